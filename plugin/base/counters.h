@@ -1,0 +1,60 @@
+/* What one thread has done. Only that thread writes; any thread may read. */
+#ifndef ODESAT_BASE_COUNTERS_H
+#define ODESAT_BASE_COUNTERS_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* The names are public: see docs/api.md. */
+#define EACH_COUNTER(X) \
+    X(CALLS, "calls") \
+    X(BOX_CALLS, "box_calls") \
+    X(PLANE_CALLS, "plane_calls") \
+    X(CONTACTS, "contacts") \
+    X(SPHERES_APART, "spheres_apart") \
+    X(RECYCLED, "recycled") \
+    X(AXIS_HITS, "axis_hits") \
+    X(FEATURE_HITS, "feature_hits") \
+    X(CLIMBS, "climbs") \
+    X(SEARCHES, "searches") \
+    X(WALKS, "walks") \
+    X(RESCUES, "rescues") \
+    X(FACES, "faces") \
+    X(FACES_TESTED, "faces_tested") \
+    X(EDGE_PAIRS, "edge_pairs") \
+    X(EDGE_PAIRS_TESTED, "edge_pairs_tested") \
+    X(HULLS_BUILT, "hulls_built") \
+    X(HULLS_EVICTED, "hulls_evicted") \
+    X(PAIRS_CREATED, "pairs_created") \
+    X(PAIRS_EVICTED, "pairs_evicted") \
+    X(REFUSED, "refused") \
+    X(HULL_BYTES, "hull_bytes") \
+    X(PAIR_BYTES, "pair_bytes")
+
+#define COUNTER_ENUMERATOR(id, name) COUNT_##id,
+typedef enum { EACH_COUNTER(COUNTER_ENUMERATOR) COUNTER_KINDS } Counter;
+
+/* From here on the values are levels, not totals: they are never reset, and end with their thread. */
+enum { FIRST_GAUGE = COUNT_HULL_BYTES };
+
+typedef struct {
+    _Atomic uint64_t value[COUNTER_KINDS];
+} Counters;
+
+static inline uint64_t counter_value(const Counters *counters, Counter which)
+{
+    return atomic_load_explicit(&counters->value[which], memory_order_relaxed);
+}
+
+static inline void counter_set(Counters *counters, Counter which, uint64_t value)
+{
+    atomic_store_explicit(&counters->value[which], value, memory_order_relaxed);
+}
+
+/* A load and a store: with one writer, no locked instruction is needed. */
+static inline void tally(Counters *counters, Counter which, uint64_t amount)
+{
+    counter_set(counters, which, counter_value(counters, which) + amount);
+}
+
+#endif

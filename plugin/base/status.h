@@ -1,0 +1,17 @@
+/* Why a query has no answer. */
+#ifndef ODESAT_BASE_STATUS_H
+#define ODESAT_BASE_STATUS_H
+
+typedef enum {
+    STATUS_OK,
+    STATUS_EMPTY, /* no points yet, which is not a fault */
+    STATUS_BAD_POINTS,
+    STATUS_BAD_POSE,
+    STATUS_TOO_MANY_POINTS,
+    STATUS_NO_HULL,
+    STATUS_NO_MEMORY,
+    STATUS_OVER_LIMIT,
+    STATUS_KINDS
+} Status;
+
+#endif

@@ -1,0 +1,61 @@
+# The library's sources and flags. Shared by odesat's own build and by a patched ODE that embeds it.
+get_filename_component(ODESAT_PLUGIN_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+
+find_package(Threads REQUIRED)
+find_path(ODESAT_QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h)
+find_library(ODESAT_QHULL_LIBRARY NAMES qhull_r qhullstatic_r)
+if(NOT ODESAT_QHULL_INCLUDE_DIR OR NOT ODESAT_QHULL_LIBRARY)
+  message(FATAL_ERROR "odesat needs reentrant Qhull 8 or later (Debian and Ubuntu: libqhull-dev).")
+endif()
+
+# Contraction into fused multiply-adds would give other bits on other processors, and fast math, which a
+# parent project may have set, would drop the checks for NaN.
+function(odesat_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                                           C_VISIBILITY_PRESET hidden)
+  target_include_directories(${name} PRIVATE "${ODESAT_PLUGIN_DIR}" "${ODESAT_PLUGIN_DIR}/include")
+  target_include_directories(${name} SYSTEM PRIVATE "${ODESAT_QHULL_INCLUDE_DIR}")
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_WARNINGS})
+endfunction()
+
+function(odesat_plugin_objects name)
+  set(sources "")
+  foreach(source ${ARGN})
+    list(APPEND sources "${ODESAT_PLUGIN_DIR}/${source}")
+  endforeach()
+  odesat_objects(${name} ${sources})
+endfunction()
+
+# The geometry needs no ODE.
+odesat_plugin_objects(odesat_geometry hull/hull.c hull/patches.c hull/polyhedron.c hull/store.c manifold/closest.c
+                      pair/collider.c pair/table.c)
+set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
+
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" ODESAT_ON_X86_64)
+check_symbol_exists(__aarch64__ "" ODESAT_ON_AARCH64)
+set(ODESAT_BACKENDS scalar)
+if(ODESAT_ON_X86_64)
+  list(APPEND ODESAT_BACKENDS sse2 avx2)
+elseif(ODESAT_ON_AARCH64)
+  list(APPEND ODESAT_BACKENDS neon)
+endif()
+foreach(backend ${ODESAT_BACKENDS})
+  odesat_plugin_objects(odesat_${backend} pair/backend.c)
+  target_compile_definitions(odesat_${backend} PRIVATE ODESAT_BACKEND=${backend} ODESAT_SIMD_HEADER="simd/${backend}.h")
+  list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
+endforeach()
+if(ODESAT_ON_X86_64)
+  target_compile_options(odesat_avx2 PRIVATE -mavx2)
+endif()
+
+# The glue serves any ODE, and needs none of its headers.
+odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
+                      ode/threads.c)
+set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)
+set(ODESAT_CORE_LIBRARIES "${ODESAT_QHULL_LIBRARY}" ${CMAKE_THREAD_LIBS_INIT} m)
+
+# These do need ODE's headers.
+set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c)

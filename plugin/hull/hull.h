@@ -1,0 +1,109 @@
+/* A prepared hull: one immutable allocation, with every position relative to the hull's centre.
+ * The last block of each array is padded with copies of a real entry. */
+#ifndef ODESAT_HULL_HULL_H
+#define ODESAT_HULL_HULL_H
+
+#include "base/status.h"
+#include "simd/blocks.h"
+
+enum {
+    HULL_MAX_POINTS = 65535,
+    /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
+    HULL_BIG = 128
+};
+
+/* Lanes hold squared lengths, which must stay inside the range of a float. */
+#define HULL_SMALLEST 1e-15
+#define HULL_LARGEST 1e15
+
+/* How far a vertex may be from a face that it belongs to, in radii. A quarter of the contract's band. */
+#define HULL_FUZZ 2.5e-6
+
+typedef struct {
+    Vec3 normal;
+    double offset;
+    int32_t first_border, border_count;
+    /* Nearly coplanar neighbours form a patch, which is one face to the manifold. */
+    int32_t first_corner, corner_count; /* the patch's outline, with the first corner again at the end */
+    int32_t next_in_patch;              /* a circular list */
+    bool warped;                        /* one plane cannot stand for the whole patch */
+    bool sliver;                        /* the outline is too thin or pointed to clip against */
+} Face;
+
+/* Seen from outside, face[0] is on the left of the way from vertex[0] to vertex[1]. */
+typedef struct {
+    int32_t vertex[2], face[2];
+    float inverse_length;
+} Edge;
+
+typedef struct {
+    VecBlock normal;
+    float offset[LANES];
+} PlaneBlock;
+
+/* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) side, for |t| up to a half angle.
+ * Unlike the two face normals, this frame is as accurate for a knife edge as for a nearly flat one. */
+typedef struct {
+    PlaneBlock mid, side; /* both planes hold the edge */
+    float cos_half[LANES], sin_half[LANES];
+} ArcBlock;
+
+/* The edges that leave one vertex. */
+typedef struct {
+    VecBlock direction;
+    int32_t edge[LANES];
+} SpokeBlock;
+
+typedef struct {
+    Vec3 center;         /* of the volume, in the geom's frame */
+    double radius;       /* bounding, around the centre */
+    double size;         /* the contract's radius: bounding, around the mean of the points */
+    double lever;        /* a bound on both radii, around the centre: it turns an angle into motion */
+    double inner_radius; /* inscribed, around the centre */
+    double shortest_edge;
+    int32_t vertex_count, face_count, edge_count;
+    int32_t atlas_side; /* zero unless the hull is big */
+
+    VecBlock *vertex_blocks;
+    Vec3 *vertices;
+    Face *faces;
+    Edge *edges;
+    PlaneBlock *planes;
+    ArcBlock *arcs;
+    SpokeBlock *spokes;
+    int32_t *first_spoke_block; /* for each vertex, and one more */
+    struct {
+        float *x, *y, *z, *offset; /* planes through a face's edges, upright on it, facing outward */
+        int32_t *edge;
+    } borders;
+    struct {
+        float *x, *y, *z;
+    } corners;
+    int32_t *atlas; /* a cube map from directions to vertices that are about the farthest that way */
+
+    size_t bytes;
+    size_t scratch_bytes; /* what a query needs for this hull */
+} Hull;
+
+/* The hull of 1 to HULL_MAX_POINTS points. A flat or collinear set is thickened within HULL_FUZZ.
+ * Release it with free(). */
+Status ods_hull_from_points(const Vec3 *points, int count, Hull **hull);
+
+/* The same for a box around the origin, without Qhull. */
+Status ods_hull_from_box(Vec3 half_lengths, Hull **hull);
+
+ALWAYS_INLINE int other_vertex(const Edge *edge, int vertex) { return edge->vertex[0] ^ edge->vertex[1] ^ vertex; }
+ALWAYS_INLINE int other_face(const Edge *edge, int face) { return edge->face[0] ^ edge->face[1] ^ face; }
+
+/* The cell of a nonzero direction: the cube's face is named by the largest component and its sign. */
+ALWAYS_INLINE int atlas_cell(int side, Vec3 direction)
+{
+    const double parts[5] = {direction.x, direction.y, direction.z, direction.x, direction.y};
+    int axis = fabs(parts[1]) > fabs(parts[0]);
+    axis = fabs(parts[2]) > fabs(parts[axis]) ? 2 : axis;
+    double half = 0.5 * side, scale = 0.999 * half / (fabs(parts[axis]) + 1e-300);
+    int row = (int)(half + scale * parts[axis + 1]), column = (int)(half + scale * parts[axis + 2]);
+    return ((2 * axis + (parts[axis] < 0)) * side + row) * side + column;
+}
+
+#endif

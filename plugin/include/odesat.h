@@ -1,0 +1,109 @@
+/* odesat: an exact and fast convex collider for the Open Dynamics Engine.
+ *
+ * Threads: any number may call dCollide at once. odesat_install, odesat_uninstall, odesat_set_option and
+ * odesat_set_message_handler must not overlap those calls or each other. The rest is safe anywhere.
+ *
+ * SPDX-License-Identifier: BSD-3-Clause */
+#ifndef ODESAT_H
+#define ODESAT_H
+
+#include <ode/ode.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ODESAT_VERSION "0.1.0"
+
+#if defined(__GNUC__) && !defined(ODESAT_API)
+#define ODESAT_API __attribute__((visibility("default")))
+#elif !defined(ODESAT_API)
+#define ODESAT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The collider ---- */
+
+/* Takes over convex-convex, convex-box and convex-plane collision, and reads the ODESAT_* environment.
+ * Call it after dInitODE2, and again if ODE is closed and initialised anew. A second call is harmless.
+ * Returns 0, also under ODESAT_DISABLE. Otherwise a message says why not, and ODE is left as it was. */
+ODESAT_API int odesat_install(void);
+
+/* The same, but also refuses a caller that was compiled for another precision. Use the macro. */
+ODESAT_API int odesat_install_checked(size_t size_of_real);
+#define odesat_install() odesat_install_checked(sizeof(dReal))
+
+/* Restores the colliders that were there before, and frees the memory of every thread.
+ * Harmless if odesat is not installed, or after dCloseODE. */
+ODESAT_API void odesat_uninstall(void);
+
+/* The version of the library in use. */
+ODESAT_API const char *odesat_version(void);
+
+/* ---- Options, counters and messages. The manual lists the names. ---- */
+
+/* Sets an option, as ODESAT_<NAME> does but with priority over it. A null value undoes that. It takes
+ * effect at once, and empties the caches. Returns 0, or gives a message and changes nothing. */
+ODESAT_API int odesat_set_option(const char *name, const char *value);
+
+/* The value in force, or null for an unknown name. The text lasts until the next install or change. */
+ODESAT_API const char *odesat_get_option(const char *name);
+
+/* A count over all threads since the install or the last reset; 0 for an unknown name. */
+ODESAT_API uint64_t odesat_get_counter(const char *name);
+
+/* The names of the counters, from index 0, and then null. */
+ODESAT_API const char *odesat_counter_name(int index);
+
+ODESAT_API void odesat_reset_counters(void);
+
+/* Receives each message, one line with no newline, in place of stderr. It may be called from any thread
+ * that calls dCollide. Null restores stderr. */
+typedef void odesat_message_handler(const char *message, void *user);
+ODESAT_API void odesat_set_message_handler(odesat_message_handler *handler, void *user);
+
+/* ---- Hulls from points. These need no install. ---- */
+
+/* Owns the arrays that dCreateConvex wants. It never changes. */
+typedef struct odesat_hull odesat_hull;
+
+enum {
+    /* Moves the hull so that its centre of mass is the origin, as dBodySetMass requires. */
+    ODESAT_HULL_CENTERED = 1,
+    /* The input is of this type, whatever dReal is. */
+    ODESAT_HULL_FLOATS = 2,
+    ODESAT_HULL_DOUBLES = 4
+};
+
+/* The convex hull of `count` points, each x, y, z as dReal, and `stride` bytes apart (0: packed). The
+ * input is not kept. With `max_points` of 4 or more, the hull uses at most that many of the points, and
+ * lies inside the true hull; 0 means 65,535.
+ * Returns null, with a message, if the points are not finite or enclose no volume. */
+ODESAT_API odesat_hull *odesat_hull_create(const void *points, size_t count, size_t stride, unsigned max_points,
+                                           unsigned flags);
+
+/* ODE does not copy the arrays, so destroy the geoms that use them first. Null is ignored. */
+ODESAT_API void odesat_hull_destroy(odesat_hull *hull);
+
+/* dCreateConvex with the hull's arrays. The geom is yours, and many may share a hull. */
+ODESAT_API dGeomID odesat_hull_create_geom(const odesat_hull *hull, dSpaceID space);
+
+/* The arrays, in ODE's format. They last as long as the hull. `count` may be null. */
+ODESAT_API const dReal *odesat_hull_points(const odesat_hull *hull, unsigned *count);
+ODESAT_API const dReal *odesat_hull_planes(const odesat_hull *hull, unsigned *count);
+ODESAT_API const unsigned *odesat_hull_polygons(const odesat_hull *hull);
+
+ODESAT_API dReal odesat_hull_volume(const odesat_hull *hull);
+
+/* The centre of mass in the input's coordinates. ODESAT_HULL_CENTERED has subtracted it from the points. */
+ODESAT_API void odesat_hull_center(const odesat_hull *hull, dReal center[3]);
+
+/* The mass, centre and inertia of a solid hull. As always in a dMass, they are about the origin. */
+ODESAT_API void odesat_hull_mass(const odesat_hull *hull, dReal density, dMass *mass);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

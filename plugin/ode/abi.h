@@ -1,0 +1,106 @@
+/* As much of ODE 0.16's binary interface as we use, for both precisions at once. The preloaded library
+ * cannot know the precision when it is compiled. linked.c checks all this against ODE's headers. */
+#ifndef ODESAT_ODE_ABI_H
+#define ODESAT_ODE_ABI_H
+
+#include "base/vec.h"
+
+enum {
+    ODE_BOX_CLASS = 1,
+    ODE_PLANE_CLASS = 4,
+    ODE_CONVEX_CLASS = 6,
+    ODE_FIRST_SPACE_CLASS = 10,
+    ODE_CLASSES = 18,
+    ODE_LIMIT_MASK = 0xffff
+};
+
+#define ODE_CONTACT(real) \
+    struct { \
+        real position[4], normal[4], depth; \
+        void *geoms[2]; \
+        int sides[2]; \
+    }
+typedef ODE_CONTACT(float) SingleContact;
+typedef ODE_CONTACT(double) DoubleContact;
+
+typedef int ColliderFunction(void *first, void *second, int flags, void *contacts, int skip);
+
+/* An entry of ODE's table. If `reversed`, dCollide swaps the geoms and flips the contacts back. */
+typedef struct {
+    ColliderFunction *function;
+    int reversed;
+} ColliderEntry;
+
+typedef void *Allocator(size_t size);
+
+/* X(result, name, parameters). A function that takes a dReal is cast where it is called. */
+#define EACH_ODE_FUNCTION(X) \
+    X(const char *, dGetConfiguration, (void)) \
+    X(void, dSetColliderOverride, (int, int, ColliderFunction *)) \
+    X(Allocator *, dGetAllocHandler, (void)) \
+    X(void, dSetAllocHandler, (Allocator *)) \
+    X(void *, dCreateConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
+    X(void, dGeomSetConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
+    X(void, dCreateBox, (void)) \
+    X(void, dCreatePlane, (void)) \
+    X(const void *, dGeomGetPosition, (void *)) \
+    X(const void *, dGeomGetRotation, (void *)) \
+    X(void, dGeomDestroy, (void *))
+
+/* Our patches add these. */
+#define EACH_ODE_GETTER(X) \
+    X(void, dGeomGetConvex, (void *, const void **, unsigned *, const void **, unsigned *, const unsigned **)) \
+    X(ColliderFunction *, dGetCollider, (int, int, int *))
+
+typedef void AnyFunction(void);
+
+/* One copy of ODE. The getters may be null. */
+#define ODE_FUNCTION_FIELD(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) */
+typedef struct {
+    EACH_ODE_FUNCTION(ODE_FUNCTION_FIELD)
+    EACH_ODE_GETTER(ODE_FUNCTION_FIELD)
+} OdeApi;
+
+ALWAYS_INLINE double real_at(const void *reals, size_t index, bool single)
+{
+    return single ? ((const float *)reals)[index] : ((const double *)reals)[index];
+}
+
+ALWAYS_INLINE Vec3 vec_at(const void *reals, size_t index, bool single)
+{
+    return (Vec3){real_at(reals, index, single), real_at(reals, index + 1, single), real_at(reals, index + 2, single)};
+}
+
+/* A contact in either precision. The normal points into the first geom. */
+typedef struct {
+    Vec3 position, normal;
+    double depth;
+} Contact;
+
+ALWAYS_INLINE Contact read_contact(const void *slot, bool single)
+{
+    return (Contact){vec_at(slot, 0, single), vec_at(slot, 4, single), real_at(slot, 8, single)};
+}
+
+/* The fourth element of each vector is not ours to write, and ODE never reads it. */
+ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void *first, void *second)
+{
+#define FILL(target, real) \
+    ((target)->position[0] = (real)contact.position.x, (target)->position[1] = (real)contact.position.y, \
+     (target)->position[2] = (real)contact.position.z, (target)->normal[0] = (real)contact.normal.x, \
+     (target)->normal[1] = (real)contact.normal.y, (target)->normal[2] = (real)contact.normal.z, \
+     (target)->depth = (real)contact.depth, (target)->geoms[0] = first, (target)->geoms[1] = second, \
+     (target)->sides[0] = (target)->sides[1] = -1)
+    if (single) FILL((SingleContact *)slot, float);
+    else FILL((DoubleContact *)slot, double);
+#undef FILL
+}
+
+/* Whether a solver can take it. */
+ALWAYS_INLINE bool is_sound(const Contact *contact)
+{
+    return isfinite(dot(contact->position, contact->position)) && isfinite(contact->depth) && contact->depth >= 0 &&
+           isless(fabs(dot(contact->normal, contact->normal) - 1), 1e-3);
+}
+
+#endif

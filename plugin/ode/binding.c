@@ -1,0 +1,156 @@
+#include "ode/binding.h"
+#include "ode/messages.h"
+#include "ode/options.h"
+#include "ode/stats.h"
+#include "ode/threads.h"
+
+Binding ods_bindings[2];
+
+static const int PARTNER_CLASSES[PARTNER_KINDS] = {ODE_CONVEX_CLASS, ODE_BOX_CLASS, ODE_PLANE_CLASS};
+
+/* Whether a process has shown us more than one ODE. Then one may be busy while another starts. */
+static bool several_copies;
+
+bool ods_is_single(const OdeApi *ode) { return strstr(ode->dGetConfiguration(), "ODE_single_precision") != NULL; }
+
+bool ods_current_collider(const Binding *binding, Partner partner, ColliderEntry *entry)
+{
+    *entry = (ColliderEntry){NULL, 0};
+    if (binding->ode.dGetCollider)
+        entry->function = binding->ode.dGetCollider(ODE_CONVEX_CLASS, PARTNER_CLASSES[partner], &entry->reversed);
+    else if (binding->table)
+        *entry = binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + PARTNER_CLASSES[partner]];
+    return binding->ode.dGetCollider || binding->table;
+}
+
+/* dSetColliderOverride aborts once ODE is closed, and in stock ODE it always reverses a class with itself,
+ * so it could not restore the same bits. Writing to the table has neither fault. */
+static void set_collider(const Binding *binding, Partner partner, ColliderEntry entry)
+{
+    int other = PARTNER_CLASSES[partner];
+    if (binding->table) {
+        binding->table[other * ODE_CLASSES + ODE_CONVEX_CLASS] = (ColliderEntry){entry.function, !entry.reversed};
+        binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + other] = entry;
+    } else if (entry.reversed) {
+        binding->ode.dSetColliderOverride(other, ODE_CONVEX_CLASS, entry.function);
+    } else {
+        binding->ode.dSetColliderOverride(ODE_CONVEX_CLASS, other, entry.function);
+    }
+}
+
+static bool is_ours(const Binding *binding, Partner partner)
+{
+    ColliderEntry now;
+    return ods_current_collider(binding, partner, &now) && now.function == binding->functions[partner];
+}
+
+static void take(Binding *binding, Partner partner)
+{
+    if (!is_ours(binding, partner)) ods_current_collider(binding, partner, &binding->previous[partner]);
+    set_collider(binding, partner, (ColliderEntry){binding->functions[partner], 0});
+    binding->taken[partner] = true;
+}
+
+/* If the program has put in a collider of its own since, that one stays. */
+static void give_back(Binding *binding, Partner partner)
+{
+    ColliderEntry now;
+    if (!ods_current_collider(binding, partner, &now))
+        ods_say("warning: ODE's collider table was not found, so the previous collider cannot be restored");
+    else if (now.function == binding->functions[partner])
+        set_collider(binding, partner, binding->previous[partner]);
+    binding->taken[partner] = false;
+}
+
+static bool is_wanted(Partner partner)
+{
+    const Options *options = ods_options();
+    return !options->disable && (partner == MEETS_BOX ? options->boxes : partner == MEETS_PLANE ? options->planes : true);
+}
+
+static void follow_options(Binding *binding)
+{
+    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++) {
+        bool wanted = binding->attached && is_wanted(partner);
+        if (wanted && !binding->taken[partner]) take(binding, partner);
+        if (!wanted && binding->taken[partner]) give_back(binding, partner);
+    }
+}
+
+void ods_apply_options(void)
+{
+    for (int i = 0; i < 2; i++) follow_options(&ods_bindings[i]);
+    ods_threads_release();
+}
+
+static bool is_attached(void) { return ods_bindings[0].attached || ods_bindings[1].attached; }
+
+static void announce(const Binding *binding, bool single)
+{
+    if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
+    else
+        ods_say("active: convex-convex%s%s; %s precision, %s, cache %s, arrays by %s",
+                binding->taken[MEETS_BOX] ? ", convex-box" : "", binding->taken[MEETS_PLANE] ? ", convex-plane" : "",
+                single ? "single" : "double", ods_options_get("simd"), ods_options_get("cache"),
+                binding->ode.dGeomGetConvex ? "getter" : "probe");
+}
+
+bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KINDS])
+{
+    bool single = ods_is_single(ode);
+    Binding *binding = &ods_bindings[single];
+    GeomLayout layout;
+    if (!ods_probe_layout(ode, single, &layout)) {
+        ods_say("not installed: this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)");
+        return false;
+    }
+    bool another = binding->attached && binding->ode.dGetConfiguration != ode->dGetConfiguration;
+    if (another && memcmp(&layout, &binding->layout, sizeof layout) != 0) {
+        ods_say("not installed in a second ODE, whose geoms differ from those of the first");
+        return false;
+    }
+    several_copies |= another || ods_bindings[!single].attached;
+    if (!is_attached()) {
+        ods_counters_reset();
+        ods_forget_warnings();
+    }
+    if (!several_copies) {
+        ods_options_refresh();
+        ods_threads_release();
+    }
+    binding->layout = layout;
+    binding->ode = *ode;
+    binding->table = ode->dGetCollider ? NULL : ods_probe_table(ode);
+    binding->functions = functions;
+    binding->attached = true;
+    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++) binding->taken[partner] = is_ours(binding, partner);
+    follow_options(binding);
+    if (ods_options()->verbose) announce(binding, single);
+    return true;
+}
+
+__attribute__((destructor)) static void report_stats(void)
+{
+    if (is_attached() && ods_options()->stats) ods_say_stats();
+}
+
+void ods_detach(void)
+{
+    report_stats();
+    ods_bindings[0].attached = ods_bindings[1].attached = false;
+    ods_apply_options();
+}
+
+int ods_call_previous(bool single, Partner partner, void *convex, void *other, int flags, void *contacts, int skip)
+{
+    ColliderEntry previous = ods_bindings[single].previous[partner];
+    if (!previous.function) return 0;
+    if (!previous.reversed) return previous.function(convex, other, flags, contacts, skip);
+    int count = previous.function(other, convex, flags, contacts, skip);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        Contact contact = read_contact((char *)contacts + i * skip, single);
+        contact.normal = neg(contact.normal);
+        write_contact((char *)contacts + i * skip, single, contact, convex, other);
+    }
+    return count;
+}

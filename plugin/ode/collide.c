@@ -1,0 +1,133 @@
+/* The functions that dCollide calls. */
+#include "ode/binding.h"
+#include "ode/messages.h"
+#include "ode/threads.h"
+
+/* How far a matrix may be from a rotation, per row, and still be taken for one that was typed roughly. */
+#define MOST_REPAIR 0.1
+
+typedef struct {
+    Geom convex, other; /* `other` is unused against a plane */
+    Plane plane;
+} Shapes;
+
+ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, Partner partner, Shapes *shapes)
+{
+    read_geom(convex, single, false, &shapes->convex);
+    if (partner == MEETS_PLANE) shapes->plane = read_plane(other, single);
+    else read_geom(other, single, partner == MEETS_BOX, &shapes->other);
+}
+
+ALWAYS_INLINE Status ask(Collider *collider, const Shapes *shapes, Partner partner, int limit, Manifold *manifold)
+{
+    const Backend *backend = collider->settings.backend;
+    return partner == MEETS_PLANE ? backend->collide_plane(collider, &shapes->convex, &shapes->plane, limit, manifold)
+                                  : backend->collide(collider, &shapes->convex, &shapes->other, limit, manifold);
+}
+
+ALWAYS_INLINE int deliver(const Manifold *manifold, void *convex, void *other, void *contacts, int skip, bool single)
+{
+    for (ptrdiff_t i = 0; i < manifold->count; i++) {
+        Contact contact = {manifold->points[i].position, neg(manifold->normal), manifold->points[i].depth};
+        write_contact((char *)contacts + i * skip, single, contact, convex, other);
+    }
+    return manifold->count;
+}
+
+/* ---- when the kernel refuses ---- */
+
+static bool is_tame(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
+
+static bool repair_pose(Pose *pose)
+{
+    Vec3 *rows = pose->rotation.row;
+    if (!is_tame(pose->position, 1e30) || !is_tame(rows[0], 2) || !is_tame(rows[1], 2) || !is_tame(rows[2], 2)) return false;
+    Vec3 x = unit(rows[0]), z = unit(cross(x, rows[1])), y = cross(z, x);
+    double change = greater(length(sub(x, rows[0])), greater(length(sub(y, rows[1])), length(sub(z, rows[2]))));
+    pose->rotation = (Mat3){{x, y, z}};
+    return change < MOST_REPAIR && length(y) > 0.5;
+}
+
+/* ODE's own routines can hang on what is not finite. */
+static Status check_geom(Geom *geom, bool single)
+{
+    if (geom->source.count == 0 || !geom->source.data) return STATUS_EMPTY;
+    for (size_t i = 0; i < geom->source.count; i++)
+        if (!is_tame(vec_at(geom->source.data, 3 * i, single), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
+    return repair_pose(&geom->pose) ? STATUS_OK : STATUS_BAD_POSE;
+}
+
+static Status check_shapes(Shapes *shapes, bool single, Partner partner)
+{
+    Status status = check_geom(&shapes->convex, single);
+    if (status != STATUS_OK) return status;
+    if (partner != MEETS_PLANE) return check_geom(&shapes->other, single);
+    return is_tame(shapes->plane.normal, 2) && isfinite(shapes->plane.offset) ? STATUS_OK : STATUS_BAD_POSE;
+}
+
+/* Drops the contacts that would abort the solver, such as libccd's zero normals. */
+static int ask_previous(void *convex, void *other, int limit, void *contacts, int skip, bool single, Partner partner)
+{
+    DoubleContact found[MOST_CONTACTS];
+    int count = ods_call_previous(single, partner, convex, other, limit < MOST_CONTACTS ? limit : MOST_CONTACTS, found,
+                                  sizeof *found);
+    ptrdiff_t kept = 0;
+    for (int i = 0; i < count; i++) {
+        Contact contact = read_contact(&found[i], single);
+        if (is_sound(&contact)) write_contact((char *)contacts + kept++ * skip, single, contact, convex, other);
+    }
+    return (int)kept;
+}
+
+__attribute__((cold)) static int recover(Status status, void *convex, void *other, int limit, void *contacts, int skip,
+                                         bool single, Partner partner)
+{
+    Shapes shapes;
+    read_shapes(convex, other, single, partner, &shapes);
+    Status fault = status == STATUS_EMPTY || status == STATUS_BAD_POINTS ? status : check_shapes(&shapes, single, partner);
+    Collider *collider = thread_collider();
+    if (fault == STATUS_OK && status == STATUS_BAD_POSE && collider) {
+        Manifold manifold;
+        fault = ask(collider, &shapes, partner, limit, &manifold);
+        if (fault == STATUS_OK) return deliver(&manifold, convex, other, contacts, skip, single);
+    }
+    if (fault == STATUS_EMPTY) return 0;
+    if (collider) tally(&collider->counters, COUNT_REFUSED, 1);
+    ods_warn_once(fault == STATUS_OK ? status : fault);
+    return fault == STATUS_OK ? ask_previous(convex, other, limit, contacts, skip, single, partner) : 0;
+}
+
+/* ---- the steady path ---- */
+
+ALWAYS_INLINE int collide(void *convex, void *other, int flags, void *contacts, int skip, bool single, Partner partner)
+{
+    int limit = flags & ODE_LIMIT_MASK;
+    Collider *collider = thread_collider();
+    if (!collider) return recover(STATUS_NO_MEMORY, convex, other, limit, contacts, skip, single, partner);
+    tally(&collider->counters, COUNT_CALLS, 1);
+    if (partner != MEETS_CONVEX) tally(&collider->counters, partner == MEETS_BOX ? COUNT_BOX_CALLS : COUNT_PLANE_CALLS, 1);
+
+    Shapes shapes;
+    Manifold manifold;
+    read_shapes(convex, other, single, partner, &shapes);
+    Status status = ask(collider, &shapes, partner, limit, &manifold);
+    if (status != STATUS_OK) return recover(status, convex, other, limit, contacts, skip, single, partner);
+    tally(&collider->counters, COUNT_CONTACTS, (uint64_t)manifold.count);
+    return deliver(&manifold, convex, other, contacts, skip, single);
+}
+
+#define DEFINE_COLLIDER(name, single, partner) \
+    static int name(void *convex, void *other, int flags, void *contacts, int skip) \
+    { \
+        return collide(convex, other, flags, contacts, skip, single, partner); \
+    }
+
+DEFINE_COLLIDER(convex_double, false, MEETS_CONVEX)
+DEFINE_COLLIDER(box_double, false, MEETS_BOX)
+DEFINE_COLLIDER(plane_double, false, MEETS_PLANE)
+DEFINE_COLLIDER(convex_single, true, MEETS_CONVEX)
+DEFINE_COLLIDER(box_single, true, MEETS_BOX)
+DEFINE_COLLIDER(plane_single, true, MEETS_PLANE)
+
+ColliderFunction *const ods_colliders[2][PARTNER_KINDS] = {{convex_double, box_double, plane_double},
+                                                           {convex_single, box_single, plane_single}};

@@ -1,0 +1,98 @@
+/* The public functions, for a program that links odesat and ODE. */
+#include "ode/linked.h"
+#include "ode/binding.h"
+#include "ode/messages.h"
+#include "ode/options.h"
+#include "ode/stats.h"
+#include "ode/threads.h"
+
+#include <odesat.h>
+
+#define IS_SINGLE (sizeof(dReal) == sizeof(float))
+#define SAME_PLACE(theirs, ours) \
+    (offsetof(dContactGeom, theirs) == (IS_SINGLE ? offsetof(SingleContact, ours) : offsetof(DoubleContact, ours)))
+_Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PLACE(g1, geoms) && SAME_PLACE(side1, sides),
+               "dContactGeom is not as in ODE 0.16");
+_Static_assert((int)dBoxClass == ODE_BOX_CLASS && (int)dPlaneClass == ODE_PLANE_CLASS &&
+                   (int)dConvexClass == ODE_CONVEX_CLASS && (int)dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
+                   (int)dGeomNumClasses == ODE_CLASSES,
+               "the geom classes are not as in ODE 0.16");
+
+/* Weak, and under other names, so that this compiles and runs with or without the patches. */
+#define DECLARE_GETTER(result, name, parameters) extern result optional_##name parameters __asm__(#name) __attribute__((weak));
+EACH_ODE_GETTER(DECLARE_GETTER)
+
+static OdeApi linked_ode(void)
+{
+#define LINK_FUNCTION(result, name, parameters) .name = (result(*) parameters)(AnyFunction *)(name),
+#define LINK_GETTER(result, name, parameters) .name = optional_##name,
+    return (OdeApi){EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};
+}
+
+static const char *precision_name(bool single) { return single ? "single" : "double"; }
+
+bool ods_precision_matches(size_t callers_real, const char *refusal)
+{
+    OdeApi ode = linked_ode();
+    if (ods_is_single(&ode) != IS_SINGLE)
+        ods_say("%s: odesat was built for %s precision, but this ODE uses %s. Build odesat against this ODE", refusal,
+                precision_name(IS_SINGLE), precision_name(!IS_SINGLE));
+    else if (callers_real != sizeof(dReal))
+        ods_say("%s: the program was compiled for %s precision, but this ODE uses %s", refusal, precision_name(!IS_SINGLE),
+                precision_name(IS_SINGLE));
+    return ods_is_single(&ode) == IS_SINGLE && callers_real == sizeof(dReal);
+}
+
+void odesat_start_inside_ode(void)
+{
+    OdeApi ode = linked_ode();
+    ods_attach(&ode, ods_colliders[IS_SINGLE]);
+}
+
+/* ODE cannot say whether it is initialised, but it counts: only the last close erases an override. */
+static bool survives_a_close(void)
+{
+    const Binding *binding = &ods_bindings[IS_SINGLE];
+    dCloseODE();
+    if (!dInitODE2(0)) return false;
+    ColliderEntry now;
+    bool erased = binding->taken[MEETS_CONVEX] && ods_current_collider(binding, MEETS_CONVEX, &now) &&
+                  now.function != binding->functions[MEETS_CONVEX];
+    dCloseODE();
+    return !erased;
+}
+
+int odesat_install_checked(size_t size_of_real)
+{
+    if (!ods_precision_matches(size_of_real, "not installed")) return -1;
+    if (!dInitODE2(0)) { /* ODE aborts on most calls unless it is initialised */
+        ods_say("not installed: ODE cannot be initialised");
+        return -1;
+    }
+    OdeApi ode = linked_ode();
+    if (!ods_attach(&ode, ods_colliders[IS_SINGLE])) {
+        dCloseODE();
+        return -1;
+    }
+    if (survives_a_close()) return 0;
+    ods_detach();
+    ods_say("not installed: call dInitODE2 before odesat_install");
+    return -1;
+}
+
+int(odesat_install)(void) { return odesat_install(); }
+void odesat_uninstall(void) { ods_detach(); }
+const char *odesat_version(void) { return ODESAT_VERSION; }
+
+int odesat_set_option(const char *name, const char *value)
+{
+    if (!ods_options_set(name, value)) return -1;
+    ods_apply_options();
+    return 0;
+}
+
+const char *odesat_get_option(const char *name) { return ods_options_get(name); }
+uint64_t odesat_get_counter(const char *name) { return ods_counter_named(name); }
+const char *odesat_counter_name(int index) { return ods_counter_name(index); }
+void odesat_reset_counters(void) { ods_counters_reset(); }
+void odesat_set_message_handler(odesat_message_handler *handler, void *user) { ods_set_message_handler(handler, user); }

@@ -1,0 +1,14 @@
+/* For code that is linked to ODE and compiled with its headers. */
+#ifndef ODESAT_ODE_LINKED_H
+#define ODESAT_ODE_LINKED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether the caller, odesat and ODE agree on dReal. If not, says so, starting with `refusal`. */
+bool ods_precision_matches(size_t callers_real, const char *refusal);
+
+/* A patched ODE calls this as it sets up its colliders, when odesat_install cannot yet run. */
+void odesat_start_inside_ode(void);
+
+#endif

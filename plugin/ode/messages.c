@@ -1,0 +1,42 @@
+#include "ode/messages.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static void (*current_handler)(const char *message, void *user);
+static void *current_user;
+static atomic_uint warned;
+
+void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user)
+{
+    current_handler = handler;
+    current_user = user;
+}
+
+void ods_say(const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (current_handler) current_handler(message, current_user);
+    else (void)fprintf(stderr, "odesat: %s\n", message);
+}
+
+void ods_warn_once(Status status)
+{
+    static const char *const reasons[STATUS_KINDS] = {
+        [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15; it gets no contacts",
+        [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation; it gets no contacts",
+        [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 65,535 points; the previous collider handles it",
+        [STATUS_NO_HULL] = "Qhull found no hull for a convex geom's points; the previous collider handles it",
+        [STATUS_NO_MEMORY] = "out of memory; the previous collider answers until there is more",
+        [STATUS_OVER_LIMIT] = "a hull is too large for ODESAT_MEMORY_LIMIT; the previous collider handles it",
+    };
+    unsigned bit = 1u << status;
+    if (reasons[status] && !(atomic_fetch_or(&warned, bit) & bit)) ods_say("warning: %s", reasons[status]);
+}
+
+void ods_forget_warnings(void) { atomic_store(&warned, 0); }

@@ -1,0 +1,14 @@
+/* Everything that odesat says goes through here: to the program's handler, or to stderr. */
+#ifndef ODESAT_ODE_MESSAGES_H
+#define ODESAT_ODE_MESSAGES_H
+
+#include "base/status.h"
+
+void ods_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
+
+/* Explains a refused query, the first time that it happens for this reason. */
+void ods_warn_once(Status status);
+void ods_forget_warnings(void);
+
+#endif

@@ -1,0 +1,24 @@
+/* The options: one table serves the environment and the API. */
+#ifndef ODESAT_ODE_OPTIONS_H
+#define ODESAT_ODE_OPTIONS_H
+
+#include "pair/collider.h"
+
+typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMode;
+
+typedef struct {
+    Settings settings;
+    bool disable, verbose, stats, boxes, planes;
+    CompareMode compare; /* only the preloaded library acts on it */
+} Options;
+
+/* The options in force. The first use reads the environment. */
+const Options *ods_options(void);
+
+/* Reads the environment again, for the options that the program has not set itself. */
+void ods_options_refresh(void);
+
+bool ods_options_set(const char *name, const char *value);
+const char *ods_options_get(const char *name);
+
+#endif

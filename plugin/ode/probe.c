@@ -1,0 +1,135 @@
+#include "ode/probe.h"
+
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- geoms: put known values in, and look for them ---- */
+
+static Allocator *host_allocator;
+static _Thread_local struct {
+    void *memory;
+    size_t size;
+} first_allocation;
+
+static void *watch_allocation(size_t size)
+{
+    void *memory = host_allocator ? host_allocator(size) : malloc(size);
+    if (memory && !first_allocation.memory) {
+        first_allocation.memory = memset(memory, 0, size); /* so that no stale value can match */
+        first_allocation.size = size;
+    }
+    return memory;
+}
+
+/* The offset of a value inside the geom that was made last, or -1. */
+static ptrdiff_t offset_of(const void *geom, const void *value, size_t size)
+{
+    if (!geom || geom != first_allocation.memory) return -1;
+    for (size_t at = 0; at + size <= first_allocation.size; at += sizeof(unsigned))
+        if (memcmp((const char *)geom + at, value, size) == 0) return (ptrdiff_t)at;
+    return -1;
+}
+
+static void probe_convex(const OdeApi *ode, GeomLayout *layout)
+{
+    static const double planes[4], points[3];
+    static const unsigned polygons[1], count = 0x5A17C3;
+    const void *address = points;
+    first_allocation.memory = NULL;
+    void *geom = ode->dCreateConvex(NULL, planes, 0, points, 1, polygons);
+    const char *position = ode->dGeomGetPosition(geom);
+    layout->pose = offset_of(geom, &position, sizeof position);
+    layout->rotation = (const char *)ode->dGeomGetRotation(geom) - position;
+    if (!ode->dGeomGetConvex) {
+        ode->dGeomSetConvex(geom, planes, 0, points, count, polygons);
+        layout->points = offset_of(geom, &address, sizeof address);
+        layout->point_count = offset_of(geom, &count, sizeof count);
+    }
+    ode->dGeomDestroy(geom);
+}
+
+/* For a box, the first three of the values are its lengths. */
+static ptrdiff_t probe_reals(const OdeApi *ode, bool single, bool box)
+{
+    static const double box_doubles[] = {1.25, 2.75, 3.5}, plane_doubles[] = {0, 1, 0, 7.25};
+    static const float box_floats[] = {1.25f, 2.75f, 3.5f}, plane_floats[] = {0, 1, 0, 7.25f};
+    const double *d = box ? box_doubles : plane_doubles;
+    const float *f = box ? box_floats : plane_floats;
+    first_allocation.memory = NULL;
+    void *geom;
+    if (box && single) geom = ((void *(*)(void *, float, float, float))ode->dCreateBox)(NULL, f[0], f[1], f[2]);
+    else if (box) geom = ((void *(*)(void *, double, double, double))ode->dCreateBox)(NULL, d[0], d[1], d[2]);
+    else if (single) geom = ((void *(*)(void *, float, float, float, float))ode->dCreatePlane)(NULL, f[0], f[1], f[2], f[3]);
+    else geom = ((void *(*)(void *, double, double, double, double))ode->dCreatePlane)(NULL, d[0], d[1], d[2], d[3]);
+    size_t count = box ? 3 : 4;
+    ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
+    ode->dGeomDestroy(geom);
+    return offset;
+}
+
+bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
+{
+    *layout = (GeomLayout){0};
+    host_allocator = ode->dGetAllocHandler();
+    ode->dSetAllocHandler(watch_allocation);
+    probe_convex(ode, layout);
+    layout->lengths = probe_reals(ode, single, true);
+    layout->plane = probe_reals(ode, single, false);
+    ode->dSetAllocHandler(host_allocator);
+    return layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0 && layout->lengths >= 0 && layout->plane >= 0;
+}
+
+/* ---- the collider table: nothing else in ODE's data has its symmetry ---- */
+
+/* With a static ODE the scan passes over the program's own variables, which is harmless but looks like
+ * a fault to a sanitizer. */
+#define UNCHECKED __attribute__((no_sanitize_address, no_sanitize_thread, noinline))
+
+UNCHECKED static bool is_table(const ColliderEntry *table)
+{
+    ColliderFunction *for_spaces = table[ODE_FIRST_SPACE_CLASS].function;
+    if (!for_spaces || table[ODE_FIRST_SPACE_CLASS].reversed != 1) return false;
+    for (int i = 0; i < ODE_CLASSES; i++) {
+        if (table[(ODE_FIRST_SPACE_CLASS + 1) * ODE_CLASSES + i].function == NULL) return false;
+        for (int j = 0; j < i; j++) {
+            const ColliderEntry *there = &table[i * ODE_CLASSES + j], *back = &table[j * ODE_CLASSES + i];
+            if (there->function != back->function) return false;
+            if (there->function && (there->reversed ^ back->reversed) != 1) return false;
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    uintptr_t inside_ode;
+    ColliderEntry *table;
+} Hunt;
+
+static int search_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    Hunt *hunt = data;
+    bool is_ode = false;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        is_ode |= segment->p_type == PT_LOAD && hunt->inside_ode - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
+    }
+    for (int i = 0; is_ode && i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
+        /* The table starts as zeros, so it lies behind the part that comes from the file. */
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+        uintptr_t at = (start + segment->p_filesz) / sizeof(void *) * sizeof(void *);
+        for (; !hunt->table && at + sizeof(ColliderEntry[ODE_CLASSES][ODE_CLASSES]) <= end; at += sizeof(void *))
+            if (is_table((const ColliderEntry *)at)) hunt->table = (ColliderEntry *)at;
+    }
+    return is_ode;
+}
+
+ColliderEntry *ods_probe_table(const OdeApi *ode)
+{
+    Hunt hunt = {(uintptr_t)ode->dGetConfiguration(), NULL};
+    dl_iterate_phdr(search_object, &hunt);
+    return hunt.table;
+}

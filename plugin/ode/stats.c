@@ -1,0 +1,46 @@
+#include "ode/stats.h"
+#include "ode/messages.h"
+#include "ode/threads.h"
+
+#include <inttypes.h>
+
+const char *ods_counter_name(int index)
+{
+#define COUNTER_NAME(id, name) name,
+    static const char *const names[] = {EACH_COUNTER(COUNTER_NAME)};
+    return index >= 0 && index < COUNTER_KINDS ? names[index] : NULL;
+}
+
+uint64_t ods_counter_named(const char *name)
+{
+    uint64_t totals[COUNTER_KINDS];
+    ods_counter_totals(totals);
+    for (int i = 0; name && i < COUNTER_KINDS; i++)
+        if (strcmp(name, ods_counter_name(i)) == 0) return totals[i];
+    return 0;
+}
+
+static double percent(uint64_t part, uint64_t whole) { return whole ? 100 * (double)part / (double)whole : 0; }
+
+void ods_say_stats(void)
+{
+    uint64_t n[COUNTER_KINDS];
+    ods_counter_totals(n);
+    uint64_t pairs = n[COUNT_CALLS] - n[COUNT_PLANE_CALLS];
+    ods_say("%" PRIu64 " calls (%" PRIu64 " convex-convex, %" PRIu64 " convex-box, %" PRIu64 " convex-plane), %" PRIu64
+            " contacts, %" PRIu64 " calls refused",
+            n[COUNT_CALLS], pairs - n[COUNT_BOX_CALLS], n[COUNT_BOX_CALLS], n[COUNT_PLANE_CALLS], n[COUNT_CONTACTS],
+            n[COUNT_REFUSED]);
+    ods_say("answered by: bounding spheres %.1f%%, recycled %.1f%%, cache hits %.1f%% (axis %.1f%%, features %.1f%%), "
+            "climb %.1f%%, search %.1f%%",
+            percent(n[COUNT_SPHERES_APART], pairs), percent(n[COUNT_RECYCLED], pairs),
+            percent(n[COUNT_AXIS_HITS] + n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_AXIS_HITS], pairs),
+            percent(n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_CLIMBS], pairs), percent(n[COUNT_SEARCHES], pairs));
+    ods_say("in %" PRIu64 " searches: faces culled %.1f%%, edge pairs culled %.1f%%, overlay walks %" PRIu64,
+            n[COUNT_SEARCHES], percent(n[COUNT_FACES] - n[COUNT_FACES_TESTED], n[COUNT_FACES]),
+            percent(n[COUNT_EDGE_PAIRS] - n[COUNT_EDGE_PAIRS_TESTED], n[COUNT_EDGE_PAIRS]), n[COUNT_WALKS]);
+    ods_say("hulls: %" PRIu64 " built, %" PRIu64 " evicted, %" PRIu64 " KiB; pairs: %" PRIu64 " created, %" PRIu64
+            " evicted, %" PRIu64 " KiB",
+            n[COUNT_HULLS_BUILT], n[COUNT_HULLS_EVICTED], n[COUNT_HULL_BYTES] / 1024, n[COUNT_PAIRS_CREATED],
+            n[COUNT_PAIRS_EVICTED], n[COUNT_PAIR_BYTES] / 1024);
+}

@@ -1,0 +1,38 @@
+/* A collider for each thread that calls dCollide, so that the steady path shares nothing. */
+#ifndef ODESAT_ODE_THREADS_H
+#define ODESAT_ODE_THREADS_H
+
+#include "pair/collider.h"
+
+/* A release cannot reach other threads' variables, so it starts a new era instead. */
+typedef struct {
+    Collider *collider;
+    uint64_t era;
+} ThreadSlot;
+
+#pragma GCC visibility push(hidden)
+extern _Thread_local ThreadSlot ods_thread_slot;
+extern uint64_t ods_era;
+#pragma GCC visibility pop
+
+/* The slow half of thread_collider. */
+Collider *ods_thread_start(void);
+
+/* Null if memory is short. */
+ALWAYS_INLINE Collider *thread_collider(void)
+{
+    const ThreadSlot *slot = &ods_thread_slot;
+    return slot->era == ods_era ? slot->collider : ods_thread_start();
+}
+
+/* Frees every thread's collider. New ones take the options then in force. */
+void ods_threads_release(void);
+
+/* Calls `listener` whenever a thread makes its first query. */
+void ods_threads_listen(void (*listener)(void));
+
+/* Over the threads that are running and those that have ended. */
+void ods_counter_totals(uint64_t totals[COUNTER_KINDS]);
+void ods_counters_reset(void);
+
+#endif

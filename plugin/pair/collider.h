@@ -1,0 +1,64 @@
+/* All that one thread needs to collide shapes. It knows nothing of ODE and has no global state. */
+#ifndef ODESAT_PAIR_COLLIDER_H
+#define ODESAT_PAIR_COLLIDER_H
+
+#include "hull/store.h"
+#include "pair/table.h"
+
+typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
+
+/* In radii of the smaller hull. A recycled answer errs by up to twice the motion, and the slack is 1e-2. */
+#define DEFAULT_RECYCLE_DISTANCE 5e-3
+
+typedef struct Collider Collider;
+
+typedef struct {
+    const void *id; /* tells geoms apart, and is never followed */
+    Source source;
+    Pose pose;
+} Geom;
+
+/* The points p with normal . p <= offset. */
+typedef struct {
+    Vec3 normal;
+    double offset;
+} Plane;
+
+/* The kernel, compiled for one instruction set. Contacts are in the world's frame, and there are at most
+ * `limit`. The normal points from the first shape to the second. */
+typedef struct {
+    const char *name;
+    Status (*collide)(Collider *collider, const Geom *first, const Geom *second, int limit, Manifold *contacts);
+    Status (*collide_plane)(Collider *collider, const Geom *geom, const Plane *plane, int limit, Manifold *contacts);
+    /* The search alone, for tests and benchmarks. Hull A must not be the smaller. */
+    void (*search)(const Query *query, Axis *axis);
+} Backend;
+
+typedef struct {
+    const Backend *backend;
+    CacheMode cache;
+    double recycle_distance;
+    size_t memory_limit; /* in bytes: SIZE_MAX, or at least LEAST_MEMORY_LIMIT */
+    bool trust_arrays;
+    Techniques techniques;
+} Settings;
+
+enum { LEAST_MEMORY_LIMIT = 1 << 20 };
+
+struct Collider {
+    Settings settings;
+    HullStore hulls;
+    PairTable pairs;
+    Counters counters;
+};
+
+/* The back ends that this processor can run, fastest first, and null after the last. */
+const Backend *ods_backend(int index);
+
+Settings ods_default_settings(void);
+
+/* The collider must not move while it is open. Close it even if opening fails. */
+bool ods_collider_open(Collider *collider, const Settings *settings);
+void ods_collider_close(Collider *collider);
+
+#endif

@@ -1,0 +1,100 @@
+#include "pair/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 64,
+    /* Up to here the table grows without asking whether the pairs are alive. */
+    FREE_CAPACITY = 1 << 14,
+    MOST_CAPACITY = 1 << 28,
+    /* One record in so many outstays its eviction by that factor. If those are used again, evicted pairs
+     * are coming back. A table of hashes would be smaller, but its collisions would depend on addresses. */
+    SAMPLING = 509
+};
+
+static size_t bytes_for(uint32_t capacity) { return capacity * (sizeof(PairRecord) + 2 * sizeof(PairSlot)); }
+
+static void add_slot(PairTable *table, uint32_t index)
+{
+    const PairRecord *record = &table->records[index];
+    uint32_t tag = (uint32_t)(pair_hash(record->geoms[0], record->geoms[1]) >> 32), mask = 2 * table->capacity - 1;
+    uint32_t i = tag & mask;
+    while (table->slots[i].number) i = (i + 1) & mask;
+    table->slots[i] = (PairSlot){tag, index + 1};
+}
+
+/* Leaves the slots to be filled again. */
+static bool resize(PairTable *table, uint32_t capacity)
+{
+    if (capacity > MOST_CAPACITY || bytes_for(capacity) > table->limit) return false;
+    PairRecord *records = realloc(table->records, capacity * sizeof *records);
+    if (!records) return false;
+    table->records = records;
+    PairSlot *slots = calloc(2 * (size_t)capacity, sizeof *slots);
+    if (!slots) return false;
+    free(table->slots);
+    table->slots = slots;
+    table->capacity = capacity;
+    counter_set(table->counters, COUNT_PAIR_BYTES, bytes_for(capacity));
+    return true;
+}
+
+static bool is_recent(const PairTable *table, const PairRecord *record)
+{
+    return table->created - record->last_use < table->capacity / 4;
+}
+
+static bool should_grow(const PairTable *table)
+{
+    if (table->capacity < FREE_CAPACITY) return true;
+    if (table->returns * SAMPLING > table->uses / 8) return true; /* an eighth of all calls lost their record */
+    uint32_t recent = 0;
+    for (uint32_t i = 0; i < table->count; i++) recent += is_recent(table, &table->records[i]);
+    return recent > table->capacity / 2;
+}
+
+/* Frees at least a quarter of the table. */
+static void evict(PairTable *table)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->count && kept < table->capacity / 4 * 3; i++) {
+        PairRecord *record = &table->records[i];
+        record->overdue = !is_recent(table, record);
+        bool outstays = record->sampled && (table->created - record->last_use) / SAMPLING < table->capacity / 4;
+        if (!record->overdue || outstays) table->records[kept++] = *record;
+    }
+    tally(table->counters, COUNT_PAIRS_EVICTED, table->count - kept);
+    table->count = kept;
+    memset(table->slots, 0, 2 * (size_t)table->capacity * sizeof *table->slots);
+}
+
+static void make_room(PairTable *table)
+{
+    if (!should_grow(table) || !resize(table, 2 * table->capacity)) evict(table);
+    for (uint32_t i = 0; i < table->count; i++) add_slot(table, i);
+    table->uses = table->returns = 0;
+}
+
+PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b)
+{
+    if (table->count == table->capacity) make_room(table);
+    PairRecord *record = &table->records[table->count];
+    table->created++;
+    *record = (PairRecord){.geoms = {a, b}, .last_use = table->created, .sampled = table->created % SAMPLING == 0};
+    add_slot(table, table->count++);
+    tally(table->counters, COUNT_PAIRS_CREATED, 1);
+    return record;
+}
+
+bool ods_table_open(PairTable *table, size_t limit, Counters *counters)
+{
+    *table = (PairTable){.limit = limit, .counters = counters};
+    return resize(table, FIRST_CAPACITY);
+}
+
+void ods_table_close(PairTable *table)
+{
+    free(table->slots);
+    free(table->records);
+}

@@ -1,0 +1,209 @@
+/* Eight floats, held in as many registers as the instruction set needs.
+ *
+ * The kernel sees the same eight lanes everywhere, and every operation is rounded once, so all back
+ * ends give the same bits by construction. The build names the instruction set in ODESAT_SIMD_HEADER. */
+#ifndef ODESAT_SIMD_LANES_H
+#define ODESAT_SIMD_LANES_H
+
+#include "base/vec.h"
+#include "simd/blocks.h"
+
+#include ODESAT_SIMD_HEADER
+
+enum { PARTS = LANES / NATIVE_WIDTH };
+
+typedef struct {
+    Native part[PARTS];
+} Lanes;
+
+typedef struct {
+    Lanes x, y, z;
+} Lanes3;
+
+/* Stands for "no candidate". Far beyond any length or area, yet sums of it do not overflow. */
+#define LANES_LOWEST (-1e37f)
+/* Added to a divisor that may be zero, so that a host that traps division by zero is safe. */
+#define LANES_TINY 1e-36f
+
+#define EACH_PART(i) _Pragma("GCC unroll 8") for (ptrdiff_t i = 0; (i) < PARTS; (i)++)
+
+#define LANES_UNARY(name) \
+    ALWAYS_INLINE Lanes lanes_##name(Lanes a) \
+    { \
+        EACH_PART(i) a.part[i] = native_##name(a.part[i]); \
+        return a; \
+    }
+
+#define LANES_BINARY(name) \
+    ALWAYS_INLINE Lanes lanes_##name(Lanes a, Lanes b) \
+    { \
+        EACH_PART(i) a.part[i] = native_##name(a.part[i], b.part[i]); \
+        return a; \
+    }
+
+LANES_UNARY(sqrt)
+LANES_UNARY(abs)
+LANES_BINARY(add)
+LANES_BINARY(sub)
+LANES_BINARY(mul)
+LANES_BINARY(div)
+LANES_BINARY(min)
+LANES_BINARY(max)
+LANES_BINARY(above)
+LANES_BINARY(at_least)
+LANES_BINARY(and)
+LANES_BINARY(or)
+LANES_BINARY(xor)
+
+ALWAYS_INLINE Lanes lanes_load(const float *from)
+{
+    Lanes a;
+    EACH_PART(i) a.part[i] = native_load(from + i * NATIVE_WIDTH);
+    return a;
+}
+
+ALWAYS_INLINE void lanes_store(float *to, Lanes a) { EACH_PART(i) native_store(to + i * NATIVE_WIDTH, a.part[i]); }
+
+ALWAYS_INLINE Lanes lanes_splat(float value)
+{
+    Lanes a;
+    EACH_PART(i) a.part[i] = native_splat(value);
+    return a;
+}
+
+ALWAYS_INLINE Lanes lanes_of(double value) { return lanes_splat((float)value); }
+
+ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes yes, Lanes no)
+{
+    EACH_PART(i) no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]);
+    return no;
+}
+
+/* The score where the mask is set, and "no candidate" elsewhere. */
+ALWAYS_INLINE Lanes lanes_where(Lanes mask, Lanes score)
+{
+    return lanes_select(mask, score, lanes_splat(LANES_LOWEST));
+}
+
+/* One bit for each lane of a mask. */
+ALWAYS_INLINE unsigned lanes_bits(Lanes mask)
+{
+    unsigned bits = 0;
+    EACH_PART(i) bits |= native_bits(mask.part[i]) << (i * NATIVE_WIDTH);
+    return bits;
+}
+
+/* A mask of the first `count` lanes. */
+ALWAYS_INLINE Lanes lanes_first(int count)
+{
+    static const float numbers[LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return lanes_above(lanes_splat((float)count), lanes_load(numbers));
+}
+
+/* The largest lane, in every lane. Halving in this order is what one wide register does. */
+ALWAYS_INLINE Lanes lanes_spread_max(Lanes a)
+{
+    for (int half = PARTS / 2; half > 0; half /= 2)
+        for (int i = 0; i < half; i++) a.part[i] = native_max(a.part[i], a.part[i + half]);
+    Native most = native_spread_max(a.part[0]);
+    EACH_PART(i) a.part[i] = most;
+    return a;
+}
+
+ALWAYS_INLINE float lanes_largest(Lanes a) { return native_first(lanes_spread_max(a).part[0]); }
+
+/* a * b + c * d, the dot product in a plane. */
+ALWAYS_INLINE Lanes lanes_dot2(Lanes a, Lanes b, Lanes c, Lanes d)
+{
+    return lanes_add(lanes_mul(a, b), lanes_mul(c, d));
+}
+
+/* a * b - c * d, the cross product in a plane. */
+ALWAYS_INLINE Lanes lanes_cross2(Lanes a, Lanes b, Lanes c, Lanes d)
+{
+    return lanes_sub(lanes_mul(a, b), lanes_mul(c, d));
+}
+
+ALWAYS_INLINE Lanes3 lanes3_of(Vec3 v) { return (Lanes3){lanes_of(v.x), lanes_of(v.y), lanes_of(v.z)}; }
+
+ALWAYS_INLINE Lanes3 lanes3_load(const VecBlock *block)
+{
+    return (Lanes3){lanes_load(block->x), lanes_load(block->y), lanes_load(block->z)};
+}
+
+ALWAYS_INLINE void lanes3_store(VecBlock *block, Lanes3 v)
+{
+    lanes_store(block->x, v.x);
+    lanes_store(block->y, v.y);
+    lanes_store(block->z, v.z);
+}
+
+/* One vector of a block, in every lane. */
+ALWAYS_INLINE Lanes3 lanes3_splat(const VecBlock *block, int lane)
+{
+    return (Lanes3){lanes_splat(block->x[lane]), lanes_splat(block->y[lane]), lanes_splat(block->z[lane])};
+}
+
+ALWAYS_INLINE Lanes lanes3_dot(Lanes3 a, Lanes3 b)
+{
+    return lanes_add(lanes_dot2(a.x, b.x, a.y, b.y), lanes_mul(a.z, b.z));
+}
+
+ALWAYS_INLINE Lanes3 lanes3_cross(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_cross2(a.y, b.z, a.z, b.y), lanes_cross2(a.z, b.x, a.x, b.z),
+                    lanes_cross2(a.x, b.y, a.y, b.x)};
+}
+
+/* s * a + t * b */
+ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)
+{
+    return (Lanes3){lanes_dot2(s, a.x, t, b.x), lanes_dot2(s, a.y, t, b.y), lanes_dot2(s, a.z, t, b.z)};
+}
+
+ALWAYS_INLINE Lanes3 lanes3_rotate(const Mat3 *m, Lanes3 v)
+{
+    return (Lanes3){lanes3_dot(lanes3_of(m->row[0]), v), lanes3_dot(lanes3_of(m->row[1]), v),
+                    lanes3_dot(lanes3_of(m->row[2]), v)};
+}
+
+/* The best score so far in each lane, and the block that it came from. */
+typedef struct {
+    Lanes score, block;
+} Leaders;
+
+typedef struct {
+    float score;
+    int block, lane;
+} Winner;
+
+ALWAYS_INLINE Leaders leaders_start(Lanes score) { return (Leaders){score, lanes_splat(0)}; }
+
+/* Blocks must be offered in rising order. An earlier block keeps a tie. */
+ALWAYS_INLINE void leaders_offer(Leaders *leaders, Lanes score, int block)
+{
+    Lanes ahead = lanes_above(score, leaders->score);
+    leaders->block = lanes_max(leaders->block, lanes_and(ahead, lanes_splat((float)block)));
+    leaders->score = lanes_max(score, leaders->score);
+}
+
+/* The best of one block. The lowest lane keeps a tie. */
+ALWAYS_INLINE Winner lanes_winner(Lanes score)
+{
+    Lanes most = lanes_spread_max(score);
+    unsigned ties = lanes_bits(lanes_at_least(score, most));
+    return (Winner){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << LANES) % LANES};
+}
+
+ALWAYS_INLINE Winner leaders_winner(const Leaders *leaders)
+{
+    float blocks[LANES];
+    lanes_store(blocks, leaders->block);
+    Winner winner = lanes_winner(leaders->score);
+    winner.block = (int)blocks[winner.lane];
+    return winner;
+}
+
+ALWAYS_INLINE int winner_index(Winner winner) { return winner.block * LANES + winner.lane; }
+
+#endif
