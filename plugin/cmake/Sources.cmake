@@ -29,8 +29,8 @@ function(odesat_plugin_objects name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry hull/hull.c hull/patches.c hull/polyhedron.c hull/store.c manifold/closest.c
-                      pair/collider.c pair/table.c)
+odesat_plugin_objects(odesat_geometry hull/from_points.c hull/hull.c hull/patches.c hull/polyhedron.c hull/store.c
+                      hull/topology.c manifold/closest.c pair/collider.c pair/table.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

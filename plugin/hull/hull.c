@@ -1,83 +1,54 @@
 /* A polyhedron to a prepared hull. */
 #include "hull/hull.h"
 #include "hull/patches.h"
-#include "hull/polyhedron.h"
 
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The faces' sides, listed by the vertex that they leave. A side has the number of its first corner. */
 typedef struct {
-    int32_t *first; /* for each vertex, and one more */
-    int32_t *sides;
-    int32_t *head, *face; /* for each side */
-} Fans;
-
-static int degree(const Fans *fans, int vertex) { return fans->first[vertex + 1] - fans->first[vertex]; }
-
-static bool list_fans(const Polyhedron *shape, Fans *fans)
-{
-    size_t corners = (size_t)corner_total(shape);
-    int32_t *memory = calloc(3 * corners + (size_t)shape->vertex_count + 2, sizeof *memory);
-    if (!memory) return false;
-    *fans = (Fans){memory + 3 * corners, memory, memory + corners, memory + 2 * corners};
-    for (size_t i = 0; i < corners; i++) fans->first[shape->corners[i] + 2]++;
-    for (int i = 0; i < shape->vertex_count; i++) fans->first[i + 2] += fans->first[i + 1];
-    for (int face = 0; face < shape->face_count; face++)
-        for (int side = shape->first_corner[face]; side < shape->first_corner[face + 1]; side++) {
-            fans->sides[fans->first[shape->corners[side] + 1]++] = side;
-            fans->head[side] = shape->corners[next_corner(shape, face, side)];
-            fans->face[side] = face;
-        }
-    return true;
-}
+    Polyhedron shape;
+    Topology topology;
+    Patches patches;
+    int spoke_blocks, ring_floats;
+} Plan;
 
 /* Points the hull's arrays into the memory behind it, or, with no memory, only adds up their sizes. */
-static size_t lay_out(Hull *hull, int spoke_blocks, char *memory)
+static size_t lay_out(Hull *hull, const Plan *plan, char *memory)
 {
-    int borders = 2 * hull->edge_count + LANES, corners = borders + hull->face_count;
     size_t used = aligned_size(sizeof *hull);
 #define PLACE(array, count) \
     ((array) = memory ? (void *)(memory + used) : NULL, used += ((size_t)(count) * sizeof *(array) + 31) / 32 * 32)
-    PLACE(hull->spokes, spoke_blocks);
+    PLACE(hull->spokes, plan->spoke_blocks);
     PLACE(hull->planes, blocks_for(hull->face_count));
     PLACE(hull->arcs, blocks_for(hull->edge_count));
     PLACE(hull->vertex_blocks, blocks_for(hull->vertex_count));
-    PLACE(hull->vertices, hull->vertex_count);
+    PLACE(hull->vertices, hull->vertex_count + 1);
     PLACE(hull->first_spoke_block, hull->vertex_count + 1);
     PLACE(hull->faces, hull->face_count);
     PLACE(hull->edges, hull->edge_count);
-    PLACE(hull->borders.x, borders);
-    PLACE(hull->borders.y, borders);
-    PLACE(hull->borders.z, borders);
-    PLACE(hull->borders.offset, borders);
-    PLACE(hull->borders.edge, borders);
-    PLACE(hull->corners.x, corners);
-    PLACE(hull->corners.y, corners);
-    PLACE(hull->corners.z, corners);
+    PLACE(hull->rings, plan->ring_floats + LANES);
     PLACE(hull->atlas, 6 * hull->atlas_side * hull->atlas_side);
 #undef PLACE
     return aligned_size(used);
 }
 
-static Hull *allocate(const Polyhedron *shape, const Fans *fans)
+static Hull *allocate(Plan *plan)
 {
-    Hull plan = {.vertex_count = shape->vertex_count,
-                 .face_count = shape->face_count,
-                 .edge_count = corner_total(shape) / 2};
-    if (plan.vertex_count > HULL_BIG) plan.atlas_side = (int)sqrt(plan.vertex_count / 2.0);
-    int spoke_blocks = 0;
-    for (int i = 0; i < plan.vertex_count; i++) spoke_blocks += blocks_for(degree(fans, i));
-    plan.bytes = lay_out(&plan, spoke_blocks, NULL);
-    /* The search's lists of edges are the largest that any stage makes. */
-    plan.scratch_bytes = aligned_size((size_t)(blocks_for(plan.edge_count) + 2) * 2 * sizeof(ArcBlock));
+    const Polyhedron *shape = &plan->shape;
+    Hull sizes = {.vertex_count = shape->vertex_count, .face_count = shape->face_count, .edge_count = corner_total(shape) / 2};
+    if (sizes.vertex_count > HULL_BIG) sizes.atlas_side = (int)sqrt(sizes.vertex_count / 2.0);
+    for (int i = 0; i < sizes.vertex_count; i++) plan->spoke_blocks += blocks_for(degree(&plan->topology, i));
+    plan->ring_floats = RING_ROWS * (corner_total(shape) + shape->face_count + plan->patches.corner_count + plan->patches.outline_count);
+    sizes.bytes = lay_out(&sizes, plan, NULL);
+    /* Clipping needs the most: two candidates of four floats for each side of an outline. */
+    sizes.scratch_bytes = aligned_size((size_t)(sizes.edge_count + 2 * LANES) * 8 * sizeof(float));
 
-    Hull *hull = aligned_alloc(BLOCK_ALIGNMENT, plan.bytes);
+    Hull *hull = aligned_alloc(BLOCK_ALIGNMENT, sizes.bytes);
     if (!hull) return NULL;
-    memset(hull, 0, plan.bytes);
-    *hull = plan;
-    lay_out(hull, spoke_blocks, (char *)hull);
+    memset(hull, 0, sizes.bytes);
+    *hull = sizes;
+    lay_out(hull, plan, (char *)hull);
     return hull;
 }
 
@@ -102,25 +73,29 @@ static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 centroid)
         block_set(&hull->vertex_blocks[block_of(i)], lane_of(i), hull->vertices[clamped(i, hull->vertex_count)]);
 }
 
-static void add_faces(Hull *hull, const Polyhedron *shape)
+static Ring add_ring(Hull *hull, int *used, const int32_t *corners, int count, Vec3 normal)
+{
+    Ring ring = {*used, count};
+    *used += RING_ROWS * (count + 1);
+    for (int i = 0; i <= count; i++) {
+        Vec3 tail = hull->vertices[corners[i % count]], head = hull->vertices[corners[(i + 1) % count]];
+        Vec3 outward = unit(cross(sub(head, tail), normal));
+        const double column[RING_EDGE] = {tail.x, tail.y, tail.z, outward.x, outward.y, outward.z, dot(outward, tail)};
+        for (int row = 0; row < RING_EDGE; row++) ring_row(hull, ring, row)[i] = (float)column[row];
+    }
+    return ring;
+}
+
+static void add_faces(Hull *hull, const Polyhedron *shape, int *ring_floats)
 {
     double nearest = hull->radius;
     for (int i = 0; i < hull->face_count; i++) {
         Face *face = &hull->faces[i];
+        const int32_t *corners = &shape->corners[shape->first_corner[i]];
         face->normal = shape->normals[i];
+        face->ring = add_ring(hull, ring_floats, corners, shape->first_corner[i + 1] - shape->first_corner[i], face->normal);
         face->offset = -hull->radius;
-        face->first_border = shape->first_corner[i];
-        face->border_count = shape->first_corner[i + 1] - face->first_border;
-        for (int side = face->first_border; side < shape->first_corner[i + 1]; side++) {
-            Vec3 tail = hull->vertices[shape->corners[side]];
-            Vec3 head = hull->vertices[shape->corners[next_corner(shape, i, side)]];
-            Vec3 outward = unit(cross(sub(head, tail), face->normal));
-            face->offset = greater(face->offset, dot(face->normal, tail));
-            hull->borders.x[side] = (float)outward.x;
-            hull->borders.y[side] = (float)outward.y;
-            hull->borders.z[side] = (float)outward.z;
-            hull->borders.offset[side] = (float)dot(outward, tail);
-        }
+        for (int k = 0; k < face->ring.count; k++) face->offset = greater(face->offset, dot(face->normal, hull->vertices[corners[k]]));
         nearest = lesser(nearest, face->offset);
     }
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
@@ -130,40 +105,42 @@ static void add_faces(Hull *hull, const Polyhedron *shape)
     }
 }
 
-/* The only side from one vertex to another, or -1. */
-static int side_between(const Fans *fans, int tail, int head)
+static void add_outlines(Hull *hull, const Patches *patches, int *ring_floats)
 {
-    int found = -1;
-    for (int i = fans->first[tail]; i < fans->first[tail + 1]; i++) {
-        if (fans->head[fans->sides[i]] != head) continue;
-        if (found >= 0) return -1;
-        found = fans->sides[i];
+    for (int i = 0; i < hull->face_count; i++) {
+        const PatchMember *patch = &patches->members[i];
+        Face *face = &hull->faces[i];
+        face->outline = patch->count ? add_ring(hull, ring_floats, patches->corners + patch->first, patch->count, face->normal) : face->ring;
     }
-    return found;
+    for (int i = 0; i < hull->face_count; i++) {
+        int leader = patches->members[i].leader;
+        hull->faces[i].outline = hull->faces[leader].outline;
+        hull->faces[i].next_in_patch = patches->members[i].next;
+        hull->faces[i].warped = patches->members[leader].warped;
+        hull->faces[i].pointed = patches->members[leader].pointed;
+    }
 }
 
-/* Joins the sides in pairs. Fails unless they close up into the surface of a ball. */
-static bool add_edges(Hull *hull, const Polyhedron *shape, const Fans *fans)
+/* A float holds any edge's number exactly, and an integer here would reach the lanes as a slow denormal. */
+static float *edge_of_side(const Hull *hull, const Plan *plan, int side)
 {
-    int count = 0, sides = corner_total(shape);
+    int face = plan->topology.face[side];
+    return ring_row(hull, hull->faces[face].ring, RING_EDGE) + (side - plan->shape.first_corner[face]);
+}
+
+static void add_edges(Hull *hull, const Plan *plan)
+{
+    const Topology *topology = &plan->topology;
     hull->shortest_edge = 2 * hull->radius;
-    for (int side = 0; side < sides; side++) hull->borders.edge[side] = -1;
-    for (int side = 0; side < sides; side++) {
-        int tail = shape->corners[side], head = fans->head[side];
-        /* Look from the end with fewer edges, or the tip of a cone costs quadratic time. */
-        int excess = degree(fans, tail) - degree(fans, head);
-        if (excess < 0 || (excess == 0 && tail <= head)) continue;
-        int twin = side_between(fans, head, tail);
-        if (twin < 0 || count == hull->edge_count || hull->borders.edge[twin] >= 0) return false;
+    for (int side = 0, count = 0; side < 2 * hull->edge_count; side++) {
+        int tail = plan->shape.corners[side], head = topology->head[side], twin = topology->twin[side];
+        if (twin < side) continue;
         double size = length(sub(hull->vertices[head], hull->vertices[tail]));
         hull->shortest_edge = lesser(hull->shortest_edge, size);
-        float inverse_length = (float)(1 / greater(size, 1e-15 * hull->radius));
-        hull->edges[count] = (Edge){{tail, head}, {fans->face[side], fans->face[twin]}, inverse_length};
-        hull->borders.edge[side] = hull->borders.edge[twin] = count++;
+        hull->edges[count] = (Edge){{tail, head}, {topology->face[side], topology->face[twin]},
+                                    (float)(1 / greater(size, 1e-15 * hull->radius))};
+        *edge_of_side(hull, plan, side) = *edge_of_side(hull, plan, twin) = (float)count++;
     }
-    for (int i = 0; i < hull->vertex_count; i++)
-        if (degree(fans, i) < 2) return false;
-    return 2 * count == sides && hull->vertex_count - count + hull->face_count == 2;
 }
 
 /* Arcs come from the normals, not the vertices, so that they meet exactly even where faces were merged. */
@@ -174,11 +151,12 @@ static void add_arcs(Hull *hull)
         Vec3 from = hull->faces[edge->face[0]].normal, to = hull->faces[edge->face[1]].normal;
         double cos_half = 0.5 * length(add(from, to)), sin_half = 0.5 * length(sub(to, from));
         Vec3 mid = unit(add(from, to));
-        Vec3 side = sin_half > 1e-9 ? unit(sub(to, from)) : frame_around(mid).row[0];
+        Vec3 point = hull->vertices[edge->vertex[0]], way = sub(hull->vertices[edge->vertex[1]], point);
+        Vec3 side = unit(sin_half > 1e-9 ? sub(to, from) : cross(way, mid));
         side = unit(add_scaled(side, mid, -dot(side, mid)));
 
         ArcBlock *block = &hull->arcs[block_of(i)];
-        Vec3 point = hull->vertices[edge->vertex[0]];
+        block_set(&block->direction, lane_of(i), cross(mid, side));
         set_plane(&block->mid, lane_of(i), mid, dot(mid, point));
         set_plane(&block->side, lane_of(i), side, dot(side, point));
         block->cos_half[lane_of(i)] = (float)cos_half;
@@ -186,28 +164,29 @@ static void add_arcs(Hull *hull)
     }
 }
 
-static void add_spokes(Hull *hull, const Fans *fans)
+static void add_spokes(Hull *hull, const Plan *plan)
 {
+    const Topology *topology = &plan->topology;
     for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
-        int count = degree(fans, vertex), first = hull->first_spoke_block[vertex];
+        int count = degree(topology, vertex), first = hull->first_spoke_block[vertex];
         hull->first_spoke_block[vertex + 1] = first + blocks_for(count);
         for (int i = 0; i < LANES * blocks_for(count); i++) {
-            int side = fans->sides[fans->first[vertex] + clamped(i, count)];
+            int edge = (int)*edge_of_side(hull, plan, topology->fans[topology->first_in_fan[vertex] + clamped(i, count)]);
+            Vec3 direction = block_get(&hull->arcs[block_of(edge)].direction, lane_of(edge));
             SpokeBlock *block = &hull->spokes[first + block_of(i)];
-            block_set(&block->direction, lane_of(i),
-                      unit(sub(hull->vertices[fans->head[side]], hull->vertices[vertex])));
-            block->edge[lane_of(i)] = hull->borders.edge[side];
+            block_set(&block->direction, lane_of(i), hull->edges[edge].vertex[0] == vertex ? direction : neg(direction));
+            block->edge[lane_of(i)] = edge;
         }
     }
 }
 
-static int climb_from(const Hull *hull, const Fans *fans, int vertex, Vec3 direction)
+static int climb_from(const Hull *hull, const Topology *topology, int vertex, Vec3 direction)
 {
     double height = dot(direction, hull->vertices[vertex]);
     for (int last = -1; last != vertex;) {
         last = vertex;
-        for (int i = fans->first[last]; i < fans->first[last + 1]; i++) {
-            int next = fans->head[fans->sides[i]];
+        for (int i = topology->first_in_fan[last]; i < topology->first_in_fan[last + 1]; i++) {
+            int next = topology->head[topology->fans[i]];
             double next_height = dot(direction, hull->vertices[next]);
             if (next_height > height) height = next_height, vertex = next;
         }
@@ -215,7 +194,7 @@ static int climb_from(const Hull *hull, const Fans *fans, int vertex, Vec3 direc
     return vertex;
 }
 
-static void add_atlas(Hull *hull, const Fans *fans)
+static void add_atlas(Hull *hull, const Topology *topology)
 {
     int side = hull->atlas_side, vertex = 0;
     for (int cell = 0; cell < 6 * side * side; cell++) {
@@ -226,30 +205,33 @@ static void add_atlas(Hull *hull, const Fans *fans)
         parts[(axis + 1) % 3] = (2.0 * row + 1) / side - 1;
         parts[(axis + 2) % 3] = (2.0 * column + 1) / side - 1;
         Vec3 direction = {parts[0], parts[1], parts[2]};
-        hull->atlas[atlas_cell(side, direction)] = vertex = climb_from(hull, fans, vertex, direction);
+        hull->atlas[atlas_cell(side, direction)] = vertex = climb_from(hull, topology, vertex, direction);
     }
 }
 
-static Status fill(Hull *hull, const Polyhedron *shape, const Fans *fans, Vec3 centroid)
+static Status assemble(Plan *plan, Vec3 centroid, Hull **result)
 {
-    add_vertices(hull, shape, centroid);
-    add_faces(hull, shape);
-    if (!add_edges(hull, shape, fans)) return STATUS_NO_HULL;
+    Hull *hull = *result = allocate(plan);
+    if (!hull) return STATUS_NO_MEMORY;
+    int ring_floats = 0;
+    add_vertices(hull, &plan->shape, centroid);
+    add_faces(hull, &plan->shape, &ring_floats);
+    add_outlines(hull, &plan->patches, &ring_floats);
+    add_edges(hull, plan);
     add_arcs(hull);
-    add_spokes(hull, fans);
-    add_atlas(hull, fans);
-    return ods_hull_add_patches(hull, shape);
+    add_spokes(hull, plan);
+    add_atlas(hull, &plan->topology);
+    return STATUS_OK;
 }
 
-static Status prepare(const Polyhedron *shape, Vec3 centroid, Hull **result)
+static Status prepare(const Polyhedron *shape, Vec3 centroid, Hull **hull)
 {
-    Fans fans;
-    if (!list_fans(shape, &fans)) return STATUS_NO_MEMORY;
-    Hull *hull = allocate(shape, &fans);
-    Status status = hull ? fill(hull, shape, &fans, centroid) : STATUS_NO_MEMORY;
-    free(fans.sides);
-    if (status == STATUS_OK) *result = hull;
-    else free(hull);
+    Plan plan = {.shape = *shape};
+    Status status = ods_topology_of(shape, &plan.topology);
+    if (status == STATUS_OK) status = ods_patches_of(shape, &plan.topology, &plan.patches);
+    if (status == STATUS_OK) status = assemble(&plan, centroid, hull);
+    ods_patches_free(&plan.patches);
+    ods_topology_free(&plan.topology);
     return status;
 }
 
@@ -257,6 +239,7 @@ static Status prepare_points(const Vec3 *points, int count, FaceStyle style, Hul
 {
     Polyhedron shape;
     Status status = ods_polyhedron_from_points(points, count, style, 0, &shape);
+    if (status == STATUS_OK && shape.vertex_count > HULL_BIG) status = ods_polyhedron_sort(&shape);
     if (status == STATUS_OK) status = prepare(&shape, ods_polyhedron_centroid(&shape), hull);
     ods_polyhedron_free(&shape);
     return status;

@@ -19,15 +19,23 @@ enum {
 /* How far a vertex may be from a face that it belongs to, in radii. A quarter of the contract's band. */
 #define HULL_FUZZ 2.5e-6
 
+/* A polygon, as RING_ROWS rows of count + 1 floats. The last column repeats the first. */
+typedef struct {
+    int32_t start, count;
+} Ring;
+
+/* A border is the plane through a side, upright on the polygon and facing outward. */
+enum { RING_CORNER = 0, RING_BORDER = 3, RING_OFFSET = 6, RING_EDGE = 7, RING_ROWS = 8 };
+
 typedef struct {
     Vec3 normal;
     double offset;
-    int32_t first_border, border_count;
+    Ring ring;
     /* Nearly coplanar neighbours form a patch, which is one face to the manifold. */
-    int32_t first_corner, corner_count; /* the patch's outline, with the first corner again at the end */
-    int32_t next_in_patch;              /* a circular list */
-    bool warped;                        /* one plane cannot stand for the whole patch */
-    bool sliver;                        /* the outline is too thin or pointed to clip against */
+    Ring outline;
+    int32_t next_in_patch; /* a circular list */
+    bool warped;           /* one plane cannot stand for the whole patch */
+    bool pointed;          /* the outline has a corner that is too sharp to clip against */
 } Face;
 
 /* Seen from outside, face[0] is on the left of the way from vertex[0] to vertex[1]. */
@@ -46,6 +54,7 @@ typedef struct {
 typedef struct {
     PlaneBlock mid, side; /* both planes hold the edge */
     float cos_half[LANES], sin_half[LANES];
+    VecBlock direction; /* from vertex[0] to vertex[1] */
 } ArcBlock;
 
 /* The edges that leave one vertex. */
@@ -65,20 +74,14 @@ typedef struct {
     int32_t atlas_side; /* zero unless the hull is big */
 
     VecBlock *vertex_blocks;
-    Vec3 *vertices;
+    Vec3 *vertices; /* with room to load a fourth element */
     Face *faces;
     Edge *edges;
     PlaneBlock *planes;
     ArcBlock *arcs;
     SpokeBlock *spokes;
     int32_t *first_spoke_block; /* for each vertex, and one more */
-    struct {
-        float *x, *y, *z, *offset; /* planes through a face's edges, upright on it, facing outward */
-        int32_t *edge;
-    } borders;
-    struct {
-        float *x, *y, *z;
-    } corners;
+    float *rings;
     int32_t *atlas; /* a cube map from directions to vertices that are about the farthest that way */
 
     size_t bytes;
@@ -91,6 +94,11 @@ Status ods_hull_from_points(const Vec3 *points, int count, Hull **hull);
 
 /* The same for a box around the origin, without Qhull. */
 Status ods_hull_from_box(Vec3 half_lengths, Hull **hull);
+
+ALWAYS_INLINE float *ring_row(const Hull *hull, Ring ring, int row)
+{
+    return hull->rings + ring.start + (ptrdiff_t)row * (ring.count + 1);
+}
 
 ALWAYS_INLINE int other_vertex(const Edge *edge, int vertex) { return edge->vertex[0] ^ edge->vertex[1] ^ vertex; }
 ALWAYS_INLINE int other_face(const Edge *edge, int face) { return edge->face[0] ^ edge->face[1] ^ face; }

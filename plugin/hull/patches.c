@@ -8,10 +8,11 @@
 #define PATCH_ANGLE 5e-3
 /* Within this angle, one plane gives every depth of the patch to within half of the slack. */
 #define FLAT_ANGLE 1e-4
-/* In radii. The direction of a shorter side is lost when its ends are rounded to floats. */
-#define SHORTEST_SIDE 1e-5
 /* At a sharper corner, rounding moves the meeting point of two sides by more than the band. */
 #define SHARPEST_CORNER 0.02
+
+/* Clipping takes the product of two outlines' corners. At this many, a disc loses 1e-4 of its radius. */
+enum { MOST_CORNERS = 256 };
 
 typedef struct {
     double x, y;
@@ -19,11 +20,11 @@ typedef struct {
 } Ranked;
 
 typedef struct {
-    Hull *hull;
     const Polyhedron *shape;
-    int32_t *members;
+    const Topology *topology;
+    Patches *patches;
+    int32_t *faces; /* of the patch in hand */
     Ranked *points, *ring;
-    int corners_used;
 } Builder;
 
 static int by_rank(const void *left, const void *right)
@@ -34,26 +35,22 @@ static int by_rank(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/* Returns the number of members. A face is free until it has a next_in_patch. */
-static int flood(Builder *builder, int seed, bool *warped)
+/* Returns the number of faces. */
+static int flood(Builder *builder, int leader)
 {
-    Hull *hull = builder->hull;
-    Face *first = &hull->faces[seed];
+    const Polyhedron *shape = builder->shape;
+    PatchMember *members = builder->patches->members;
     int count = 1;
-    builder->members[0] = first->next_in_patch = seed;
-    for (int i = 0; i < count; i++) {
-        const Face *member = &hull->faces[builder->members[i]];
-        for (int border = 0; border < member->border_count; border++) {
-            const Edge *edge = &hull->edges[hull->borders.edge[member->first_border + border]];
-            int index = other_face(edge, builder->members[i]);
-            Face *neighbour = &hull->faces[index];
-            double angle = length(sub(neighbour->normal, first->normal));
-            if (neighbour->next_in_patch >= 0 || angle > PATCH_ANGLE) continue;
-            *warped |= angle > FLAT_ANGLE;
-            neighbour->next_in_patch = first->next_in_patch;
-            builder->members[count++] = first->next_in_patch = index;
+    builder->faces[0] = members[leader].next = members[leader].leader = leader;
+    for (int i = 0; i < count; i++)
+        for (int side = shape->first_corner[builder->faces[i]]; side < shape->first_corner[builder->faces[i] + 1]; side++) {
+            int neighbour = builder->topology->face[builder->topology->twin[side]];
+            double angle = length(sub(shape->normals[neighbour], shape->normals[leader]));
+            if (members[neighbour].leader >= 0 || angle > PATCH_ANGLE) continue;
+            members[leader].warped |= angle > FLAT_ANGLE;
+            members[neighbour] = (PatchMember){.next = members[leader].next, .leader = leader};
+            builder->faces[count++] = members[leader].next = neighbour;
         }
-    }
     return count;
 }
 
@@ -76,83 +73,84 @@ static int convex_ring(Ranked *points, int count, Ranked *ring)
     return size - 1 < count ? size - 1 : count;
 }
 
-static int outline(Builder *builder, int member_count)
+static int outline(Builder *builder, int face_count)
 {
     const Polyhedron *shape = builder->shape;
-    Mat3 frame = frame_around(shape->normals[builder->members[0]]);
-    Ranked *points = member_count > 1 ? builder->points : builder->ring;
+    Mat3 frame = frame_around(shape->normals[builder->faces[0]]);
+    Ranked *points = face_count > 1 ? builder->points : builder->ring;
     int count = 0;
-    for (int i = 0; i < member_count; i++) {
-        int face = builder->members[i];
+    for (int i = 0; i < face_count; i++) {
+        int face = builder->faces[i];
         for (int corner = shape->first_corner[face]; corner < shape->first_corner[face + 1]; corner++) {
             Vec3 p = rotate(&frame, corner_position(shape, corner));
             points[count++] = (Ranked){p.x, p.y, shape->corners[corner]};
         }
     }
-    return member_count > 1 ? convex_ring(points, count, builder->ring) : count;
+    return face_count > 1 ? convex_ring(points, count, builder->ring) : count;
 }
 
-static int drop_short_sides(Ranked *ring, int count, double shortest)
+static Vec3 heading(const Ranked *from, const Ranked *to) { return unit((Vec3){to->x - from->x, to->y - from->y, 0}); }
+
+/* Keeps a corner for each equal turn, so sharp corners stay. */
+static int thin_out(Ranked *ring, int count)
 {
+    const double least_turn = 6.2832 / MOST_CORNERS;
+    Vec3 last = heading(&ring[0], &ring[1]);
     int kept = 1;
     for (int i = 1; i < count; i++) {
-        Vec3 from_last = {ring[i].x - ring[kept - 1].x, ring[i].y - ring[kept - 1].y, 0};
-        Vec3 to_first = {ring[i].x - ring[0].x, ring[i].y - ring[0].y, 0};
-        if (length(from_last) > shortest && length(to_first) > shortest) ring[kept++] = ring[i];
+        Vec3 next = heading(&ring[i], &ring[(i + 1) % count]);
+        if (length(sub(next, last)) < least_turn) continue;
+        last = next;
+        ring[kept++] = ring[i];
     }
     return kept;
 }
 
-static bool is_sliver(const Ranked *ring, int count)
+static bool is_pointed(const Ranked *ring, int count)
 {
     for (int i = 0; i < count; i++) {
-        const Ranked *before = &ring[(i + count - 1) % count], *after = &ring[(i + 1) % count];
-        Vec3 back = unit((Vec3){before->x - ring[i].x, before->y - ring[i].y, 0});
-        Vec3 ahead = unit((Vec3){after->x - ring[i].x, after->y - ring[i].y, 0});
+        Vec3 back = heading(&ring[i], &ring[(i + count - 1) % count]), ahead = heading(&ring[i], &ring[(i + 1) % count]);
         if (length(sub(back, ahead)) < SHARPEST_CORNER) return true;
     }
     return false;
 }
 
-static void add_patch(Builder *builder, int seed)
+static void add_patch(Builder *builder, int leader)
 {
-    Hull *hull = builder->hull;
-    bool warped = false;
-    int member_count = flood(builder, seed, &warped);
-    int count = drop_short_sides(builder->ring, outline(builder, member_count), SHORTEST_SIDE * hull->radius);
-    bool sliver = is_sliver(builder->ring, count);
-    for (int i = 0; i < member_count; i++) {
-        Face *face = &hull->faces[builder->members[i]];
-        face->first_corner = builder->corners_used;
-        face->corner_count = count;
-        face->warped = warped;
-        face->sliver = sliver;
-    }
-    for (int i = 0; i <= count; i++, builder->corners_used++) {
-        Vec3 corner = hull->vertices[builder->ring[i < count ? i : 0].index];
-        hull->corners.x[builder->corners_used] = (float)corner.x;
-        hull->corners.y[builder->corners_used] = (float)corner.y;
-        hull->corners.z[builder->corners_used] = (float)corner.z;
-    }
+    Patches *patches = builder->patches;
+    PatchMember *patch = &patches->members[leader];
+    int face_count = flood(builder, leader), count = outline(builder, face_count);
+    patch->pointed = is_pointed(builder->ring, count);
+    if (face_count == 1 && count <= MOST_CORNERS) return;
+    patch->first = patches->corner_count;
+    patch->count = count > MOST_CORNERS ? thin_out(builder->ring, count) : count;
+    patch->pointed |= is_pointed(builder->ring, patch->count);
+    for (int i = 0; i < patch->count; i++) patches->corners[patches->corner_count++] = builder->ring[i].index;
+    patches->outline_count++;
 }
 
-Status ods_hull_add_patches(Hull *hull, const Polyhedron *shape)
+Status ods_patches_of(const Polyhedron *shape, const Topology *topology, Patches *patches)
 {
-    size_t faces = (size_t)hull->face_count, corners = (size_t)corner_total(shape);
-    Ranked *largest_first = calloc(faces + 3 * corners, sizeof *largest_first);
-    int32_t *members = malloc(faces * sizeof *members);
-    Status status = largest_first && members ? STATUS_OK : STATUS_NO_MEMORY;
+    size_t faces = (size_t)shape->face_count, corners = (size_t)corner_total(shape);
+    *patches = (Patches){calloc(faces, sizeof *patches->members), calloc(corners + faces, sizeof(int32_t)), 0, 0};
+    Ranked *largest_first = malloc((faces + 3 * corners) * sizeof *largest_first);
+    Status status = patches->members && patches->corners && largest_first ? STATUS_OK : STATUS_NO_MEMORY;
     if (status == STATUS_OK) {
-        Builder builder = {hull, shape, members, largest_first + faces, largest_first + faces + corners, 0};
-        for (int i = 0; i < hull->face_count; i++) {
+        Builder builder = {shape, topology, patches, patches->corners + corners, largest_first + faces, largest_first + faces + corners};
+        for (int i = 0; i < shape->face_count; i++) {
             largest_first[i] = (Ranked){-length(ods_polyhedron_area(shape, i)), 0, i};
-            hull->faces[i].next_in_patch = -1;
+            patches->members[i].leader = -1;
         }
         qsort(largest_first, faces, sizeof *largest_first, by_rank);
-        for (int i = 0; i < hull->face_count; i++)
-            if (hull->faces[largest_first[i].index].next_in_patch < 0) add_patch(&builder, largest_first[i].index);
+        for (int i = 0; i < shape->face_count; i++)
+            if (patches->members[largest_first[i].index].leader < 0) add_patch(&builder, largest_first[i].index);
     }
     free(largest_first);
-    free(members);
     return status;
+}
+
+void ods_patches_free(Patches *patches)
+{
+    free(patches->members);
+    free(patches->corners);
 }

@@ -25,6 +25,9 @@ typedef enum {
 Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int most_vertices,
                                   Polyhedron *shape);
 Status ods_polyhedron_from_box(Vec3 half_lengths, Polyhedron *shape);
+
+/* Whatever fails, the shape must be freed. */
+bool ods_polyhedron_allocate(Polyhedron *shape, int vertices, int faces, int corners);
 void ods_polyhedron_free(Polyhedron *shape);
 
 /* Of the volume, relative to the origin. */
@@ -44,5 +47,9 @@ static inline Vec3 corner_position(const Polyhedron *shape, int corner)
 {
     return shape->vertices[shape->corners[corner]];
 }
+
+/* Renumbers the faces by their normals and the vertices by their faces, so that neighbours on the surface
+ * are neighbours in memory. */
+Status ods_polyhedron_sort(Polyhedron *shape);
 
 #endif

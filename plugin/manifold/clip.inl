@@ -2,189 +2,160 @@
  *
  * The corners are the ends of the incident patch's sides, cut to the reference patch, and the reference
  * patch's own corners inside the incident one. Unlike Sutherland and Hodgman's method, that puts a side
- * in each lane and needs no branch. */
+ * in each lane and needs no branch. Candidates have the reference hull's axes but lie around B's centre,
+ * so that floats lose nothing to a huge A. */
 #pragma once
 #include "manifold/reduce.inl"
-#include "sat/query.h"
+#include "sat/query.inl"
 
 /* A patch whose normal is farther than this from the axis is seen edge-on, and has no usable plane. */
 #define LEAST_FACING 0.1
-/* In radii. Sides are moved by this much, so that rounding neither loses nor doubles a shared corner. */
+/* In radii. Borders are moved by this much, so that rounding neither loses nor doubles a shared corner. */
 #define CLIP_NOISE 3e-7
+/* Rounding can leave this share of a side that lies wholly outside. */
+#define LEAST_SHARE 4e-7f
 
-/* Bounds the cost of two big patches. The smaller loses a thousandth of its radius at the rim. */
-enum { MOST_CORNERS = 64 };
-
-/* A patch in the contact frame, where z runs along the axis, out of the reference hull. */
 typedef struct {
-    const Hull *hull;
+    int side;
     const Face *face;
-    Pose into_frame;
-    double facing; /* the cosine between its normal and the axis */
-    float *x, *y, *z;
-    int count;
+    double cosine; /* between its normal and the axis */
 } Patch;
 
-/* A plane in the contact frame, as the height z = x dx + y dy + base. */
+/* A patch, ready to have the other hull's corners dropped onto it along the axis. */
 typedef struct {
-    double dx, dy, base;
-} Slope;
+    FloatBasis turn;
+    float shift[4];  /* after the turn, brings the other hull's corners around B's centre */
+    float center[4]; /* of B, in this hull's frame */
+    float axis[4];
+    float plane[4]; /* a point's depth is plane[3] less its dot product with the rest */
+    const float *borders;
+    ptrdiff_t stride;
+} Target;
 
-ALWAYS_INLINE Slope slope_of(const Patch *patch, const Face *face)
+typedef struct {
+    Lanes3 point;
+    Lanes depth;
+    Lanes3 landing; /* on the target's plane, in its hull's frame */
+} Dropped;
+
+ALWAYS_INLINE Vector center_of_b(const Query *query, int side) { return v_scaled(query->into[0].position, 1 - side); }
+
+ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const Patch *patch, Target *target)
 {
-    Vec3 normal = rotate(&patch->into_frame.rotation, face->normal);
-    double scale = 1 / normal.z;
-    return (Slope){-normal.x * scale, -normal.y * scale, (face->offset + dot(normal, patch->into_frame.position)) * scale};
+    Vector center = center_of_b(query, patch->side), normal = normal_of(patch->face);
+    double stretch = 1 / patch->cosine;
+    v_store_floats(target->shift, v_sub(query->into[patch->side].position, center));
+    v_store_floats(target->center, center);
+    v_store_floats(target->axis, axis->normal[patch->side]);
+    v_store_floats(target->plane, v_scaled(normal, stretch));
+    target->plane[3] = (float)((patch->face->offset - v_dot(normal, center)) * stretch);
+    target->borders = ring_row(query->hull[patch->side], patch->face->outline, RING_BORDER);
+    target->stride = patch->face->outline.count + 1;
+    float_basis(&target->turn, query->into[patch->side].basis);
+    keep_in_memory(*target);
 }
 
-ALWAYS_INLINE Lanes height_on(Slope slope, Lanes x, Lanes y)
+ALWAYS_INLINE Dropped drop(const Target *target, Lanes3 corners)
 {
-    return lanes_add(lanes_dot2(x, lanes_of(slope.dx), y, lanes_of(slope.dy)), lanes_of(slope.base));
+    Lanes3 point = lanes3_add(lanes3_rotate(&target->turn, corners), lanes3_spread(target->shift, 1));
+    Lanes depth = lanes_sub(lanes_splat(target->plane[3]), lanes3_dot(lanes3_spread(target->plane, 1), point));
+    Lanes3 landing = lanes3_add_scaled(lanes3_add(point, lanes3_spread(target->center, 1)), lanes3_spread(target->axis, 1), depth);
+    return (Dropped){point, depth, landing};
 }
 
-ALWAYS_INLINE void project_outline(Patch *patch, char **scratch)
+/* How far the points lie beyond a border that is moved out by `slack`. */
+ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t border, float slack, Lanes3 points)
 {
-    const Hull *hull = patch->hull;
-    int count = patch->count = patch->face->corner_count, room = LANES * blocks_for(count) + LANES;
-    patch->x = carve(scratch, 3 * room, sizeof(float));
-    patch->y = patch->x + room;
-    patch->z = patch->y + room;
-    Lanes3 shift = lanes3_of(patch->into_frame.position);
-    for (int i = 0; i < room; i += LANES) {
-        int from = patch->face->first_corner + (i <= count ? i : 0);
-        Lanes3 corner = {lanes_load(hull->corners.x + from), lanes_load(hull->corners.y + from),
-                         lanes_load(hull->corners.z + from)};
-        corner = lanes3_rotate(&patch->into_frame.rotation, corner);
-        lanes_store(patch->x + i, lanes_add(corner.x, shift.x));
-        lanes_store(patch->y + i, lanes_add(corner.y, shift.y));
-        lanes_store(patch->z + i, lanes_add(corner.z, shift.z));
+    const float *plane = target->borders + border;
+    return lanes_sub(lanes3_dot(lanes3_spread(plane, target->stride), points),
+                     lanes_add(lanes_splat(plane[3 * target->stride]), lanes_splat(slack)));
+}
+
+/* Writes two blocks for eight sides: where each enters the target, and where it leaves. */
+ALWAYS_INLINE void cut_sides(const Target *target, const float *corners, ptrdiff_t stride, int count, float slack,
+                             VecBlock *positions, float *depths)
+{
+    const Lanes zero = lanes_splat(0), half = lanes_splat(0.5f);
+    Dropped start = drop(target, lanes3_rows(corners, stride)), end = drop(target, lanes3_rows(corners + 1, stride));
+    Lanes head = zero, tail = zero; /* the shares of the side that are cut off at its start and its end */
+    for (ptrdiff_t border = 0; border + 1 < target->stride; border++) {
+        Lanes at_start = beyond(target, border, slack, start.landing), at_end = beyond(target, border, slack, end.landing);
+        Lanes scale = lanes_div(lanes_splat(1), lanes_add(lanes_add(lanes_abs(at_start), lanes_splat(LANES_TINY)), lanes_abs(at_end)));
+        head = lanes_max(head, lanes_mul(at_start, scale));
+        tail = lanes_max(tail, lanes_mul(at_end, scale));
     }
+    Lanes valid = lanes_and(lanes_first(count), lanes_above(lanes_splat(1 - LEAST_SHARE), lanes_add(head, tail)));
+    Lanes3 axis = lanes3_spread(target->axis, 1);
+    Lanes3 from = lanes3_add_scaled(start.point, axis, lanes_mul(start.depth, half));
+    Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, half)), way = lanes3_sub(to, from);
+    Lanes change = lanes_sub(end.depth, start.depth);
+    lanes3_store(&positions[0], lanes3_add_scaled(from, way, head));
+    lanes3_store(&positions[1], lanes3_add_scaled(to, way, lanes_sub(zero, tail)));
+    lanes_store(depths, lanes_where(valid, lanes_add(start.depth, lanes_mul(change, head))));
+    lanes_store(depths + LANES, lanes_where(lanes_and(valid, lanes_above(tail, zero)), lanes_sub(end.depth, lanes_mul(change, tail))));
 }
 
-static float width_of(const Patch *patch)
+/* Writes one block for eight corners of the reference patch. */
+ALWAYS_INLINE void covered_corners(const Target *reference, const Target *incident, Lanes3 corners, int count, float slack,
+                                   VecBlock *position, float *depths)
 {
-    float widest = 0;
-    for (int i = 1; i < patch->count; i++)
-        widest = fmaxf(widest, fabsf(patch->x[i] - patch->x[0]) + fabsf(patch->y[i] - patch->y[0]));
-    return widest;
+    Dropped dropped = drop(incident, corners);
+    Lanes farthest = lanes_splat(LANES_LOWEST);
+    for (ptrdiff_t border = 0; border + 1 < incident->stride; border++)
+        farthest = lanes_max(farthest, beyond(incident, border, slack, dropped.landing));
+    lanes3_store(position, lanes3_add_scaled(lanes3_sub(corners, lanes3_spread(reference->center, 1)),
+                                             lanes3_spread(reference->axis, 1), lanes_mul(dropped.depth, lanes_splat(-0.5f))));
+    lanes_store(depths, lanes_where(lanes_and(lanes_first(count), lanes_above(lanes_splat(0), farthest)), dropped.depth));
 }
 
-/* Keeps a corner for each equal turn of the outline, so sharp corners stay. */
-static void thin_out(Patch *patch)
+/* How far a point is under a patch, along the axis. A warped surface is the innermost of its planes. */
+static double depth_under(const Query *query, const Axis *axis, const Patch *patch, Vector point)
 {
-    const double least_cosine = cos(2 * 3.14159265358979 / MOST_CORNERS);
-    int kept = 1;
-    Vec3 heading = unit((Vec3){patch->x[1] - patch->x[0], patch->y[1] - patch->y[0], 0});
-    for (int i = 1; i <= patch->count; i++) {
-        if (i < patch->count) {
-            Vec3 next = unit((Vec3){patch->x[i + 1] - patch->x[i], patch->y[i + 1] - patch->y[i], 0});
-            if (dot(next, heading) > least_cosine) continue;
-            heading = next;
-        }
-        patch->x[kept] = patch->x[i];
-        patch->y[kept] = patch->y[i];
-        patch->z[kept++] = patch->z[i];
-    }
-    patch->count = kept - 1;
-}
-
-/* Positive to the left of a patch's side, in proportion to the side's length, plus `shift` of distance. */
-ALWAYS_INLINE Lanes left_of_side(const Patch *patch, int side, Lanes x, Lanes y, Lanes shift)
-{
-    Lanes x0 = lanes_splat(patch->x[side]), y0 = lanes_splat(patch->y[side]);
-    Lanes dx = lanes_sub(lanes_splat(patch->x[side + 1]), x0), dy = lanes_sub(lanes_splat(patch->y[side + 1]), y0);
-    return lanes_add(lanes_cross2(dx, lanes_sub(y, y0), dy, lanes_sub(x, x0)),
-                     lanes_mul(shift, lanes_add(lanes_abs(dx), lanes_abs(dy))));
-}
-
-ALWAYS_INLINE void put_candidates(CandidateBlock *block, Lanes3 incident, Slope reference, Lanes valid)
-{
-    Lanes top = height_on(reference, incident.x, incident.y);
-    lanes_store(block->depth, lanes_where(valid, lanes_sub(top, incident.z)));
-    incident.z = lanes_mul(lanes_add(top, incident.z), lanes_splat(0.5f));
-    lanes3_store(&block->position, incident);
-}
-
-ALWAYS_INLINE Lanes3 corners_at(const Patch *patch, int first)
-{
-    return (Lanes3){lanes_load(patch->x + first), lanes_load(patch->y + first), lanes_load(patch->z + first)};
-}
-
-/* Writes two blocks for eight sides: where each enters the reference patch, and where it leaves. */
-ALWAYS_INLINE void cut_sides(const Patch *incident, int first, const Patch *reference, Slope slope, Lanes noise,
-                             CandidateBlock *blocks)
-{
-    const Lanes zero = lanes_splat(0), one = lanes_splat(1);
-    Lanes3 start = corners_at(incident, first), end = corners_at(incident, first + 1);
-    Lanes skipped_start = zero, skipped_end = zero; /* the shares of the side that are cut off */
-    for (int side = 0; side < reference->count; side++) {
-        Lanes at_start = left_of_side(reference, side, start.x, start.y, noise);
-        Lanes at_end = left_of_side(reference, side, end.x, end.y, noise);
-        Lanes scale = lanes_div(lanes_splat(-1),
-                                lanes_add(lanes_add(lanes_abs(at_start), lanes_abs(at_end)), lanes_splat(LANES_TINY)));
-        Lanes outside = lanes_and(lanes_above(zero, lanes_max(at_start, at_end)), one);
-        skipped_start = lanes_max(skipped_start, lanes_add(lanes_mul(at_start, scale), outside));
-        skipped_end = lanes_max(skipped_end, lanes_mul(at_end, scale));
-    }
-    Lanes valid = lanes_and(lanes_first(incident->count - first), lanes_above(one, lanes_add(skipped_start, skipped_end)));
-    put_candidates(&blocks[0], lanes3_blend(lanes_sub(one, skipped_start), start, skipped_start, end), slope, valid);
-    put_candidates(&blocks[1], lanes3_blend(skipped_end, start, lanes_sub(one, skipped_end), end), slope,
-                   lanes_and(valid, lanes_above(skipped_end, zero)));
-}
-
-ALWAYS_INLINE void covered_corners(const Patch *reference, int first, Slope slope, const Patch *incident, Lanes noise,
-                                   CandidateBlock *block)
-{
-    Lanes3 corner = corners_at(reference, first);
-    Lanes leftmost = lanes_splat(LANES_LOWEST); /* from this side, the incident patch runs clockwise */
-    for (int side = 0; side < incident->count; side++)
-        leftmost = lanes_max(leftmost, left_of_side(incident, side, corner.x, corner.y, noise));
-    corner.z = height_on(slope_of(incident, incident->face), corner.x, corner.y);
-    put_candidates(block, corner, slope, lanes_and(lanes_first(reference->count - first), lanes_above(lanes_splat(0), leftmost)));
-}
-
-/* The surface of a warped patch is the innermost of its faces' planes. `sign` is 1 on top, -1 below. */
-static Lanes surface_height(const Patch *patch, Lanes x, Lanes y, Lanes sign)
-{
-    Lanes least = lanes_splat(-LANES_LOWEST);
+    double least = INFINITY;
     const Face *face = patch->face;
     do {
-        least = lanes_min(least, lanes_mul(sign, height_on(slope_of(patch, face), x, y)));
-        face = &patch->hull->faces[face->next_in_patch];
-    } while (face != patch->face && patch->face->warped);
-    return lanes_mul(sign, least);
+        least = lesser(least, (face->offset - v_dot(normal_of(face), point)) / v_dot(normal_of(face), axis->normal[patch->side]));
+        face = &query->hull[patch->side]->faces[face->next_in_patch];
+    } while (face != patch->face && face->warped);
+    return least;
 }
 
-static void follow_warps(const Patch *reference, const Patch *incident, Candidates *candidates)
+NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
+                               VecBlock *positions, const Candidates *candidates)
 {
-    for (int i = 0; i < candidates->block_count; i++) {
-        CandidateBlock *block = &candidates->blocks[i];
-        Lanes3 p = lanes3_load(&block->position);
-        Lanes valid = lanes_above(lanes_load(block->depth), lanes_splat(LANES_LOWEST)), half = lanes_splat(0.5f);
-        Lanes top = surface_height(reference, p.x, p.y, lanes_splat(1));
-        Lanes bottom = incident->facing > LEAST_FACING
-                           ? surface_height(incident, p.x, p.y, lanes_splat(-1))
-                           : lanes_sub(p.z, lanes_mul(half, lanes_load(block->depth)));
-        lanes_store(block->depth, lanes_where(valid, lanes_sub(top, bottom)));
-        lanes_store(block->position.z, lanes_mul(half, lanes_add(top, bottom)));
+    for (int i = 0; i < candidates->block_count * LANES; i++) {
+        if (candidates->depths[i] <= LANES_LOWEST) continue;
+        Vector offset = candidate_at(candidates, i), point = v_add(offset, center_of_b(query, reference->side));
+        double up = depth_under(query, axis, reference, point);
+        double down = incident->cosine > LEAST_FACING ? depth_under(query, axis, incident, point_into(query, incident->side, point))
+                                                      : 0.5 * candidates->depths[i];
+        candidates->depths[i] = (float)(up + down);
+        block_set(&positions[block_of(i)], lane_of(i), v_plain(v_add_scaled(offset, axis->normal[reference->side], 0.5 * (up - down))));
     }
 }
 
-ALWAYS_INLINE void clip_patches(const Query *query, Patch *reference, Patch *incident, Candidates *candidates)
+ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
+                                Candidates *candidates)
 {
-    char *scratch = query->scratch;
-    project_outline(reference, &scratch);
-    project_outline(incident, &scratch);
-    if (reference->count > MOST_CORNERS && incident->count > MOST_CORNERS)
-        thin_out(width_of(reference) < width_of(incident) ? reference : incident);
+    Ring sides = incident->face->outline, corners = reference->face->outline;
+    bool can_cover = incident->cosine > LEAST_FACING && !incident->face->pointed;
+    VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
+    candidates->positions = positions;
+    candidates->block_count = 2 * blocks_for(sides.count) + (can_cover ? blocks_for(corners.count) : 0);
+    float *depths = candidates->depths = (float *)(positions + candidates->block_count);
 
-    Slope slope = slope_of(reference, reference->face);
-    Lanes noise = lanes_of(CLIP_NOISE * query->hull[0]->radius);
-    CandidateBlock *block = candidates->blocks = (CandidateBlock *)scratch;
-    for (int i = 0; i < incident->count; i += LANES, block += 2) cut_sides(incident, i, reference, slope, noise, block);
-    if (incident->facing > LEAST_FACING && !incident->face->sliver)
-        for (int i = 0; i < reference->count; i += LANES)
-            covered_corners(reference, i, slope, incident, lanes_mul(noise, lanes_splat(0.25f)), block++);
-    candidates->block_count = (int)(block - candidates->blocks);
-    if (reference->face->warped || incident->face->warped) follow_warps(reference, incident, candidates);
+    float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
+    Target onto_reference, onto_incident;
+    aim_at(query, axis, reference, &onto_reference);
+    const float *row = ring_row(query->hull[incident->side], sides, RING_CORNER);
+    for (int i = 0; i < sides.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)
+        cut_sides(&onto_reference, row + i, sides.count + 1, sides.count - i, slack, position, depths);
+    if (can_cover) {
+        aim_at(query, axis, incident, &onto_incident);
+        row = ring_row(query->hull[reference->side], corners, RING_CORNER);
+        for (int i = 0; i < corners.count; i += LANES, position++, depths += LANES)
+            covered_corners(&onto_reference, &onto_incident, lanes3_rows(row + i, corners.count + 1), corners.count - i,
+                            -0.25f * slack, position, depths);
+    }
+    if (reference->face->warped | incident->face->warped) follow_warps(query, axis, reference, incident, positions, candidates);
 }

@@ -11,17 +11,24 @@ enum {
     MOST_POINTS = 6
 };
 
+/* In hull B's frame, midway between the two surfaces. */
 typedef struct {
-    Vec3 position; /* midway between the two surfaces */
-    double depth;
-} ContactPoint;
+    float position[3];
+    float depth;
+} LocalPoint;
 
-/* The deepest point is first, and any leading part of the list spans as much as so many points can. */
+/* The deepest point is first, and points of negative depth are last. */
 typedef struct {
-    Vec3 normal;
-    int count;
-    int spare_count; /* points of negative depth, which follow the others */
-    ContactPoint points[MOST_POINTS];
+    int32_t count;
+    LocalPoint points[MOST_POINTS];
 } Manifold;
+
+/* The same in the world's frame. Each vector has room for a fourth element. */
+typedef struct {
+    double normal[4];
+    double positions[MOST_POINTS][4];
+    double depths[MOST_POINTS];
+    int count;
+} Contacts;
 
 #endif

@@ -1,4 +1,4 @@
-/* From the axis of least overlap to contact points, in A's frame.
+/* From the axis of least overlap to contact points, in B's frame.
  *
  *   1. On each hull, take the face at the winning feature that best faces the axis.
  *   2. If the surfaces fall away steeply around the witness, it is the only point.
@@ -17,130 +17,130 @@
  * larger hull whose corners a float would blur. */
 #define GOOD_FACING 0.7
 
-typedef struct {
-    const Face *face;
-    double cosine;
-    double steepness; /* the squared sine of the surface's gentlest fall from the feature */
-} Facing;
-
-ALWAYS_INLINE Facing facing_at(const Query *query, const Axis *axis, int side)
+/* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
+ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int side, Patch *patch)
 {
     const Hull *hull = query->hull[side];
     int index = axis->features.index[side];
-    if (axis->features.kind[side] == FACE) return (Facing){&hull->faces[index], 1, 1};
-
-    Vec3 direction = outward(query, side, axis->normal);
-    bool at_vertex = axis->features.kind[side] == VERTEX;
-    Spoke flattest = at_vertex ? steepest_spoke(hull, index, direction) : (Spoke){index, -1};
+    if (axis->features.kind[side] == FACE) {
+        *patch = (Patch){side, &hull->faces[index], 1};
+        return 1;
+    }
+    Vector direction = axis->normal[side];
+    Spoke flattest = axis->features.kind[side] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
     const int32_t *faces = hull->edges[flattest.edge].face;
-    double first = dot(direction, hull->faces[faces[0]].normal), second = dot(direction, hull->faces[faces[1]].normal);
-    double cosine = greater(first, second);
-    return (Facing){&hull->faces[faces[second > first]], cosine,
-                    lesser(flattest.slope * flattest.slope, 1 - cosine * cosine)};
+    double first = v_dot(direction, normal_of(&hull->faces[faces[0]])), second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
+    *patch = (Patch){side, &hull->faces[faces[second > first]], greater(first, second)};
+    return lesser(flattest.slope * flattest.slope, 1 - patch->cosine * patch->cosine);
 }
 
 /* Whether the surfaces are more than `reach` apart before any edge at the witness ends. */
-ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, const Facing facing[2], double reach)
+ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double reach)
 {
     double extent = axis->margin, rise = axis->depth + reach;
-    for (int side = 0; side < 2; side++)
-        if (axis->features.kind[side] == VERTEX) extent = lesser(extent, query->hull[side]->shortest_edge);
-    return (extent > 0) & (lesser(facing[0].steepness, facing[1].steepness) * extent * extent > rise * rise);
+    if (axis->features.kind[0] != EDGE) extent = lesser(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
+    return (extent > 0) & (steepness * extent * extent > rise * rise);
 }
 
-ALWAYS_INLINE Vec3 witness_position(const Axis *axis) { return scaled(add(axis->witness[0], axis->witness[1]), 0.5); }
+ALWAYS_INLINE Vector witness_midpoint(const Axis *axis) { return v_add_scaled(axis->witness[1], axis->normal[1], 0.5 * axis->depth); }
+
+ALWAYS_INLINE void set_point(LocalPoint *point, Vector position, float depth)
+{
+    v_store_floats((float *)point, position);
+    point->depth = depth;
+}
 
 /* The side whose patch the other is clipped against, or -1 if neither can serve. */
-ALWAYS_INLINE int reference_side(const Facing facing[2])
+ALWAYS_INLINE int reference_side(const Patch patches[2])
 {
-    double a = facing[0].face->sliver ? 0 : facing[0].cosine, b = facing[1].face->sliver ? 0 : facing[1].cosine;
+    double a = patches[0].face->pointed ? 0 : patches[0].cosine, b = patches[1].face->pointed ? 0 : patches[1].cosine;
     return greater(a, b) < LEAST_FACING ? -1 : a < lesser(b, GOOD_FACING);
 }
 
-/* Finds the candidates, and returns the frame that they are in. It lies around B's centre. */
-ALWAYS_INLINE Mat3 find_candidates(const Query *query, const Axis *axis, const Facing facing[2], Candidates *candidates)
+ALWAYS_INLINE Pose plain_pose(const Placement *placement)
 {
-    int side = reference_side(facing);
-    Mat3 frame = frame_around(side == 1 ? neg(axis->normal) : axis->normal);
-    if (side < 0) return frame;
-    const Mat3 *turn = &query->into[0].rotation;
-    Patch patches[2];
-    patches[0].into_frame = (Pose){frame, neg(rotate(&frame, query->into[0].position))};
-    patches[1].into_frame = (Pose){
-        {{unrotate(turn, frame.row[0]), unrotate(turn, frame.row[1]), unrotate(turn, frame.row[2])}}, {0, 0, 0}};
-    for (int i = 0; i < 2; i++) {
-        patches[i].hull = query->hull[i];
-        patches[i].face = facing[i].face;
-        patches[i].facing = facing[i].cosine;
-    }
-    clip_patches(query, &patches[side], &patches[1 - side], candidates);
-    return frame;
-}
-
-ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
-{
-    Leaders leaders = leaders_start(lanes_splat(LANES_LOWEST));
-    for (int i = 0; i < candidates->block_count; i++) leaders_offer(&leaders, lanes_load(candidates->blocks[i].depth), i);
-    return leaders_winner(&leaders);
+    Vector rows[3];
+    v_transpose(placement->basis, rows);
+    return (Pose){{{v_plain(rows[0]), v_plain(rows[1]), v_plain(rows[2])}}, v_plain(placement->position)};
 }
 
 /* With B lifted out along the axis, the closest points are the deepest ones. Sharp tips can also be far
  * apart although no face or edge axis shows more than rounding; then the axis becomes the true gap's. */
-NEVER_INLINE Vec3 rescue_deepest(const Query *query, Axis *axis)
+NEVER_INLINE Vector rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
-    Pose lifted = query->into[0];
-    lifted.position = add_scaled(lifted.position, axis->normal, lift);
-    Closest closest = ods_closest_points(query->hull[0], query->hull[1], &lifted, axis->normal);
+    Vec3 normal = v_plain(axis->normal[0]);
+    Pose lifted = plain_pose(&query->into[0]);
+    lifted.position = add_scaled(lifted.position, normal, lift);
+    Closest closest = ods_closest_points(query->hull[0], query->hull[1], &lifted, normal);
     tally(query->counters, COUNT_RESCUES, 1);
-    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
-    return scaled(add(closest.on_a, add_scaled(closest.on_b, axis->normal, -lift)), 0.5);
+    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, v_of(closest.normal), axis);
+    return point_into(query, 1, v_of(scaled(add(closest.on_a, add_scaled(closest.on_b, normal, -lift)), 0.5)));
 }
 
-ALWAYS_INLINE ContactPoint candidate_point(const Query *query, const Mat3 *frame, const Candidates *candidates, int index)
+ALWAYS_INLINE bool has_twins(const Candidates *candidates, const int *listed, int count)
 {
-    const CandidateBlock *block = &candidates->blocks[block_of(index)];
-    return (ContactPoint){add(unrotate(frame, block_get(&block->position, lane_of(index))), query->into[0].position),
-                          block->depth[lane_of(index)]};
+    unsigned twins = 0;
+    for (int i = 1; i < count; i++)
+        for (int k = 0; k < i; k++) {
+            Vector offset = v_sub(candidate_at(candidates, listed[i]), candidate_at(candidates, listed[k]));
+            twins |= v_dot(offset, offset) < candidates->spacing * candidates->spacing;
+        }
+    return twins;
 }
 
-static void add_patch(const Query *query, Axis *axis, const Facing facing[2], double reach, Manifold *manifold)
+/* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
+NEVER_INLINE int reduce_patch(const Candidates *candidates, Vector axis, Vector first, float depth, float reach, int *picked)
 {
+    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, 0}, first, picked);
+    while (reach > 0 && count < MOST_POINTS - 1 && (picked[count] = pick_spare(candidates, picked, count, reach)) >= 0) count++;
+    return count;
+}
+
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float reach, int limit, Manifold *manifold)
+{
+    static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
-    Candidates candidates = {NULL, 0, 0, (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
-    Mat3 frame = find_candidates(query, axis, facing, &candidates);
+    Candidates candidates = {NULL, NULL, 0, (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
+    int side = reference_side(patches);
+    if (side >= 0) clip_patches(query, axis, &patches[side], &patches[1 - side], &candidates);
+    const Vector own[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
+    const Vector *into_b = side ? own : query->into[1].basis, *from_b = side ? own : query->into[0].basis;
 
     Winner deepest = deepest_candidate(&candidates);
-    Vec3 *first = &manifold->points[0].position;
-    if (deepest.score >= axis->depth - lesser(DEEP_ENOUGH * size, axis->depth) - query->tolerance)
-        *first = candidate_point(query, &frame, &candidates, winner_index(deepest)).position;
-    else if (axis->margin <= 0)
-        *first = rescue_deepest(query, axis);
-    Vec3 in_frame = rotate(&frame, sub(*first, query->into[0].position));
-
-    int picked[MOST_POINTS - 1];
-    Spot chosen[MOST_POINTS] = {{(float)in_frame.x, (float)in_frame.y}};
-    int count = manifold->count = 1 + pick_contacts(&candidates, chosen[0], picked);
-    for (int i = 1; i < count; i++) chosen[i] = spot_of(&candidates, picked[i - 1]);
-    for (; reach > 0 && count < MOST_POINTS; count++) {
-        picked[count - 1] = pick_spare(&candidates, chosen, count, (float)reach);
-        if (picked[count - 1] < 0) break;
-        chosen[count] = spot_of(&candidates, picked[count - 1]);
+    bool deep_enough = deepest.score >= axis->depth - lesser(DEEP_ENOUGH * size, axis->depth) - query->tolerance;
+    Vector first = deep_enough ? candidate_at(&candidates, winner_index(deepest))
+                               : v_combine(from_b, axis->margin > 0 ? witness_midpoint(axis) : rescue_deepest(query, axis));
+    float depth = (float)axis->depth;
+    int picked[MOST_POINTS];
+    int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -reach, limit, picked) : limit + 1;
+    if (count > limit || has_twins(&candidates, picked, count)) {
+        count = reduce_patch(&candidates, axis->normal[side != 0], first, depth, reach, picked);
+    } else {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            picked[kept] = picked[i];
+            kept += picked[i] != winner_index(deepest);
+        }
+        count = kept;
     }
-    manifold->spare_count = count - manifold->count;
-    for (int i = 1; i < count; i++) {
-        manifold->points[i] = candidate_point(query, &frame, &candidates, picked[i - 1]);
-        manifold->points[i].depth = lesser(manifold->points[i].depth, axis->depth);
+    set_point(&manifold->points[0], v_combine(into_b, first), depth);
+    for (int i = 0; i < count; i++) {
+        float own_depth = candidates.depths[picked[i]];
+        set_point(&manifold->points[i + 1], v_combine(into_b, candidate_at(&candidates, picked[i])), own_depth < depth ? own_depth : depth);
     }
+    manifold->count = count + 1;
 }
 
 /* The axis must not show a gap, but it may afterwards. Spare points are within `reach` of contact. */
-ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double reach, Manifold *manifold)
+ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double reach, int limit, Manifold *manifold)
 {
-    Facing facing[2] = {facing_at(query, axis, 0), facing_at(query, axis, 1)};
-    manifold->normal = axis->normal;
+    Patch patches[2];
+    double steepness = lesser(find_patch(query, axis, 0, &patches[0]), find_patch(query, axis, 1, &patches[1]));
+    if (!is_lone_point(query, axis, steepness, reach)) {
+        add_patch(query, axis, patches, (float)reach, limit, manifold);
+        return;
+    }
+    set_point(&manifold->points[0], witness_midpoint(axis), (float)axis->depth);
     manifold->count = 1;
-    manifold->spare_count = 0;
-    manifold->points[0] = (ContactPoint){witness_position(axis), axis->depth};
-    if (!is_lone_point(query, axis, facing, reach)) add_patch(query, axis, facing, reach, manifold);
 }

@@ -4,97 +4,138 @@
 #include "simd/lanes.h"
 
 /* In radii of the smaller hull. Points closer than this are one point to a solver. */
-#define LEAST_SPACING 1e-3
-
-/* x and y lie in the contact plane. A lane without a point has the depth LANES_LOWEST. */
-typedef struct {
-    VecBlock position;
-    float depth[LANES];
-} CandidateBlock;
+#define LEAST_SPACING 1e-3f
 
 typedef struct {
-    CandidateBlock *blocks;
+    const VecBlock *positions;
+    float *depths; /* LANES_LOWEST in a lane without a point */
     int block_count;
-    float touching; /* the least depth of a contact */
     float spacing;
 } Candidates;
 
-typedef struct {
-    float x, y;
-} Spot;
-
-ALWAYS_INLINE Spot spot_of(const Candidates *candidates, int index)
+ALWAYS_INLINE Vector candidate_at(const Candidates *candidates, int index)
 {
-    const VecBlock *block = &candidates->blocks[block_of(index)].position;
-    return (Spot){block->x[lane_of(index)], block->y[lane_of(index)]};
+    return v_of(block_get(&candidates->positions[block_of(index)], lane_of(index)));
 }
 
-ALWAYS_INLINE Lanes squared_distance(const CandidateBlock *block, Spot from)
+ALWAYS_INLINE Lanes3 candidate_in_lanes(const Candidates *candidates, int index)
 {
-    Lanes x = lanes_sub(lanes_load(block->position.x), lanes_splat(from.x));
-    Lanes y = lanes_sub(lanes_load(block->position.y), lanes_splat(from.y));
-    return lanes_dot2(x, x, y, y);
+    return lanes3_splat(&candidates->positions[block_of(index)], lane_of(index));
 }
 
-/* Twice the area of the triangle with each candidate, positive to the right of the line. */
-ALWAYS_INLINE Lanes area_beside(const CandidateBlock *block, Spot from, Spot to)
+ALWAYS_INLINE Lanes depths_of(const Candidates *candidates, ptrdiff_t block) { return lanes_load(candidates->depths + block * LANES); }
+
+ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
 {
-    return lanes_cross2(lanes_sub(lanes_load(block->position.x), lanes_splat(from.x)), lanes_splat(to.y - from.y),
-                        lanes_sub(lanes_load(block->position.y), lanes_splat(from.y)), lanes_splat(to.x - from.x));
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < candidates->block_count; i++) leaders_offer(&leaders, depths_of(candidates, i));
+    return leaders_winner(&leaders);
 }
 
-/* How much a candidate adds to one point, to a line or to a counter-clockwise triangle. */
-ALWAYS_INLINE Lanes added_span(const CandidateBlock *block, const Spot *chosen, int count)
+/* Lists the candidates that are at least `least` deep, but gives up at one more than `most`. */
+ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int most, int *list)
 {
-    if (count == 1) return squared_distance(block, chosen[0]);
-    Lanes first = area_beside(block, chosen[0], chosen[1]);
-    if (count == 2) return lanes_abs(first);
-    return lanes_max(first, lanes_max(area_beside(block, chosen[1], chosen[2]), area_beside(block, chosen[2], chosen[0])));
-}
-
-/* The contact that adds the most, if that is over `least`, or else -1. The deeper one wins a near tie. */
-ALWAYS_INLINE int widest_contact(const Candidates *candidates, const Spot *chosen, int count, float least)
-{
-    Leaders leaders = leaders_start(lanes_splat(LANES_LOWEST));
-    for (int i = 0; i < candidates->block_count; i++) {
-        const CandidateBlock *block = &candidates->blocks[i];
-        Lanes span = added_span(block, chosen, count), depth = lanes_load(block->depth);
-        Lanes touching = lanes_at_least(depth, lanes_splat(candidates->touching));
-        Lanes score = lanes_add(span, lanes_mul(lanes_and(touching, depth), lanes_splat(candidates->spacing)));
-        leaders_offer(&leaders, lanes_where(lanes_and(touching, lanes_above(span, lanes_splat(least))), score), i);
+    int count = 0;
+    for (int first = 0; first < candidates->block_count; first += 8) {
+        uint64_t bits = 0;
+        for (int i = (candidates->block_count - first < 8 ? candidates->block_count : first + 8) - 1; i >= first; i--)
+            bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
+        if (count + __builtin_popcountll(bits) > most) return most + 1;
+        for (; bits; bits &= bits - 1) list[count++] = first * LANES + __builtin_ctzll(bits);
     }
-    Winner winner = leaders_winner(&leaders);
-    return winner.score > LANES_LOWEST ? winner_index(winner) : -1;
+    return count;
+}
+
+/* The choice of contacts, seen along a unit axis. */
+typedef struct {
+    Vector axis;
+    const Candidates *candidates;
+    float touching; /* the least depth of a contact */
+    float deepest;
+    float flatten; /* 1 where a candidate's depth is its height along the axis, else 0 */
+} Choice;
+
+/* What is added to a score: a little for depth, so that the deeper point wins a near tie. */
+ALWAYS_INLINE Lanes handicap(const Choice *choice, Lanes depth)
+{
+    return lanes_where(lanes_at_least(depth, lanes_splat(choice->touching)),
+                       lanes_mul(lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest)),
+                                 lanes_splat(choice->candidates->spacing)));
+}
+
+ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
+{
+    const Candidates *candidates = choice->candidates;
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < candidates->block_count; i++) {
+        Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), point);
+        Lanes depth = depths_of(candidates, i), squared = lanes3_dot(offset, offset);
+        if (choice->flatten > 0) {
+            Lanes rise = lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest));
+            squared = lanes_sub(squared, lanes_mul(rise, rise));
+        }
+        leaders_offer(&leaders, lanes_add(squared, handicap(choice, depth)));
+    }
+    return leaders_winner(&leaders);
+}
+
+/* The contacts farthest to the left and to the right of a line, scored by the area that they add. */
+ALWAYS_INLINE void farthest_beside(const Choice *choice, Vector from, Vector to, Winner sides[2])
+{
+    const Candidates *candidates = choice->candidates;
+    Vector left = v_cross(choice->axis, v_sub(to, from));
+    Lanes3 across = lanes3_of(left);
+    Leaders leaders[2] = {leaders_start(), leaders_start()};
+    for (int i = 0; i < candidates->block_count; i++) {
+        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])), extra = handicap(choice, depths_of(candidates, i));
+        leaders_offer(&leaders[0], lanes_add(extra, area));
+        leaders_offer(&leaders[1], lanes_sub(extra, area));
+    }
+    float base = (float)v_dot(left, from);
+    for (int i = 0; i < 2; i++) sides[i] = leaders_winner(&leaders[i]);
+    sides[0].score -= base;
+    sides[1].score += base;
+}
+
+/* With all contacts on one side of the longest line, the fourth lies beyond another side of the triangle. */
+NEVER_INLINE Winner fourth_corner(const Choice *choice, Vector first, Vector second, Vector third, int side)
+{
+    Winner one[2], other[2];
+    farthest_beside(choice, first, third, one);
+    farthest_beside(choice, third, second, other);
+    return one[side].score > other[side].score ? one[side] : other[side];
 }
 
 /* Picks up to three contacts to go with the deepest one, in order of importance. Returns how many. */
-ALWAYS_INLINE int pick_contacts(const Candidates *candidates, Spot deepest, int picked[MOST_CONTACTS - 1])
+ALWAYS_INLINE int pick_contacts(const Choice *choice, Vector deepest, int picked[MOST_CONTACTS - 1])
 {
-    Spot chosen[3] = {deepest};
-    picked[0] = widest_contact(candidates, chosen, 1, candidates->spacing * candidates->spacing);
-    if (picked[0] < 0) return 0;
-    Spot far = chosen[1] = spot_of(candidates, picked[0]), way = {far.x - deepest.x, far.y - deepest.y};
-    float least_area = candidates->spacing * (fabsf(way.x) + fabsf(way.y));
-    picked[1] = widest_contact(candidates, chosen, 2, least_area);
-    if (picked[1] < 0) return 1;
-    Spot third = spot_of(candidates, picked[1]);
-    bool clockwise = (third.x - deepest.x) * way.y > (third.y - deepest.y) * way.x;
-    chosen[2 - clockwise] = third;
-    chosen[1 + clockwise] = far;
-    picked[2] = widest_contact(candidates, chosen, 3, least_area);
-    return picked[2] < 0 ? 2 : 3;
+    float spacing = choice->candidates->spacing;
+    Winner far = farthest_from(choice, lanes3_of(deepest)), sides[2];
+    if (far.score <= spacing * spacing) return 0;
+    Vector second = candidate_at(choice->candidates, picked[0] = winner_index(far));
+    farthest_beside(choice, deepest, second, sides);
+    float least_area = spacing * sqrtf(far.score);
+    int side = sides[1].score > sides[0].score;
+    if (sides[side].score <= least_area) return 1;
+    picked[1] = winner_index(sides[side]);
+    Winner fourth = sides[1 - side];
+    if (fourth.score <= least_area) fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
+    picked[2] = winner_index(fourth);
+    return fourth.score > least_area ? 3 : 2;
 }
 
-/* The point within `reach` of contact that is farthest from all chosen ones, or -1. */
-ALWAYS_INLINE int pick_spare(const Candidates *candidates, const Spot *chosen, int count, float reach)
+/* The point within `reach` of contact that is farthest from all picked ones, or -1. */
+ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, int count, float reach)
 {
-    Leaders leaders = leaders_start(lanes_splat(LANES_LOWEST));
+    Leaders leaders = leaders_start();
     for (int i = 0; i < candidates->block_count; i++) {
-        const CandidateBlock *block = &candidates->blocks[i];
-        Lanes depth = lanes_load(block->depth), nearest = squared_distance(block, chosen[0]);
-        for (int k = 1; k < count; k++) nearest = lanes_min(nearest, squared_distance(block, chosen[k]));
-        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_above(depth, lanes_splat(-reach)));
-        leaders_offer(&leaders, lanes_where(spare, nearest), i);
+        Lanes depth = depths_of(candidates, i), nearest = lanes_splat(-LANES_LOWEST);
+        for (int k = 0; k < count; k++) {
+            Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
+            nearest = lanes_min(nearest, lanes3_dot(offset, offset));
+        }
+        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-reach)));
+        leaders_offer(&leaders, lanes_where(spare, nearest));
     }
     Winner winner = leaders_winner(&leaders);
     return winner.score > candidates->spacing * candidates->spacing ? winner_index(winner) : -1;

@@ -9,7 +9,7 @@ typedef struct Thread {
     struct Thread *next, **link;
 } Thread;
 
-_Thread_local ThreadSlot ods_thread_slot;
+THREAD_LOCAL ThreadSlot ods_thread_slot;
 uint64_t ods_era = 1;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -13,178 +13,245 @@
 
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
-/* How far the squared length of a rotation's row may be from 1. */
-#define ROTATION_ERROR 2e-3
+/* How much a matrix may stretch a unit vector and still serve as a rotation. */
+#define ROTATION_ERROR 1e-3
 
-/* The larger hull is A, and both poses are those of the hulls' centres. */
-typedef struct {
-    const Hull *hull[2];
-    const Mat3 *rotation[2];
-    Vec3 center[2];
-    Pose b_in_a;
-} Pair;
+/* ---- poses ---- */
 
-ALWAYS_INLINE bool is_rotation(const Mat3 *m)
+ALWAYS_INLINE void load_rows(const Geom *geom, Vector rows[3])
 {
-    Vec3 error = sub(cross(m->row[0], m->row[1]), m->row[2]);
-    double stretch = fabs(dot(m->row[0], m->row[0]) - 1) + fabs(dot(m->row[1], m->row[1]) - 1);
-    return islessequal(stretch, 2 * ROTATION_ERROR) & islessequal(dot(error, error), ROTATION_ERROR * ROTATION_ERROR);
+    for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(geom->rotation + 4 * i);
 }
 
-/* One Newton step takes out what a slightly stretched rotation has put in. */
-ALWAYS_INLINE Vec3 world_normal(const Mat3 *rotation, Vec3 normal)
+ALWAYS_INLINE Placement world_placement(const Geom *geom, const Hull *hull)
 {
-    normal = rotate(rotation, normal);
-    return scaled(normal, 1.5 - 0.5 * dot(normal, normal));
+    Placement placement;
+    Vector rows[3];
+    load_rows(geom, rows);
+    v_transpose(rows, placement.basis);
+    placement.position = v_add(turned(placement.basis, &hull->center), v_load_foreign(geom->position));
+    return placement;
 }
 
-ALWAYS_INLINE Pose relative_pose(const Mat3 *a, const Mat3 *b, Vec3 between)
+/* From B's centre and axes to A's. */
+ALWAYS_INLINE void relate(const Geom *a, const Geom *b, Query *query)
 {
-    const Vec3 *rows = a->row;
-    return (Pose){{{unrotate(b, (Vec3){rows[0].x, rows[1].x, rows[2].x}), unrotate(b, (Vec3){rows[0].y, rows[1].y, rows[2].y}),
-                    unrotate(b, (Vec3){rows[0].z, rows[1].z, rows[2].z})}},
-                  unrotate(a, between)};
+    Vector rows[3], *basis = query->into[0].basis;
+    load_rows(a, rows);
+    for (int i = 0; i < 3; i++) basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
+    Vector between = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
+    query->into[0].position = v_add(between, v_sub(turned(basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
 }
 
-NEVER_INLINE Status collide_anew(Collider *collider, const Pair *pair, PairMemory *memory, bool warm, Manifold *contacts)
+ALWAYS_INLINE bool is_unit(Vector v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
+
+/* A skew vector comes back from the other frame as it was. */
+ALWAYS_INLINE bool is_rigid(const Query *query)
 {
-    if (!is_rotation(pair->rotation[0]) || !is_rotation(pair->rotation[1])) return STATUS_BAD_POSE;
+    const Vec3 skew = {0.48, 0.6, 0.64};
+    Vector error = v_sub(v_combine(query->into[0].basis, turned(query->into[1].basis, &skew)), v_of(skew));
+    return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
+}
+
+/* ---- contacts ---- */
+
+ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
+{
+    int deepest = 0;
+    double most = contacts->depths[0];
+    for (int i = 1; i < contacts->count; i++) {
+        deepest = contacts->depths[i] > most ? i : deepest;
+        most = greater(contacts->depths[i], most);
+    }
+    Vector position = v_load(contacts->positions[deepest]);
+    v_store(contacts->positions[deepest], v_load(contacts->positions[0]));
+    v_store(contacts->positions[0], position);
+    contacts->depths[deepest] = contacts->depths[0];
+    contacts->depths[0] = most;
+}
+
+/* Carries the points into the world with B, and keeps those in contact. Since the manifold was made, a
+ * point's depth has fallen by `rise` plus its dot product with `tilt`. */
+ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, double rise, Vector tilt, Contacts *contacts)
+{
+    int count = 0, i = 0;
+    do {
+        Vector position = v_load_floats((const float *)&manifold->points[i]);
+        double depth = contacts->depths[count] = manifold->points[i].depth - rise - v_dot(position, tilt);
+        v_store(contacts->positions[count], v_add(v_combine(b->basis, position), b->position));
+        count += depth >= 0;
+    } while (++i < manifold->count);
+    contacts->count = count;
+}
+
+/* `normal` is in A's frame. One Newton step takes out what a slightly stretched rotation has put in. */
+ALWAYS_INLINE Status place_normal(const Geom *a, const double *normal, double sign, Contacts *contacts)
+{
+    Vector rows[3], basis[3];
+    load_rows(a, rows);
+    v_transpose(rows, basis);
+    Vector world = v_combine_parts(basis, normal[0], normal[1], normal[2]);
+    v_store(contacts->normal, v_scaled(world, sign * (1.5 - 0.5 * v_dot(world, world))));
+    return is_unit(world) ? STATUS_OK : STATUS_BAD_POSE;
+}
+
+/* ---- two hulls ---- */
+
+NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b, PairMemory *memory, bool warm, int limit,
+                                 Contacts *contacts)
+{
     const Settings *settings = &collider->settings;
-    const Query query = {{pair->hull[0], pair->hull[1]},
-                         {pair->b_in_a, inverse(&pair->b_in_a)},
-                         pair_tolerance(pair->hull[0], pair->hull[1]),
-                         settings->techniques,
-                         &collider->counters,
-                         collider->hulls.scratch};
-    bool recycling = settings->cache == CACHE_RECYCLE;
+    complete_query(query, settings->techniques, &collider->counters, collider->hulls.scratch);
+    if (!is_rigid(query)) return STATUS_BAD_POSE;
     Axis axis;
-    find_axis(&query, warm ? &memory->features : NULL, &axis);
+    find_axis(query, warm ? &memory->features : NULL, &axis);
     if (axis.depth >= 0) {
         /* Recycling ends before the motion reaches the depth, so points beyond that cannot come in. */
-        double reach = lesser(settings->recycle_distance * pair->hull[1]->size, axis.depth + query.tolerance);
-        build_manifold(&query, &axis, recycling ? reach : 0, contacts);
+        double reach = lesser(settings->recycle_distance * query->hull[1]->size, axis.depth + query->tolerance);
+        build_manifold(query, &axis, settings->cache == CACHE_RECYCLE ? reach : 0, limit, &memory->manifold);
     }
-    if (memory) remember_axis(memory, &pair->b_in_a, &axis);
-    if (axis.depth < 0) {
-        contacts->count = 0;
-        return STATUS_OK;
-    }
-    if (memory && recycling) remember_points(memory, &pair->b_in_a, contacts);
-    contacts->normal = world_normal(pair->rotation[0], contacts->normal);
-    for (int i = 0; i < contacts->count; i++)
-        contacts->points[i].position = add(rotate(pair->rotation[0], contacts->points[i].position), pair->center[0]);
+    remember_pose(memory, &query->into[0], axis.depth);
+    v_store(memory->normal, axis.normal[0]);
+    memory->features = axis.features;
+    contacts->count = 0;
+    if (axis.depth < 0) return STATUS_OK;
+
+    Placement world = world_placement(b, query->hull[1]);
+    place_points(&memory->manifold, &world, 0, v_zero(), contacts);
+    contacts->depths[0] = greater(axis.depth, 0);
     return STATUS_OK;
 }
 
-ALWAYS_INLINE bool recycle(const Settings *settings, const Pair *pair, const PairMemory *memory, Motion motion,
-                           Manifold *contacts)
+/* Fails if no point is in contact, or if more are than we return. */
+ALWAYS_INLINE bool recycle(const Settings *settings, const Query *query, const Geom *b, const PairMemory *memory,
+                           const Motion *motion, Contacts *contacts)
 {
-    double still_overlapping = memory->depth + pair_tolerance(pair->hull[0], pair->hull[1]);
-    if (!isless(motion.total, lesser(settings->recycle_distance * pair->hull[1]->size, still_overlapping))) return false;
-    contacts->normal = world_normal(pair->rotation[0], memory->normal);
-    return refresh_points(memory, &(Pose){*pair->rotation[1], pair->center[1]}, motion.rise, contacts);
+    double still_overlapping = memory->depth + pair_tolerance(query->hull[0], query->hull[1]);
+    if (!isless(motion->total, lesser(settings->recycle_distance * query->hull[1]->size, still_overlapping))) return false;
+    Vector rows[3];
+    v_transpose(motion->change, rows);
+    Placement world = world_placement(b, query->hull[1]);
+    place_points(&memory->manifold, &world, motion->rise,
+                 v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), contacts);
+    if (contacts->count > 1) put_deepest_first(contacts);
+    return contacts->count > 0 && contacts->count <= MOST_CONTACTS;
 }
 
-ALWAYS_INLINE Status collide_pair(Collider *collider, const Pair *pair, PairMemory *memory, Manifold *contacts)
+ALWAYS_INLINE Status collide_pair(Collider *collider, Query *query, const Geom *b, PairMemory *memory, int limit, Contacts *contacts)
 {
-    if (!memory || memory->state == PAIR_NEW) return collide_anew(collider, pair, memory, false, contacts);
-    Motion motion = motion_since(memory, &pair->b_in_a, pair->hull[1]);
-    bool warm = isless(motion.total, WARM_DISTANCE * pair->hull[1]->size);
-    if (memory->state == PAIR_APART) {
-        if (is_still_apart(memory, motion) ||
-            (warm && axis_still_separates(memory, &pair->b_in_a, pair->hull[0], pair->hull[1]))) {
-            tally(&collider->counters, COUNT_AXIS_HITS, 1);
+    bool warm = false;
+    if (memory->state != PAIR_NEW) {
+        Motion motion = motion_since(memory, &query->into[0], query->hull[1]);
+        warm = isless(motion.total, WARM_DISTANCE * query->hull[1]->size);
+        if (memory->state == PAIR_APART) {
+            if (warm && (is_still_apart(memory, &motion) || axis_still_separates(memory, &query->into[0], query->hull[0], query->hull[1]))) {
+                tally(&collider->counters, COUNT_AXIS_HITS, 1);
+                return STATUS_OK;
+            }
+        } else if (collider->settings.cache == CACHE_RECYCLE && recycle(&collider->settings, query, b, memory, &motion, contacts)) {
+            tally(&collider->counters, COUNT_RECYCLED, 1);
             return STATUS_OK;
         }
-    } else if (collider->settings.cache == CACHE_RECYCLE && recycle(&collider->settings, pair, memory, motion, contacts)) {
-        tally(&collider->counters, COUNT_RECYCLED, 1);
-        return STATUS_OK;
     }
-    return collide_anew(collider, pair, memory, warm, contacts);
+    return collide_anew(collider, query, b, memory, warm, limit, contacts);
 }
 
-/* Returns the pair's memory, wiped if either shape has changed. Between equally large hulls, the record
- * says which is A, so that it serves either order of arguments. */
-ALWAYS_INLINE PairMemory *recall(Collider *collider, const Geom *const geoms[2], StoredHull *const stored[2], int *larger)
+ALWAYS_INLINE Status find_hulls(HullStore *store, const Source *first, const Source *second, StoredHull *stored[2])
 {
-    PairRecord *record = table_find(&collider->pairs, geoms[*larger]->id, geoms[1 - *larger]->id);
-    if (stored[0]->hull->size == stored[1]->hull->size) *larger = record->geoms[0] == geoms[1]->id;
-    uint64_t shapes = stored[*larger]->fingerprint * 3 + stored[1 - *larger]->fingerprint;
-    if (record->shapes != shapes || record->geoms[0] != geoms[*larger]->id) {
-        record->geoms[0] = geoms[*larger]->id;
-        record->geoms[1] = geoms[1 - *larger]->id;
+    Status status = store_find(store, *first, &stored[0]);
+    if (status != STATUS_OK) return status;
+    stored[1] = stored[0];
+    bool same_array = first->data == second->data && first->count == second->count && first->kind == second->kind;
+    return same_array ? STATUS_OK : store_find(store, *second, &stored[1]);
+}
+
+/* Wipes the record if a shape has changed. */
+ALWAYS_INLINE PairMemory *memory_in(PairRecord *record, const Geom *a, const Geom *b, uint64_t shapes)
+{
+    if (record->shapes != shapes || record->geoms[0] != a->id) {
+        record->geoms[0] = a->id;
+        record->geoms[1] = b->id;
         record->shapes = shapes;
         record->memory.state = PAIR_NEW;
     }
     return &record->memory;
 }
 
-ALWAYS_INLINE Status find_hulls(HullStore *store, Source first, Source second, StoredHull *stored[2])
+static Status collide(Collider *collider, const Geom geoms[2], int limit, Contacts *contacts)
 {
-    Status status = store_find(store, first, &stored[0]);
-    if (status != STATUS_OK) return status;
-    stored[1] = stored[0];
-    bool same_array = first.data == second.data && first.count == second.count && first.kind == second.kind;
-    return same_array ? STATUS_OK : store_find(store, second, &stored[1]);
-}
-
-static Status collide(Collider *collider, const Geom *first, const Geom *second, int limit, Manifold *contacts)
-{
-    const Geom *const geoms[2] = {first, second};
     StoredHull *stored[2];
     contacts->count = 0;
-    Status status = find_hulls(&collider->hulls, first->source, second->source, stored);
+    bool caching = collider->settings.cache != CACHE_OFF;
+    PairRecord *record = caching ? table_find(&collider->pairs, geoms[0].id, geoms[1].id) : NULL;
+    Status status = find_hulls(&collider->hulls, &geoms[0].source, &geoms[1].source, stored);
     if (status != STATUS_OK) return status;
 
-    const Hull *const hulls[2] = {stored[0]->hull, stored[1]->hull};
-    const Vec3 centers[2] = {transform(&first->pose, hulls[0]->center), transform(&second->pose, hulls[1]->center)};
-    Vec3 between = sub(centers[1], centers[0]);
-    double squared = dot(between, between), reach = hulls[0]->radius + hulls[1]->radius;
+    /* A is the larger hull. Between equals the record decides, so that it serves either order of arguments. */
+    double excess = stored[1]->hull->size - stored[0]->hull->size;
+    int first = (excess > 0) | ((excess == 0) & (record && record->geoms[0] == geoms[1].id));
+    const Geom *a = &geoms[first], *b = &geoms[1 - first];
+    Query query;
+    query.hull[0] = stored[first]->hull;
+    query.hull[1] = stored[1 - first]->hull;
+    relate(a, b, &query);
+
+    double squared = v_dot(query.into[0].position, query.into[0].position), reach = query.hull[0]->radius + query.hull[1]->radius;
     if (!islessequal(squared, reach * reach)) {
-        if (!isfinite(squared)) return STATUS_BAD_POSE;
-        tally(&collider->counters, COUNT_SPHERES_APART, 1);
-        return STATUS_OK;
+        if (record) record->memory.state = PAIR_NEW; /* a pair that jumps back must not get a recycled answer */
+        tally(&collider->counters, COUNT_SPHERES_APART, isfinite(squared) != 0);
+        return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;
     }
 
-    int a = hulls[1]->size > hulls[0]->size;
-    PairMemory *memory = collider->settings.cache == CACHE_OFF ? NULL : recall(collider, geoms, stored, &a);
-    const Mat3 *rotation_a = &geoms[a]->pose.rotation, *rotation_b = &geoms[1 - a]->pose.rotation;
-    const double sign = 1 - 2 * a;
-    const Pair pair = {{hulls[a], hulls[1 - a]},
-                       {rotation_a, rotation_b},
-                       {centers[a], centers[1 - a]},
-                       relative_pose(rotation_a, rotation_b, scaled(between, sign))};
-    status = collide_pair(collider, &pair, memory, contacts);
-    if (contacts->count == 0) return status;
-    contacts->normal = scaled(contacts->normal, sign);
+    PairMemory unkept, *memory = &unkept;
+    unkept.state = PAIR_NEW;
+    if (caching)
+        memory = memory_in(record ? record : ods_table_insert(&collider->pairs, a->id, b->id), a, b,
+                           stored[first]->fingerprint * 3 + stored[1 - first]->fingerprint);
+    status = collide_pair(collider, &query, b, memory, limit, contacts);
+    if (status != STATUS_OK || contacts->count == 0) return status;
     contacts->count = contacts->count < limit ? contacts->count : limit;
-    return status;
+    return place_normal(a, memory->normal, 2 * first - 1, contacts);
 }
 
-static Status collide_plane(Collider *collider, const Geom *geom, const Plane *plane, int limit, Manifold *contacts)
+/* ---- a hull and a plane ---- */
+
+static Status collide_plane(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts)
 {
     StoredHull *stored;
-    contacts->count = 0;
     Status status = store_find(&collider->hulls, geom->source, &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = stored->hull;
-    Vec3 down = contacts->normal = neg(plane->normal), center = transform(&geom->pose, hull->center);
-    HalfSpace space = {unrotate(&geom->pose.rotation, down), dot(plane->normal, center) - plane->offset};
-    if (!isfinite(space.level) || !islessequal(fabs(dot(space.down, space.down) - 1), ROTATION_ERROR)) return STATUS_BAD_POSE;
+    Vector rows[3], up = v_load_foreign(plane);
+    load_rows(geom, rows);
+    Vector down = v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2]));
+    double level = v_sum(v_sub(v_mul(up, v_load_foreign(geom->position)), v_mul(down, v_load(&hull->center.x)))) - plane[3];
+    if (!isfinite(level) || !is_unit(down)) return STATUS_BAD_POSE;
 
-    int vertices[MOST_CONTACTS + 1];
-    contacts->count =
-        half_space_vertices(hull, space, limit < MOST_CONTACTS ? limit : MOST_CONTACTS, collider->hulls.scratch, vertices);
-    for (int i = 0; i < contacts->count; i++) {
-        Vec3 vertex = hull->vertices[vertices[i]];
-        double depth = greater(dot(space.down, vertex) - space.level, 0);
-        contacts->points[i] = (ContactPoint){add(rotate(&geom->pose.rotation, vertex), center), depth};
+    int vertices[MOST_CONTACTS], count = contacts->count = submerged_vertices(hull, down, level, limit, collider->hulls.scratch, vertices);
+    if (count == 0) return STATUS_OK;
+    Placement world = world_placement(geom, hull);
+    for (int i = 0; i < count; i++) {
+        contacts->depths[i] = greater(v_dot(down, vertex_of(hull, vertices[i])) - level, 0);
+        v_store(contacts->positions[i], v_add(turned(world.basis, &hull->vertices[vertices[i]]), world.position));
     }
-    put_deepest_first(contacts);
+    if (count > 1) put_deepest_first(contacts);
+    v_store(contacts->normal, up);
     return STATUS_OK;
 }
 
-static void search(const Query *query, Axis *axis) { find_axis(query, NULL, axis); }
+static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch)
+{
+    const Vec3 *rows = b_in_a->rotation.row;
+    Query query;
+    query.hull[0] = a;
+    query.hull[1] = b;
+    v_transpose((Vector[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
+    query.into[0].position = v_of(b_in_a->position);
+    complete_query(&query, (Techniques){0}, counters, scratch);
+    Axis axis;
+    find_axis(&query, NULL, &axis);
+    return axis.depth;
+}
 
 #define TEXT_OF(name) #name
 #define DEFINE_BACKEND(name) const Backend ods_backend_##name = {TEXT_OF(name), collide, collide_plane, search}

@@ -15,23 +15,17 @@ typedef struct Collider Collider;
 typedef struct {
     const void *id; /* tells geoms apart, and is never followed */
     Source source;
-    Pose pose;
+    const double *position, *rotation; /* as in ODE: rows of four, whose last element is not used */
 } Geom;
 
-/* The points p with normal . p <= offset. */
-typedef struct {
-    Vec3 normal;
-    double offset;
-} Plane;
-
 /* The kernel, compiled for one instruction set. Contacts are in the world's frame, and there are at most
- * `limit`. The normal points from the first shape to the second. */
+ * `limit`, which is from 1 to MOST_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points with n . p <= d. */
 typedef struct {
     const char *name;
-    Status (*collide)(Collider *collider, const Geom *first, const Geom *second, int limit, Manifold *contacts);
-    Status (*collide_plane)(Collider *collider, const Geom *geom, const Plane *plane, int limit, Manifold *contacts);
-    /* The search alone, for tests and benchmarks. Hull A must not be the smaller. */
-    void (*search)(const Query *query, Axis *axis);
+    Status (*collide)(Collider *collider, const Geom geoms[2], int limit, Contacts *contacts);
+    Status (*collide_plane)(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts);
+    /* The search alone, for benchmarks. Hull A must not be the smaller. Returns the depth. */
+    double (*search)(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch);
 } Backend;
 
 typedef struct {

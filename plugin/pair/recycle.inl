@@ -6,98 +6,48 @@
 #include "sat/support.inl"
 
 typedef struct {
-    double rise; /* of B's centre, along the remembered normal */
-    double turn; /* the most that rotation has moved a point of B */
+    Vector change[3]; /* of B's basis */
+    double rise;      /* of B's centre, along the remembered normal */
+    double turn;      /* the most that rotation has moved a point of B */
     double total;
 } Motion;
 
-ALWAYS_INLINE double squared_change(Vec3 row, const float *old)
+ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
 {
-    Vec3 change = sub(row, (Vec3){old[0], old[1], old[2]});
-    return dot(change, change);
-}
-
-ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Pose *b_in_a, const Hull *b)
-{
-    const Vec3 *rows = b_in_a->rotation.row;
-    Vec3 shift = sub(b_in_a->position, memory->position);
+    Motion motion;
+    Vector shift = v_sub(b_in_a->position, v_load(memory->position));
+    for (int i = 0; i < 3; i++) motion.change[i] = v_sub(b_in_a->basis[i], v_load_floats(memory->basis[i]));
+    const Vector *c = motion.change;
     /* Two rotations an angle t apart differ by 8 sin^2(t / 2) in the sum of squares. */
-    double squares = squared_change(rows[0], memory->rotation) + squared_change(rows[1], memory->rotation + 3) +
-                     squared_change(rows[2], memory->rotation + 6);
-    double turn = sqrt(0.5 * squares) * b->lever;
-    return (Motion){dot(shift, memory->normal), turn, length(shift) + turn};
+    motion.turn = sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2])))) * b->lever;
+    motion.rise = v_dot(shift, v_load(memory->normal));
+    motion.total = v_length(shift) + motion.turn;
+    return motion;
 }
 
-ALWAYS_INLINE void remember_pose(PairMemory *memory, const Pose *b_in_a, double depth)
+ALWAYS_INLINE void remember_pose(PairMemory *memory, const Placement *b_in_a, double depth)
 {
-    memory->position = b_in_a->position;
-    for (ptrdiff_t i = 0; i < 3; i++) {
-        memory->rotation[3 * i] = (float)b_in_a->rotation.row[i].x;
-        memory->rotation[3 * i + 1] = (float)b_in_a->rotation.row[i].y;
-        memory->rotation[3 * i + 2] = (float)b_in_a->rotation.row[i].z;
-    }
+    v_store(memory->position, b_in_a->position);
+    for (int i = 0; i < 3; i++) v_store_floats(memory->basis[i], b_in_a->basis[i]);
     memory->depth = (float)depth;
+    memory->state = depth < 0 ? PAIR_APART : PAIR_TOUCHING;
 }
 
-ALWAYS_INLINE void remember_axis(PairMemory *memory, const Pose *b_in_a, const Axis *axis)
+ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion) { return memory->depth + motion->turn < motion->rise; }
+
+ALWAYS_INLINE Vector unturned(const Vector basis[3], Vector v)
 {
-    remember_pose(memory, b_in_a, axis->depth);
-    memory->normal = axis->normal;
-    memory->features = axis->features;
-    memory->state = axis->depth < 0 ? PAIR_APART : PAIR_TOUCHING;
+    Vector rows[3];
+    v_transpose(basis, rows);
+    return v_combine(rows, v);
 }
 
-ALWAYS_INLINE void remember_points(PairMemory *memory, const Pose *b_in_a, const Manifold *manifold)
+/* Measures the gap along the remembered axis anew. */
+ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Placement *b_in_a, const Hull *a, const Hull *b)
 {
-    memory->point_count = (uint8_t)(manifold->count + manifold->spare_count);
-    for (int i = 0; i < memory->point_count; i++) {
-        const ContactPoint *point = &manifold->points[i];
-        Vec3 on_b = add_scaled(sub(point->position, b_in_a->position), manifold->normal, -0.5 * point->depth);
-        Vec3 local = unrotate(&b_in_a->rotation, on_b);
-        memory->points[i] =
-            (KeptPoint){(float)local.x, (float)local.y, (float)local.z, (float)(dot(on_b, manifold->normal) + point->depth)};
-    }
-}
-
-ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, Motion motion)
-{
-    return memory->depth + motion.turn < motion.rise;
-}
-
-/* Measures the gap along the remembered axis anew. A's reach along it cannot have changed. */
-ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Pose *b_in_a, const Hull *a, const Hull *b)
-{
-    double depth = scan_height(a, memory->normal) + scan_height(b, neg(unrotate(&b_in_a->rotation, memory->normal))) -
-                   dot(memory->normal, b_in_a->position);
+    Vector normal = v_load(memory->normal);
+    double depth = scan_height(a, normal) + scan_height(b, v_neg(unturned(b_in_a->basis, normal))) - v_dot(normal, b_in_a->position);
     if (depth >= 0) return false;
     remember_pose(memory, b_in_a, depth);
     return true;
-}
-
-ALWAYS_INLINE void put_deepest_first(Manifold *manifold)
-{
-    int deepest = 0;
-    for (int i = 1; i < manifold->count; i++)
-        deepest = manifold->points[i].depth > manifold->points[deepest].depth ? i : deepest;
-    if (deepest == 0) return;
-    ContactPoint held = manifold->points[0];
-    manifold->points[0] = manifold->points[deepest];
-    manifold->points[deepest] = held;
-}
-
-/* Moves the kept points with B, whose pose and the manifold's normal are in the world's axes. Fails if
- * none is in contact, or if more are than a manifold holds. */
-ALWAYS_INLINE bool refresh_points(const PairMemory *memory, const Pose *b, double rise, Manifold *manifold)
-{
-    int count = 0;
-    for (int i = 0; i < memory->point_count; i++) {
-        const KeptPoint *kept = &memory->points[i];
-        Vec3 offset = rotate(&b->rotation, (Vec3){kept->x, kept->y, kept->z});
-        double depth = kept->level - rise - dot(offset, manifold->normal);
-        manifold->points[count] = (ContactPoint){add(add_scaled(offset, manifold->normal, 0.5 * depth), b->position), depth};
-        count += depth >= 0;
-    }
-    manifold->count = count;
-    put_deepest_first(manifold);
-    return count > 0 && count <= MOST_CONTACTS;
 }

@@ -7,24 +7,18 @@
 
 #include "base/counters.h"
 #include "manifold/manifold.h"
-#include "sat/query.h"
+#include "sat/features.h"
 
 typedef enum { PAIR_NEW, PAIR_APART, PAIR_TOUCHING } PairState;
 
+/* The last real answer. B's pose and the normal are in A's frame, each vector with room for a fourth element. */
 typedef struct {
-    float x, y, z; /* on B's surface, in B's frame */
-    float level;   /* of A's surface along the normal, from where B's centre was */
-} KeptPoint;
-
-/* The last real answer, in A's frame. */
-typedef struct {
-    Vec3 position; /* of B */
-    float rotation[9];
     float depth;
-    Vec3 normal;
+    PairState state;
+    double position[4], normal[4];
+    float basis[3][4];
+    Manifold manifold;
     Features features;
-    uint8_t state, point_count;
-    KeptPoint points[MOST_POINTS];
 } PairMemory;
 
 typedef struct {
@@ -52,7 +46,7 @@ typedef struct {
 bool ods_table_open(PairTable *table, size_t limit, Counters *counters);
 void ods_table_close(PairTable *table);
 
-/* The slow half of table_find. */
+/* For a pair that has no record. Other records may move. */
 PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b);
 
 /* The same in either order. */
@@ -62,7 +56,7 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-/* Finds the record of two geoms in either order, or makes one. It is valid until the next call. */
+/* The record of two geoms in either order, or null. */
 ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32), mask = 2 * table->capacity - 1;
@@ -77,7 +71,7 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
         record->last_use = table->created;
         return record;
     }
-    return ods_table_insert(table, a, b);
+    return NULL;
 }
 
 #endif

@@ -1,8 +1,9 @@
 /* The best axis among the pairs of two lists of edges, a pair in each lane.
  *
- * Two edges give a facet only if A's arc crosses B's negated arc on the Gauss map. The usual test takes
- * three signs, which are noise for nearly parallel edges. Here the axis is built on A's arc, square to
- * B's edge, and then tested against both arcs. Whatever passes is a real axis with its real depth. */
+ * Two edges give a facet only if one's arc crosses the other's negated arc on the Gauss map. The usual test
+ * takes three signs, which are noise for nearly parallel edges. Here the axis is built on the first arc,
+ * square to the second edge, and then tested against both arcs. Whatever passes is a real axis with its
+ * real depth. */
 #pragma once
 #include "sat/faces.inl"
 
@@ -11,82 +12,105 @@ typedef struct {
     int count;
 } EdgeList;
 
+/* Eight edges of one hull, in the other hull's frame. */
 typedef struct {
     Lanes3 mid, side;
     Lanes mid_offset, side_offset, cos_half, sin_half;
 } Arcs;
 
-/* B's edges in A's frame. */
+#define ARC_FIELD(field) (offsetof(ArcBlock, field) / sizeof(float))
+
+/* An edge's place in the first array of its block. */
+ALWAYS_INLINE const float *arc_of(const Hull *hull, int edge)
+{
+    return (const float *)&hull->arcs[block_of(edge)] + lane_of(edge);
+}
+
+ALWAYS_INLINE Lanes gather(const float *const arcs[LANES], size_t field)
+{
+    float values[LANES];
+    for (int i = 0; i < LANES; i++) values[i] = arcs[i][field];
+    return lanes_load(values);
+}
+
+ALWAYS_INLINE Lanes3 gather3(const float *const arcs[LANES], size_t field)
+{
+    return (Lanes3){gather(arcs, field), gather(arcs, field + LANES), gather(arcs, field + 2 * (size_t)LANES)};
+}
+
+ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const FloatBasis *basis, Vector position)
+{
+    const float *from[LANES];
+    for (int i = 0; i < LANES; i++) from[i] = arc_of(hull, edges[i]);
+    Lanes3 mid = lanes3_rotate(basis, gather3(from, ARC_FIELD(mid.normal)));
+    Lanes3 side = lanes3_rotate(basis, gather3(from, ARC_FIELD(side.normal))), shift = lanes3_of(position);
+    return (Arcs){mid,
+                  side,
+                  lanes_add(gather(from, ARC_FIELD(mid.offset)), lanes3_dot(mid, shift)),
+                  lanes_add(gather(from, ARC_FIELD(side.offset)), lanes3_dot(side, shift)),
+                  gather(from, ARC_FIELD(cos_half)),
+                  gather(from, ARC_FIELD(sin_half))};
+}
+
+/* Each lane's axis points out of the single edge's hull. It and its depth are scaled by sqrt(squared). */
 typedef struct {
-    VecBlock mid, side, direction, point;
-    float cos_half[LANES], sin_half[LANES];
-} MovedBlock;
+    Lanes3 axis;
+    Lanes squared, depth, crossing;
+} Crossings;
 
-ALWAYS_INLINE Arcs gather_arcs(const ArcBlock *arcs, const int32_t *list)
+ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 {
-    const size_t stride = sizeof *arcs;
-    return (Arcs){gather3(&arcs->mid.normal, stride, list), gather3(&arcs->side.normal, stride, list),
-                  gather(arcs->mid.offset, stride, list),   gather(arcs->side.offset, stride, list),
-                  gather(arcs->cos_half, stride, list),     gather(arcs->sin_half, stride, list)};
+    const Lanes sign = lanes_splat(-0.0f);
+    Lanes3 direction = lanes3_spread(single + ARC_FIELD(direction), LANES);
+    Lanes on_side = lanes3_dot(arcs->side, direction), on_mid = lanes3_dot(arcs->mid, direction);
+    Lanes x = lanes_or(on_side, sign), y = lanes_xor(on_mid, lanes_and(on_side, sign));
+    Lanes3 axis = lanes3_blend(x, arcs->mid, y, arcs->side);
+    Lanes single_x = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(mid.normal), LANES));
+    Lanes single_y = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(side.normal), LANES));
+
+    Lanes on_lanes = lanes_above(lanes_mul(lanes_or(y, sign), arcs->cos_half), lanes_mul(x, arcs->sin_half));
+    Lanes on_single = lanes_above(lanes_mul(single_x, lanes_splat(single[ARC_FIELD(sin_half)])),
+                                  lanes_mul(lanes_abs(single_y), lanes_splat(single[ARC_FIELD(cos_half)])));
+    Lanes reach = lanes_dot2(single_x, lanes_splat(single[ARC_FIELD(mid.offset)]), single_y, lanes_splat(single[ARC_FIELD(side.offset)]));
+    return (Crossings){axis, lanes_dot2(x, x, y, y), lanes_sub(reach, lanes_dot2(x, arcs->mid_offset, y, arcs->side_offset)),
+                       lanes_and(on_lanes, on_single)};
 }
 
-ALWAYS_INLINE void move_arcs(const Arcs *arcs, const Pose *pose, MovedBlock *moved)
+/* Edges that are parallel to ten digits add nothing to their faces. */
+#define PARALLEL_SQUARED 1e-20f
+
+/* Minus the depth, or "no candidate". */
+ALWAYS_INLINE Lanes gaps_of(const Crossings *crossings)
 {
-    Lanes3 mid = lanes3_rotate(&pose->rotation, arcs->mid), side = lanes3_rotate(&pose->rotation, arcs->side);
-    Lanes3 point = lanes3_blend(arcs->mid_offset, mid, arcs->side_offset, side), shift = lanes3_of(pose->position);
-    lanes3_store(&moved->mid, mid);
-    lanes3_store(&moved->side, side);
-    lanes3_store(&moved->direction, lanes3_cross(mid, side));
-    lanes3_store(&moved->point,
-                 (Lanes3){lanes_add(point.x, shift.x), lanes_add(point.y, shift.y), lanes_add(point.z, shift.z)});
-    lanes_store(moved->cos_half, arcs->cos_half);
-    lanes_store(moved->sin_half, lanes_sub(lanes_splat(0), arcs->sin_half)); /* negates the arc */
+    Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings->squared, parallel));
+    return lanes_where(lanes_and(crossings->crossing, lanes_above(crossings->squared, parallel)),
+                       lanes_div(lanes_xor(crossings->depth, lanes_splat(-0.0f)), size));
 }
 
-/* The gap along each pair's axis, or "no candidate". The axis is not of unit length. */
-ALWAYS_INLINE Lanes pair_gaps(const Arcs *a, const MovedBlock *moved, int index, Lanes3 *axis)
+ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2], Axis *best)
 {
-    const MovedBlock *b = &moved[block_of(index)];
-    int lane = lane_of(index);
-    Lanes3 direction = lanes3_splat(&b->direction, lane), point = lanes3_splat(&b->point, lane);
-    Lanes on_side = lanes3_dot(a->side, direction), on_mid = lanes3_dot(a->mid, direction), sign = lanes_splat(-0.0f);
-    Lanes x = lanes_abs(on_side), y = lanes_xor(lanes_xor(on_mid, sign), lanes_and(on_side, sign));
-    *axis = lanes3_blend(x, a->mid, y, a->side);
+    /* The side that wastes fewer lanes goes into them. */
+    int side = blocks_for(lists[1].count) * lists[0].count < blocks_for(lists[0].count) * lists[1].count;
+    const EdgeList *packed = &lists[side], *singles = &lists[1 - side];
+    const Hull *other = query->hull[1 - side];
+    FloatBasis basis;
+    float_basis(&basis, query->into[1 - side].basis);
+    for (int i = 0, last = packed->edges[packed->count - 1]; i < LANES; i++) packed->edges[packed->count + i] = last;
 
-    Lanes on_a = lanes_above(lanes_mul(x, a->sin_half), lanes_mul(lanes_abs(y), a->cos_half));
-    Lanes b_x = lanes3_dot(*axis, lanes3_splat(&b->mid, lane)), b_y = lanes3_dot(*axis, lanes3_splat(&b->side, lane));
-    Lanes on_b = lanes_above(lanes_mul(b_x, lanes_splat(b->sin_half[lane])),
-                             lanes_mul(lanes_abs(b_y), lanes_splat(b->cos_half[lane])));
-    /* Edges that are parallel to ten digits add nothing to their faces. */
-    Lanes squared = lanes_dot2(x, x, y, y), parallel = lanes_splat(1e-20f);
-    Lanes crossing = lanes_and(lanes_and(on_a, on_b), lanes_above(squared, parallel));
+    for (int i = 0; i < packed->count; i += LANES) {
+        Arcs arcs = gather_arcs(query->hull[side], packed->edges + i, &basis, query->into[1 - side].position);
+        Leaders leaders = leaders_start();
+        for (int j = 0; j < singles->count; j++) {
+            Crossings crossings = cross_arcs(&arcs, arc_of(other, singles->edges[j]));
+            leaders_offer(&leaders, gaps_of(&crossings));
+        }
+        if (-lanes_largest(leaders.score) >= depth_to_beat(query, best)) continue;
 
-    Lanes gap = lanes_dot2(x, lanes_sub(lanes3_dot(a->mid, point), a->mid_offset), y,
-                           lanes_sub(lanes3_dot(a->side, point), a->side_offset));
-    return lanes_where(crossing, lanes_div(gap, lanes_sqrt(lanes_max(squared, parallel))));
-}
-
-static void search_edge_pairs(const Query *query, const EdgeList lists[2], char *scratch, Axis *best)
-{
-    MovedBlock *moved = (MovedBlock *)scratch;
-    for (int side = 0; side < 2; side++) pad_list(lists[side].edges, lists[side].count);
-    for (int i = 0; i < lists[1].count; i += LANES) {
-        Arcs arcs = gather_arcs(query->hull[1]->arcs, lists[1].edges + i);
-        move_arcs(&arcs, &query->into[0], &moved[block_of(i)]);
-    }
-    for (int i = 0; i < lists[0].count; i += LANES) {
-        Arcs arcs = gather_arcs(query->hull[0]->arcs, lists[0].edges + i);
-        Leaders leaders = leaders_start(lanes_splat(LANES_LOWEST));
-        Lanes3 axes;
-        for (int j = 0; j < lists[1].count; j++) leaders_offer(&leaders, pair_gaps(&arcs, moved, j, &axes), j);
         Winner winner = leaders_winner(&leaders);
-        if (-winner.score >= depth_to_beat(query, best)) continue;
-
-        VecBlock normals;
-        pair_gaps(&arcs, moved, winner.block, &axes);
-        lanes3_store(&normals, axes);
-        improve(best, two_edges(0, lists[0].edges[i + winner.lane], lists[1].edges[winner.block]),
-                unit(block_get(&normals, winner.lane)), -winner.score);
+        VecBlock axes;
+        lanes3_store(&axes, cross_arcs(&arcs, arc_of(other, singles->edges[winner.block])).axis);
+        set_features(&best->features, side, EDGE, packed->edges[i + winner.lane], singles->edges[winner.block]);
+        improve(query, best, 1 - side, v_unit(v_of(block_get(&axes, winner.lane))), -winner.score);
     }
     tally(query->counters, COUNT_EDGE_PAIRS_TESTED, (uint64_t)lists[0].count * (uint64_t)lists[1].count);
 }

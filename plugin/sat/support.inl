@@ -1,37 +1,32 @@
 /* The vertex of a hull that lies farthest along a direction. */
 #pragma once
-#include "sat/query.h"
-#include "simd/lanes.h"
+#include "sat/query.inl"
 
 /* A smaller slope along an edge may be rounding, and following it could go round in circles. */
 #define LEAST_SLOPE 3e-7f
 
-ALWAYS_INLINE float scan_height(const Hull *hull, Vec3 direction)
+ALWAYS_INLINE float scan_height(const Hull *hull, Vector direction)
 {
     Lanes3 along = lanes3_of(direction);
-    const VecBlock *block = hull->vertex_blocks, *last = block + blocks_for(hull->vertex_count) - 1;
-    Lanes even = lanes3_dot(along, lanes3_load(last)), odd = even;
-    for (; block < last; block += 2) {
-        even = lanes_max(even, lanes3_dot(along, lanes3_load(block)));
-        odd = lanes_max(odd, lanes3_dot(along, lanes3_load(block + 1)));
-    }
-    return lanes_largest(lanes_max(even, odd));
+    const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
+    Lanes height = lanes3_dot(along, lanes3_load(block));
+    while (++block < end) height = lanes_max(height, lanes3_dot(along, lanes3_load(block)));
+    return lanes_largest(height);
 }
 
-/* Padding repeats the last entry, and a padded lane can win a tie between blocks. */
-ALWAYS_INLINE int unpadded(Winner winner, int count)
-{
-    return winner_index(winner) < count ? winner_index(winner) : count - 1;
-}
-
-ALWAYS_INLINE int scan_support(const Hull *hull, Vec3 direction)
+/* Padding repeats the last entry in later lanes, so it never wins. */
+ALWAYS_INLINE int scan_support(const Hull *hull, Vector direction)
 {
     Lanes3 along = lanes3_of(direction);
-    Leaders leaders = leaders_start(lanes3_dot(along, lanes3_load(hull->vertex_blocks)));
-    for (int i = 1; i < blocks_for(hull->vertex_count); i++)
-        leaders_offer(&leaders, lanes3_dot(along, lanes3_load(&hull->vertex_blocks[i])), i);
-    return unpadded(leaders_winner(&leaders), hull->vertex_count);
+    const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
+    if (hull->vertex_count <= LANES) return lanes_winner(lanes3_dot(along, lanes3_load(block))).lane;
+    Leaders leaders = leaders_start();
+    do leaders_offer(&leaders, lanes3_dot(along, lanes3_load(block)));
+    while (++block < end);
+    return winner_index(leaders_winner(&leaders));
 }
+
+ALWAYS_INLINE const SpokeBlock *spokes_of(const Hull *hull, int vertex) { return &hull->spokes[hull->first_spoke_block[vertex]]; }
 
 typedef struct {
     int edge;
@@ -39,51 +34,67 @@ typedef struct {
 } Spoke;
 
 /* The edge from a vertex that rises most steeply along a unit direction. */
-ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Vec3 direction)
+ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Lanes3 along)
 {
-    Lanes3 along = lanes3_of(direction);
-    Spoke steepest = {0, LANES_LOWEST};
-    const SpokeBlock *block = &hull->spokes[hull->first_spoke_block[vertex]];
-    do {
-        Winner winner = lanes_winner(lanes3_dot(along, lanes3_load(&block->direction)));
+    const SpokeBlock *block = spokes_of(hull, vertex);
+    Winner winner = lanes_winner(lanes3_dot(along, lanes3_load(&block->direction)));
+    Spoke steepest = {block->edge[winner.lane], winner.score};
+    while (++block < spokes_of(hull, vertex + 1)) {
+        winner = lanes_winner(lanes3_dot(along, lanes3_load(&block->direction)));
         if (winner.score > steepest.slope) steepest = (Spoke){block->edge[winner.lane], winner.score};
-    } while (++block < &hull->spokes[hull->first_spoke_block[vertex + 1]]);
+    }
     return steepest;
 }
 
-/* On a big hull, rounding can stop this short on a nearly flat stretch. Any vertex still gives a lower
- * bound of a depth, and a depth that wins is checked by a scan. */
-static int quick_support(const Hull *hull, Vec3 direction)
+/* For a big hull. Rounding can stop this short on a nearly flat stretch. Any vertex still gives a lower
+ * bound of a depth, and a depth that wins is confirmed. */
+static int climb_support(const Hull *hull, Vector direction)
 {
-    if (!hull->atlas_side) return scan_support(hull, direction);
-    int vertex = hull->atlas[atlas_cell(hull->atlas_side, direction)];
+    int vertex = hull->atlas[atlas_cell(hull->atlas_side, v_plain(direction))];
+    Lanes3 along = lanes3_of(direction);
     for (int steps = hull->vertex_count; steps > 0; steps--) {
-        Spoke spoke = steepest_spoke(hull, vertex, direction);
+        Spoke spoke = steepest_spoke(hull, vertex, along);
         if (spoke.slope < LEAST_SLOPE) break;
         vertex = other_vertex(&hull->edges[spoke.edge], vertex);
     }
     return vertex;
 }
 
-/* The depth along any direction, from the real vertices. It names no facet. */
-static void measure_axis(const Query *query, Vec3 normal, Axis *axis)
+/* Whether every edge from a vertex, save the `level` one, clearly falls. Then no vertex is higher. */
+ALWAYS_INLINE bool is_peak(const Hull *hull, int vertex, int level, Vector direction)
 {
-    int a = scan_support(query->hull[0], normal), b = scan_support(query->hull[1], outward(query, 1, normal));
-    Vec3 on_a = query->hull[0]->vertices[a], on_b = transform(&query->into[0], query->hull[1]->vertices[b]);
-    *axis = (Axis){{{a, b}, {VERTEX, VERTEX}}, normal, dot(normal, sub(on_a, on_b)), {on_a, on_b}, 0};
+    Lanes3 along = lanes3_of(direction);
+    unsigned falling = (1u << LANES) - 1;
+    const SpokeBlock *block = spokes_of(hull, vertex);
+    do {
+        Lanes falls = lanes_above(lanes_splat(-LEAST_SLOPE), lanes3_dot(along, lanes3_load(&block->direction)));
+        falling &= lanes_bits(lanes_or(falls, lanes_equal(block->edge, level)));
+    } while (++block < spokes_of(hull, vertex + 1));
+    return falling == (1u << LANES) - 1;
 }
 
-/* Whether no vertex stands out beyond the features that gave the axis its depth. */
-ALWAYS_INLINE bool is_confirmed(const Query *query, const Axis *axis)
+/* The true support, given the one that climbing found. */
+ALWAYS_INLINE int sure_support(const Hull *hull, int vertex, Vector direction)
 {
-    bool confirmed = true;
+    return is_peak(hull, vertex, -1, direction) ? vertex : scan_support(hull, direction);
+}
+
+/* The depth along any direction of A, from the real vertices. It names no facet. */
+NEVER_INLINE void measure_axis(const Query *query, Vector normal, Axis *axis)
+{
+    set_normal(query, axis, 0, normal);
     for (int side = 0; side < 2; side++) {
-        if (axis->features.kind[side] == FACE) continue;
-        const Hull *hull = query->hull[side];
-        Vec3 direction = outward(query, side, axis->normal);
-        int index = axis->features.index[side];
-        int vertex = axis->features.kind[side] == EDGE ? hull->edges[index].vertex[0] : index;
-        confirmed &= scan_height(hull, direction) <= dot(direction, hull->vertices[vertex]) + HULL_FUZZ * hull->radius;
+        axis->features.kind[side] = VERTEX;
+        axis->features.index[side] = scan_support(query->hull[side], axis->normal[side]);
+        axis->witness[1 - side] = vertex_into(query, 1 - side, axis->features.index[side]);
     }
-    return confirmed;
+    axis->depth = v_dot(normal, v_sub(vertex_of(query->hull[0], axis->features.index[0]), axis->witness[0]));
+    axis->margin = 0;
+}
+
+/* Whether no vertex of one hull stands out along the axis beyond this one. */
+ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, Vector direction)
+{
+    if (hull->vertex_count > 2 * LANES && is_peak(hull, vertex, level_edge, direction)) return true;
+    return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->radius;
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const Query *query;
     int side, edge;
-    Vec3 origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
+    Vector origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
     Axis *best;
     uint64_t crossings;
 } Walk;
@@ -36,8 +36,8 @@ ALWAYS_INLINE double flat_cross(Flat a, Flat b) { return a.x * b.y - a.y * b.x; 
 
 ALWAYS_INLINE Flat reach_of(const Walk *walk, int vertex)
 {
-    Vec3 offset = sub(walk->query->hull[1 - walk->side]->vertices[vertex], walk->origin);
-    return (Flat){dot(offset, walk->x_axis), dot(offset, walk->y_axis)};
+    Vector offset = v_sub(vertex_of(walk->query->hull[1 - walk->side], vertex), walk->origin);
+    return (Flat){v_dot(offset, walk->x_axis), v_dot(offset, walk->y_axis)};
 }
 
 /* Afterwards the returned vertex shows that this direction does not beat the best. */
@@ -45,15 +45,17 @@ static Stop probe_direction(Walk *walk, Flat direction)
 {
     const Query *query = walk->query;
     const Hull *other = query->hull[1 - walk->side];
-    Vec3 inward = add_scaled(scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
-    Flat reach = reach_of(walk, quick_support(other, inward));
+    Vector inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
+    int vertex = climb_support(other, inward);
+    Flat reach = reach_of(walk, vertex);
     if (flat_dot(reach, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, reach};
 
-    int vertex = scan_support(other, inward);
+    vertex = sure_support(other, vertex, inward);
     reach = reach_of(walk, vertex);
-    if (flat_dot(reach, direction) < walk->best->depth)
-        improve(walk->best, two_edges(walk->side, walk->edge, steepest_spoke(other, vertex, inward).edge),
-                unit(walk->side ? inward : opposing(query, 1, inward)), flat_dot(reach, direction));
+    if (flat_dot(reach, direction) < walk->best->depth) {
+        set_features(&walk->best->features, walk->side, EDGE, walk->edge, steepest_spoke(other, vertex, lanes3_of(inward)).edge);
+        improve(query, walk->best, 1 - walk->side, v_unit(inward), flat_dot(reach, direction));
+    }
     return (Stop){direction, reach};
 }
 
@@ -70,7 +72,8 @@ ALWAYS_INLINE bool weakest_direction(const Walk *walk, const Stop *from, const S
 
 static void walk_between(Walk *walk, Stop from, Stop end)
 {
-    Stop ahead[MOST_HALVINGS] = {end};
+    Stop ahead[MOST_HALVINGS];
+    ahead[0] = end;
     for (int count = 1; count > 0;) {
         Flat direction;
         if (count < MOST_HALVINGS && weakest_direction(walk, &from, &ahead[count - 1], &direction)) {
@@ -99,9 +102,9 @@ static void walk_arc(Walk *walk, int32_t *deepest)
 
     const ArcBlock *arcs = &hull->arcs[block_of(walk->edge)];
     int lane = lane_of(walk->edge);
-    walk->origin = transform(&query->into[1 - walk->side], hull->vertices[edge->vertex[0]]);
-    walk->x_axis = opposing(query, walk->side, block_get(&arcs->mid.normal, lane));
-    walk->y_axis = opposing(query, walk->side, block_get(&arcs->side.normal, lane));
+    walk->origin = vertex_into(query, 1 - walk->side, edge->vertex[0]);
+    walk->x_axis = opposing(query, walk->side, v_of(block_get(&arcs->mid.normal, lane)));
+    walk->y_axis = opposing(query, walk->side, v_of(block_get(&arcs->side.normal, lane)));
     walk_between(walk, (Stop){{arcs->cos_half[lane], -arcs->sin_half[lane]}, reach_of(walk, deepest[edge->face[0]])},
                  (Stop){{arcs->cos_half[lane], arcs->sin_half[lane]}, reach_of(walk, deepest[edge->face[1]])});
 }

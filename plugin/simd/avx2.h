@@ -24,6 +24,11 @@ ALWAYS_INLINE Native native_select(Native mask, Native yes, Native no) { return 
 ALWAYS_INLINE unsigned native_bits(Native mask) { return (unsigned)_mm256_movemask_ps(mask); }
 ALWAYS_INLINE float native_first(Native a) { return _mm256_cvtss_f32(a); }
 
+ALWAYS_INLINE Native native_equal(const int32_t *from, int32_t a)
+{
+    return _mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_loadu_si256((const void *)from), _mm256_set1_epi32(a)));
+}
+
 ALWAYS_INLINE Native native_spread_max(Native a)
 {
     a = _mm256_max_ps(a, _mm256_permute2f128_ps(a, a, 1));

@@ -7,6 +7,7 @@
 
 #include "base/vec.h"
 #include "simd/blocks.h"
+#include "simd/vector.h"
 
 #include ODESAT_SIMD_HEADER
 
@@ -85,6 +86,14 @@ ALWAYS_INLINE Lanes lanes_where(Lanes mask, Lanes score)
     return lanes_select(mask, score, lanes_splat(LANES_LOWEST));
 }
 
+/* A mask of the eight numbers that equal `value`. */
+ALWAYS_INLINE Lanes lanes_equal(const int32_t *numbers, int32_t value)
+{
+    Lanes a;
+    EACH_PART(i) a.part[i] = native_equal(numbers + i * NATIVE_WIDTH, value);
+    return a;
+}
+
 /* One bit for each lane of a mask. */
 ALWAYS_INLINE unsigned lanes_bits(Lanes mask)
 {
@@ -118,13 +127,22 @@ ALWAYS_INLINE Lanes lanes_dot2(Lanes a, Lanes b, Lanes c, Lanes d)
     return lanes_add(lanes_mul(a, b), lanes_mul(c, d));
 }
 
-/* a * b - c * d, the cross product in a plane. */
-ALWAYS_INLINE Lanes lanes_cross2(Lanes a, Lanes b, Lanes c, Lanes d)
+ALWAYS_INLINE Lanes3 lanes3_of(Vector v)
 {
-    return lanes_sub(lanes_mul(a, b), lanes_mul(c, d));
+    FloatVector f = v_floats(v);
+    return (Lanes3){lanes_splat(float_part(f, 0)), lanes_splat(float_part(f, 1)), lanes_splat(float_part(f, 2))};
 }
 
-ALWAYS_INLINE Lanes3 lanes3_of(Vec3 v) { return (Lanes3){lanes_of(v.x), lanes_of(v.y), lanes_of(v.z)}; }
+/* Three rows of floats, `stride` apart: the first eight of each, or the first of each in every lane. */
+ALWAYS_INLINE Lanes3 lanes3_rows(const float *x, ptrdiff_t stride)
+{
+    return (Lanes3){lanes_load(x), lanes_load(x + stride), lanes_load(x + 2 * stride)};
+}
+
+ALWAYS_INLINE Lanes3 lanes3_spread(const float *x, ptrdiff_t stride)
+{
+    return (Lanes3){lanes_splat(x[0]), lanes_splat(x[stride]), lanes_splat(x[2 * stride])};
+}
 
 ALWAYS_INLINE Lanes3 lanes3_load(const VecBlock *block)
 {
@@ -149,10 +167,12 @@ ALWAYS_INLINE Lanes lanes3_dot(Lanes3 a, Lanes3 b)
     return lanes_add(lanes_dot2(a.x, b.x, a.y, b.y), lanes_mul(a.z, b.z));
 }
 
-ALWAYS_INLINE Lanes3 lanes3_cross(Lanes3 a, Lanes3 b)
+ALWAYS_INLINE Lanes3 lanes3_add(Lanes3 a, Lanes3 b) { return (Lanes3){lanes_add(a.x, b.x), lanes_add(a.y, b.y), lanes_add(a.z, b.z)}; }
+ALWAYS_INLINE Lanes3 lanes3_sub(Lanes3 a, Lanes3 b) { return (Lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)}; }
+
+ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s)
 {
-    return (Lanes3){lanes_cross2(a.y, b.z, a.z, b.y), lanes_cross2(a.z, b.x, a.x, b.z),
-                    lanes_cross2(a.x, b.y, a.y, b.x)};
+    return lanes3_add(a, (Lanes3){lanes_mul(b.x, s), lanes_mul(b.y, s), lanes_mul(b.z, s)});
 }
 
 /* s * a + t * b */
@@ -161,15 +181,30 @@ ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)
     return (Lanes3){lanes_dot2(s, a.x, t, b.x), lanes_dot2(s, a.y, t, b.y), lanes_dot2(s, a.z, t, b.z)};
 }
 
-ALWAYS_INLINE Lanes3 lanes3_rotate(const Mat3 *m, Lanes3 v)
+/* A float in memory fills all lanes with one load. Left alone, the compiler would keep it in a register
+ * and shuffle. */
+#define keep_in_memory(object) __asm__("" : "+m"(object))
+
+/* The columns of a rotation. */
+typedef struct {
+    float column[3][4];
+} FloatBasis;
+
+ALWAYS_INLINE void float_basis(FloatBasis *basis, const Vector columns[3])
 {
-    return (Lanes3){lanes3_dot(lanes3_of(m->row[0]), v), lanes3_dot(lanes3_of(m->row[1]), v),
-                    lanes3_dot(lanes3_of(m->row[2]), v)};
+    for (int i = 0; i < 3; i++) v_store_floats(basis->column[i], columns[i]);
+    keep_in_memory(*basis);
+}
+
+ALWAYS_INLINE Lanes3 lanes3_rotate(const FloatBasis *m, Lanes3 v)
+{
+    return lanes3_add_scaled(lanes3_blend(v.x, lanes3_spread(m->column[0], 1), v.y, lanes3_spread(m->column[1], 1)),
+                             lanes3_spread(m->column[2], 1), v.z);
 }
 
 /* The best score so far in each lane, and the block that it came from. */
 typedef struct {
-    Lanes score, block;
+    Lanes score, block, next_block;
 } Leaders;
 
 typedef struct {
@@ -177,14 +212,14 @@ typedef struct {
     int block, lane;
 } Winner;
 
-ALWAYS_INLINE Leaders leaders_start(Lanes score) { return (Leaders){score, lanes_splat(0)}; }
+ALWAYS_INLINE Leaders leaders_start(void) { return (Leaders){lanes_splat(LANES_LOWEST), lanes_splat(0), lanes_splat(0)}; }
 
-/* Blocks must be offered in rising order. An earlier block keeps a tie. */
-ALWAYS_INLINE void leaders_offer(Leaders *leaders, Lanes score, int block)
+/* Takes the scores of the next block. An earlier block keeps a tie. */
+ALWAYS_INLINE void leaders_offer(Leaders *leaders, Lanes score)
 {
-    Lanes ahead = lanes_above(score, leaders->score);
-    leaders->block = lanes_max(leaders->block, lanes_and(ahead, lanes_splat((float)block)));
+    leaders->block = lanes_select(lanes_above(score, leaders->score), leaders->next_block, leaders->block);
     leaders->score = lanes_max(score, leaders->score);
+    leaders->next_block = lanes_add(leaders->next_block, lanes_splat(1));
 }
 
 /* The best of one block. The lowest lane keeps a tie. */
@@ -192,7 +227,7 @@ ALWAYS_INLINE Winner lanes_winner(Lanes score)
 {
     Lanes most = lanes_spread_max(score);
     unsigned ties = lanes_bits(lanes_at_least(score, most));
-    return (Winner){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << LANES) % LANES};
+    return (Winner){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << (LANES - 1))};
 }
 
 ALWAYS_INLINE Winner leaders_winner(const Leaders *leaders)

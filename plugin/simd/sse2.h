@@ -23,6 +23,11 @@ ALWAYS_INLINE Native native_xor(Native a, Native b) { return _mm_xor_ps(a, b); }
 ALWAYS_INLINE unsigned native_bits(Native mask) { return (unsigned)_mm_movemask_ps(mask); }
 ALWAYS_INLINE float native_first(Native a) { return _mm_cvtss_f32(a); }
 
+ALWAYS_INLINE Native native_equal(const int32_t *from, int32_t a)
+{
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128((const void *)from), _mm_set1_epi32(a)));
+}
+
 ALWAYS_INLINE Native native_select(Native mask, Native yes, Native no)
 {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
