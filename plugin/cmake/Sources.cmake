@@ -1,7 +1,7 @@
 # The library's sources and flags. Shared by odesat's own build and by a patched ODE that embeds it.
-get_filename_component(ODESAT_PLUGIN_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+get_filename_component(odesat_plugin_dir "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(ODESAT_PLUGIN_DIR "${odesat_plugin_dir}" CACHE INTERNAL "")
 
-find_package(Threads REQUIRED)
 find_path(ODESAT_QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h)
 find_library(ODESAT_QHULL_LIBRARY NAMES qhull_r qhullstatic_r)
 if(NOT ODESAT_QHULL_INCLUDE_DIR OR NOT ODESAT_QHULL_LIBRARY)
@@ -29,13 +29,13 @@ function(odesat_plugin_objects name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry hull/from_points.c hull/hull.c hull/patches.c hull/polyhedron.c hull/store.c
+odesat_plugin_objects(odesat_geometry hull/from_points.c hull/hull.c hull/indexes.c hull/patches.c hull/polyhedron.c hull/store.c
                       hull/topology.c manifold/closest.c pair/collider.c pair/table.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
-check_symbol_exists(__x86_64__ "" ODESAT_ON_X86_64)
-check_symbol_exists(__aarch64__ "" ODESAT_ON_AARCH64)
+check_symbol_exists(__x86_64__ stddef.h ODESAT_ON_X86_64)
+check_symbol_exists(__aarch64__ stddef.h ODESAT_ON_AARCH64)
 set(ODESAT_BACKENDS scalar)
 if(ODESAT_ON_X86_64)
   list(APPEND ODESAT_BACKENDS sse2 avx2)
@@ -48,14 +48,14 @@ foreach(backend ${ODESAT_BACKENDS})
   list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
 endforeach()
 if(ODESAT_ON_X86_64)
-  target_compile_options(odesat_avx2 PRIVATE -mavx2)
+  target_compile_options(odesat_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mpopcnt)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.
 odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
                       ode/threads.c)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)
-set(ODESAT_CORE_LIBRARIES "${ODESAT_QHULL_LIBRARY}" ${CMAKE_THREAD_LIBS_INIT} m)
+set(ODESAT_CORE_LIBRARIES "${ODESAT_QHULL_LIBRARY}" pthread m)
 
 # These do need ODE's headers.
 set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c)

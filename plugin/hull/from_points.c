@@ -13,8 +13,8 @@
 #define THINNEST 5e-7
 /* Above the rounding of single-precision input, and far enough below HULL_FUZZ for merges to add up. */
 #define MERGE_OPTION "C-5e-7"
-/* What stretching and shrinking leave in a component of a normal that should be zero. */
-#define NORMAL_DUST 1e-14
+/* How far a face's own normal may be from Qhull's, and still be the same but for rounding. */
+#define SAME_NORMAL 1e-9
 
 /* Merging takes quadratic time on faces with thousands of corners; joggling does not. */
 enum { MOST_POINTS_TO_MERGE = 2048 };
@@ -97,13 +97,15 @@ static Vec3 shrunk(const Bounds *bounds, Vec3 stretched)
     return unrotate(&bounds->axes, add(bounds->middle, times(stretched, bounds->half)));
 }
 
-static Vec3 shrunk_normal(const Bounds *bounds, Vec3 stretched)
+/* A normal from the face's own corners is exact for an upright face, and its bits do not depend on how Qhull
+ * was compiled. But where faces were merged, only Qhull's is sure to keep the hull convex. */
+static Vec3 face_normal(const Bounds *bounds, const Polyhedron *shape, int face, Vec3 stretched)
 {
-    Vec3 n = unit(unrotate(&bounds->axes, over(stretched, bounds->half)));
-    n = (Vec3){fabs(n.x) < NORMAL_DUST ? 0 : n.x, fabs(n.y) < NORMAL_DUST ? 0 : n.y,
-               fabs(n.z) < NORMAL_DUST ? 0 : n.z};
-    double size = length(n);
-    return over(n, (Vec3){size, size, size});
+    Vec3 qhulls = unit(unrotate(&bounds->axes, over(stretched, bounds->half))), area = ods_polyhedron_area(shape, face);
+    double size = length(area);
+    if (size == 0) return qhulls;
+    Vec3 own = over(area, (Vec3){size, size, size});
+    return length(sub(own, qhulls)) < SAME_NORMAL ? own : qhulls;
 }
 
 static Status box_faces(const Bounds *bounds, Polyhedron *shape)
@@ -134,36 +136,54 @@ typedef struct {
     int32_t *vertex_of_point; /* or -1 */
 } Run;
 
+/* Numbers the vertices in the order of the input. */
+static Status copy_vertices(Run *run, Polyhedron *shape)
+{
+    qhT *qh = &run->qh;
+    for (int i = 0; i < run->count; i++) run->vertex_of_point[i] = -1;
+    for (vertexT *vertex = qh->vertex_list; vertex && vertex->next; vertex = vertex->next) {
+        int point = qh_pointid(qh, vertex->point);
+        if (point < 0 || point >= run->count) return STATUS_NO_HULL;
+        run->vertex_of_point[point] = 0;
+    }
+    for (int i = 0; i < run->count; i++) {
+        if (run->vertex_of_point[i] < 0) continue;
+        const double *joggled = qh_point(qh, i);
+        run->vertex_of_point[i] = shape->vertex_count;
+        shape->vertices[shape->vertex_count++] =
+            run->style == FACES_MERGED ? run->exact[i] : shrunk(&run->bounds, (Vec3){joggled[0], joggled[1], joggled[2]});
+    }
+    return STATUS_OK;
+}
+
+static int vertex_number(Run *run, setT *ring, int index)
+{
+    const vertexT *vertex = SETaddr_(ring, vertexT)[index];
+    return run->vertex_of_point[qh_pointid(&run->qh, vertex->point)];
+}
+
+/* Starts at the lowest vertex, and goes the other way from Qhull, which goes clockwise. */
+static void copy_face(Run *run, facetT *facet, Polyhedron *shape)
+{
+    setT *ring = qh_facet3vertex(&run->qh, facet);
+    int face = shape->face_count++, count = qh_setsize(&run->qh, ring), lowest = 0;
+    for (int i = 1; i < count; i++)
+        if (vertex_number(run, ring, i) < vertex_number(run, ring, lowest)) lowest = i;
+    for (int i = 0; i < count; i++) shape->corners[shape->first_corner[face] + i] = vertex_number(run, ring, (lowest + count - i) % count);
+    qh_settempfree(&run->qh, &ring);
+    shape->first_corner[face + 1] = shape->first_corner[face] + count;
+    shape->normals[face] = face_normal(&run->bounds, shape, face, (Vec3){facet->normal[0], facet->normal[1], facet->normal[2]});
+}
+
 static Status copy_faces(Run *run, Polyhedron *shape)
 {
     qhT *qh = &run->qh;
-    vertexT *vertex, **vertexp;
     int corner_count = 0;
-    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next)
-        corner_count += qh_setsize(qh, facet->vertices);
+    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) corner_count += qh_setsize(qh, facet->vertices);
     if (!ods_polyhedron_allocate(shape, qh->num_vertices, qh->num_facets, corner_count)) return STATUS_NO_MEMORY;
-
-    for (int i = 0; i < run->count; i++) run->vertex_of_point[i] = -1;
-    for (vertex = qh->vertex_list; vertex && vertex->next; vertex = vertex->next) {
-        int point = qh_pointid(qh, vertex->point);
-        if (point < 0 || point >= run->count) return STATUS_NO_HULL;
-        Vec3 stretched = {vertex->point[0], vertex->point[1], vertex->point[2]};
-        run->vertex_of_point[point] = shape->vertex_count;
-        shape->vertices[shape->vertex_count++] =
-            run->style == FACES_MERGED ? run->exact[point] : shrunk(&run->bounds, stretched);
-    }
-    int corner = 0;
-    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) {
-        setT *ring = qh_facet3vertex(qh, facet);
-        int last = corner += qh_setsize(qh, ring);
-        FOREACHvertex_(ring) /* Qhull lists them clockwise */
-            shape->corners[--last] = run->vertex_of_point[qh_pointid(qh, vertex->point)];
-        qh_settempfree(qh, &ring);
-        Vec3 normal = {facet->normal[0], facet->normal[1], facet->normal[2]};
-        shape->normals[shape->face_count++] = shrunk_normal(&run->bounds, normal);
-        shape->first_corner[shape->face_count] = corner;
-    }
-    return STATUS_OK;
+    Status status = copy_vertices(run, shape);
+    for (facetT *facet = qh->facet_list; status == STATUS_OK && facet && facet->next; facet = facet->next) copy_face(run, facet, shape);
+    return status;
 }
 
 static Status status_of(int qhull_error) { return qhull_error == qh_ERRmem ? STATUS_NO_MEMORY : STATUS_NO_HULL; }

@@ -1,5 +1,6 @@
 /* A polyhedron to a prepared hull. */
 #include "hull/hull.h"
+#include "hull/indexes.h"
 #include "hull/patches.h"
 
 #include <fenv.h>
@@ -28,6 +29,8 @@ static size_t lay_out(Hull *hull, const Plan *plan, char *memory)
     PLACE(hull->faces, hull->face_count);
     PLACE(hull->edges, hull->edge_count);
     PLACE(hull->rings, plan->ring_floats + LANES);
+    PLACE(hull->face_clusters, hull->atlas_side ? hull->face_count / CLUSTER_SIZE + 1 : 0);
+    PLACE(hull->edge_clusters, hull->atlas_side ? hull->edge_count / CLUSTER_SIZE + 1 : 0);
     PLACE(hull->atlas, 6 * hull->atlas_side * hull->atlas_side);
 #undef PLACE
     return aligned_size(used);
@@ -60,15 +63,15 @@ static void set_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
     block->offset[lane] = (float)offset;
 }
 
-static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 centroid)
+static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 center)
 {
-    hull->center = add(shape->origin, centroid);
+    hull->center = add(shape->origin, center);
     for (int i = 0; i < hull->vertex_count; i++) {
-        hull->vertices[i] = sub(shape->vertices[i], centroid);
+        hull->vertices[i] = sub(shape->vertices[i], center);
         hull->radius = greater(hull->radius, length(hull->vertices[i]));
     }
     hull->size = greater(shape->size, HULL_SMALLEST);
-    hull->lever = greater(hull->radius, shape->size + length(centroid));
+    hull->lever = greater(hull->radius, shape->size + length(center));
     for (int i = 0; i < LANES * blocks_for(hull->vertex_count); i++)
         block_set(&hull->vertex_blocks[block_of(i)], lane_of(i), hull->vertices[clamped(i, hull->vertex_count)]);
 }
@@ -137,8 +140,9 @@ static void add_edges(Hull *hull, const Plan *plan)
         if (twin < side) continue;
         double size = length(sub(hull->vertices[head], hull->vertices[tail]));
         hull->shortest_edge = lesser(hull->shortest_edge, size);
-        hull->edges[count] = (Edge){{tail, head}, {topology->face[side], topology->face[twin]},
-                                    (float)(1 / greater(size, 1e-15 * hull->radius))};
+        int left = topology->face[side], right = topology->face[twin];
+        double reach = lesser(hull->faces[left].offset, hull->faces[right].offset) - HULL_FUZZ * hull->radius;
+        hull->edges[count] = (Edge){{tail, head}, {left, right}, (float)(1 / greater(size, 1e-15 * hull->radius)), (float)reach};
         *edge_of_side(hull, plan, side) = *edge_of_side(hull, plan, twin) = (float)count++;
     }
 }
@@ -180,67 +184,65 @@ static void add_spokes(Hull *hull, const Plan *plan)
     }
 }
 
-static int climb_from(const Hull *hull, const Topology *topology, int vertex, Vec3 direction)
-{
-    double height = dot(direction, hull->vertices[vertex]);
-    for (int last = -1; last != vertex;) {
-        last = vertex;
-        for (int i = topology->first_in_fan[last]; i < topology->first_in_fan[last + 1]; i++) {
-            int next = topology->head[topology->fans[i]];
-            double next_height = dot(direction, hull->vertices[next]);
-            if (next_height > height) height = next_height, vertex = next;
-        }
-    }
-    return vertex;
-}
-
-static void add_atlas(Hull *hull, const Topology *topology)
-{
-    int side = hull->atlas_side, vertex = 0;
-    for (int cell = 0; cell < 6 * side * side; cell++) {
-        int cube_face = cell / (side * side), axis = cube_face / 2, row = cell / side % side;
-        int column = row % 2 ? side - 1 - cell % side : cell % side; /* to and fro, for short climbs */
-        double parts[3];
-        parts[axis] = cube_face % 2 ? -1 : 1;
-        parts[(axis + 1) % 3] = (2.0 * row + 1) / side - 1;
-        parts[(axis + 2) % 3] = (2.0 * column + 1) / side - 1;
-        Vec3 direction = {parts[0], parts[1], parts[2]};
-        hull->atlas[atlas_cell(side, direction)] = vertex = climb_from(hull, topology, vertex, direction);
-    }
-}
-
-static Status assemble(Plan *plan, Vec3 centroid, Hull **result)
+static Status assemble(Plan *plan, Vec3 center, Hull **result)
 {
     Hull *hull = *result = allocate(plan);
     if (!hull) return STATUS_NO_MEMORY;
     int ring_floats = 0;
-    add_vertices(hull, &plan->shape, centroid);
+    add_vertices(hull, &plan->shape, center);
     add_faces(hull, &plan->shape, &ring_floats);
     add_outlines(hull, &plan->patches, &ring_floats);
     add_edges(hull, plan);
     add_arcs(hull);
     add_spokes(hull, plan);
-    add_atlas(hull, &plan->topology);
+    if (hull->atlas_side) ods_hull_add_indexes(hull, &plan->topology);
     return STATUS_OK;
 }
 
-static Status prepare(const Polyhedron *shape, Vec3 centroid, Hull **hull)
+static Status prepare(const Polyhedron *shape, Vec3 center, Hull **hull)
 {
     Plan plan = {.shape = *shape};
     Status status = ods_topology_of(shape, &plan.topology);
     if (status == STATUS_OK) status = ods_patches_of(shape, &plan.topology, &plan.patches);
-    if (status == STATUS_OK) status = assemble(&plan, centroid, hull);
+    if (status == STATUS_OK) status = assemble(&plan, center, hull);
     ods_patches_free(&plan.patches);
     ods_topology_free(&plan.topology);
     return status;
+}
+
+/* The distance from a point to the nearest plane, and that plane's face. */
+static double clearance(const Polyhedron *shape, Vec3 point, int *nearest)
+{
+    double least = INFINITY;
+    for (int i = 0; i < shape->face_count; i++) {
+        double distance = dot(shape->normals[i], sub(corner_position(shape, shape->first_corner[i]), point));
+        if (distance < least) least = distance, *nearest = i;
+    }
+    return least;
+}
+
+/* The larger the inscribed sphere, the more it culls. From the centroid, back away from the nearest face in
+ * shrinking steps, and keep the roomiest point on the way. */
+static Vec3 roomy_center(const Polyhedron *shape)
+{
+    enum { STEPS = 48 };
+    int nearest = 0;
+    Vec3 point = ods_polyhedron_centroid(shape), best = point;
+    double most = clearance(shape, point, &nearest), step = 0.1 * lesser(most, shape->size - most);
+    for (int i = 0; i < STEPS; i++, step *= 0.94) {
+        point = add_scaled(point, shape->normals[nearest], -step);
+        double room = clearance(shape, point, &nearest);
+        if (room > most * (1 + 1e-6)) most = room, best = point;
+    }
+    return best;
 }
 
 static Status prepare_points(const Vec3 *points, int count, FaceStyle style, Hull **hull)
 {
     Polyhedron shape;
     Status status = ods_polyhedron_from_points(points, count, style, 0, &shape);
-    if (status == STATUS_OK && shape.vertex_count > HULL_BIG) status = ods_polyhedron_sort(&shape);
-    if (status == STATUS_OK) status = prepare(&shape, ods_polyhedron_centroid(&shape), hull);
+    if (status == STATUS_OK) status = ods_polyhedron_sort(&shape);
+    if (status == STATUS_OK) status = prepare(&shape, roomy_center(&shape), hull);
     ods_polyhedron_free(&shape);
     return status;
 }

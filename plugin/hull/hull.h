@@ -9,7 +9,8 @@
 enum {
     HULL_MAX_POINTS = 65535,
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
-    HULL_BIG = 128
+    HULL_BIG = 128,
+    CLUSTER_SIZE = 64
 };
 
 /* Lanes hold squared lengths, which must stay inside the range of a float. */
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     int32_t vertex[2], face[2];
     float inverse_length;
+    float least_reach; /* of the hull along the edge's normals */
 } Edge;
 
 typedef struct {
@@ -57,6 +59,13 @@ typedef struct {
     VecBlock direction; /* from vertex[0] to vertex[1] */
 } ArcBlock;
 
+/* A cone around the normals of CLUSTER_SIZE neighbouring faces or edges of a big hull. */
+typedef struct {
+    Vec3 axis;
+    double cosine, sine;
+    double least_offset; /* of the hull's surface along any of those normals */
+} Cluster;
+
 /* The edges that leave one vertex. */
 typedef struct {
     VecBlock direction;
@@ -64,7 +73,7 @@ typedef struct {
 } SpokeBlock;
 
 typedef struct {
-    Vec3 center;         /* of the volume, in the geom's frame */
+    Vec3 center;         /* of a large inscribed sphere, in the geom's frame */
     double radius;       /* bounding, around the centre */
     double size;         /* the contract's radius: bounding, around the mean of the points */
     double lever;        /* a bound on both radii, around the centre: it turns an angle into motion */
@@ -82,6 +91,7 @@ typedef struct {
     SpokeBlock *spokes;
     int32_t *first_spoke_block; /* for each vertex, and one more */
     float *rings;
+    Cluster *face_clusters, *edge_clusters;
     int32_t *atlas; /* a cube map from directions to vertices that are about the farthest that way */
 
     size_t bytes;

@@ -45,16 +45,29 @@ Vec3 ods_polyhedron_area(const Polyhedron *shape, int face)
     return area;
 }
 
+typedef struct {
+    uint64_t key;
+    int face;
+} SortedFace;
+
 static int by_key(const void *left, const void *right)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    uint64_t a = ((const SortedFace *)left)->key, b = ((const SortedFace *)right)->key;
     return (a > b) - (a < b);
 }
 
-static void copy_in_order(const Polyhedron *shape, const uint64_t *keys, int32_t *new_number, Polyhedron *sorted)
+/* No two faces start with the same two corners. */
+static uint64_t key_of(const Polyhedron *shape, int face)
+{
+    int side = 1 + (int)sqrt(shape->face_count / (3.0 * CLUSTER_SIZE));
+    const int32_t *corners = &shape->corners[shape->first_corner[face]];
+    return (uint64_t)atlas_cell(side, shape->normals[face]) << 40 | (uint64_t)corners[0] << 20 | (uint64_t)corners[1];
+}
+
+static void copy_in_order(const Polyhedron *shape, const SortedFace *keys, int32_t *new_number, Polyhedron *sorted)
 {
     for (int i = 0, corner = 0; i < shape->face_count; i++) {
-        uint32_t face = (uint32_t)keys[i];
+        int face = keys[i].face;
         for (int k = shape->first_corner[face]; k < shape->first_corner[face + 1]; k++) {
             int32_t *number = &new_number[shape->corners[k]]; /* from 1 */
             if (*number == 0) {
@@ -71,12 +84,11 @@ static void copy_in_order(const Polyhedron *shape, const uint64_t *keys, int32_t
 Status ods_polyhedron_sort(Polyhedron *shape)
 {
     Polyhedron sorted = {.origin = shape->origin, .size = shape->size, .thickened = shape->thickened};
-    uint64_t *keys = malloc((size_t)shape->face_count * sizeof *keys);
+    SortedFace *keys = malloc((size_t)shape->face_count * sizeof *keys);
     int32_t *new_number = calloc((size_t)shape->vertex_count, sizeof *new_number);
     bool have_memory = keys && new_number && ods_polyhedron_allocate(&sorted, shape->vertex_count, shape->face_count, corner_total(shape));
     if (have_memory) {
-        int side = 1 + (int)sqrt(shape->face_count / 100.0);
-        for (int i = 0; i < shape->face_count; i++) keys[i] = (uint64_t)atlas_cell(side, shape->normals[i]) << 32 | (uint64_t)i;
+        for (int i = 0; i < shape->face_count; i++) keys[i] = (SortedFace){key_of(shape, i), i};
         qsort(keys, (size_t)shape->face_count, sizeof *keys, by_key);
         copy_in_order(shape, keys, new_number, &sorted);
     }

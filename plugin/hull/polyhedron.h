@@ -49,7 +49,7 @@ static inline Vec3 corner_position(const Polyhedron *shape, int corner)
 }
 
 /* Renumbers the faces by their normals and the vertices by their faces, so that neighbours on the surface
- * are neighbours in memory. */
+ * are neighbours in memory, and the order owes nothing to the path that Qhull took. */
 Status ods_polyhedron_sort(Polyhedron *shape);
 
 #endif

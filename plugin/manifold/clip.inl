@@ -14,6 +14,8 @@
 #define CLIP_NOISE 3e-7
 /* Rounding can leave this share of a side that lies wholly outside. */
 #define LEAST_SHARE 4e-7f
+/* In multiples of the noise: what is left of a side that only touches a border. */
+#define STUB_LENGTH 16
 
 typedef struct {
     int side;
@@ -84,15 +86,21 @@ ALWAYS_INLINE void cut_sides(const Target *target, const float *corners, ptrdiff
         head = lanes_max(head, lanes_mul(at_start, scale));
         tail = lanes_max(tail, lanes_mul(at_end, scale));
     }
-    Lanes valid = lanes_and(lanes_first(count), lanes_above(lanes_splat(1 - LEAST_SHARE), lanes_add(head, tail)));
+    Lanes kept = lanes_sub(lanes_splat(1), lanes_add(head, tail));
+    Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(LEAST_SHARE)));
     Lanes3 axis = lanes3_spread(target->axis, 1);
     Lanes3 from = lanes3_add_scaled(start.point, axis, lanes_mul(start.depth, half));
     Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, half)), way = lanes3_sub(to, from);
     Lanes change = lanes_sub(end.depth, start.depth);
     lanes3_store(&positions[0], lanes3_add_scaled(from, way, head));
     lanes3_store(&positions[1], lanes3_add_scaled(to, way, lanes_sub(zero, tail)));
-    lanes_store(depths, lanes_where(valid, lanes_add(start.depth, lanes_mul(change, head))));
-    lanes_store(depths + LANES, lanes_where(lanes_and(valid, lanes_above(tail, zero)), lanes_sub(end.depth, lanes_mul(change, tail))));
+
+    /* An end that was not cut is the next side's start. A side that is cut to a stub gives one point. */
+    Lanes size = lanes_add(lanes_add(lanes_abs(way.x), lanes_abs(way.y)), lanes_abs(way.z));
+    Lanes is_long = lanes_above(lanes_mul(kept, size), lanes_splat(STUB_LENGTH * slack)), end_cut = lanes_above(tail, zero);
+    Lanes enters = lanes_and(valid, lanes_or(lanes_or(is_long, end_cut), lanes_at_least(zero, head)));
+    lanes_store(depths, lanes_where(enters, lanes_add(start.depth, lanes_mul(change, head))));
+    lanes_store(depths + LANES, lanes_where(lanes_and(valid, lanes_and(is_long, end_cut)), lanes_sub(end.depth, lanes_mul(change, tail))));
 }
 
 /* Writes one block for eight corners of the reference patch. */

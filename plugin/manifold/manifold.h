@@ -17,7 +17,7 @@ typedef struct {
     float depth;
 } LocalPoint;
 
-/* The deepest point is first, and points of negative depth are last. */
+/* The deepest point is first. Spare points have a negative depth. */
 typedef struct {
     int32_t count;
     LocalPoint points[MOST_POINTS];

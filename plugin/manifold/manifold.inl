@@ -78,21 +78,10 @@ NEVER_INLINE Vector rescue_deepest(const Query *query, Axis *axis)
     return point_into(query, 1, v_of(scaled(add(closest.on_a, add_scaled(closest.on_b, normal, -lift)), 0.5)));
 }
 
-ALWAYS_INLINE bool has_twins(const Candidates *candidates, const int *listed, int count)
-{
-    unsigned twins = 0;
-    for (int i = 1; i < count; i++)
-        for (int k = 0; k < i; k++) {
-            Vector offset = v_sub(candidate_at(candidates, listed[i]), candidate_at(candidates, listed[k]));
-            twins |= v_dot(offset, offset) < candidates->spacing * candidates->spacing;
-        }
-    return twins;
-}
-
 /* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
 NEVER_INLINE int reduce_patch(const Candidates *candidates, Vector axis, Vector first, float depth, float reach, int *picked)
 {
-    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, 0}, first, picked);
+    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, first, picked);
     while (reach > 0 && count < MOST_POINTS - 1 && (picked[count] = pick_spare(candidates, picked, count, reach)) >= 0) count++;
     return count;
 }
@@ -114,7 +103,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
     float depth = (float)axis->depth;
     int picked[MOST_POINTS];
     int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -reach, limit, picked) : limit + 1;
-    if (count > limit || has_twins(&candidates, picked, count)) {
+    if (count > limit) {
         count = reduce_patch(&candidates, axis->normal[side != 0], first, depth, reach, picked);
     } else {
         int kept = 0;

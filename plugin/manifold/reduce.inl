@@ -32,17 +32,15 @@ ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
     return leaders_winner(&leaders);
 }
 
-/* Lists the candidates that are at least `least` deep, but gives up at one more than `most`. */
+/* Lists the candidates that are at least `least` deep, unless it returns more than `most`. */
 ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int most, int *list)
 {
-    int count = 0;
-    for (int first = 0; first < candidates->block_count; first += 8) {
-        uint64_t bits = 0;
-        for (int i = (candidates->block_count - first < 8 ? candidates->block_count : first + 8) - 1; i >= first; i--)
-            bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
-        if (count + __builtin_popcountll(bits) > most) return most + 1;
-        for (; bits; bits &= bits - 1) list[count++] = first * LANES + __builtin_ctzll(bits);
-    }
+    if (candidates->block_count > 64 / LANES) return most + 1;
+    uint64_t bits = 0;
+    for (int i = candidates->block_count - 1; i >= 0; i--)
+        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
+    int count = __builtin_popcountll(bits);
+    for (; bits && count <= most; bits &= bits - 1) *list++ = __builtin_ctzll(bits);
     return count;
 }
 
@@ -52,7 +50,7 @@ typedef struct {
     const Candidates *candidates;
     float touching; /* the least depth of a contact */
     float deepest;
-    float flatten; /* 1 where a candidate's depth is its height along the axis, else 0 */
+    bool flatten; /* a candidate's depth is its height along the axis, which is no span */
 } Choice;
 
 /* What is added to a score: a little for depth, so that the deeper point wins a near tie. */
@@ -70,7 +68,7 @@ ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), point);
         Lanes depth = depths_of(candidates, i), squared = lanes3_dot(offset, offset);
-        if (choice->flatten > 0) {
+        if (choice->flatten) {
             Lanes rise = lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest));
             squared = lanes_sub(squared, lanes_mul(rise, rise));
         }

@@ -8,6 +8,16 @@
 /* What a convex geom meets. */
 typedef enum { MEETS_CONVEX, MEETS_BOX, MEETS_PLANE, PARTNER_KINDS } Partner;
 
+/* X(name, single precision, partner), for making a table of collider functions. */
+#define EACH_COLLIDER(X) \
+    X(convex_double, false, MEETS_CONVEX) \
+    X(box_double, false, MEETS_BOX) \
+    X(plane_double, false, MEETS_PLANE) \
+    X(convex_single, true, MEETS_CONVEX) \
+    X(box_single, true, MEETS_BOX) \
+    X(plane_single, true, MEETS_PLANE)
+#define COLLIDER_SLOT(name, single, partner) [single][partner] = (name),
+
 typedef struct {
     GeomLayout layout;
     OdeApi ode;

@@ -111,12 +111,5 @@ ALWAYS_INLINE int collide(void *convex, void *other, int flags, void *contacts, 
         return collide(convex, other, flags, contacts, skip, single, partner); \
     }
 
-DEFINE_COLLIDER(convex_double, false, MEETS_CONVEX)
-DEFINE_COLLIDER(box_double, false, MEETS_BOX)
-DEFINE_COLLIDER(plane_double, false, MEETS_PLANE)
-DEFINE_COLLIDER(convex_single, true, MEETS_CONVEX)
-DEFINE_COLLIDER(box_single, true, MEETS_BOX)
-DEFINE_COLLIDER(plane_single, true, MEETS_PLANE)
-
-ColliderFunction *const ods_colliders[2][PARTNER_KINDS] = {{convex_double, box_double, plane_double},
-                                                           {convex_single, box_single, plane_single}};
+EACH_COLLIDER(DEFINE_COLLIDER)
+ColliderFunction *const ods_colliders[2][PARTNER_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};

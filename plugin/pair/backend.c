@@ -70,14 +70,19 @@ ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
     contacts->depths[0] = most;
 }
 
-/* Carries the points into the world with B, and keeps those in contact. Since the manifold was made, a
- * point's depth has fallen by `rise` plus its dot product with `tilt`. */
-ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, double rise, Vector tilt, Contacts *contacts)
+/* Since a manifold was made, a point's depth has fallen by `rise` plus its dot product with `tilt`. */
+typedef struct {
+    Vector tilt;
+    double rise;
+} Drift;
+
+/* Carries the points into the world with B, and keeps those in contact. The drift may be null. */
+ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, const Drift *drift, Contacts *contacts)
 {
     int count = 0, i = 0;
     do {
         Vector position = v_load_floats((const float *)&manifold->points[i]);
-        double depth = contacts->depths[count] = manifold->points[i].depth - rise - v_dot(position, tilt);
+        double depth = contacts->depths[count] = manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
         v_store(contacts->positions[count], v_add(v_combine(b->basis, position), b->position));
         count += depth >= 0;
     } while (++i < manifold->count);
@@ -106,9 +111,11 @@ NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b
     Axis axis;
     find_axis(query, warm ? &memory->features : NULL, &axis);
     if (axis.depth >= 0) {
-        /* Recycling ends before the motion reaches the depth, so points beyond that cannot come in. */
+        /* Recycling ends before the motion reaches the depth, so points beyond that cannot come in. A pair that
+         * moves fast needs no spare points at all. */
         double reach = lesser(settings->recycle_distance * query->hull[1]->size, axis.depth + query->tolerance);
-        build_manifold(query, &axis, settings->cache == CACHE_RECYCLE ? reach : 0, limit, &memory->manifold);
+        bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || memory->state == PAIR_NEW);
+        build_manifold(query, &axis, may_recycle ? reach : 0, limit, &memory->manifold);
     }
     remember_pose(memory, &query->into[0], axis.depth);
     v_store(memory->normal, axis.normal[0]);
@@ -117,7 +124,7 @@ NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b
     if (axis.depth < 0) return STATUS_OK;
 
     Placement world = world_placement(b, query->hull[1]);
-    place_points(&memory->manifold, &world, 0, v_zero(), contacts);
+    place_points(&memory->manifold, &world, NULL, contacts);
     contacts->depths[0] = greater(axis.depth, 0);
     return STATUS_OK;
 }
@@ -131,8 +138,7 @@ ALWAYS_INLINE bool recycle(const Settings *settings, const Query *query, const G
     Vector rows[3];
     v_transpose(motion->change, rows);
     Placement world = world_placement(b, query->hull[1]);
-    place_points(&memory->manifold, &world, motion->rise,
-                 v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), contacts);
+    place_points(&memory->manifold, &world, &(Drift){v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), motion->rise}, contacts);
     if (contacts->count > 1) put_deepest_first(contacts);
     return contacts->count > 0 && contacts->count <= MOST_CONTACTS;
 }
@@ -215,28 +221,70 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
 
 /* ---- a hull and a plane ---- */
 
-static Status collide_plane(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts)
+ALWAYS_INLINE void place_vertex(const Placement *world, const double *point, double depth, int index, Contacts *contacts)
+{
+    contacts->depths[index] = depth;
+    v_store(contacts->positions[index], v_add(v_combine_parts(world->basis, point[0], point[1], point[2]), world->position));
+}
+
+/* Returns every submerged point of a small geom. Fails if they are too many, or not finite. */
+ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector down, double level, int limit, Contacts *contacts)
+{
+    double copy[3 * FEW_POINTS], heights[FEW_POINTS];
+    const double *points = geom->source.data;
+    if (geom->source.kind == SOURCE_FLOATS) {
+        for (uint32_t i = 0; i < 3 * geom->source.count; i++) copy[i] = ((const float *)geom->source.data)[i];
+        points = copy;
+    }
+    unsigned bits = submerged_points(points, geom->source.count, down, level, heights);
+    contacts->count = __builtin_popcount(bits);
+    if (bits == 0 || contacts->count > limit) return bits == 0;
+
+    ptrdiff_t index = __builtin_ctz(bits);
+    double most = heights[index], sum = most;
+    for (unsigned rest = bits & (bits - 1); rest; rest &= rest - 1) {
+        double height = heights[__builtin_ctz(rest)];
+        index = isgreater(height, most) ? __builtin_ctz(rest) : index;
+        most = greater(height, most);
+        sum += height;
+    }
+    Placement world = {.position = v_load_foreign(geom->position)};
+    v_transpose(rows, world.basis);
+    for (int i = 0; bits; i++, index = __builtin_ctz(bits | 1u << FEW_POINTS)) {
+        place_vertex(&world, points + 3 * index, heights[index] - level, i, contacts);
+        bits ^= 1u << index;
+    }
+    return islessequal(fabs(sum), HULL_LARGEST);
+}
+
+NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double *down, double level, int limit, Contacts *contacts)
 {
     StoredHull *stored;
     Status status = store_find(&collider->hulls, geom->source, &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = stored->hull;
+    int vertices[MOST_CONTACTS];
+    level -= v_dot(v_load(down), v_load(&hull->center.x));
+    int count = contacts->count = submerged_vertices(hull, v_load(down), level, limit, collider->hulls.scratch, vertices);
+    if (count == 0) return STATUS_OK;
+    Placement world = world_placement(geom, hull);
+    for (int i = 0; i < count; i++)
+        place_vertex(&world, &hull->vertices[vertices[i]].x, greater(v_dot(v_load(down), vertex_of(hull, vertices[i])) - level, 0), i, contacts);
+    return STATUS_OK;
+}
+
+static Status collide_plane(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts)
+{
     Vector rows[3], up = v_load_foreign(plane);
     load_rows(geom, rows);
     Vector down = v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2]));
-    double level = v_sum(v_sub(v_mul(up, v_load_foreign(geom->position)), v_mul(down, v_load(&hull->center.x)))) - plane[3];
+    double level = v_dot(up, v_load_foreign(geom->position)) - plane[3], direction[4];
     if (!isfinite(level) || !is_unit(down)) return STATUS_BAD_POSE;
-
-    int vertices[MOST_CONTACTS], count = contacts->count = submerged_vertices(hull, down, level, limit, collider->hulls.scratch, vertices);
-    if (count == 0) return STATUS_OK;
-    Placement world = world_placement(geom, hull);
-    for (int i = 0; i < count; i++) {
-        contacts->depths[i] = greater(v_dot(down, vertex_of(hull, vertices[i])) - level, 0);
-        v_store(contacts->positions[i], v_add(turned(world.basis, &hull->vertices[vertices[i]]), world.position));
-    }
-    if (count > 1) put_deepest_first(contacts);
     v_store(contacts->normal, up);
-    return STATUS_OK;
+    bool few = geom->source.count >= 4 && geom->source.count <= FEW_POINTS && geom->source.data;
+    if (few && sink_points(geom, rows, down, level, limit, contacts)) return STATUS_OK;
+    v_store(direction, down);
+    return sink_hull(collider, geom, direction, level, limit, contacts);
 }
 
 static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch)

@@ -79,38 +79,42 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 /* Edges that are parallel to ten digits add nothing to their faces. */
 #define PARALLEL_SQUARED 1e-20f
 
-/* Minus the depth, or "no candidate". */
-ALWAYS_INLINE Lanes gaps_of(const Crossings *crossings)
+ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
+
+NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *packed, int single, const Arcs *arcs, Axis *best)
 {
-    Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings->squared, parallel));
-    return lanes_where(lanes_and(crossings->crossing, lanes_above(crossings->squared, parallel)),
-                       lanes_div(lanes_xor(crossings->depth, lanes_splat(-0.0f)), size));
+    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - side], single));
+    Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
+    Winner winner = lanes_winner(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
+                                             lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
+    if (-winner.score >= best->depth) return;
+    VecBlock axes;
+    lanes3_store(&axes, crossings.axis);
+    set_features(&best->features, side, EDGE, packed[winner.lane], single);
+    improve(query, best, 1 - side, v_unit(v_of(block_get(&axes, winner.lane))), -winner.score);
 }
 
 ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2], Axis *best)
 {
     /* The side that wastes fewer lanes goes into them. */
-    int side = blocks_for(lists[1].count) * lists[0].count < blocks_for(lists[0].count) * lists[1].count;
-    const EdgeList *packed = &lists[side], *singles = &lists[1 - side];
+    int side = blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
+    const EdgeList packed = lists[side], singles = lists[1 - side];
     const Hull *other = query->hull[1 - side];
     FloatBasis basis;
     float_basis(&basis, query->into[1 - side].basis);
-    for (int i = 0, last = packed->edges[packed->count - 1]; i < LANES; i++) packed->edges[packed->count + i] = last;
+    for (int i = 0, last = packed.edges[packed.count - 1]; i < LANES; i++) packed.edges[packed.count + i] = last;
 
-    for (int i = 0; i < packed->count; i += LANES) {
-        Arcs arcs = gather_arcs(query->hull[side], packed->edges + i, &basis, query->into[1 - side].position);
-        Leaders leaders = leaders_start();
-        for (int j = 0; j < singles->count; j++) {
-            Crossings crossings = cross_arcs(&arcs, arc_of(other, singles->edges[j]));
-            leaders_offer(&leaders, gaps_of(&crossings));
+    for (int i = 0; i < packed.count; i += LANES) {
+        Arcs arcs = gather_arcs(query->hull[side], packed.edges + i, &basis, query->into[1 - side].position);
+        Lanes to_beat = signed_square(lanes_of(depth_to_beat(query, best)));
+        for (int j = 0; j < singles.count; j++) {
+            /* Few pairs beat the best, so squares are compared and the root is left for those. */
+            Crossings crossings = cross_arcs(&arcs, arc_of(other, singles.edges[j]));
+            Lanes better = lanes_at_least(lanes_mul(to_beat, crossings.squared), signed_square(crossings.depth));
+            if (!lanes_bits(lanes_and(better, crossings.crossing))) continue;
+            offer_crossings(query, side, packed.edges + i, singles.edges[j], &arcs, best);
+            to_beat = signed_square(lanes_of(depth_to_beat(query, best)));
         }
-        if (-lanes_largest(leaders.score) >= depth_to_beat(query, best)) continue;
-
-        Winner winner = leaders_winner(&leaders);
-        VecBlock axes;
-        lanes3_store(&axes, cross_arcs(&arcs, arc_of(other, singles->edges[winner.block])).axis);
-        set_features(&best->features, side, EDGE, packed->edges[i + winner.lane], singles->edges[winner.block]);
-        improve(query, best, 1 - side, v_unit(v_of(block_get(&axes, winner.lane))), -winner.score);
     }
     tally(query->counters, COUNT_EDGE_PAIRS_TESTED, (uint64_t)lists[0].count * (uint64_t)lists[1].count);
 }

@@ -60,10 +60,32 @@ ALWAYS_INLINE void scan_faces(const Query *query, int side, const int32_t *list,
     if (winner >= 0) offer_face(query, side, winner, scan_support(other, opposing_face(query, side, &faces[winner])), best);
 }
 
+/* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */
+ALWAYS_INLINE Winner sweep_faces(const Query *query, int side)
+{
+    const Hull *hull = query->hull[side], *other = query->hull[1 - side];
+    FloatBasis basis;
+    float_basis(&basis, query->into[1 - side].basis);
+    Lanes3 center = lanes3_of(query->into[side].position);
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < blocks_for(hull->face_count); i++) {
+        Lanes3 normal = lanes3_rotate(&basis, lanes3_load(&hull->planes[i].normal));
+        Lanes even = lanes_splat(-LANES_LOWEST), odd = even;
+        for (int vertex = 0; vertex < other->vertex_count; vertex += 2) {
+            const float *x = other->vertex_blocks[block_of(vertex)].x + lane_of(vertex);
+            even = lanes_min(even, lanes3_dot(normal, lanes3_spread(x, LANES)));
+            odd = lanes_min(odd, lanes3_dot(normal, lanes3_spread(x + 1, LANES)));
+        }
+        leaders_offer(&leaders, lanes_add(lanes_min(even, odd), height_over(&hull->planes[i], center)));
+    }
+    tally(query->counters, COUNT_FACES_TESTED, (uint64_t)hull->face_count);
+    return leaders_winner(&leaders);
+}
+
 ALWAYS_INLINE void search_faces(const Query *query, int side, Axis *best)
 {
     int32_t *list = (int32_t *)query->scratch;
-    int count = list_survivors(query, side, FACE, best, list);
+    int count = list_survivors(query, side, FACE, query->hull[1 - side]->inner_radius, best, list);
     tally(query->counters, COUNT_FACES_TESTED, (uint64_t)count);
     if (!query->hull[1 - side]->atlas_side) scan_faces(query, side, list, count, best);
     else

@@ -13,6 +13,10 @@
 
 /* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
 enum { MOST_EDGES_TO_PAIR = 96 };
+/* In both hulls together. */
+enum { MOST_VERTICES_TO_SWEEP = 24 };
+/* In inscribed radii of B. */
+#define DEEP_OVERLAP 0.1
 
 /* A's face that has B's centre highest above it; on a big hull, a face that points that way. */
 ALWAYS_INLINE int guess_face(const Query *query)
@@ -58,14 +62,24 @@ ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Feature
     set_features(features, side, FACE, face, other->atlas_side ? climb_support(other, inward) : scan_support(other, inward));
 }
 
-ALWAYS_INLINE void search_edges(const Query *query, Axis *best)
+/* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
+ALWAYS_INLINE double least_reach(const Hull *hull, const EdgeList *list)
+{
+    float least = hull->edges[list->edges[0]].least_reach;
+    for (int i = 1; i < list->count; i++) least = hull->edges[list->edges[i]].least_reach < least ? hull->edges[list->edges[i]].least_reach : least;
+    return least;
+}
+
+static void search_edges(const Query *query, Axis *best)
 {
     char *scratch = query->scratch;
     EdgeList lists[2];
+    double other_reach = query->hull[1]->inner_radius;
     for (int side = 0; side < 2; side++) {
         lists[side].edges = carve(&scratch, query->hull[side]->edge_count + LANES, sizeof(int32_t));
-        lists[side].count = list_survivors(query, side, EDGE, best, lists[side].edges);
+        lists[side].count = list_survivors(query, side, EDGE, other_reach, best, lists[side].edges);
         if (lists[side].count == 0) return;
+        if (side == 0) other_reach = least_reach(query->hull[0], &lists[0]);
     }
     int fewer = lists[1].count < lists[0].count;
     bool walk = lists[1 - fewer].count > MOST_EDGES_TO_PAIR && query->hull[1 - fewer]->atlas_side;
@@ -82,12 +96,17 @@ ALWAYS_INLINE void settle(const Query *query, Axis *best)
     if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance) measure_axis(query, normal, best);
 }
 
-NEVER_INLINE void culled_search(const Query *query, Axis *best)
+ALWAYS_INLINE void count_search(const Query *query)
 {
     const Hull *a = query->hull[0], *b = query->hull[1];
     tally(query->counters, COUNT_SEARCHES, 1);
     tally(query->counters, COUNT_FACES, (uint64_t)a->face_count + (uint64_t)b->face_count);
     tally(query->counters, COUNT_EDGE_PAIRS, (uint64_t)a->edge_count * (uint64_t)b->edge_count);
+}
+
+NEVER_INLINE void culled_search(const Query *query, Axis *best)
+{
+    count_search(query);
     /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
     double start = best->depth, clear_gap = -query->tolerance;
     for (int side = 0; side < 2 && best->depth > clear_gap; side++) search_faces(query, side, best);
@@ -95,10 +114,39 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
     if (best->depth < start) settle(query, best);
 }
 
+/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs
+ * more than the culling that it brings. */
+ALWAYS_INLINE bool is_small_and_deep(const Query *query)
+{
+    const Hull *a = query->hull[0], *b = query->hull[1];
+    double reach = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
+    return a->vertex_count + b->vertex_count <= MOST_VERTICES_TO_SWEEP && a->radius < 100 * b->radius &&
+           v_dot(query->into[0].position, query->into[0].position) < reach * fabs(reach);
+}
+
+/* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
+NEVER_INLINE void direct_search(const Query *query, Axis *best)
+{
+    count_search(query);
+    const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
+    int side = winners[1].score > winners[0].score, index = winner_index(winners[side]);
+    const Face *face = &query->hull[side]->faces[index];
+    improve(query, best, side, normal_of(face), -winners[side].score);
+    set_features(&best->features, side, FACE, index, scan_support(query->hull[1 - side], opposing_face(query, side, face)));
+    for (int i = 0; i < 2; i++) best->witness[i] = query->into[i].position;
+    best->margin = 0;
+    search_edges(query, best);
+    if (best->features.kind[0] != EDGE) best->depth = face_depth(query, side, face, best->features.index[1 - side]);
+}
+
 /* `last` is null, or the features of a call in nearly the same pose. */
 ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
 {
     if (last && last->kind[0] == VERTEX && last->kind[1] == VERTEX) last = NULL;
+    if (is_small_and_deep(query)) {
+        direct_search(query, best);
+        return;
+    }
     first_facet(query, last, &best->features);
     /* Enough to go half way round two prisms, and still in proportion to a culled search. */
     int steps = query->techniques.no_climb ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;

@@ -5,7 +5,7 @@
 
 #include "base/vec.h"
 
-#if defined(__AVX2__) && !defined(ODESAT_PLAIN_VECTOR)
+#if defined(__AVX2__)
 #include <immintrin.h>
 
 /* The fourth element is some finite number, which no result depends on. */
@@ -56,6 +56,17 @@ ALWAYS_INLINE void v_transpose(const Vector from[3], Vector to[3])
     to[2] = _mm256_permute2f128_pd(even, _mm256_unpacklo_pd(from[2], from[2]), 0x31);
 }
 
+/* Stores the heights of four packed points, and returns a bit for each that is not below `level`. */
+ALWAYS_INLINE unsigned v_four_heights(const double *points, Vector direction, double level, double *heights)
+{
+    Vector xy = _mm256_loadu2_m128d(points + 6, points), zx = _mm256_loadu2_m128d(points + 8, points + 2);
+    Vector yz = _mm256_loadu2_m128d(points + 10, points + 4);
+    const Vector parts[3] = {_mm256_blend_pd(xy, zx, 10), _mm256_shuffle_pd(xy, yz, 5), _mm256_blend_pd(zx, yz, 10)};
+    Vector four = v_combine(parts, direction);
+    v_store(heights, four);
+    return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(four, _mm256_set1_pd(level), _CMP_NLT_UQ));
+}
+
 #else
 
 typedef Vec3 Vector;
@@ -91,13 +102,22 @@ ALWAYS_INLINE void v_transpose(const Vector from[3], Vector to[3])
     to[2] = (Vector){from[0].z, from[1].z, from[2].z};
 }
 
+ALWAYS_INLINE unsigned v_four_heights(const double *points, Vector direction, double level, double *heights)
+{
+    unsigned bits = 0;
+    for (ptrdiff_t i = 0; i < 4; i++) {
+        heights[i] = dot(v_load(points + 3 * i), direction);
+        bits |= (unsigned)!isless(heights[i], level) << i;
+    }
+    return bits;
+}
+
 #endif
 
 ALWAYS_INLINE double v_dot(Vector a, Vector b) { return v_sum(v_mul(a, b)); }
 ALWAYS_INLINE double v_length(Vector a) { return sqrt(v_dot(a, a)); }
 ALWAYS_INLINE Vector v_add_scaled(Vector a, Vector b, double s) { return v_add(a, v_scaled(b, s)); }
 ALWAYS_INLINE Vector v_unit(Vector a) { return v_scaled(a, 1 / v_length(a)); }
-ALWAYS_INLINE Vector v_zero(void) { return v_of((Vec3){0, 0, 0}); }
 
 /* v_combine for a vector in memory, from where its elements are spread for free. */
 ALWAYS_INLINE Vector v_combine_parts(const Vector basis[3], double x, double y, double z)

@@ -1,0 +1,110 @@
+#include "preload/compare.h"
+#include "ode/options.h"
+#include "preload/verdicts.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <time.h>
+
+typedef void DebugHandler(int code, const char *format, va_list arguments);
+
+static struct {
+    DebugHandler *(*get)(void);
+    void (*set)(DebugHandler *handler);
+} guards[2];
+
+/* One comparison at a time: the handler and the tallies belong to the whole process. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local jmp_buf *landing;
+
+void ods_compare_guard(bool single, AnyFunction *get_handler, AnyFunction *set_handler)
+{
+    guards[single].get = (DebugHandler * (*)(void)) get_handler;
+    guards[single].set = get_handler ? (void (*)(DebugHandler *))set_handler : NULL;
+}
+
+static void leave_stock(int code, const char *format, va_list arguments)
+{
+    (void)code, (void)format, (void)arguments;
+    if (landing) longjmp(*landing, 1);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+typedef struct {
+    void *convex, *other;
+    int flags;
+    void *contacts;
+    int skip;
+} Call;
+
+/* -1 if an assertion fails. */
+static int call_stock(bool single, Partner partner, const Call *call)
+{
+    jmp_buf here;
+    volatile int count = -1;
+    DebugHandler *hosts = guards[single].set ? guards[single].get() : NULL;
+    if (guards[single].set) guards[single].set(leave_stock);
+    landing = &here;
+    if (!setjmp(here)) count = ods_call_previous(single, partner, call->convex, call->other, call->flags, call->contacts, call->skip);
+    landing = NULL;
+    if (guards[single].set) guards[single].set(hosts);
+    return count;
+}
+
+static Answer ask(bool stock, bool single, Partner partner, const Call *call)
+{
+    Answer answer = {.sound = true, .seconds = -now()};
+    answer.count = stock ? call_stock(single, partner, call)
+                         : ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
+    answer.seconds += now();
+    for (ptrdiff_t i = 0; i < answer.count; i++) {
+        Contact contact = read_contact((char *)call->contacts + i * call->skip, single);
+        answer.sound &= is_sound(&contact);
+        if (i == 0 || isgreater(contact.depth, answer.deepest.depth)) answer.deepest = contact;
+    }
+    return answer;
+}
+
+static int compare(bool single, Partner partner, Call call)
+{
+    enum { ROOM = 64 };
+    DoubleContact unused[ROOM];
+    int limit = call.flags & ODE_LIMIT_MASK;
+    const Call aside = {call.convex, call.other, call.flags - limit + (limit < ROOM ? limit : ROOM), unused, sizeof *unused};
+    bool feed_stock = ods_options()->compare == COMPARE_FEED_STOCK;
+    Shapes shapes;
+    read_shapes(call.convex, call.other, single, partner, &shapes);
+    /* Stock can hang on what is not finite, and a program that is fed by odesat would never have called it. */
+    if (!feed_stock && !ods_can_compare(&shapes, partner))
+        return ods_colliders[single][partner](call.convex, call.other, call.flags, call.contacts, call.skip);
+
+    pthread_mutex_lock(&lock);
+    static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
+    Answer answers[2];
+    for (unsigned i = turn++ % 2, done = 0; done < 2; done++, i ^= 1) answers[i] = ask(i, single, partner, i == feed_stock ? &call : &aside);
+    ods_judge_answers(&shapes, partner, &answers[0], &answers[1]);
+    pthread_mutex_unlock(&lock);
+    return answers[feed_stock].count > 0 ? answers[feed_stock].count : 0;
+}
+
+#define DEFINE_COMPARER(name, single, partner) \
+    static int name(void *convex, void *other, int flags, void *contacts, int skip) \
+    { \
+        return compare(single, partner, (Call){convex, other, flags, contacts, skip}); \
+    }
+EACH_COLLIDER(DEFINE_COMPARER)
+ColliderFunction *const ods_comparers[2][PARTNER_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
+
+__attribute__((destructor)) static void report_at_exit(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0) return; /* a thread is still colliding, or was when we were forked */
+    ods_print_verdicts();
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,187 @@
+/* odesat-run: runs a program with libodesat-preload.so, and says so if the collider was never used.
+ *
+ * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
+ * the real one. It passes signals down, and ends as the program ends. */
+#include "preload/progress.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+/* As env and timeout have them. */
+enum { EXIT_LAUNCHER_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+#define LIBRARY "libodesat-preload.so"
+
+static const char HELP[] = "Usage: odesat-run [OPTION]... PROGRAM [ARGUMENT]...\n"
+                           "Runs an unmodified ODE program with odesat as its convex collider.\n\n"
+                           "  --verbose         print a line when the collider becomes active\n"
+                           "  --stats           print the counters at exit\n"
+                           "  --compare[=WHO]   run stock and odesat on every pair, and report at exit;\n"
+                           "                    the program gets the contacts of WHO: odesat (default) or stock\n"
+                           "  --help, --version\n\n"
+                           "Other options are ODESAT_* environment variables. The exit status is the program's.\n";
+
+static _Noreturn void fail(int status, const char *what, const char *why)
+{
+    (void)fprintf(stderr, "odesat-run: %s: %s\n", what, why);
+    exit(status);
+}
+
+static void set_variable(const char *name, const char *value)
+{
+    if (setenv(name, value, 1) != 0) fail(EXIT_LAUNCHER_FAILED, name, strerror(errno));
+}
+
+/* Returns the index of the program. */
+static int read_options(int argc, char **argv)
+{
+    static const struct option options[] = {{"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
+                                            {"compare", optional_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'v'},       {0}};
+    for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
+        if (option == 'h' || option == 'v') exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
+        if (option == '?') fail(EXIT_LAUNCHER_FAILED, "bad option", "see odesat-run --help");
+        if (option == 'c' && optarg && strcmp(optarg, "odesat") != 0 && strcmp(optarg, "stock") != 0)
+            fail(EXIT_LAUNCHER_FAILED, optarg, "--compare takes odesat or stock");
+        set_variable(option == 'c' ? "ODESAT_COMPARE" : option == 's' ? "ODESAT_STATS" : "ODESAT_VERBOSE", optarg ? optarg : "on");
+    }
+    if (optind == argc) fail(EXIT_LAUNCHER_FAILED, "no program given", "see odesat-run --help");
+    return optind;
+}
+
+/* A path by which our descendants reach one of our open files. */
+static void path_of_descriptor(int file, char path[PATH_MAX]) { (void)snprintf(path, PATH_MAX, "/proc/%d/fd/%d", getpid(), file); }
+
+static void find_library(char path[PATH_MAX])
+{
+    static const char *const places[] = {ODESAT_BIN_TO_LIB, "../lib"}; /* installed, and in the build tree */
+    char self[PATH_MAX], guess[2 * PATH_MAX];
+    if (!realpath("/proc/self/exe", self)) fail(EXIT_LAUNCHER_FAILED, "/proc/self/exe", strerror(errno));
+    *strrchr(self, '/') = '\0';
+    for (int i = 0; i < 2; i++) {
+        (void)snprintf(guess, sizeof guess, "%s/%s/" LIBRARY, self, places[i]);
+        if (!realpath(guess, path)) continue;
+        /* LD_PRELOAD has no way to quote these. */
+        if (strpbrk(path, " :")) path_of_descriptor(open(path, O_RDONLY | O_CLOEXEC), path);
+        return;
+    }
+    fail(EXIT_LAUNCHER_FAILED, guess, "not found");
+}
+
+/* Ours goes last, since a sanitizer's runtime insists on being first. */
+static void add_to_preload(void)
+{
+    char library[PATH_MAX], *value;
+    find_library(library);
+    const char *existing = getenv("LD_PRELOAD");
+    if (asprintf(&value, "%s%s%s", existing ? existing : "", existing && *existing ? ":" : "", library) < 0)
+        fail(EXIT_LAUNCHER_FAILED, "LD_PRELOAD", "out of memory");
+    set_variable("LD_PRELOAD", value);
+    free(value);
+}
+
+/* -1 where the system has no such files; then we cannot tell what happened, and say nothing. */
+static int open_progress(void)
+{
+    char path[PATH_MAX];
+    int file = memfd_create(PROGRESS_FILE_NAME, MFD_CLOEXEC);
+    path_of_descriptor(file, path);
+    if (file >= 0) set_variable(PROGRESS_VARIABLE, path);
+    return file;
+}
+
+/* Leaves every signal blocked in the launcher, and as it was in the program. */
+static pid_t start(char **command, int failure_pipe)
+{
+    sigset_t all, inherited;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &inherited);
+    void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
+    pid_t launcher = getpid(), child = fork();
+    if (child < 0) fail(EXIT_LAUNCHER_FAILED, "fork", strerror(errno));
+    if (child > 0) return child;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
+    if (getppid() != launcher) _exit(EXIT_LAUNCHER_FAILED);
+    (void)signal(SIGCHLD, on_child);
+    sigprocmask(SIG_SETMASK, &inherited, NULL);
+    execvp(command[0], command);
+    int error = errno;
+    (void)!write(failure_pipe, &error, sizeof error);
+    _exit(EXIT_CANNOT_RUN);
+}
+
+static void take_signal(int number)
+{
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+/* A terminal signals the whole process group, so those signals have reached the program already. */
+static bool is_for_program(const siginfo_t *info, pid_t child)
+{
+    if (info->si_code == SI_KERNEL) return info->si_signo == SIGHUP && getsid(0) == getpid();
+    return info->si_code <= 0 && info->si_pid != child;
+}
+
+static int wait_for(pid_t child)
+{
+    sigset_t all;
+    sigfillset(&all);
+    for (;;) {
+        siginfo_t info;
+        int status;
+        if (sigwaitinfo(&all, &info) < 0) continue;
+        if (is_for_program(&info, child)) kill(child, info.si_signo);
+        if (waitpid(child, &status, WNOHANG | WUNTRACED) != child) continue;
+        if (!WIFSTOPPED(status)) return status;
+        if (WSTOPSIG(status) != SIGSTOP) take_signal(WSTOPSIG(status)); /* so that the shell sees the job stop */
+    }
+}
+
+static void explain_silence(int progress_file)
+{
+    static const char *const reasons[] = {
+        [PROGRESS_NONE] = "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
+                          "statically; then link odesat too, or patch ODE (docs/using.md)",
+        [PROGRESS_SAW_ODE] = "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not",
+        [PROGRESS_INSTALLED] = "it was installed, but there were no convex pairs. No convex geom came near a convex geom, "
+                               "a box or a plane, or the program set a collider of its own",
+    };
+    unsigned char byte, most = PROGRESS_NONE;
+    while (most < PROGRESS_QUERIED && read(progress_file, &byte, 1) == 1) most = byte > most ? byte : most;
+    if (most < PROGRESS_QUERIED) (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n", reasons[most]);
+}
+
+int main(int argc, char **argv)
+{
+    char **command = argv + read_options(argc, argv);
+    add_to_preload();
+    int progress_file = open_progress(), failure[2], error;
+    if (pipe2(failure, O_CLOEXEC) != 0) fail(EXIT_LAUNCHER_FAILED, "pipe", strerror(errno));
+    pid_t child = start(command, failure[1]);
+    close(failure[1]);
+    if (read(failure[0], &error, sizeof error) > 0) fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
+    /* The other end of a pipe must see it close when the program closes it. */
+    if (progress_file != STDIN_FILENO) close(STDIN_FILENO);
+    if (progress_file != STDOUT_FILENO) close(STDOUT_FILENO);
+
+    int status = wait_for(child);
+    if (progress_file >= 0) explain_silence(progress_file);
+    if (WIFEXITED(status)) return WEXITSTATUS(status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* our core would replace the program's */
+    take_signal(WTERMSIG(status));
+    return 128 + WTERMSIG(status);
+}

@@ -1,0 +1,151 @@
+/* The entry points of libodesat-preload.so: it stands in for the functions that start ODE, passes each call
+ * on to the ODE that the caller would have reached, and then installs the collider there.
+ *
+ * It is not linked to ODE, since that could load another copy than the program's own. */
+#include "ode/binding.h"
+#include "ode/messages.h"
+#include "ode/options.h"
+#include "ode/threads.h"
+#include "preload/compare.h"
+#include "preload/progress.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define INIT_COLLIDERS "_Z14dInitCollidersv"
+
+EXPORTED void dInitODE(void);
+EXPORTED int dInitODE2(unsigned flags);
+/* ODE's own start-up calls this one, which catches a program that got dInitODE2 from dlsym. */
+EXPORTED void init_colliders(void) __asm__(INIT_COLLIDERS);
+
+static _Thread_local unsigned colliders_started;
+
+static AnyFunction *function_in(void *library, const char *name)
+{
+    AnyFunction *function = NULL;
+    void *address = library ? dlsym(library, name) : NULL;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+/* The ODE that is visible from a scope, or null. The handle is never closed, so ODE cannot be unloaded while
+ * we point into it. */
+static void *ode_in(void *scope)
+{
+    Dl_info info;
+    void *marker = dlsym(scope, "dSetColliderOverride");
+    if (!marker || !dladdr(marker, &info)) return NULL;
+    return dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static void *ode_used_by(const char *file)
+{
+    void *user = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!user) return NULL;
+    void *ode = ode_in(user);
+    dlclose(user);
+    return ode;
+}
+
+typedef struct {
+    int remaining;
+    char name[4096];
+} Listing;
+
+static int name_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    Listing *listing = data;
+    if (listing->remaining-- > 0) return 0;
+    (void)snprintf(listing->name, sizeof listing->name, "%s", object->dlpi_name);
+    return 1;
+}
+
+/* The newest wins. The list is walked anew for each name, as dlopen must not be called while it is locked. */
+static void *any_loaded_ode(void)
+{
+    void *ode = NULL;
+    Listing listing = {0};
+    for (int index = 1; dl_iterate_phdr(name_object, &listing); listing.remaining = index++) {
+        void *found = ode_used_by(listing.name);
+        ode = found ? found : ode;
+    }
+    return ode;
+}
+
+/* As the dynamic linker does: the global scope first, then the caller's own. A tail call hides the caller. */
+static void *find_ode(const void *caller)
+{
+    Dl_info info;
+    void *ode = ode_in(RTLD_NEXT);
+    if (!ode && dladdr(caller, &info)) ode = ode_used_by(info.dli_fname);
+    if (!ode) ode = any_loaded_ode();
+    if (!ode) ods_say("the program starts ODE, but no ODE library is loaded");
+    return ode;
+}
+
+static void note_first_query(void) { report_progress(PROGRESS_QUERIED); }
+
+static void attach_to(void *library)
+{
+    bool complete = true;
+#define LOAD_OPTIONAL(result, name, parameters) ode.name = (result(*) parameters)function_in(library, #name);
+#define LOAD_REQUIRED(result, name, parameters) LOAD_OPTIONAL(result, name, parameters) complete &= ode.name != NULL;
+    OdeApi ode;
+    EACH_ODE_FUNCTION(LOAD_REQUIRED)
+    EACH_ODE_GETTER(LOAD_OPTIONAL)
+    report_progress(PROGRESS_SAW_ODE);
+    if (!complete) {
+        ods_say("not installed: this ODE lacks functions that 0.16 has");
+        return;
+    }
+    bool single = ods_is_single(&ode), compare = ods_options()->compare != COMPARE_OFF;
+    if (compare) ods_compare_guard(single, function_in(library, "dGetDebugHandler"), function_in(library, "dSetDebugHandler"));
+    ods_threads_listen(note_first_query);
+    if (ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) && !ods_options()->disable)
+        report_progress(PROGRESS_INSTALLED);
+}
+
+/* For an ODE that binds its own calls to itself, so that init_colliders never hears of it. Only a first
+ * start installs: a nested one must not undo an override that the program has made since. */
+static void attach_unless_running(void *library)
+{
+    for (int i = 0; i < 2; i++) {
+        const Binding *binding = &ods_bindings[i];
+        ColliderEntry now;
+        if (binding->attached && (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
+            ods_current_collider(binding, MEETS_CONVEX, &now) && now.function != binding->previous[MEETS_CONVEX].function)
+            return;
+    }
+    attach_to(library);
+}
+
+void init_colliders(void)
+{
+    void *ode = find_ode(__builtin_return_address(0));
+    AnyFunction *real = function_in(ode, INIT_COLLIDERS);
+    if (!real) return;
+    real();
+    colliders_started++;
+    attach_to(ode);
+    dlerror(); /* our failed look-ups are not the program's */
+}
+
+static int start_ode(const void *caller, const char *name, const unsigned *flags)
+{
+    void *ode = find_ode(caller);
+    AnyFunction *real = function_in(ode, name);
+    unsigned before = colliders_started;
+    int started = real != NULL;
+    if (real && flags) started = ((int (*)(unsigned))real)(*flags);
+    else if (real) real();
+    if (started && colliders_started == before) attach_unless_running(ode);
+    dlerror();
+    return started;
+}
+
+void dInitODE(void) { start_ode(__builtin_return_address(0), "dInitODE", NULL); }
+int dInitODE2(unsigned flags) { return start_ode(__builtin_return_address(0), "dInitODE2", &flags); }

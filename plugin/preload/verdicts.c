@@ -1,0 +1,185 @@
+/* Normals are judged from the geoms' raw points, with no help from either collider. */
+#include "preload/verdicts.h"
+#include "ode/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* In radii of the smaller hull: odesat's own slack for a recycled answer. */
+#define SMALL_DIFFERENCE 1e-2
+/* In the same unit: about the band in which either answer is right. */
+#define GRAZING 1e-4
+#define SAME_NORMAL_COSINE 0.99985 /* one degree */
+
+typedef enum { ONLY_ODESAT, ONLY_STOCK, NORMAL, DEPTH, UNSOUND, ABORTED, KINDS, AGREED = KINDS } Kind;
+
+static const char *const KIND_NAMES[KINDS] = {
+    "only odesat finds contact",   "only stock finds contact", "normals differ by over 1 degree",
+    "depths differ by over 1% of the radius", "stock gives a zero or NaN normal",   "stock fails an assertion"};
+static const char *const PARTNER_NAMES[PARTNER_KINDS] = {"convex-convex", "convex-box", "convex-plane"};
+
+typedef struct {
+    Vec3 *points;
+    size_t count;
+    Pose pose;
+} Snapshot;
+
+typedef struct {
+    double severity;
+    Partner partner;
+    Snapshot geoms[2];
+    double plane[4];
+    Answer answers[2];
+    double overlaps[2];
+} Case;
+
+static struct {
+    unsigned long long calls[PARTNER_KINDS], contacts[2], found[KINDS], overlaps_less[2];
+    double seconds[PARTNER_KINDS][2];
+    Case worst[KINDS];
+} tallies;
+
+static size_t point_count(const Source *source) { return source->kind >= SOURCE_BOX_DOUBLES ? 8 : source->count; }
+
+static Vec3 point_at(const Source *source, size_t i)
+{
+    bool single = source->kind & SOURCE_FLOATS;
+    if (source->kind < SOURCE_BOX_DOUBLES) return vec_at(source->data, 3 * i, single);
+    Vec3 half = scaled(vec_at(source->data, 0, single), 0.5);
+    return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
+}
+
+static Vec3 mean_of(const Source *source)
+{
+    Vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, point_at(source, i));
+    return scaled(sum, 1 / (double)point_count(source));
+}
+
+static double radius_of(const Geom *geom)
+{
+    size_t count = point_count(&geom->source);
+    Vec3 mean = mean_of(&geom->source);
+    double radius = HULL_SMALLEST;
+    for (size_t i = 0; i < count; i++) radius = greater(radius, length(sub(point_at(&geom->source, i), mean)));
+    return radius;
+}
+
+static double reach_of(const Geom *geom, Vec3 direction)
+{
+    Pose pose = pose_of(geom);
+    Vec3 local = unrotate(&pose.rotation, direction);
+    double most = -INFINITY;
+    for (size_t i = 0; i < point_count(&geom->source); i++) most = greater(most, dot(local, point_at(&geom->source, i)));
+    return most + dot(direction, pose.position);
+}
+
+/* How far the convex geom must move along the normal to come clear. */
+static double overlap_along(const Shapes *shapes, Partner partner, Vec3 normal)
+{
+    return reach_of(&shapes->geoms[0], neg(normal)) + (partner == MEETS_PLANE ? shapes->plane[3] : reach_of(&shapes->geoms[1], normal));
+}
+
+bool ods_can_compare(const Shapes *shapes, Partner partner)
+{
+    for (int i = 0; i < (partner == MEETS_PLANE ? 1 : 2); i++) {
+        const Geom *geom = &shapes->geoms[i];
+        if (!geom->source.data || geom->source.count == 0) return false;
+        Pose pose = pose_of(geom);
+        if (!isfinite(length(transform(&pose, mean_of(&geom->source))))) return false;
+    }
+    return true;
+}
+
+static Kind classify(const Shapes *shapes, Partner partner, Case *found)
+{
+    const Answer *ours = &found->answers[0], *stock = &found->answers[1];
+    if (stock->count < 0) return ABORTED;
+    if (!stock->sound) return UNSOUND;
+    if (ours->count == 0 && stock->count == 0) return AGREED;
+    double radius = radius_of(&shapes->geoms[0]);
+    if (partner != MEETS_PLANE) radius = lesser(radius, radius_of(&shapes->geoms[1]));
+    for (int i = 0; i < 2; i++)
+        if (found->answers[i].count > 0) found->overlaps[i] = overlap_along(shapes, partner, found->answers[i].deepest.normal);
+    found->severity = fabs(ours->deepest.depth - stock->deepest.depth) / radius;
+    if (ours->count == 0 || stock->count == 0) return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
+    if (dot(ours->deepest.normal, stock->deepest.normal) > SAME_NORMAL_COSINE) return found->severity > SMALL_DIFFERENCE ? DEPTH : AGREED;
+    found->severity = fabs(found->overlaps[0] - found->overlaps[1]) / radius;
+    tallies.overlaps_less[found->overlaps[1] < found->overlaps[0]] += found->severity > GRAZING;
+    return NORMAL;
+}
+
+static Snapshot snapshot_of(const Geom *geom)
+{
+    size_t count = geom->source.data ? point_count(&geom->source) : 0;
+    Snapshot snapshot = {count ? malloc(count * sizeof(Vec3)) : NULL, 0, pose_of(geom)};
+    for (; snapshot.points && snapshot.count < count; snapshot.count++) snapshot.points[snapshot.count] = point_at(&geom->source, snapshot.count);
+    return snapshot;
+}
+
+void ods_judge_answers(const Shapes *shapes, Partner partner, const Answer *ours, const Answer *stock)
+{
+    Case found = {.partner = partner, .answers = {*ours, *stock}};
+    tallies.calls[partner]++;
+    for (int i = 0; i < 2; i++) {
+        tallies.seconds[partner][i] += found.answers[i].seconds;
+        tallies.contacts[i] += found.answers[i].count > 0 ? (unsigned)found.answers[i].count : 0;
+    }
+    Kind kind = classify(shapes, partner, &found);
+    if (kind == AGREED) return;
+    Case *worst = &tallies.worst[kind];
+    if (tallies.found[kind]++ > 0 && found.severity <= worst->severity) return;
+    found.geoms[0] = snapshot_of(&shapes->geoms[0]);
+    if (partner == MEETS_PLANE) memcpy(found.plane, shapes->plane, sizeof found.plane);
+    else found.geoms[1] = snapshot_of(&shapes->geoms[1]);
+    for (int i = 0; i < 2; i++) free(worst->geoms[i].points);
+    *worst = found;
+}
+
+/* ---- the report ---- */
+
+#define PRINT(...) ((void)fprintf(stderr, __VA_ARGS__))
+
+static void print_vectors(const char *label, int geom, const Vec3 *vectors, size_t count)
+{
+    PRINT("    %s%d = {", label, geom);
+    for (size_t i = 0; i < count; i++) PRINT("%s%.17g, %.17g, %.17g", i ? ",  " : "", vectors[i].x, vectors[i].y, vectors[i].z);
+    PRINT("}\n");
+}
+
+static void print_case(Kind kind, const Case *worst)
+{
+    PRINT("  worst case of \"%s\" (%s):\n", KIND_NAMES[kind], PARTNER_NAMES[worst->partner]);
+    for (int i = 0; i < 2; i++) {
+        const Answer *answer = &worst->answers[i];
+        Vec3 n = answer->deepest.normal;
+        PRINT("    %-7s", i ? "stock:" : "odesat:");
+        if (answer->count <= 0) PRINT(" no contact\n");
+        else if (kind >= UNSOUND) PRINT(" depth %g, normal (%g, %g, %g)\n", answer->deepest.depth, n.x, n.y, n.z);
+        else PRINT(" depth %g, normal (%g, %g, %g), real overlap along it %g\n", answer->deepest.depth, n.x, n.y, n.z, worst->overlaps[i]);
+    }
+    if (kind == NORMAL) PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
+    for (int i = 0; i < (worst->partner == MEETS_PLANE ? 1 : 2); i++) {
+        print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
+        print_vectors("position", i + 1, &worst->geoms[i].pose.position, 1);
+        print_vectors("rotation_rows", i + 1, worst->geoms[i].pose.rotation.row, 3);
+    }
+    const double *p = worst->plane;
+    if (worst->partner == MEETS_PLANE) PRINT("    plane = {%.17g, %.17g, %.17g, %.17g}\n", p[0], p[1], p[2], p[3]);
+}
+
+void ods_print_verdicts(void)
+{
+    unsigned long long calls = tallies.calls[0] + tallies.calls[1] + tallies.calls[2];
+    if (calls == 0) return;
+    PRINT("odesat: compared %llu calls; the program was given %s's contacts\n", calls,
+          ods_options()->compare == COMPARE_FEED_STOCK ? "stock" : "odesat");
+    PRINT("  %-14s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
+    for (int i = 0; i < PARTNER_KINDS; i++)
+        PRINT("  %-14s %12llu %12.3f %12.3f\n", PARTNER_NAMES[i], tallies.calls[i], 1e3 * tallies.seconds[i][0], 1e3 * tallies.seconds[i][1]);
+    PRINT("  contacts: odesat %llu, stock %llu\n  disagreements:\n", tallies.contacts[0], tallies.contacts[1]);
+    for (int kind = 0; kind < KINDS; kind++) PRINT("  %12llu  %s\n", tallies.found[kind], KIND_NAMES[kind]);
+    PRINT("  where the normals differ, odesat's overlaps less %llu times and stock's %llu times\n", tallies.overlaps_less[0], tallies.overlaps_less[1]);
+    for (int kind = 0; kind < KINDS; kind++)
+        if (tallies.found[kind]) print_case((Kind)kind, &tallies.worst[kind]);
+}

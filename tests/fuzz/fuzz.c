@@ -1,0 +1,180 @@
+/* Reads bytes as point sets, poses and a sequence of calls, and holds every answer to the contract.
+ * Values come from coarse grids with small nudges, since faults live at and near coincidences. */
+#include "support/rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SLOTS = 3, MOST_POINTS_IN_SET = 160 };
+
+typedef struct {
+    const uint8_t *next, *end;
+} Input;
+
+typedef struct {
+    Vec3 points[MOST_POINTS_IN_SET]; /* always at one address, like an array that is edited in place */
+    Solid solid;
+    Body body;
+} Slot;
+
+typedef struct {
+    Slot slots[SLOTS];
+    Collider *collider, *twin; /* the twin is the slowest back end */
+} World;
+
+static int take(Input *input) { return input->next < input->end ? *input->next++ : 0; }
+static double take_step(Input *input) { return (take(input) + 4) % 9 / 4.0 - 1; }
+static double take_tiny(Input *input) { return pow(10, -(take(input) % 32) / 2.0); }
+
+static Vec3 take_vector(Input *input)
+{
+    double x = take_step(input), y = take_step(input), z = take_step(input);
+    return (Vec3){x, y, z};
+}
+
+static Pose take_turn(Input *input, double angle)
+{
+    Vec3 axis = take_vector(input);
+    return pose_turned((Vec3){0, 0, 0}, length(axis) > 0 ? axis : (Vec3){0, 0, 1}, angle);
+}
+
+static void keep_cloud(Slot *slot, Cloud cloud)
+{
+    solid_free(&slot->solid);
+    memcpy(slot->points, cloud.points, (size_t)cloud.count * sizeof(Vec3));
+    slot->solid = solid_of(cloud);
+}
+
+static Cloud take_cloud(Input *input)
+{
+    int kind = take(input) % 6, count = take(input);
+    Random random = {(uint64_t)take(input)};
+    if (kind == 0) return cloud_box((Vec3){0.5, 0.5, 0.5});
+    if (kind == 1) return cloud_prism(3 + count % 70, 0.5, 0.5);
+    if (kind == 2) return cloud_ball(&random, 1 + count % MOST_POINTS_IN_SET, (Vec3){1, 1, 1});
+    Cloud cloud = cloud_ball(&random, 1 + count % 14, (Vec3){1, 1, 1});
+    for (int i = 0; i < cloud.count; i++) cloud.points[i] = take_vector(input);
+    return cloud;
+}
+
+static void reshape(Slot *slot, Input *input)
+{
+    static const double stretches[] = {1, 1, 1, 1, 0, 1e-7, 1e-5, 1e-3, 0.05, 30, 1e3};
+    Cloud cloud = take_cloud(input);
+    double x = stretches[take(input) % COUNT_OF(stretches)], z = stretches[take(input) % COUNT_OF(stretches)];
+    int style = take(input);
+    double noise = style & 1 ? take_tiny(input) : 0;
+    Pose frame = take_turn(input, style & 2 ? 1 : 0);
+    if (style & 4) frame.position = scaled(take_vector(input), 10);
+    Random random = {(uint64_t)style};
+    for (int i = 0; i < cloud.count; i++) {
+        Vec3 p = {cloud.points[i].x * x, cloud.points[i].y * (style & 8 ? x : 1), cloud.points[i].z * z};
+        cloud.points[i] = transform(&frame, add_scaled(p, random_direction(&random), noise));
+    }
+    keep_cloud(slot, cloud);
+}
+
+static void edit_point(Slot *slot, Input *input)
+{
+    Cloud cloud = cloud_of(slot->points, slot->solid.cloud.count);
+    Vec3 *point = &cloud.points[take(input) % cloud.count], way = take_vector(input);
+    *point = add_scaled(*point, way, take_tiny(input));
+    keep_cloud(slot, cloud);
+}
+
+static void nudge(Slot *slot, Input *input)
+{
+    Pose change = take_turn(input, take_tiny(input));
+    Vec3 way = take_vector(input);
+    change.position = scaled(way, take_tiny(input));
+    slot->body.pose = compose(slot->body.pose, change);
+}
+
+static void bring_together(const Slot *fixed, Slot *moved, Input *input)
+{
+    Pose relative = take_turn(input, take(input) % 16 * PI / 8);
+    Axes axes = axes_of(&fixed->solid, &moved->solid, &relative.rotation);
+    Vec3 direction = take_vector(input);
+    double depth = take_step(input);
+    depth *= take_tiny(input) * lesser(fixed->solid.radius, moved->solid.radius);
+    relative.position = position_for_depth(&axes, length(direction) > 0 ? unit(direction) : (Vec3){0, 0, 1}, depth);
+    if (isfinite(length(relative.position))) moved->body.pose = compose(fixed->body.pose, relative);
+    axes_free(&axes);
+}
+
+static void insist(const char *fault)
+{
+    if (!fault) return;
+    (void)fprintf(stderr, "fault: %s\n", fault);
+    abort();
+}
+
+/* The collider sees the slots' own arrays, and the judge sees the solids' copies. */
+static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
+{
+    Slot *slots[2] = {first, second ? second : first};
+    Solid views[2];
+    for (int i = 0; i < 2; i++) {
+        views[i].cloud = (Cloud){slots[i]->points, slots[i]->solid.cloud.count};
+        slots[i]->body.solid = &views[i];
+    }
+    Answer answer = second ? rig_collide(collider, &first->body, &second->body, limit) : rig_collide_plane(collider, &first->body, (Vec3){0, 0, 1}, 0, limit);
+    for (int i = 0; i < 2; i++) slots[i]->body.solid = &slots[i]->solid;
+    return answer;
+}
+
+/* With no second slot, the first meets a plane. */
+static void collide(World *world, Slot *first, Slot *second, int limit)
+{
+    uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
+    Answer answer = ask(world->collider, first, second, limit), twins = ask(world->twin, first, second, limit);
+    insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
+    insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
+    if (!second) {
+        insist(plane_fault(&first->body, (Vec3){0, 0, 1}, 0, &answer));
+        return;
+    }
+    Pose between = pose_between(&first->body, &second->body);
+    double slack = counter_value(&world->collider->counters, COUNT_RECYCLED) > recycled ? MOVING_SLACK : COLD_SLACK;
+    insist(pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), slack, &answer));
+}
+
+static void step(World *world, Input *input)
+{
+    int action = take(input), choice = take(input);
+    Slot *first = &world->slots[choice % SLOTS], *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
+    switch (action % 8) {
+    case 0: reshape(first, input); return;
+    case 1: edit_point(first, input); break;
+    case 2: case 3: bring_together(first, second, input); break;
+    case 4: case 5: nudge(first, input); break;
+    case 6: second = NULL; break;
+    default: break;
+    }
+    collide(world, first, second, 4 - action / 8 % 4);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Input input = {data, data + size};
+    World *world = must_allocate(1, sizeof *world);
+    Settings settings = ods_default_settings();
+    int mode = take(&input);
+    settings.cache = (CacheMode)(mode % 3);
+    settings.techniques.no_climb = mode / 3 % 4 == 3;
+    world->collider = rig_open(settings);
+    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
+    world->twin = rig_open(settings);
+    for (int i = 0; i < SLOTS; i++) {
+        keep_cloud(&world->slots[i], cloud_box((Vec3){0.5, 0.5, 0.5}));
+        world->slots[i].body = (Body){&world->slots[i].solid, pose_at((Vec3){0, 0, i})};
+    }
+    while (input.next < input.end) step(world, &input);
+    for (int i = 0; i < SLOTS; i++) solid_free(&world->slots[i].solid);
+    rig_close(world->collider);
+    rig_close(world->twin);
+    free(world);
+    return 0;
+}

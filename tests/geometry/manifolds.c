@@ -1,0 +1,81 @@
+/* Contact patches. */
+#include "support/rig.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *lower, *upper;
+    double height, least_area;
+} STACKS[] = {{"cube", "cube", 1, 0.3},    {"coin", "coin", 0.2, 0.3},     {"slab", "coin", 0.6, 0.45},   {"warped", "warped", 1, 0.3},
+              {"dome", "cube", 1.508, 0.99}, {"cube", "cylinder", 1.5, 0.04}, {"lattice", "cone", 1.25, 0.25}, {"cube", "prism3000", 1.5, 0.04}};
+
+START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
+{
+    Random random = seeded(600 + _i);
+    Solid lower = solid_of(cloud_named(STACKS[_i].lower, &random)), upper = solid_of(cloud_named(STACKS[_i].upper, &random));
+    Collider *collider = rig_open_uncached();
+    for (int i = 0; i < (upper.cloud.count > 100 ? 4 : 40); i++) {
+        Vec3 place = add_scaled((Vec3){0, 0, STACKS[_i].height - 0.02}, cross(random_direction(&random), (Vec3){0, 0, 1}), 0.1);
+        Pose tilt = pose_turned(place, (Vec3){1, 2, 0}, i % 2 * random_real(&random, 0, 0.005));
+        Pose relative = compose(tilt, pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i < 2 ? 0 : random_real(&random, 0, 7)));
+        Body below = {&lower, random_pose(&random, 2)}, above = {&upper, compose(below.pose, relative)};
+        double depth = true_depth(&lower, &upper, &relative);
+        for (int limit = 1; limit <= 4; limit++) {
+            Answer answer = rig_collide(collider, &above, &below, limit);
+            assert_no_fault(pair_fault(&above, &below, depth, COLD_SLACK, &answer));
+            ck_assert_int_eq(answer.count, limit);
+            if (limit == 4) ck_assert_double_gt(spanned_area(&answer), STACKS[_i].least_area);
+        }
+    }
+    rig_close(collider);
+    solid_free(&lower);
+    solid_free(&upper);
+}
+END_TEST
+
+START_TEST(an_edge_on_a_face_touches_at_both_ends)
+{
+    /* A blunt edge, and a knife edge whose faces are seen edge-on. */
+    double width = _i ? 1e-4 : 1;
+    const Vec3 points[] = {{-1, 0, 0}, {1, 0, 0}, {-1, -width, 1}, {1, -width, 1}, {-1, width, 1}, {1, width, 1}};
+    Solid wedge = solid_of(cloud_of(points, 6)), slab = solid_of(cloud_named("slab", NULL));
+    Body above = {&wedge, pose_turned((Vec3){1, 2, 0.49}, (Vec3){0, 0, 1}, 0.4)}, below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Collider *collider = rig_open_uncached();
+    Answer answer = rig_collide(collider, &above, &below, 4);
+    assert_no_fault(pair_fault(&above, &below, 0.01, COLD_SLACK, &answer));
+    ck_assert_int_eq(answer.count, 2);
+    ck_assert_double_eq_tol(length(sub(answer.positions[0], answer.positions[1])), 2, 1e-5);
+    rig_close(collider);
+    solid_free(&wedge);
+    solid_free(&slab);
+}
+END_TEST
+
+START_TEST(a_plane_gets_a_spanning_patch_from_the_underside)
+{
+    static const struct {
+        const char *name;
+        double half_height, area;
+    } shapes[] = {{"coin", 0.1, 0.5}, {"cube", 0.5, 1}, {"cylinder", 1, 0.045}};
+    Solid solid = solid_of(cloud_named(shapes[_i].name, NULL));
+    Collider *collider = rig_open_uncached();
+    for (int wholly_below = 0; wholly_below < 2; wholly_below++) {
+        double depth = wholly_below ? 7 : 0.01;
+        Body body = {&solid, pose_turned((Vec3){3, 1, shapes[_i].half_height - depth}, (Vec3){0, 0, 1}, 0.3)};
+        Answer answer = rig_collide_plane(collider, &body, (Vec3){0, 0, 1}, 0, 4);
+        ck_assert_int_eq(answer.count, 4);
+        ck_assert_double_eq_tol(spanned_area(&answer), shapes[_i].area, 1e-6);
+        for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], depth, 1e-12);
+    }
+    rig_close(collider);
+    solid_free(&solid);
+}
+END_TEST
+
+TCase *manifold_tests(void)
+{
+    TCase *tests = tcase_create("manifolds");
+    tcase_add_loop_test(tests, flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt, 0, COUNT_OF(STACKS));
+    tcase_add_loop_test(tests, an_edge_on_a_face_touches_at_both_ends, 0, 2);
+    tcase_add_loop_test(tests, a_plane_gets_a_spanning_patch_from_the_underside, 0, 3);
+    return tests;
+}

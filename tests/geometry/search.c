@@ -1,0 +1,203 @@
+/* Cold queries against the oracle. */
+#include "support/rig.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *first, *second;
+    int turns;
+    Counter reached; /* a path that this pair must take */
+} PAIRS[] = {
+    {"cube", "cube", 20, COUNT_CLIMBS},       {"rock", "tetrahedron", 20, COUNT_SEARCHES}, {"complex", "complex", 10, COUNT_CLIMBS},
+    {"cylinder", "cylinder", 5, COUNT_SEARCHES}, {"cone", "coin", 5, COUNT_SEARCHES},      {"slab", "complex", 10, COUNT_CLIMBS},
+    {"dome", "cube", 8, COUNT_CLIMBS},        {"noisy", "noisy", 10, COUNT_SEARCHES},      {"warped", "lattice", 3, COUNT_SEARCHES},
+    {"distant", "rock", 10, COUNT_CLIMBS},    {"spike", "spike", 20, COUNT_SEARCHES},      {"blade", "blade", 20, COUNT_SEARCHES},
+    {"blade", "cube", 10, COUNT_CLIMBS},      {"flat", "flat", 20, COUNT_SEARCHES},        {"line", "flat", 20, COUNT_SEARCHES},
+    {"line", "line", 20, COUNT_CLIMBS},       {"point", "rock", 10, COUNT_CLIMBS},         {"egg", "cube", 4, COUNT_SEARCHES},
+    {"ball400", "ball400", 1, COUNT_WALKS},   {"prism140", "egg", 1, COUNT_SEARCHES},      {"prism140", "prism140", 1, COUNT_WALKS},
+};
+
+/* One collider with everything on, and one for each way of doing less. */
+static const Techniques VARIANTS[] = {{0},
+                                      {.no_climb = true},
+                                      {.no_walk = true},
+                                      {.no_face_cull = true, .no_edge_cull = true, .no_climb = true},
+                                      {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_walk = true}};
+enum { VARIANT_COUNT = COUNT_OF(VARIANTS), UNCULLED = VARIANT_COUNT - 1 };
+
+typedef struct {
+    Random random;
+    Solid solids[2];
+    Collider *colliders[VARIANT_COUNT];
+    int touching, apart;
+} Sweep;
+
+static Sweep sweep_open(int pair, int salt)
+{
+    Sweep sweep = {seeded(salt + pair)};
+    sweep.solids[0] = solid_of(cloud_named(PAIRS[pair].first, &sweep.random));
+    sweep.solids[1] = solid_of(cloud_named(PAIRS[pair].second, &sweep.random));
+    for (int i = 0; i < VARIANT_COUNT; i++) {
+        sweep.colliders[i] = rig_open_uncached();
+        sweep.colliders[i]->settings.techniques = VARIANTS[i];
+    }
+    return sweep;
+}
+
+static void sweep_close(Sweep *sweep)
+{
+    ck_assert_int_gt(sweep->touching, 0);
+    ck_assert_int_gt(sweep->apart, 0);
+    for (int i = 0; i < VARIANT_COUNT; i++) rig_close(sweep->colliders[i]);
+    for (int i = 0; i < 2; i++) solid_free(&sweep->solids[i]);
+}
+
+static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth)
+{
+    const Body bodies[2] = {{&sweep->solids[0], world}, {&sweep->solids[1], compose(world, relative)}};
+    int first = random_below(&sweep->random, 2), limit = 1 + random_below(&sweep->random, 4);
+    Answer answers[VARIANT_COUNT];
+    for (int i = 0; i < VARIANT_COUNT; i++) {
+        answers[i] = rig_collide(sweep->colliders[i], &bodies[first], &bodies[1 - first], limit);
+        const char *fault = answers[i].count < 0 || answers[i].count > limit ? "bad count" : pair_fault(&bodies[first], &bodies[1 - first], depth, COLD_SLACK, &answers[i]);
+        if (fault) ck_abort_msg("%s, in variant %d at depth %g", fault, i, depth);
+    }
+    for (int i = 0; i < UNCULLED; i++)
+        if (fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) > band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
+            ck_abort_msg("variant %d differs from the unculled search at depth %g", i, depth);
+    *(answers[0].count ? &sweep->touching : &sweep->apart) += 1;
+}
+
+static void judge_depths(Sweep *sweep, const Axes *axes, Pose world, Pose relative, Vec3 direction)
+{
+    double band = band_of(&sweep->solids[0], &sweep->solids[1]);
+    double radius = greater(lesser(sweep->solids[0].radius, sweep->solids[1].radius), 1e3 * band);
+    const double depths[] = {-0.02 * radius, -1.5 * band, 0, 1.5 * band, 0.01 * radius, 0.1 * radius, 0.5 * radius, INFINITY};
+    for (int i = 0; i < COUNT_OF(depths); i++) {
+        relative.position = position_for_depth(axes, direction, depths[i]);
+        judge_variants(sweep, world, relative, depth_at(axes, relative.position));
+    }
+}
+
+START_TEST(unrelated_poses_match_the_oracle_with_and_without_culling)
+{
+    Sweep sweep = sweep_open(_i, 100);
+    for (int turn = 0; turn < PAIRS[_i].turns; turn++) {
+        Pose relative = random_pose(&sweep.random, 0);
+        Axes axes = axes_of(&sweep.solids[0], &sweep.solids[1], &relative.rotation);
+        for (int i = 0; i < 4; i++) {
+            Pose world = random_pose(&sweep.random, i ? 5 : 1e6);
+            judge_depths(&sweep, &axes, world, relative, random_direction(&sweep.random));
+        }
+        axes_free(&axes);
+    }
+    const Counters *all_on = &sweep.colliders[0]->counters, *unculled = &sweep.colliders[UNCULLED]->counters;
+    ck_assert_uint_gt(counter_value(all_on, PAIRS[_i].reached), 0);
+    ck_assert_uint_lt(counter_value(all_on, COUNT_FACES_TESTED), counter_value(unculled, COUNT_FACES_TESTED));
+    ck_assert_uint_lt(counter_value(all_on, COUNT_EDGE_PAIRS_TESTED), counter_value(unculled, COUNT_EDGE_PAIRS_TESTED));
+    ck_assert_uint_eq(counter_value(unculled, COUNT_WALKS), 0);
+    sweep_close(&sweep);
+}
+END_TEST
+
+static Pose eighth_turns(Random *random, Vec3 axis) { return pose_turned((Vec3){0, 0, 0}, axis, random_below(random, 8) * PI / 4); }
+
+START_TEST(parallel_faces_and_edges_match_the_oracle_however_slightly_turned)
+{
+    static const double wobbles[] = {0, 1e-15, 1e-12, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3};
+    Sweep sweep = sweep_open(_i, 200);
+    Random *random = &sweep.random;
+    for (int turn = 0; turn < 2 * PAIRS[_i].turns; turn++) {
+        Pose relative = eighth_turns(random, (Vec3){0, 0, 1});
+        if (turn % 2) relative = compose(relative, eighth_turns(random, (Vec3){1, 0, 0}));
+        Vec3 axis = random_direction(random);
+        relative = compose(relative, pose_turned((Vec3){0, 0, 0}, axis, wobbles[random_below(random, COUNT_OF(wobbles))]));
+        Axes axes = axes_of(&sweep.solids[0], &sweep.solids[1], &relative.rotation);
+        for (int i = 0; i < 3; i++) {
+            int cell = i ? (14 + random_below(random, 26)) % 27 : 22, x = cell % 3, y = cell / 3 % 3, z = cell / 9;
+            Pose world = turn % 4 < 2 ? pose_at((Vec3){0, 0, 0}) : random_pose(random, 2);
+            judge_depths(&sweep, &axes, world, relative, unit((Vec3){x - 1, y - 1, z - 1}));
+        }
+        axes_free(&axes);
+    }
+    if (strcmp(PAIRS[_i].first, "spike") == 0) ck_assert_uint_gt(counter_value(&sweep.colliders[0]->counters, COUNT_RESCUES), 0);
+    sweep_close(&sweep);
+}
+END_TEST
+
+/* No face or edge axis shows more than rounding here, although the gap is wide. */
+START_TEST(spikes_that_point_at_each_other_do_not_touch_across_a_gap)
+{
+    Random random = seeded(300);
+    Solid spike = solid_of(cloud_named("spike", &random));
+    Collider *collider = rig_open_uncached();
+    for (int i = 0; i < 200; i++) {
+        double gap = random_real(&random, 1e-3, 0.1);
+        Pose world = random_pose(&random, 1), twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i);
+        Body lower = {&spike, world}, upper = {&spike, compose(compose(world, twist), pose_turned((Vec3){0, 0, 2 + gap}, (Vec3){1, 0, 0}, PI))};
+        ck_assert_int_eq(rig_collide(collider, &lower, &upper, 4).count, 0);
+    }
+    rig_close(collider);
+    solid_free(&spike);
+}
+END_TEST
+
+static const char *const ON_FLOORS[] = {"cube", "rock", "complex", "cylinder", "lattice", "distant", "egg", "flat", "line", "point"};
+
+START_TEST(boxes_match_the_oracle)
+{
+    Random random = seeded(400 + _i);
+    Solid convex = solid_of(cloud_named(ON_FLOORS[_i], &random));
+    Collider *collider = rig_open(ods_default_settings());
+    Vec3 lengths; /* one address for all the sizes, as after dGeomBoxSetLengths */
+    int touching = 0;
+    for (int i = 0; i < 24; i++) {
+        lengths = (Vec3){exp(random_real(&random, -2, 4)), 1.5, i % 8 ? 0.3 * i : 0};
+        Solid box = solid_of(cloud_box(scaled(lengths, 0.5)));
+        Pose relative = i % 3 ? random_pose(&random, 0) : pose_at((Vec3){0, 0, 0});
+        Axes axes = axes_of(&convex, &box, &relative.rotation);
+        relative.position = position_for_depth(&axes, random_direction(&random), (const double[]){-0.01, 0.01, 0.2, 9}[i % 4]);
+        Body first = {&convex, random_pose(&random, 3)}, second = {&box, compose(first.pose, relative)};
+        Answer answer = rig_collide_box(collider, &first, &second, &lengths, 4);
+        assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), COLD_SLACK, &answer));
+        touching += answer.count > 0;
+        axes_free(&axes);
+        solid_free(&box);
+    }
+    ck_assert_int_gt(touching, 8);
+    rig_close(collider);
+    solid_free(&convex);
+}
+END_TEST
+
+START_TEST(planes_match_the_oracle_from_clear_above_to_wholly_below)
+{
+    Random random = seeded(500 + _i);
+    Solid solid = solid_of(cloud_named(ON_FLOORS[_i], &random));
+    Collider *collider = rig_open_uncached();
+    int touching = 0;
+    for (int i = 0; i < 300; i++) {
+        Body body = {&solid, i % 4 ? random_pose(&random, 3) : pose_at((Vec3){1, 2, 3})};
+        Vec3 normal = i % 4 ? random_direction(&random) : (Vec3){0, 0, 1};
+        double offset = dot(normal, transform(&body.pose, solid.mean)) + random_real(&random, -1.5, 1.5);
+        int limit = 1 + random_below(&random, 4);
+        Answer answer = rig_collide_plane(collider, &body, normal, offset, limit);
+        ck_assert(answer.count >= 0 && answer.count <= limit);
+        assert_no_fault(plane_fault(&body, normal, offset, &answer));
+        touching += answer.count > 0;
+    }
+    ck_assert(touching > 100 && touching < 300);
+    rig_close(collider);
+    solid_free(&solid);
+}
+END_TEST
+
+TCase *search_tests(void)
+{
+    TCase *tests = tcase_create("search");
+    tcase_add_loop_test(tests, unrelated_poses_match_the_oracle_with_and_without_culling, 0, COUNT_OF(PAIRS));
+    tcase_add_loop_test(tests, parallel_faces_and_edges_match_the_oracle_however_slightly_turned, 0, COUNT_OF(PAIRS));
+    tcase_add_test(tests, spikes_that_point_at_each_other_do_not_touch_across_a_gap);
+    tcase_add_loop_test(tests, boxes_match_the_oracle, 0, COUNT_OF(ON_FLOORS));
+    tcase_add_loop_test(tests, planes_match_the_oracle_from_clear_above_to_wholly_below, 0, COUNT_OF(ON_FLOORS));
+    return tests;
+}

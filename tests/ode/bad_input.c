@@ -1,0 +1,120 @@
+/* One warning, and then the safer answer. */
+#include "fixture.h"
+
+static int previous_calls;
+
+/* Stands for stock: one good contact, and one with the zero normal that would abort the solver. */
+static int previous_collider(dGeomID first, dGeomID second, int flags, dContactGeom *contacts, int skip)
+{
+    previous_calls++;
+    contacts[0] = (dContactGeom){.depth = 0};
+    *(dContactGeom *)((char *)contacts + skip) = (dContactGeom){.normal = {1, 0, 0}, .depth = 0.25f};
+    return 2;
+}
+
+static void install_over_previous(void)
+{
+    dSetColliderOverride(dConvexClass, dConvexClass, previous_collider);
+    ck_assert_int_eq(odesat_install(), 0);
+}
+
+static void assert_warned_once(const char *words)
+{
+    ck_assert_int_eq(message_count, 1);
+    ck_assert_msg(strstr(last_message, words), "the message was: %s", last_message);
+}
+
+static void assert_previous_answers(dGeomID first, dGeomID second)
+{
+    for (int i = 0; i < 3; i++) {
+        Answer answer = collide(first, second);
+        ck_assert(answer.count == 1 && answer.depths[0] == 0.25);
+    }
+}
+
+START_TEST(what_is_not_finite_gets_no_contacts)
+{
+    enum { POINT, POSITION, ROTATION };
+    Convex upper = cube_at(0, 0, 0.9);
+    dGeomID floors[] = {cube_at(0, 0, 0).geom, dCreateBox(NULL, 1, 1, 1), dCreatePlane(NULL, 0, 0, 1, 0.5f)};
+    for (int i = 0; i < 3; i++) ck_assert_int_eq(collide(upper.geom, floors[i]).count, 4);
+    dReal *numbers = _i / 2 == POINT ? upper.points + 1 : (dReal *)(_i / 2 == POSITION ? dGeomGetPosition(upper.geom) : dGeomGetRotation(upper.geom));
+    dReal good = numbers[1];
+    numbers[1] = _i % 2 ? NAN : -INFINITY;
+    for (int i = 0; i < 6; i++) ck_assert_int_eq(collide(upper.geom, floors[i % 3]).count, 0);
+    assert_warned_once(_i / 2 == POINT ? "point" : "pose");
+    ck_assert_int_eq(previous_calls, 0);
+    numbers[1] = good;
+    for (int i = 0; i < 3; i++) ck_assert_int_eq(collide(upper.geom, floors[i]).count, 4);
+    for (int i = 1; i < 3; i++) dGeomDestroy(floors[i]);
+}
+END_TEST
+
+START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
+{
+    Random random = seeded(2);
+    Convex ball = convex_of(cloud_ball(&random, 65536, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4}), cube = cube_at(0, 0, 0);
+    assert_previous_answers(ball.geom, cube.geom);
+    assert_warned_once("65,535");
+    set_points(ball.geom, ball.points, 65535);
+    ck_assert_double_eq_tol(collide(ball.geom, cube.geom).depths[0], 0.1, 1e-3);
+}
+END_TEST
+
+START_TEST(a_hull_over_the_memory_limit_is_built_only_once)
+{
+    Random random = seeded(3);
+    odesat_set_option("memory_limit", "1M");
+    assert_previous_answers(convex_of(cloud_named("ball1000", &random), (Vec3){0, 0, 1}).geom, cube_at(0, 0, 0).geom);
+    assert_warned_once("ODESAT_MEMORY_LIMIT");
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), 1);
+    ck_assert_uint_le(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 1 << 20);
+}
+END_TEST
+
+START_TEST(every_failed_allocation_is_survived)
+{
+    Random random = seeded(4);
+    dGeomID ball = convex_of(cloud_named("ball200", &random), (Vec3){0, 0, 1.3}).geom, cube = cube_at(0, 0, 0).geom;
+    double depth = collide(ball, cube).depths[0];
+    int failures = 0;
+    for (;; failures++) {
+        ck_assert_int_eq(odesat_install(), 0); /* empties the caches */
+        allocations_until_failure = failures;
+        Answer answer = collide(ball, cube);
+        if (allocations_until_failure >= 0) break;
+        ck_assert_double_eq(answer.depths[0], 0.25);
+        ck_assert_double_eq(collide(ball, cube).depths[0], depth);
+    }
+    allocations_until_failure = -1;
+    ck_assert_int_gt(failures, 20);
+    assert_warned_once("out of memory");
+}
+END_TEST
+
+START_TEST(the_steady_path_allocates_nothing)
+{
+    dGeomID upper = cube_at(0, 0, 0.9).geom, lower = cube_at(0, 0, 0).geom;
+    collide(upper, lower);
+    allocations_until_failure = 0;
+    for (int i = 0; i < 100; i++) {
+        dGeomSetPosition(upper, (dReal)(i * i * 1e-4), 0, 0.9f);
+        collide(upper, lower);
+    }
+    int left = allocations_until_failure;
+    allocations_until_failure = -1;
+    ck_assert_int_eq(left, 0);
+}
+END_TEST
+
+TCase *bad_input_tests(void)
+{
+    TCase *tests = ode_case("bad_input");
+    tcase_add_checked_fixture(tests, install_over_previous, NULL);
+    tcase_add_loop_test(tests, what_is_not_finite_gets_no_contacts, 0, 6);
+    tcase_add_test(tests, the_largest_hull_is_ours_and_one_point_more_is_not);
+    tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
+    tcase_add_test(tests, every_failed_allocation_is_survived);
+    tcase_add_test(tests, the_steady_path_allocates_nothing);
+    return tests;
+}

@@ -1,0 +1,88 @@
+#include "fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int message_count;
+char last_message[512];
+_Thread_local int allocations_until_failure = -1;
+
+static Convex *made;
+static int made_count;
+
+static bool should_fail(void) { return allocations_until_failure >= 0 && allocations_until_failure-- == 0; }
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *old, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_malloc(size_t size) { return should_fail() ? NULL : __real_malloc(size); }
+void *__wrap_calloc(size_t count, size_t size) { return should_fail() ? NULL : __real_calloc(count, size); }
+void *__wrap_realloc(void *old, size_t size) { return should_fail() ? NULL : __real_realloc(old, size); }
+void *__wrap_aligned_alloc(size_t alignment, size_t size) { return should_fail() ? NULL : __real_aligned_alloc(alignment, size); }
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void catch_message(const char *message, void *user)
+{
+    ++*(int *)user;
+    snprintf(last_message, sizeof last_message, "%s", message);
+}
+
+static void start(void)
+{
+    dInitODE2(0);
+    odesat_set_message_handler(catch_message, &message_count);
+    made = must_allocate(1024, sizeof *made);
+}
+
+static void finish(void)
+{
+    for (int i = 0; i < made_count; i++) {
+        dGeomDestroy(made[i].geom);
+        free(made[i].points);
+    }
+    free(made);
+    odesat_uninstall();
+    dCloseODE();
+}
+
+TCase *ode_case(const char *name)
+{
+    TCase *tests = tcase_create(name);
+    tcase_add_checked_fixture(tests, start, finish);
+    return tests;
+}
+
+static const dReal NO_PLANES[4];
+static const unsigned NO_POLYGONS[1];
+
+void set_points(dGeomID geom, const dReal *points, unsigned count) { dGeomSetConvex(geom, NO_PLANES, 0, points, count, NO_POLYGONS); }
+
+Convex convex_of(Cloud cloud, Vec3 position)
+{
+    Convex convex = {NULL, must_allocate(3 * (size_t)cloud.count, sizeof(dReal)), cloud.count};
+    for (ptrdiff_t i = 0; i < cloud.count; i++) {
+        convex.points[3 * i] = (dReal)cloud.points[i].x;
+        convex.points[3 * i + 1] = (dReal)cloud.points[i].y;
+        convex.points[3 * i + 2] = (dReal)cloud.points[i].z;
+    }
+    cloud_free(&cloud);
+    convex.geom = dCreateConvex(NULL, NO_PLANES, 0, convex.points, convex.count, NO_POLYGONS);
+    dGeomSetPosition(convex.geom, (dReal)position.x, (dReal)position.y, (dReal)position.z);
+    return made[made_count++] = convex;
+}
+
+Convex cube_at(double x, double y, double z) { return convex_of(cloud_named("cube", NULL), (Vec3){x, y, z}); }
+
+Answer collide(dGeomID first, dGeomID second)
+{
+    dContactGeom contacts[4];
+    Answer answer = {dCollide(first, second, 4, contacts, sizeof *contacts)};
+    for (int i = 0; i < answer.count; i++) {
+        answer.normal = (Vec3){contacts[i].normal[0], contacts[i].normal[1], contacts[i].normal[2]};
+        answer.positions[i] = (Vec3){contacts[i].pos[0], contacts[i].pos[1], contacts[i].pos[2]};
+        answer.depths[i] = contacts[i].depth;
+    }
+    return answer;
+}

@@ -1,0 +1,106 @@
+/* Whole simulations. */
+#include "fixture.h"
+
+static dWorldID world;
+static dSpaceID space;
+static dJointGroupID joints;
+static odesat_hull *hull;
+
+static void open_world(void)
+{
+    ck_assert_int_eq(odesat_install(), 0);
+    world = dWorldCreate();
+    space = dSimpleSpaceCreate(NULL);
+    joints = dJointGroupCreate(0);
+    dWorldSetGravity(world, 0, 0, -9.81f);
+    dWorldSetContactSurfaceLayer(world, 1e-3f);
+    dWorldSetContactMaxCorrectingVel(world, 1);
+}
+
+static void close_world(void)
+{
+    dJointGroupDestroy(joints);
+    dSpaceDestroy(space);
+    dWorldDestroy(world);
+    odesat_hull_destroy(hull);
+}
+
+static void use_shape(Cloud cloud)
+{
+    hull = odesat_hull_create(cloud.points, (size_t)cloud.count, 0, 0, ODESAT_HULL_DOUBLES | ODESAT_HULL_CENTERED);
+    cloud_free(&cloud);
+}
+
+static dBodyID add_body(double x, double z, double twist)
+{
+    dBodyID body = dBodyCreate(world);
+    dMass mass;
+    dMatrix3 turn;
+    odesat_hull_mass(hull, 1, &mass);
+    dBodySetMass(body, &mass);
+    dRFromAxisAndAngle(turn, 0, 0, 1, twist);
+    dBodySetRotation(body, turn);
+    dBodySetPosition(body, x, 0, z);
+    dGeomSetBody(odesat_hull_create_geom(hull, space), body);
+    return body;
+}
+
+static void join(void *data, dGeomID first, dGeomID second)
+{
+    dContact contacts[4] = {0};
+    int count = dCollide(first, second, 4, &contacts->geom, sizeof *contacts);
+    for (int i = 0; i < count; i++) {
+        contacts[i].surface = (dSurfaceParameters){.mode = dContactApprox1, .mu = 0.5f};
+        dJointAttach(dJointCreateContact(world, joints, &contacts[i]), dGeomGetBody(first), dGeomGetBody(second));
+    }
+}
+
+static void run(int steps)
+{
+    for (int i = 0; i < steps; i++) {
+        dSpaceCollide(space, NULL, join);
+        dWorldQuickStep(world, 0.01f);
+        dJointGroupEmpty(joints);
+    }
+}
+
+START_TEST(towers_of_cubes_and_coins_stand_for_ten_seconds_on_a_plane_and_a_box)
+{
+    bool coins = _i % 2, plane = _i / 2;
+    double height = coins ? 0.2 : 1;
+    use_shape(cloud_named(coins ? "coin" : "cube", NULL));
+    if (plane) dCreatePlane(space, 0, 0, 1, 0);
+    else dGeomSetPosition(dCreateBox(space, 20, 20, 2), 0, 0, -1);
+    dWorldSetQuickStepNumIterations(world, 100);
+    dBodyID top = NULL;
+    for (int i = 0; i < 6; i++) top = add_body(0.03 * (i % 2), height * (i + 0.5), 0.25 * i);
+    run(1000);
+    const dReal *p = dBodyGetPosition(top);
+    assert_near(((Vec3){p[0], p[1], p[2]}), ((Vec3){0.03, 0, 5.5 * height}), 0.02);
+    ck_assert_uint_eq(odesat_get_counter(plane ? "plane_calls" : "box_calls"), 1000);
+    ck_assert_uint_gt(odesat_get_counter("recycled"), 2500);
+}
+END_TEST
+
+START_TEST(a_hundred_prisms_on_one_spot_stay_finite)
+{
+    dBodyID bodies[100];
+    use_shape(cloud_prism(16, 0.5, 0.3));
+    dCreatePlane(space, 0, 0, 1, 0);
+    dWorldSetQuickStepNumIterations(world, 3);
+    for (int i = 0; i < 100; i++) bodies[i] = add_body(0, 1, i % 2 * 0.1 * i);
+    run(10);
+    for (int i = 0; i < 100; i++) ck_assert(isfinite(dBodyGetPosition(bodies[i])[2]));
+    ck_assert_uint_gt(odesat_get_counter("contacts"), 4950);
+    ck_assert_int_eq(message_count, 0);
+}
+END_TEST
+
+TCase *simulation_tests(void)
+{
+    TCase *tests = ode_case("simulations");
+    tcase_add_checked_fixture(tests, open_world, close_world);
+    tcase_add_loop_test(tests, towers_of_cubes_and_coins_stand_for_ten_seconds_on_a_plane_and_a_box, 0, 4);
+    tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
+    return tests;
+}

@@ -1,0 +1,19 @@
+/* Drives a collider without ODE. A body's address is its geom's. */
+#ifndef ODESAT_TESTS_RIG_H
+#define ODESAT_TESTS_RIG_H
+
+#include "pair/collider.h"
+#include "support/judge.h"
+
+Collider *rig_open(Settings settings);
+Collider *rig_open_uncached(void);
+void rig_close(Collider *collider);
+
+/* A refusal gives a count of -1. */
+Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
+Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
+Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit);
+
+bool same_bits(const Answer *a, const Answer *b);
+
+#endif

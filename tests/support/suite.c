@@ -1,0 +1,24 @@
+#include "support/suite.h"
+
+#include <stdlib.h>
+
+Random seeded(int salt)
+{
+    const char *seed = getenv("ODESAT_TEST_SEED");
+    return (Random){(seed ? strtoull(seed, NULL, 10) : 1) * 1000003 + (uint64_t)salt};
+}
+
+int run_cases(const char *name, TCase *(*const *cases)(void), int count)
+{
+    Suite *suite = suite_create(name);
+    for (int i = 0; i < count; i++) {
+        TCase *tests = cases[i]();
+        tcase_set_timeout(tests, 300); /* only against a hang: sanitizers and emulators are slow */
+        suite_add_tcase(suite, tests);
+    }
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_failed(runner) == 0 && srunner_ntests_run(runner) > 0;
+    srunner_free(runner);
+    return !passed;
+}
