@@ -287,7 +287,7 @@ static Status collide_plane(Collider *collider, const Geom *geom, const double p
     return sink_hull(collider, geom, direction, level, limit, contacts);
 }
 
-static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch)
+static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch, Survivors *survivors)
 {
     const Vec3 *rows = b_in_a->rotation.row;
     Query query;
@@ -298,6 +298,11 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     complete_query(&query, (Techniques){0}, counters, scratch);
     Axis axis;
     find_axis(&query, NULL, &axis);
+    for (int side = 0; survivors && side < 2; side++) {
+        double other_reach = query.hull[1 - side]->inner_radius;
+        survivors[side].face_count = list_survivors(&query, side, FACE, other_reach, &axis, survivors[side].faces);
+        survivors[side].edge_count = list_survivors(&query, side, EDGE, other_reach, &axis, survivors[side].edges);
+    }
     return axis.depth;
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* None of these uses the C library's sine, so the input has the same bits on every machine. */
-static const char *const SHAPES[] = {"cube", "complex", "slab", "egg", "lattice", "ball600", "ball12", "flat", "line", "blade"};
+static const char *const SHAPES[] = {"cube", "complex", "slab", "egg", "lattice", "ball600", "ball12", "flat", "line", "blade", "splinter"};
 
 static uint64_t mix_in(uint64_t hash, const Answer *answer)
 {

@@ -11,7 +11,7 @@ static const struct {
     {"cylinder", "cylinder", 5, COUNT_SEARCHES}, {"cone", "coin", 5, COUNT_SEARCHES},      {"slab", "complex", 10, COUNT_CLIMBS},
     {"dome", "cube", 8, COUNT_CLIMBS},        {"noisy", "noisy", 10, COUNT_SEARCHES},      {"warped", "lattice", 3, COUNT_SEARCHES},
     {"distant", "rock", 10, COUNT_CLIMBS},    {"spike", "spike", 20, COUNT_SEARCHES},      {"blade", "blade", 20, COUNT_SEARCHES},
-    {"blade", "cube", 10, COUNT_CLIMBS},      {"flat", "flat", 20, COUNT_SEARCHES},        {"line", "flat", 20, COUNT_SEARCHES},
+    {"splinter", "splinter", 20, COUNT_SEARCHES}, {"blade", "cube", 10, COUNT_CLIMBS},      {"flat", "flat", 20, COUNT_SEARCHES},        {"line", "flat", 20, COUNT_SEARCHES},
     {"line", "line", 20, COUNT_CLIMBS},       {"point", "rock", 10, COUNT_CLIMBS},         {"egg", "cube", 4, COUNT_SEARCHES},
     {"ball400", "ball400", 1, COUNT_WALKS},   {"prism140", "egg", 1, COUNT_SEARCHES},      {"prism140", "prism140", 1, COUNT_WALKS},
 };

@@ -163,6 +163,7 @@ Cloud cloud_named(const char *name, Random *random)
     SHAPE("cone", cone(40, 0.4, 1.5));
     SHAPE("spike", cone(5, 1e-5, 2));
     SHAPE("blade", cloud_ball(random, 12, (Vec3){1, 0.4, 1e-5}));
+    SHAPE("splinter", cloud_ball(random, 4, (Vec3){1, 1e-4, 1e-4}));
     SHAPE("egg", cloud_ball(random, 200, (Vec3){1, 0.5, 0.3}));
     SHAPE("lattice", lattice(half, 0));
     SHAPE("dome", lattice((Vec3){30, 30, 1}, 0.004));

@@ -1,0 +1,233 @@
+#include "ab/scene.h"
+
+#include <stdlib.h>
+
+const char *const GROUND_NAMES[GROUNDS] = {"convex", "box", "plane"};
+
+enum { MOST_FIXTURES = 64 };
+
+static const Vec3 ORIGIN = {0, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
+
+static int add_shape(Scene *scene, Cloud cloud)
+{
+    scene->shapes[scene->shape_count] = hull_of_cloud(cloud, ODESAT_HULL_CENTERED);
+    return scene->shape_count++;
+}
+
+static dGeomID add_part(Scene *scene, dGeomID geom, int shape, Role role)
+{
+    Part *part = &scene->parts[scene->part_count++];
+    *part = (Part){geom ? geom : odesat_hull_create_geom(scene->shapes[shape], scene->space), shape, role};
+    dGeomSetData(part->geom, part);
+    return part->geom;
+}
+
+static void add_body(Scene *scene, int shape, Pose pose)
+{
+    dMass mass;
+    odesat_hull_mass(scene->shapes[shape], 1, &mass);
+    dMassAdjust(&mass, 1);
+    dBodyID body = dBodyCreate(scene->world);
+    dBodySetMass(body, &mass);
+    dGeomID geom = add_part(scene, NULL, shape, ROLE_FREE);
+    dGeomSetBody(geom, body);
+    set_pose(geom, pose);
+}
+
+/* The driver turns about an axis through the origin. */
+static void add_driver(Scene *scene, Vec3 spin)
+{
+    scene->driver = dBodyCreate(scene->world);
+    dBodySetKinematic(scene->driver);
+    dBodySetAutoDisableFlag(scene->driver, 0);
+    dBodySetAngularVel(scene->driver, (dReal)spin.x, (dReal)spin.y, (dReal)spin.z);
+}
+
+static void add_driven(Scene *scene, int shape, Pose pose)
+{
+    dGeomID geom = add_part(scene, NULL, shape, ROLE_DRIVEN);
+    set_pose(geom, pose);
+    dMatrix3 rotation;
+    dGeomCopyRotation(geom, rotation);
+    dGeomSetBody(geom, scene->driver);
+    dGeomSetOffsetRotation(geom, rotation);
+    dGeomSetOffsetPosition(geom, (dReal)pose.position.x, (dReal)pose.position.y, (dReal)pose.position.z);
+}
+
+static void add_walls(Scene *scene, double half_width, double height)
+{
+    int wall = add_shape(scene, cloud_box((Vec3){0.5, half_width + 1, height / 2}));
+    for (int i = 0; i < 4; i++)
+        set_pose(add_part(scene, NULL, wall, ROLE_WALL), compose(pose_turned(ORIGIN, Z, i * PI / 2), pose_at((Vec3){half_width + 0.5, 0, height / 2})));
+}
+
+/* Layers of side by side cells, centred on the z axis, from z = 0 up. */
+static Vec3 grid_cell(int index, int side, double spacing)
+{
+    int column = index % side, row = index / side % side, layer = index / (side * side);
+    return scaled((Vec3){column - (side - 1) / 2.0, row - (side - 1) / 2.0, layer + 0.5}, spacing);
+}
+
+static void add_tumbled(Scene *scene, int shape, int side, double spacing, double lift)
+{
+    for (int i = 0; i < scene->bodies; i++) {
+        Pose pose = random_pose(&scene->random, 0.02 * spacing);
+        pose.position = add(pose.position, add_scaled(grid_cell(i, side, spacing), Z, lift));
+        add_body(scene, shape, pose);
+    }
+}
+
+static void build_pile(Scene *scene)
+{
+    int side = (int)ceil(cbrt(scene->bodies / 4.0));
+    double half_width = 0.7 * side;
+    add_walls(scene, half_width, 1.2 * scene->bodies / (side * side) + 2);
+    add_tumbled(scene, add_shape(scene, cloud_ball(&scene->random, 32, (Vec3){0.5, 0.5, 0.5})), side, 1.1, 0);
+    scene->extent = 2.2 * half_width;
+    scene->focus.z = half_width;
+}
+
+static void build_junkyard(Scene *scene)
+{
+    int side = (int)ceil(sqrt(scene->bodies / 3.0));
+    double half_width = 0.55 * side + 1.5;
+    add_walls(scene, half_width, 8);
+    Cloud rock = cloud_named("rock", NULL);
+    for (int i = 0; i < rock.count; i++) rock.points[i] = scaled(rock.points[i], 0.5);
+    add_tumbled(scene, add_shape(scene, rock), side, 1.1, 1.6);
+    add_driver(scene, scaled(Z, 4 / half_width));
+    add_driven(scene, add_shape(scene, cloud_prism(32, 0.15 * half_width, 0.8)), pose_at((Vec3){0.5 * half_width, 0, 0.8}));
+    scene->extent = 1.5 * half_width;
+}
+
+/* The drum lies along y, around the origin. */
+static void build_washer(Scene *scene)
+{
+    enum { SEGMENTS = 20 };
+    int side = (int)ceil(cbrt(scene->bodies));
+    double half_depth = 0.45 * side + 0.1, radius = 1.5 * half_depth + 0.8, slant = tan(PI / SEGMENTS);
+    Cloud segment = cloud_box((Vec3){0.25, half_depth, 1});
+    for (int i = 0; i < 8; i++) segment.points[i].z *= (radius + 0.25 + segment.points[i].x) * slant;
+    int shell = add_shape(scene, segment), paddle = add_shape(scene, cloud_box((Vec3){0.3, half_depth, 0.1}));
+    int lid = add_shape(scene, cloud_box((Vec3){radius + 0.5, 0.5, radius + 0.5}));
+    dReal middle[3];
+    odesat_hull_center(scene->shapes[shell], middle);
+    add_driver(scene, scaled(Y, 1.5 / sqrt(radius)));
+    for (int i = 0; i < SEGMENTS; i++) {
+        Pose turn = pose_turned(ORIGIN, Y, 2 * PI * i / SEGMENTS);
+        add_driven(scene, shell, compose(turn, pose_at((Vec3){radius + 0.25 + middle[0], 0, 0})));
+        if (i % 5 == 0) add_driven(scene, paddle, compose(turn, pose_at((Vec3){radius - 0.3, 0, 0})));
+    }
+    for (int i = -1; i <= 1; i += 2) set_pose(add_part(scene, NULL, lid, ROLE_WALL), pose_at(scaled(Y, i * (half_depth + 0.5))));
+    add_tumbled(scene, add_shape(scene, cloud_box((Vec3){0.25, 0.25, 0.25})), side, 0.9, -0.45 * side);
+    scene->extent = 1.4 * radius;
+}
+
+static void build_stacks(Scene *scene, const char *name, double height, int storeys)
+{
+    int shape = add_shape(scene, cloud_named(name, NULL)), stacks = (scene->bodies + storeys - 1) / storeys, side = (int)ceil(sqrt(stacks));
+    for (int i = 0; i < scene->bodies; i++) {
+        Vec3 place = add_scaled(grid_cell(i / storeys, side, 2.5), random_direction(&scene->random), 0.03);
+        place.z = height * (i % storeys + 0.5);
+        add_body(scene, shape, pose_turned(place, Z, random_real(&scene->random, -0.4, 0.4)));
+    }
+    scene->extent = greater(1.4 * side, 0.75 * height * storeys);
+    scene->focus.z = 0.4 * height * storeys;
+}
+
+static void build_tower(Scene *scene) { build_stacks(scene, "cube", 1, 8); }
+static void build_coins(Scene *scene) { build_stacks(scene, "coin", 0.2, 10); }
+
+/* The part of a convex cell on one side of a plane: its points there, and all crossings of the plane. */
+static Cloud cut_cell(Cloud cell, Vec3 normal, double offset)
+{
+    Cloud part = {must_allocate((size_t)cell.count * (size_t)cell.count, sizeof(Vec3)), 0};
+    for (int i = 0; i < cell.count; i++) {
+        double inside = offset - dot(normal, cell.points[i]);
+        if (inside < 0) continue;
+        part.points[part.count++] = cell.points[i];
+        for (int k = 0; k < cell.count; k++) {
+            double outside = dot(normal, cell.points[k]) - offset;
+            if (outside > 0) part.points[part.count++] = add_scaled(cell.points[i], sub(cell.points[k], cell.points[i]), inside / (inside + outside));
+        }
+    }
+    return part;
+}
+
+/* Takes over the cloud. Cuts are roughly across the cell's longest reach, so the pieces stay chunky. */
+static void shatter(Scene *scene, Cloud cloud, int pieces) /* NOLINT(misc-no-recursion): 14 deep at most */
+{
+    odesat_hull *hull = hull_of_cloud(cloud, 0);
+    Cloud cell = cloud_of_hull(hull);
+    dReal c[3];
+    odesat_hull_center(hull, c);
+    odesat_hull_destroy(hull);
+    Vec3 center = {c[0], c[1], c[2]}, normal = Z;
+    if (pieces == 1) {
+        add_body(scene, add_shape(scene, cell), pose_at(center));
+        return;
+    }
+    for (int i = 0, longest = 0; i < cell.count; i++)
+        if (length(sub(cell.points[i], center)) >= length(sub(cell.points[longest], center))) normal = unit(sub(cell.points[longest = i], center));
+    normal = unit(add_scaled(normal, random_direction(&scene->random), 0.5));
+    shatter(scene, cut_cell(cell, normal, dot(normal, center)), pieces / 2);
+    shatter(scene, cut_cell(cell, neg(normal), -dot(normal, center)), pieces - pieces / 2);
+    cloud_free(&cell);
+}
+
+static void build_block(Scene *scene)
+{
+    double half = 0.35 * cbrt(scene->bodies);
+    Cloud block = cloud_box((Vec3){half, half, half});
+    for (int i = 0; i < 8; i++) block.points[i].z += half + 1;
+    shatter(scene, block, scene->bodies);
+    scene->extent = 3 * half;
+    scene->focus.z = 0.7 * half;
+}
+
+const Recipe RECIPES[RECIPE_COUNT] = {
+    {"pile", "a tall grid of 32-point hulls falls into a bin", build_pile, 256, 600, 20, GROUND_CONVEX},
+    {"junkyard", "10-point rocks, stirred by a kinematic cylinder", build_junkyard, 150, 480, 20, GROUND_PLANE},
+    {"washer", "cubes in a turning drum of convex segments", build_washer, 125, 480, 20, GROUNDS},
+    {"tower", "towers of eight cubes", build_tower, 8, 1200, 100, GROUND_BOX},
+    {"coins", "stacks of ten 32-sided coins", build_coins, 10, 1200, 100, GROUND_PLANE},
+    {"block", "a shattered block of exactly touching cells is dropped", build_block, 64, 600, 30, GROUND_PLANE},
+};
+
+static void add_ground(Scene *scene, Ground ground)
+{
+    double half = 20 + 4 * scene->extent;
+    if (ground == GROUND_PLANE) add_part(scene, dCreatePlane(scene->space, 0, 0, 1, 0), -1, ROLE_GROUND);
+    if (ground != GROUND_CONVEX && ground != GROUND_BOX) return;
+    dGeomID box = ground == GROUND_BOX ? dCreateBox(scene->space, (dReal)(2 * half), (dReal)(2 * half), 2) : NULL;
+    dGeomSetPosition(add_part(scene, box, add_shape(scene, cloud_box((Vec3){half, half, 1})), ROLE_GROUND), 0, 0, -1);
+}
+
+Scene scene_open(const Recipe *recipe)
+{
+    size_t room = (size_t)recipe->bodies + MOST_FIXTURES;
+    Scene scene = {dWorldCreate(), dSweepAndPruneSpaceCreate(NULL, dSAP_AXES_XYZ), must_allocate(room, sizeof(odesat_hull *)),
+                   must_allocate(room, sizeof(Part)), .bodies = recipe->bodies, .random = {1}};
+    dRandSetSeed(1);
+    dWorldSetGravity(scene.world, 0, 0, (dReal)-9.81);
+    dWorldSetQuickStepNumIterations(scene.world, recipe->iterations);
+    dWorldSetContactSurfaceLayer(scene.world, (dReal)0.001);
+    dWorldSetContactMaxCorrectingVel(scene.world, 2);
+    dWorldSetMaxAngularSpeed(scene.world, 60);
+    dWorldSetAutoDisableFlag(scene.world, 1);
+    dWorldSetAutoDisableLinearThreshold(scene.world, (dReal)0.02);
+    dWorldSetAutoDisableAngularThreshold(scene.world, (dReal)0.04);
+    dWorldSetAutoDisableTime(scene.world, 1);
+    recipe->build(&scene);
+    add_ground(&scene, recipe->ground);
+    return scene;
+}
+
+void scene_close(Scene *scene)
+{
+    dSpaceDestroy(scene->space);
+    dWorldDestroy(scene->world);
+    for (int i = 0; i < scene->shape_count; i++) odesat_hull_destroy(scene->shapes[i]);
+    free(scene->shapes);
+    free(scene->parts);
+}

@@ -1,0 +1,46 @@
+/* The scenes. Building one twice gives the same bodies in the same order. */
+#ifndef ODESAT_AB_SCENE_H
+#define ODESAT_AB_SCENE_H
+
+#include "common/stage.h"
+
+typedef enum { GROUND_CONVEX, GROUND_BOX, GROUND_PLANE, GROUNDS } Ground;
+extern const char *const GROUND_NAMES[GROUNDS];
+
+typedef enum { ROLE_FREE, ROLE_DRIVEN, ROLE_WALL, ROLE_GROUND } Role;
+
+/* A geom's data points to its part. */
+typedef struct {
+    dGeomID geom;
+    int shape; /* -1 for a plane */
+    Role role;
+} Part;
+
+typedef struct {
+    dWorldID world;
+    dSpaceID space;
+    odesat_hull **shapes;
+    Part *parts;
+    int shape_count, part_count, bodies;
+    dBodyID driver; /* kinematic, or null */
+    Random random;
+    Vec3 focus; /* for the camera */
+    double extent;
+} Scene;
+
+typedef struct {
+    const char *name, *summary;
+    void (*build)(Scene *scene);
+    int bodies, steps, iterations;
+    Ground ground;
+} Recipe;
+
+enum { RECIPE_COUNT = 6 };
+extern const Recipe RECIPES[RECIPE_COUNT];
+
+#define STEP_SECONDS (1.0 / 120)
+
+Scene scene_open(const Recipe *recipe);
+void scene_close(Scene *scene);
+
+#endif

@@ -1,0 +1,246 @@
+#include "ab/simulate.h"
+#include "oracle/oracle.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    CONTACT_LIMIT = 4,
+    /* The oracle is a hundred times slower than a collider, so it sees this many pairs on each filmed step. */
+    SAMPLED_PAIRS = 64,
+    SECONDS_TO_HANG = 300
+};
+
+typedef struct {
+    dGeomID geoms[2];
+    int count;
+    dContactGeom contacts[CONTACT_LIMIT];
+} Meeting;
+
+typedef struct {
+    Meeting *items;
+    int count, room;
+} Meetings;
+
+static const Part *part_of(dGeomID geom) { return dGeomGetData(geom); }
+
+static bool can_disturb(dGeomID geom) { return dGeomGetBody(geom) && dBodyIsEnabled(dGeomGetBody(geom)); }
+
+static void note_meeting(void *data, dGeomID first, dGeomID second)
+{
+    Meetings *meetings = data;
+    if (part_of(first)->role != ROLE_FREE && part_of(second)->role != ROLE_FREE) return;
+    if (!can_disturb(first) && !can_disturb(second)) return;
+    if (meetings->count == meetings->room) {
+        meetings->room = 2 * meetings->room + 256;
+        meetings->items = realloc(meetings->items, (size_t)meetings->room * sizeof(Meeting));
+        if (!meetings->items) exit(1);
+    }
+    meetings->items[meetings->count++] = (Meeting){.geoms = {first, second}};
+}
+
+/* Returns the seconds spent in dCollide. */
+static double collide_all(const Scene *scene, Meetings *meetings)
+{
+    meetings->count = 0;
+    dSpaceCollide(scene->space, meetings, note_meeting);
+    double start = now_seconds();
+    for (Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
+        m->count = dCollide(m->geoms[0], m->geoms[1], CONTACT_LIMIT, m->contacts, sizeof *m->contacts);
+    return now_seconds() - start;
+}
+
+static bool is_valid(const dContactGeom *c)
+{
+    return fabs(dCalcVectorLengthSquare3(c->normal) - 1) < 1e-2 && isfinite(dCalcVectorLengthSquare3(c->pos)) && isfinite(c->depth) && c->depth >= 0;
+}
+
+/* An invalid contact would abort the solver, so it is counted and dropped. Returns the number kept. */
+static int join_all(const Job *job, const Meetings *meetings, dJointGroupID joints)
+{
+    int kept = 0;
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
+        for (int i = 0; i < m->count; i++) {
+            dContact contact = {.surface = {.mode = dContactApprox1, .mu = (dReal)0.6}, .geom = m->contacts[i]};
+            if (!is_valid(&contact.geom)) {
+                job->run->invalid++;
+                continue;
+            }
+            dJointAttach(dJointCreateContact(job->scene->world, joints, &contact), dGeomGetBody(contact.geom.g1), dGeomGetBody(contact.geom.g2));
+            kept++;
+        }
+    return kept;
+}
+
+/* ---- measurements, all outside the timed part ---- */
+
+static const Solid *solid_for(const Scene *scene, Solid *solids, const Part *part)
+{
+    if (!solids[part->shape].normals) solids[part->shape] = solid_of(cloud_of_hull(scene->shapes[part->shape]));
+    return &solids[part->shape];
+}
+
+/* Also gives the band within which either answer is right. */
+static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meeting, double *band)
+{
+    int plane_first = part_of(meeting->geoms[0])->shape < 0;
+    const Part *a = part_of(meeting->geoms[plane_first]), *b = part_of(meeting->geoms[!plane_first]);
+    const Solid *solid = solid_for(scene, solids, a), *other = b->shape < 0 ? solid : solid_for(scene, solids, b);
+    Pose pose = get_pose(a->geom);
+    *band = band_of(solid, other);
+    if (b->shape >= 0) {
+        Pose between = compose(inverse(&pose), get_pose(b->geom));
+        return true_depth(solid, other, &between);
+    }
+    double depth = -INFINITY;
+    for (int i = 0; i < solid->cloud.count; i++) depth = greater(depth, -transform(&pose, solid->cloud.points[i]).z);
+    return depth;
+}
+
+static double sample_penetration(const Job *job, Solid *solids, const Meetings *meetings)
+{
+    Run *run = job->run;
+    double worst = 0;
+    int stride = meetings->count / SAMPLED_PAIRS + 1;
+    for (int i = run->frame_count % stride; i < meetings->count; i += stride) {
+        const Meeting *meeting = &meetings->items[i];
+        double band, depth = exact_depth(job->scene, solids, meeting, &band);
+        run->sampled++;
+        if (depth <= band) continue;
+        run->overlaps++;
+        run->missed += meeting->count == 0;
+        run->penetration_sum += depth;
+        worst = greater(worst, depth);
+    }
+    run->worst_penetration = greater(run->worst_penetration, worst);
+    return meetings->count ? worst : NAN;
+}
+
+static void film(const Job *job, const Meetings *meetings)
+{
+    Frame *frame = &job->run->film[job->run->frame_count];
+    int parts[FILM_PARTS], count = filmed_parts(job->scene, parts), stride = meetings->count / (2 * FILM_CONTACTS) + 1;
+    frame->step = job->run->steps;
+    for (int i = 0; i < count; i++) {
+        dGeomID geom = job->scene->parts[parts[i]].geom;
+        dQuaternion turn;
+        dGeomGetQuaternion(geom, turn);
+        for (int k = 0; k < 7; k++) frame->poses[i][k] = (float)(k < 3 ? dGeomGetPosition(geom)[k] : turn[k - 3]);
+    }
+    for (int i = 0; i < meetings->count; i += stride)
+        for (int k = 0; k < meetings->items[i].count && frame->contact_count < FILM_CONTACTS; k++) {
+            const dContactGeom *contact = &meetings->items[i].contacts[k];
+            for (int axis = 0; axis < 3; axis++) frame->contacts[frame->contact_count][axis] = (float)contact->pos[axis];
+            frame->contact_count += is_valid(contact);
+        }
+    job->run->frame_count++;
+}
+
+static void measure_motion(const Scene *scene, float *series)
+{
+    double squares = 0;
+    for (const Part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
+        if (part->role != ROLE_FREE) continue;
+        series[ASLEEP] += can_disturb(part->geom) ? 0.0f : 1.0f;
+        squares += dCalcVectorLengthSquare3(dBodyGetLinearVel(dGeomGetBody(part->geom)));
+    }
+    series[SPEED] = (float)sqrt(squares / scene->bodies);
+}
+
+static void record(const Job *job)
+{
+    Recording *recording = job->recording;
+    if (!recording || job->run->steps < recording->first_step) return;
+    Placing *placing = recording->placings + (ptrdiff_t)recording->steps * job->scene->part_count;
+    for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++, placing++)
+        if (dGeomGetBody(part->geom)) *placing = (Placing){get_pose(part->geom), can_disturb(part->geom)};
+    recording->steps++;
+}
+
+static void show_progress(const Job *job, double seconds, double *next)
+{
+    bool terminal = isatty(STDERR_FILENO);
+    if (seconds < *next) return;
+    *next = seconds + (terminal ? 0.5 : 10);
+    fprintf(stderr, "%s, %s: step %d of %d%s", job->recipe->name, CONTENDER_NAMES[job->contender], job->run->steps, job->recipe->steps,
+            terminal ? "\033[K\r" : "\n");
+}
+
+/* ---- runs ---- */
+
+static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupID joints)
+{
+    Run *run = job->run;
+    float *series = run->series[run->steps];
+    record(job);
+    double start = now_seconds(), narrow = collide_all(job->scene, meetings), whole = now_seconds() - start;
+    int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;
+    series[PENETRATION] = NAN;
+    if (run->steps % steps_a_frame == 0 || run->steps + 1 == job->recipe->steps) {
+        series[PENETRATION] = (float)sample_penetration(job, solids, meetings);
+        film(job, meetings);
+    }
+    start = now_seconds();
+    int contacts = join_all(job, meetings, joints);
+    dWorldQuickStep(job->scene->world, (dReal)STEP_SECONDS);
+    dJointGroupEmpty(joints);
+    whole += now_seconds() - start;
+
+    measure_motion(job->scene, series);
+    series[NARROW_MS] = (float)(1e3 * narrow);
+    series[STEP_MS] = (float)(1e3 * whole);
+    series[CONTACTS] = (float)contacts;
+    run->narrow_seconds += narrow;
+    run->step_seconds += whole;
+    run->calls += meetings->count;
+    run->contacts += contacts;
+    run->steps++;
+}
+
+/* The process ends right after these, so they free nothing. */
+void simulate(const Job *job)
+{
+    static Meetings meetings;
+    static Solid *solids;
+    solids = must_allocate((size_t)job->scene->shape_count, sizeof *solids);
+    dJointGroupID joints = dJointGroupCreate(0);
+    Run *run = job->run;
+    double start = now_seconds(), next_progress = isatty(STDERR_FILENO) ? 1 : 5;
+    run->outcome = ABORTED;
+    while (run->steps < job->recipe->steps && run->step_seconds < job->seconds_allowed) {
+        alarm(SECONDS_TO_HANG);
+        step(job, solids, &meetings, joints);
+        show_progress(job, now_seconds() - start, &next_progress);
+    }
+    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++) run->counters[i] = odesat_get_counter(odesat_counter_name(i));
+    run->outcome = run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
+}
+
+static void restore(const Job *job, int step_index)
+{
+    const Placing *placing = job->recording->placings + (ptrdiff_t)step_index * job->scene->part_count;
+    for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++, placing++) {
+        if (!dGeomGetBody(part->geom)) continue;
+        set_pose(part->geom, placing->pose);
+        (placing->awake ? dBodyEnable : dBodyDisable)(dGeomGetBody(part->geom));
+    }
+}
+
+/* Stock keeps nothing from step to step, so it gets the steps in a scattered order: if its time runs out, it
+ * has still seen a fair sample. odesat gets them in order, as its caches would. */
+void replay(const Job *job)
+{
+    enum { SCATTER = 1000003 }; /* a prime above any number of steps */
+    static Meetings meetings;
+    double seconds = 0, calls = 0;
+    for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++)
+        if (part->role == ROLE_DRIVEN) dGeomSetBody(part->geom, dBodyCreate(job->scene->world)); /* to be placed on its own */
+    for (int64_t i = 0; i < job->recording->steps && seconds < job->seconds_allowed; i++) {
+        alarm(SECONDS_TO_HANG);
+        restore(job, (int)(job->contender == ODESAT ? i : i * SCATTER % job->recording->steps));
+        seconds += collide_all(job->scene, &meetings);
+        calls += meetings.count;
+    }
+    if (calls > 0) job->run->replay_ns = 1e9 * seconds / calls;
+}

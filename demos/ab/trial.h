@@ -1,0 +1,47 @@
+/* One scene under each collider. Every run has a process of its own and writes its results to shared memory,
+ * so that what it did before an abort is still there. */
+#ifndef ODESAT_AB_TRIAL_H
+#define ODESAT_AB_TRIAL_H
+
+#include "ab/scene.h"
+
+/* NaN where a step was not measured. */
+typedef enum { NARROW_MS, STEP_MS, CONTACTS, PENETRATION, SPEED, ASLEEP, SERIES } Series;
+
+enum { FILM_FRAMES = 60, FILM_PARTS = 400, FILM_CONTACTS = 400, MOST_COUNTERS = 64 };
+
+typedef struct {
+    int step, contact_count;
+    float poses[FILM_PARTS][7]; /* a position and a quaternion */
+    float contacts[FILM_CONTACTS][3];
+} Frame;
+
+typedef enum { NOT_RUN, ABORTED, OUT_OF_TIME, FINISHED } Outcome;
+
+typedef struct {
+    Outcome outcome;
+    char reason[200]; /* for an abort */
+    int steps, frame_count;
+    double narrow_seconds, step_seconds, calls, contacts, invalid;
+    double sampled, overlaps, missed, penetration_sum, worst_penetration;
+    double replay_ns;
+    uint64_t counters[MOST_COUNTERS];
+    Frame film[FILM_FRAMES + 1];
+    float series[][SERIES];
+} Run;
+
+typedef struct {
+    Recipe recipe;
+    Scene scene; /* never stepped in this process, so each run starts from a copy */
+    Run *runs[CONTENDERS];
+} Trial;
+
+/* `wanted` has a bit for each contender. A stock run may take `patience` times as long as odesat's, or 0 for
+ * any time. */
+Trial trial_run(const Recipe *recipe, unsigned wanted, int patience);
+void trial_free(Trial *trial);
+
+/* The parts that are filmed: all, or an even sample that keeps the fixtures. */
+int filmed_parts(const Scene *scene, int parts[FILM_PARTS]);
+
+#endif

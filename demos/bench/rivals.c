@@ -1,0 +1,183 @@
+/* The sections that set odesat beside other colliders. */
+#include "bench/gjk.h"
+#include "bench/jolt.h"
+#include "bench/sections.h"
+#include "ode/options.h"
+
+#include <stdlib.h>
+
+/* Keeps the compiler from dropping a query whose answer is not used. */
+static volatile double sink;
+
+#ifdef ODESAT_WITH_JOLT
+static void run_jolt(const Timed *timed, const Workload *work, int set) { sink = jolt_collide(timed->data, set * work->pairs, work->pairs); }
+static void run_jolt_gjk(const Timed *timed, const Workload *work, int set) { sink = jolt_distance(timed->data, set * work->pairs, work->pairs); }
+
+static Timed open_jolt(const Workload *work, bool gjk_alone)
+{
+    if (!work->hulls[1]) return (Timed){0};
+    Cloud a = cloud_of_hull(work->hulls[0]), b = cloud_of_hull(work->hulls[1]);
+    JoltPairs *pairs = jolt_open((const double *[]){&a.points->x, &b.points->x}, (int[]){a.count, b.count},
+                                 (const double *)work->poses, SETS * work->pairs);
+    cloud_free(&a);
+    cloud_free(&b);
+    return (Timed){.run = !pairs ? NULL : gjk_alone ? run_jolt_gjk : run_jolt, .data = pairs};
+}
+
+static void close_jolt(const Timed *timed) { jolt_close(timed->data); }
+#else
+static Timed open_jolt(const Workload *work, bool gjk_alone) { return (void)work, (void)gjk_alone, (Timed){0}; }
+static void close_jolt(const Timed *timed) { (void)timed; }
+#endif
+
+static Timed native_if_small(const Workload *work) { return work->most_points <= 64 ? timed_collider(STOCK_NATIVE) : (Timed){0}; }
+
+static void run_queries(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    Timed entries[] = {timed_collider(STOCK_LIBCCD), native_if_small(work), open_jolt(work, false), timed_collider(ODESAT),
+                       timed_collider(ODESAT)};
+    entries[4].option = "static_arrays";
+    entries[4].value = "on";
+    double values[7];
+    measure(work, entries, COUNT_OF(entries), request->rounds, values);
+    values[5] = values[0] / values[3];
+    values[6] = values[0] / values[4];
+    table_row(table, labels, values);
+    close_jolt(&entries[2]);
+}
+
+const Section QUERIES = {"queries",
+                         "nanoseconds a dCollide; \"static\" is odesat with ODESAT_STATIC_ARRAYS",
+                         "cube,rock,complex,cylinder,ball256,ball1024,cube-complex,cylinder-rock,complex-slab,ball256-cube",
+                         "touch,near,deep,rest",
+                         (const Column[]){{"shape", "shape", LABEL},
+                                          {"regime", "regime", LABEL},
+                                          {"libccd_ns", "libccd", 0},
+                                          {"native_ns", "native", 0},
+                                          {"jolt_ns", "Jolt", 0},
+                                          {"odesat_ns", "odesat", 0},
+                                          {"static_ns", "static", 0},
+                                          {"speedup", "x libccd", 1},
+                                          {"static_speedup", "static x", 1},
+                                          {0}},
+                         run_queries};
+
+static void run_floors(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    const Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT)};
+    double values[3];
+    measure(work, entries, COUNT_OF(entries), request->rounds, values);
+    values[2] = values[0] / values[1];
+    table_row(table, labels, values);
+}
+
+const Section FLOORS = {"floors",
+                        "nanoseconds a dCollide against a box (stock is libccd) and a plane",
+                        "cube-box,rock-box,complex-box,cylinder-box,cube-plane,rock-plane,complex-plane,cylinder-plane",
+                        "touch,near,deep,rest,flat",
+                        (const Column[]){{"shape", "shape", LABEL},
+                                         {"regime", "regime", LABEL},
+                                         {"stock_ns", "stock", 0},
+                                         {"odesat_ns", "odesat", 0},
+                                         {"speedup", "x stock", 2},
+                                         {0}},
+                        run_floors};
+
+/* ---- the search alone, with the relative poses worked out beforehand ---- */
+
+typedef struct {
+    Cloud clouds[2];
+    Hull *hulls[2];
+    Pose *poses; /* of the smaller hull in the larger one's frame */
+    Counters counters;
+    char *scratch;
+} Bare;
+
+static void run_search(const Timed *timed, const Workload *work, int set)
+{
+    Bare *bare = timed->data;
+    const Backend *backend = ods_options()->settings.backend;
+    for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++)
+        sink = backend->search(bare->hulls[0], bare->hulls[1], &bare->poses[i], &bare->counters, bare->scratch, NULL);
+}
+
+static void run_gjk(const Timed *timed, const Workload *work, int set)
+{
+    const Bare *bare = timed->data;
+    for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++) sink = gjk_distance(&bare->clouds[0], &bare->clouds[1], &bare->poses[i]);
+}
+
+/* Everything is moved to the prepared hulls' centres, as the search wants it. */
+static void open_bare(const Workload *work, Bare *bare)
+{
+    Cloud clouds[2];
+    Hull *hulls[2];
+    for (int i = 0; i < 2; i++) {
+        clouds[i] = cloud_of_hull(work->hulls[i]);
+        if (ods_hull_from_points(clouds[i].points, clouds[i].count, &hulls[i]) != STATUS_OK) exit(1);
+        for (int k = 0; k < clouds[i].count; k++) clouds[i].points[k] = sub(clouds[i].points[k], hulls[i]->center);
+    }
+    int a = hulls[1]->size > hulls[0]->size;
+    *bare = (Bare){{clouds[a], clouds[1 - a]}, {hulls[a], hulls[1 - a]}, must_allocate((size_t)work->pairs * SETS, sizeof(Pose)),
+                   .scratch = must_allocate(hulls[0]->scratch_bytes + hulls[1]->scratch_bytes, 1)};
+    for (int i = 0; i < SETS * work->pairs; i++) {
+        Pose larger = compose(work->poses[i][a], pose_at(hulls[a]->center));
+        bare->poses[i] = compose(inverse(&larger), compose(work->poses[i][1 - a], pose_at(hulls[1 - a]->center)));
+    }
+}
+
+static void run_distance(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    if (!work->hulls[1]) return;
+    Bare bare;
+    open_bare(work, &bare);
+    const Timed entries[] = {{.run = run_search, .data = &bare}, {.run = run_gjk, .data = &bare}, open_jolt(work, true)};
+    double values[4] = {0};
+    measure(work, entries, COUNT_OF(entries), request->rounds, values);
+    for (int i = 0; i < work->pairs; i++)
+        values[3] += 100 * gjk_distance(&bare.clouds[0], &bare.clouds[1], &bare.poses[i]) / work->radius / work->pairs;
+    table_row(table, labels, values);
+    close_jolt(&entries[2]);
+    for (int i = 0; i < 2; i++) {
+        cloud_free(&bare.clouds[i]);
+        free(bare.hulls[i]);
+    }
+    free(bare.poses);
+    free(bare.scratch);
+}
+
+const Section DISTANCE = {"gjk",
+                          "nanoseconds for the search alone, which stops at any separating axis, beside GJK's distance",
+                          "cube,rock,complex,cylinder,ball256,ball1024",
+                          "near",
+                          (const Column[]){{"shape", "shape", LABEL},
+                                           {"regime", "regime", LABEL},
+                                           {"search_ns", "search", 0},
+                                           {"gjk_ns", "plain GJK", 0},
+                                           {"jolt_gjk_ns", "Jolt GJK", 0},
+                                           {"gap_percent", "gap %", 2},
+                                           {0}},
+                          run_distance};
+
+static void run_scaling(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    const Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT)};
+    double values[4];
+    measure(work, entries, COUNT_OF(entries), request->rounds, values);
+    values[2] = values[0] / values[1];
+    values[3] = values[1] / work->most_points;
+    table_row(table, labels, values);
+}
+
+const Section SCALING = {"scaling",
+                         "nanoseconds a dCollide against the number of points",
+                         "ball8,ball10,ball100,ball1000,ball10000,prism64,prism640,prism6400",
+                         "touch,near,deep,rest,concentric",
+                         (const Column[]){{"shape", "shape", LABEL},
+                                          {"regime", "regime", LABEL},
+                                          {"libccd_ns", "libccd", 0},
+                                          {"odesat_ns", "odesat", 0},
+                                          {"speedup", "x libccd", 2},
+                                          {"ns_per_point", "per point", 1},
+                                          {0}},
+                         run_scaling};

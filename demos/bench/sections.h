@@ -1,0 +1,24 @@
+/* The benchmark's sections. Each fills one table. */
+#ifndef ODESAT_BENCH_SECTIONS_H
+#define ODESAT_BENCH_SECTIONS_H
+
+#include "bench/workload.h"
+#include "common/table.h"
+
+typedef struct {
+    const char *shapes, *regimes; /* separated by commas */
+    int rounds;
+    uint64_t seed;
+} Request;
+
+typedef struct {
+    const char *name, *summary;
+    const char *shapes, *regimes; /* unless the user names others */
+    const Column *columns;
+    /* Adds the rows for one posed workload. */
+    void (*run)(const Request *request, Workload *work, const char *const labels[2], Table *table);
+} Section;
+
+extern const Section QUERIES, FLOORS, DISTANCE, TECHNIQUES, SCALING, PREPARATION, THREADS;
+
+#endif

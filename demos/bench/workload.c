@@ -1,0 +1,230 @@
+#include "bench/workload.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const REGIME_NAMES[REGIMES] = {"touch", "near", "deep", "rest", "roll", "flat", "concentric"};
+
+enum { MOST_ROUNDS = 15, CONTACT_LIMIT = 4 };
+
+static double radius_of(const odesat_hull *hull)
+{
+    Cloud cloud = cloud_of_hull(hull);
+    double radius = 0;
+    for (int i = 0; i < cloud.count; i++) radius = greater(radius, length(cloud.points[i]));
+    cloud_free(&cloud);
+    return radius;
+}
+
+static void add_hull(Workload *work, int side, const char *name)
+{
+    Cloud cloud = cloud_named(name, &work->random);
+    if (cloud.count == 0) {
+        fprintf(stderr, "odesat-bench: there is no shape \"%s\"; see --help\n", name);
+        exit(2);
+    }
+    work->most_points = cloud.count > work->most_points ? cloud.count : work->most_points;
+    work->hulls[side] = hull_of_cloud(cloud, ODESAT_HULL_CENTERED);
+    work->radius = lesser(work->radius, radius_of(work->hulls[side]));
+}
+
+/* ODE lists the edges of a new geom in quadratic time, for its native routine alone. That routine would
+ * take seconds a call on a big hull, so there the polygons are left out. */
+static dGeomID make_geom(const odesat_hull *hull)
+{
+    unsigned count;
+    const dReal *points = odesat_hull_points(hull, &count);
+    if (count <= 64) return odesat_hull_create_geom(hull, NULL);
+    return dCreateConvex(NULL, odesat_hull_planes(hull, NULL), 0, points, count, odesat_hull_polygons(hull));
+}
+
+Workload workload_open(const char *name, uint64_t seed)
+{
+    Workload work = {.radius = INFINITY, .random = {seed}};
+    char first[32];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(name, "-"), name);
+    const char *second = strchr(name, '-') ? strchr(name, '-') + 1 : NULL;
+    bool box = second && strcmp(second, "box") == 0, plane = second && strcmp(second, "plane") == 0;
+    add_hull(&work, 0, first);
+    if (!second) work.hulls[1] = work.hulls[0];
+    else if (!box && !plane) add_hull(&work, 1, second);
+
+    work.pairs = work.most_points <= 100 ? 256 : work.most_points <= 500 ? 64 : work.most_points <= 2000 ? 16 : 4;
+    work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
+    work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
+    for (int i = 0; i < work.pairs; i++) {
+        work.geoms[i][0] = make_geom(work.hulls[0]);
+        work.geoms[i][1] = box ? dCreateBox(NULL, 3, 3, 1) : plane ? dCreatePlane(NULL, 0, 0, 1, 0) : make_geom(work.hulls[1]);
+    }
+    return work;
+}
+
+void workload_close(Workload *work)
+{
+    for (int i = 0; i < 2 * work->pairs; i++) dGeomDestroy(work->geoms[i / 2][i % 2]);
+    if (work->hulls[1] != work->hulls[0]) odesat_hull_destroy(work->hulls[1]);
+    odesat_hull_destroy(work->hulls[0]);
+    free(work->geoms);
+    free(work->poses);
+}
+
+/* ---- poses. The first geom moves, and odesat itself measures the depths. ---- */
+
+static bool is_plane(dGeomID geom) { return dGeomGetClass(geom) == dPlaneClass; }
+
+static dContactGeom contact_at(const Workload *work, Pose pose)
+{
+    dContactGeom contact = {.depth = -1};
+    set_pose(work->geoms[0][0], pose);
+    dCollide(work->geoms[0][0], work->geoms[0][1], 1, &contact, sizeof contact);
+    return contact;
+}
+
+/* The depth is a concave function of the way gone, so Newton's method closes in after one step. */
+static Pose slide_to_depth(const Workload *work, Pose pose, Vec3 direction, double depth)
+{
+    double inside = 0, outside = 200, way = 0;
+    for (int i = 0; i < 60; i++) {
+        pose.position = scaled(direction, way);
+        dContactGeom c = contact_at(work, pose);
+        if (fabs(c.depth - depth) < 1e-4 * depth) break;
+        *(c.depth > depth ? &inside : &outside) = way;
+        double speed = dot(direction, (Vec3){c.normal[0], c.normal[1], c.normal[2]});
+        way = speed > 0 ? way + (c.depth - depth) / speed : outside;
+        if (way <= inside || way >= outside) way = (inside + outside) / 2;
+    }
+    return pose;
+}
+
+static Pose largest_face_down(Workload *work)
+{
+    unsigned count, most = 0;
+    const dReal *plane = odesat_hull_planes(work->hulls[0], &count), *best = plane;
+    for (const unsigned *polygon = odesat_hull_polygons(work->hulls[0]); count-- > 0; polygon += *polygon + 1, plane += 4)
+        if (*polygon > most) most = *polygon, best = plane;
+    Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, random_real(&work->random, 0, 2 * PI));
+    return compose(twist, (Pose){frame_around((Vec3){-best[0], -best[1], -best[2]}), {0, 0, 0}});
+}
+
+static Pose relative_pose(Workload *work, Regime regime)
+{
+    Pose pose = regime == FLAT ? largest_face_down(work) : random_pose(&work->random, 0);
+    if (regime == CONCENTRIC) return pose;
+    Vec3 direction = random_direction(&work->random);
+    if (regime == FLAT || is_plane(work->geoms[0][1])) direction = unit(add_scaled((Vec3){0, 0, 1}, direction, 0.2));
+    if (regime == DEEP) return slide_to_depth(work, pose, direction, contact_at(work, pose).depth / 2);
+    pose = slide_to_depth(work, pose, direction, (regime == NEAR ? 1e-3 : 1e-2) * work->radius);
+    if (regime != NEAR) return pose;
+    dContactGeom c = contact_at(work, pose);
+    pose.position = add_scaled(pose.position, (Vec3){c.normal[0], c.normal[1], c.normal[2]}, c.depth + 0.01 * work->radius);
+    return pose;
+}
+
+void workload_pose(Workload *work, Regime regime)
+{
+    const Pose origin = pose_at((Vec3){0, 0, 0});
+    bool plane = is_plane(work->geoms[0][1]);
+    double tremble = regime == ROLL ? 4e-3 : regime == REST || regime == FLAT ? 2e-4 : 0;
+    odesat_set_option("cache", "off");
+    if (!use_contender(ODESAT)) exit(1);
+    if (!plane) set_pose(work->geoms[0][1], origin);
+    for (int i = 0; i < SETS * work->pairs; i++) {
+        Pose *pair = work->poses[i];
+        if (tremble > 0 && i >= work->pairs) {
+            const Pose *start = work->poses[i % work->pairs];
+            Vec3 shift = scaled(random_direction(&work->random), tremble * work->radius);
+            pair[0] = compose(start[0], pose_turned(shift, random_direction(&work->random), tremble));
+            pair[1] = start[1];
+        } else {
+            pair[1] = plane ? origin : random_pose(&work->random, 10);
+            pair[0] = compose(pair[1], relative_pose(work, regime));
+        }
+    }
+    odesat_set_option("cache", NULL);
+}
+
+/* ---- timing ---- */
+
+void workload_place(const Workload *work, int set)
+{
+    for (int i = 0; i < work->pairs; i++)
+        for (int side = 0; side < 2; side++)
+            if (!is_plane(work->geoms[i][side])) set_pose(work->geoms[i][side], work->poses[set * work->pairs + i][side]);
+}
+
+static bool start_collider(const Timed *timed)
+{
+    if (timed->option) odesat_set_option(timed->option, timed->value);
+    return use_contender(timed->contender);
+}
+
+static void run_collider(const Timed *timed, const Workload *work, int set)
+{
+    (void)timed, (void)set;
+    dContactGeom contacts[CONTACT_LIMIT];
+    for (int i = 0; i < work->pairs; i++) dCollide(work->geoms[i][0], work->geoms[i][1], CONTACT_LIMIT, contacts, sizeof *contacts);
+}
+
+Timed timed_collider(Contender contender) { return (Timed){.start = start_collider, .run = run_collider, .contender = contender}; }
+
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double median_of(double *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (isnan(values[i])) return NAN;
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+static jmp_buf assertion;
+
+static void leave_ode(int code, const char *format, va_list arguments)
+{
+    (void)code, (void)format, (void)arguments;
+    longjmp(assertion, 1);
+}
+
+/* The last set runs first and untimed, so that hulls are prepared. A slow entry stops early. */
+static double time_sets(const Workload *work, const Timed *timed)
+{
+    double seconds[SETS], spent = 0;
+    workload_place(work, SETS - 1);
+    timed->run(timed, work, SETS - 1);
+    int set = 0;
+    do {
+        workload_place(work, set);
+        double start = now_seconds();
+        timed->run(timed, work, set);
+        spent += seconds[set] = now_seconds() - start;
+    } while (++set < SETS && spent < 0.03);
+    return 1e9 * median_of(seconds, set) / work->pairs;
+}
+
+static double time_round(const Workload *work, const Timed *timed)
+{
+    if (!timed->run || (timed->start && !timed->start(timed))) return NAN;
+    if (setjmp(assertion)) return NAN;
+    return time_sets(work, timed);
+}
+
+void measure(const Workload *work, const Timed *entries, int count, int rounds, double *nanoseconds)
+{
+    double(*times)[MOST_ROUNDS] = must_allocate((size_t)count, sizeof *times);
+    rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
+    dSetDebugHandler(leave_ode);
+    for (int round = 0; round < rounds; round++)
+        for (int i = 0; i < count; i++) {
+            times[i][round] = time_round(work, &entries[i]);
+            if (entries[i].option) odesat_set_option(entries[i].option, NULL);
+        }
+    dSetDebugHandler(NULL);
+    for (int i = 0; i < count; i++) nanoseconds[i] = median_of(times[i], rounds);
+    free(times);
+}
