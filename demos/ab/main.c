@@ -17,7 +17,8 @@ typedef struct {
 static void print_help(void)
 {
     puts("Usage: odesat-ab [OPTION]... [SCENE]...\n"
-         "Runs scenes under ODE's libccd routine, ODE's native routine and odesat. With no scene, runs them all.\n\nScenes:");
+         "Runs scenes under ODE's libccd routine, ODE's native routine and odesat. With no scene, runs them "
+         "all.\n\nScenes:");
     for (int i = 0; i < RECIPE_COUNT; i++) printf("  %-9s %s\n", RECIPES[i].name, RECIPES[i].summary);
     puts("\nOptions:\n"
          "  --bodies N        from 1 to 10000\n"
@@ -42,17 +43,19 @@ static int index_in(const char *name, const char *const *names, int count, const
 static unsigned contenders_in(char *list)
 {
     unsigned bits = 0;
-    for (char *name; (name = strsep(&list, ","));) bits |= 1u << index_in(name, CONTENDER_NAMES, CONTENDERS, "collider");
+    for (char *name; (name = strsep(&list, ","));)
+        bits |= 1u << index_in(name, CONTENDER_NAMES, CONTENDERS, "collider");
     return bits;
 }
 
 static Request read_request(int argc, char **argv)
 {
-    static const struct option options[] = {{"bodies", required_argument, NULL, 'b'},   {"steps", required_argument, NULL, 's'},
-                                            {"ground", required_argument, NULL, 'g'},   {"colliders", required_argument, NULL, 'c'},
-                                            {"patience", required_argument, NULL, 'p'}, {"json", no_argument, NULL, 'j'},
-                                            {"html", required_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'v'},        {0}};
+    static const struct option options[] = {
+        {"bodies", required_argument, NULL, 'b'},   {"steps", required_argument, NULL, 's'},
+        {"ground", required_argument, NULL, 'g'},   {"colliders", required_argument, NULL, 'c'},
+        {"patience", required_argument, NULL, 'p'}, {"json", no_argument, NULL, 'j'},
+        {"html", required_argument, NULL, 'w'},     {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},        {0}};
     Request request = {.patience = 8, .ground = GROUNDS, .contenders = ~0u};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
@@ -95,7 +98,8 @@ int main(int argc, char **argv)
     FILE *page = request.page ? fopen(request.page, "w") : NULL; /* now, and not after an hour's run */
     if (request.page && !page) return cannot_write(request.page);
     dInitODE2(0);
-    if (request.json) printf("{\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [\n", odesat_version(), odesat_get_option("simd"));
+    if (request.json)
+        printf("{\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [\n", odesat_version(), odesat_get_option("simd"));
 
     Trial trials[RECIPE_COUNT];
     int count = 0, status = 0;

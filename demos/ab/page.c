@@ -7,20 +7,26 @@
 /* The build turns the two files into these. */
 extern const unsigned char PAGE_HTML[], PAGE_JS[];
 
-static void write_vector(FILE *out, const char *before, Vec3 v) { fprintf(out, "%s[%.4f,%.4f,%.4f]", before, v.x, v.y, v.z); }
+static void write_vector(FILE *out, const char *before, Vec3 v)
+{
+    fprintf(out, "%s[%.4f,%.4f,%.4f]", before, v.x, v.y, v.z);
+}
 
 static void write_hull(FILE *out, const Hull *hull, const Mat3 *rotation)
 {
     fputs("{\"faces\":[", out);
     for (int i = 0; i < hull->face_count; i++) {
         Ring ring = hull->faces[i].ring;
-        const float *x = ring_row(hull, ring, RING_CORNER), *y = ring_row(hull, ring, RING_CORNER + 1), *z = ring_row(hull, ring, RING_CORNER + 2);
-        for (int k = 0; k < ring.count; k++) write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, (Vec3){x[k], y[k], z[k]}));
+        const float *x = ring_row(hull, ring, RING_CORNER), *y = ring_row(hull, ring, RING_CORNER + 1),
+                    *z = ring_row(hull, ring, RING_CORNER + 2);
+        for (int k = 0; k < ring.count; k++)
+            write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, (Vec3){x[k], y[k], z[k]}));
         fputc(']', out);
     }
     fputs("],\"edges\":[", out);
     for (int i = 0; i < hull->edge_count; i++) {
-        for (int k = 0; k < 2; k++) write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, hull->vertices[hull->edges[i].vertex[k]]));
+        for (int k = 0; k < 2; k++)
+            write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, hull->vertices[hull->edges[i].vertex[k]]));
         fputc(']', out);
     }
     fputs("]}", out);
@@ -55,9 +61,12 @@ static void write_culling(FILE *out)
         moving.position.x = 2.0 * stop / STOPS;
         double depth = ods_backend(0)->search(hull, hull, &moving, &counters, scratch, survivors);
         if (depth < 0) continue;
-        fprintf(out, "%s{\"x\":%g,\"depth\":%.3f,\"proven\":%d", written++ ? "," : "", moving.position.x, depth, counter_value(&counters, COUNT_SEARCHES) == 0);
-        for (int side = 0; side < 2; side++) write_list(out, side ? "," : ",\"faces\":[", survivors[side].faces, survivors[side].face_count);
-        for (int side = 0; side < 2; side++) write_list(out, side ? "," : "],\"edges\":[", survivors[side].edges, survivors[side].edge_count);
+        fprintf(out, "%s{\"x\":%g,\"depth\":%.3f,\"proven\":%d", written++ ? "," : "", moving.position.x, depth,
+                counter_value(&counters, COUNT_SEARCHES) == 0);
+        for (int side = 0; side < 2; side++)
+            write_list(out, side ? "," : ",\"faces\":[", survivors[side].faces, survivors[side].face_count);
+        for (int side = 0; side < 2; side++)
+            write_list(out, side ? "," : "],\"edges\":[", survivors[side].edges, survivors[side].edge_count);
         fputs("]}", out);
     }
     fputs("]}", out);
@@ -68,7 +77,8 @@ static void write_culling(FILE *out)
 
 void write_page(FILE *out, const Trial *trials, int count)
 {
-    fprintf(out, "%s<script>\nconst results = {\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [", PAGE_HTML, odesat_version(), odesat_get_option("simd"));
+    fprintf(out, "%s<script>\nconst results = {\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [", PAGE_HTML,
+            odesat_version(), odesat_get_option("simd"));
     for (int i = 0; i < count; i++) {
         fputs(i ? ",\n" : "\n", out);
         write_trial_json(out, &trials[i], true);

@@ -4,11 +4,15 @@
 /** @typedef {number[]} Vec */
 /** @typedef {{points: Vec[], faces: number[][]}} Shape */
 /** @typedef {{step: number, poses: number[], contacts: number[]}} Frame */
-/** @typedef {{collider: string, outcome: string, reason: string, steps: number, replay_ns: ?number,
- *             series: (?number)[][], film: Frame[]}} Run */
-/** @typedef {{scene: string, summary: string, bodies: number, steps: number, ground: string, focus: number,
+/**
+ * @typedef {{collider: string, outcome: string, reason: string, steps: number, replay_ns: ?number,
+ *             series: (?number)[][], film: Frame[]}} Run
+ */
+/**
+ * @typedef {{scene: string, summary: string, bodies: number, steps: number, ground: string, focus: number,
  *             extent: number, figures: [string, string, number][], runs: Run[],
- *             parts: {role: number, shape: Shape | number}[]}} Scene */
+ *             parts: {role: number, shape: Shape | number}[]}} Scene
+ */
 /** @typedef {{yaw: number, pitch: number}} Camera */
 
 /** @type {Record<string, Vec>} Hue and saturation, from a palette that is safe for colour blindness. */
@@ -22,7 +26,14 @@ const PLOTS = [
   'bodies asleep'
 ];
 const [FREE, DRIVEN, WALL] = [0, 1, 2];
-const sceneCamera = {yaw: 0.5, pitch: 0.4}, cullingCamera = {yaw: 0, pitch: 0.2};
+const sceneCamera = {
+  yaw: 0.5,
+  pitch: 0.4
+},
+      cullingCamera = {
+        yaw: 0,
+        pitch: 0.2
+      };
 /** @type {Scene} */
 let scene;
 let timer = 0;
@@ -31,7 +42,8 @@ let timer = 0;
 const byId = id => document.getElementById(id);
 
 /** @param {Element} parent @param {string} tag @param {object} properties @returns {any} */
-const append = (parent, tag, properties = {}) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+const append = (parent, tag, properties = {}) =>
+    parent.appendChild(Object.assign(document.createElement(tag), properties));
 
 /** @param {string} collider @param {number} lightness */
 const colour = (collider, lightness = 42) => `hsl(${COLOURS[collider][0]} ${COLOURS[collider][1]}% ${lightness}%)`;
@@ -47,22 +59,29 @@ function place(pose, point) {
   return point.map((value, i) => pose[i] + value + 2 * (pose[3] * once[i] + twice[i]));
 }
 
-/** Gives pixels, and a depth away from the viewer.
+/**
+ * Gives pixels, and a depth away from the viewer.
  * @param {HTMLCanvasElement} canvas @param {Camera} camera @param {number} focus @param {number} extent
- * @returns {(point: Vec) => Vec} */
+ * @returns {(point: Vec) => Vec}
+ */
 function projection(canvas, {yaw, pitch}, focus, extent) {
   const scale = canvas.height / (2 * extent);
   const [cy, sy, cp, sp] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
   return ([x, y, z]) => {
     const away = x * sy + y * cy, up = z - focus;
-    return [canvas.width / 2 + scale * (x * cy - y * sy), canvas.height / 2 - scale * (up * cp + away * sp), scale * (away * cp - up * sp)];
+    return [
+      canvas.width / 2 + scale * (x * cy - y * sy), canvas.height / 2 - scale * (up * cp + away * sp),
+      scale * (away * cp - up * sp)
+    ];
   };
 }
 
 /** From 0 to 1, or negative for a face that is turned away. @param {Vec[]} corners projected */
 function brightness([a, b, c]) {
   const normal = cross(b.map((v, i) => v - a[i]), c.map((v, i) => v - a[i]));
-  return normal[2] >= 0 ? -1 : Math.max(0, -(normal[0] * 0.35 + normal[1] * 0.75 + normal[2] * 0.56) / Math.hypot(...normal));
+  return normal[2] >= 0 ?
+      -1 :
+      Math.max(0, -(normal[0] * 0.35 + normal[1] * 0.75 + normal[2] * 0.56) / Math.hypot(...normal));
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Vec[]} corners @param {string} fill @param {string} stroke */
@@ -117,9 +136,12 @@ function drawParts(pen, project, run, frame) {
     for (const face of own.faces) {
       const corners = face.map(index => points[index]), light = brightness(corners);
       if (light < 0) continue;
-      if (role === FREE) outline(pen, corners, colour(run.collider, 38 + 40 * light), '#1d253055');
-      else if (role === DRIVEN) outline(pen, corners, '#8892a018', '#6b758566');
-      else if (role === WALL) outline(pen, corners, '', '#8892a026');
+      if (role === FREE)
+        outline(pen, corners, colour(run.collider, 38 + 40 * light), '#1d253055');
+      else if (role === DRIVEN)
+        outline(pen, corners, '#8892a018', '#6b758566');
+      else if (role === WALL)
+        outline(pen, corners, '', '#8892a026');
     }
   }
 }
@@ -173,18 +195,25 @@ function fillTable() {
   };
   addRow('', 'th', run => run.collider);
   addRow('outcome', 'td', run => run.outcome);
-  for (const [key, heading, decimals] of scene.figures) addRow(heading, 'td', run => run[key]?.toFixed(decimals) ?? '–');
-  byId('notes').textContent = scene.runs.filter(run => run.reason).map(run => `${run.collider}: ${run.reason}. `).join('') +
-      `The runs diverge, so "same poses" replays one recording through each collider. odesat ${results.version}, ${results.simd}.`;
+  for (const [key, heading, decimals] of scene.figures)
+    addRow(heading, 'td', run => run[key]?.toFixed(decimals) ?? '–');
+  byId('notes').textContent =
+      scene.runs.filter(run => run.reason).map(run => `${run.collider}: ${run.reason}. `).join('') +
+      `The runs diverge, so "same poses" replays one recording through each collider. odesat ${results.version}, ${
+          results.simd}.`;
 }
 
-/** The scale follows the runs that finished, so that a very slow one does not flatten them.
- * @param {HTMLCanvasElement} canvas @param {number} column */
+/**
+ * The scale follows the runs that finished, so that a very slow one does not flatten them.
+ * @param {HTMLCanvasElement} canvas @param {number} column
+ */
 function drawPlot(canvas, column) {
   const pen = cleared(canvas), [left, right, top, bottom] = [95, canvas.width - 16, 20, canvas.height - 40];
-  const lines = scene.runs.map(run => ({run, rows: /** @type {Vec[]} */ (run.series.filter(row => row[column] !== null))}));
+  const lines =
+      scene.runs.map(run => ({run, rows: /** @type {Vec[]} */ (run.series.filter(row => row[column] !== null))}));
   const finished = lines.filter(line => line.run.outcome === 'finished');
-  const values = (finished.length ? finished : lines).flatMap(line => line.rows.map(row => row[column])).sort((a, b) => a - b);
+  const values =
+      (finished.length ? finished : lines).flatMap(line => line.rows.map(row => row[column])).sort((a, b) => a - b);
   const most = 1.1 * (values[Math.floor(0.995 * values.length)] || values[values.length - 1] || 1);
   Object.assign(pen, {fillStyle: '#4a5563', textAlign: 'right'});
   for (const share of [0, 0.5, 1]) {
@@ -195,7 +224,9 @@ function drawPlot(canvas, column) {
   pen.fillText(`step ${scene.steps}`, right, bottom + 30);
   for (const {run, rows} of lines) {
     pen.beginPath();
-    rows.forEach(row => pen.lineTo(left + (right - left) * row[0] / scene.steps, Math.max(-9, bottom - (bottom - top) * row[column] / most)));
+    rows.forEach(
+        row => pen.lineTo(
+            left + (right - left) * row[0] / scene.steps, Math.max(-9, bottom - (bottom - top) * row[column] / most)));
     Object.assign(pen, {strokeStyle: colour(run.collider), lineWidth: 2.5}).stroke();
   }
 }
@@ -231,14 +262,19 @@ function showScene() {
 // ---- culling ----
 
 function drawCulling() {
-  const canvas = byId('culling'), pen = cleared(canvas), {hulls, stops} = results.culling, stop = stops[byId('overlap').value];
+  const canvas = byId('culling'), pen = cleared(canvas), {hulls, stops} = results.culling,
+        stop = stops[byId('overlap').value];
   hulls.forEach((/** @type {{faces: Vec[][], edges: Vec[][]}} */ hull, /** @type {number} */ side) => {
     // Each hull is turned toward the viewer, like the pages of an open book.
     const view = projection(canvas, {yaw: cullingCamera.yaw + (side ? 1 : -1), pitch: cullingCamera.pitch}, 0, 1.1);
-    const project = (/** @type {Vec} */ point) => view(point).map((value, i) => i ? value : value + (side ? 290 : -290));
+    const project = (/** @type {Vec} */ point) =>
+        view(point).map((value, i) => i ? value : value + (side ? 290 : -290));
     hull.faces.forEach((face, i) => {
       const corners = face.map(project), light = brightness(corners), kept = stop.faces[side].includes(i);
-      if (light >= 0) outline(pen, corners, kept ? colour(side ? 'odesat' : 'libccd', 50 + 20 * light) : `hsl(215 15% ${80 + 15 * light}%)`, '#b8c0cc');
+      if (light >= 0)
+        outline(
+            pen, corners,
+            kept ? colour(side ? 'odesat' : 'libccd', 50 + 20 * light) : `hsl(215 15% ${80 + 15 * light}%)`, '#b8c0cc');
     });
     for (const i of stop.edges[side]) {
       const ends = hull.edges[i].map(project);
@@ -246,12 +282,14 @@ function drawCulling() {
     }
   });
   const faces = hulls[0].faces.length + hulls[1].faces.length, pairs = hulls[0].edges.length * hulls[1].edges.length;
-  byId('culled').textContent = `At a depth of ${Math.round(100 * stop.depth)}% of the radius, ${stop.faces.flat().length} of ${faces} faces ` +
+  byId('culled').textContent =
+      `At a depth of ${Math.round(100 * stop.depth)}% of the radius, ${stop.faces.flat().length} of ${faces} faces ` +
       `and ${stop.edges[0].length * stop.edges[1].length} of ${pairs} edge pairs are left.` +
       (stop.proven ? ' Here the proof holds, so not even those are tested.' : '');
 }
 
-for (const each of results.scenes) append(byId('scenes'), 'button', {textContent: each.scene, onclick: () => location.hash = each.scene});
+for (const each of results.scenes)
+  append(byId('scenes'), 'button', {textContent: each.scene, onclick: () => location.hash = each.scene});
 window.onhashchange = showScene;
 byId('play').onclick = () => setPlaying(!timer);
 byId('time').oninput = byId('contacts').oninput = drawViews;

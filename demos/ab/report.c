@@ -48,7 +48,10 @@ static void figures_of(const Trial *trial, const Run *run, double figures[FIGURE
     memcpy(figures, values, sizeof values);
 }
 
-static const char *ground_of(const Trial *trial) { return trial->recipe.ground < GROUNDS ? GROUND_NAMES[trial->recipe.ground] : "none"; }
+static const char *ground_of(const Trial *trial)
+{
+    return trial->recipe.ground < GROUNDS ? GROUND_NAMES[trial->recipe.ground] : "none";
+}
 
 static double counter_of(const Run *run, const char *name)
 {
@@ -59,13 +62,17 @@ static double counter_of(const Run *run, const char *name)
 
 static void print_counters(const Run *run)
 {
-    double calls = counter_of(run, "calls"), planes = counter_of(run, "plane_calls"), pairs = greater(calls - planes, 1) / 100;
-    printf("  odesat (%s): %.0f calls, %.0f with a box, %.0f with a plane\n", odesat_get_option("simd"), calls, counter_of(run, "box_calls"), planes);
+    double calls = counter_of(run, "calls"), planes = counter_of(run, "plane_calls"),
+           pairs = greater(calls - planes, 1) / 100;
+    printf("  odesat (%s): %.0f calls, %.0f with a box, %.0f with a plane\n", odesat_get_option("simd"), calls,
+           counter_of(run, "box_calls"), planes);
     printf("    bounding spheres apart %.1f%%, recycled %.1f%%, cache hits %.1f%%, climbed %.1f%%, searched %.1f%%\n",
            counter_of(run, "spheres_apart") / pairs, counter_of(run, "recycled") / pairs,
-           (counter_of(run, "axis_hits") + counter_of(run, "feature_hits")) / pairs, counter_of(run, "climbs") / pairs, counter_of(run, "searches") / pairs);
+           (counter_of(run, "axis_hits") + counter_of(run, "feature_hits")) / pairs, counter_of(run, "climbs") / pairs,
+           counter_of(run, "searches") / pairs);
     if (counter_of(run, "searches") > 0)
-        printf("    in the searches: faces culled %.1f%%, edge pairs culled %.1f%%\n", 100 - 100 * counter_of(run, "faces_tested") / counter_of(run, "faces"),
+        printf("    in the searches: faces culled %.1f%%, edge pairs culled %.1f%%\n",
+               100 - 100 * counter_of(run, "faces_tested") / counter_of(run, "faces"),
                100 - 100 * counter_of(run, "edge_pairs_tested") / counter_of(run, "edge_pairs"));
 }
 
@@ -74,10 +81,14 @@ static void print_notes(const Trial *trial)
     const Run *ours = trial->runs[ODESAT];
     for (int i = 0; i < CONTENDERS; i++) {
         const Run *run = trial->runs[i];
-        if (run && run->outcome == ABORTED) printf("  %s aborted in step %d: %s\n", CONTENDER_NAMES[i], run->steps + 1, run->reason);
-        if (run && run->outcome == OUT_OF_TIME) printf("  %s was stopped for being slow (see --patience), so only \"same poses\" compares\n", CONTENDER_NAMES[i]);
+        if (run && run->outcome == ABORTED)
+            printf("  %s aborted in step %d: %s\n", CONTENDER_NAMES[i], run->steps + 1, run->reason);
+        if (run && run->outcome == OUT_OF_TIME)
+            printf("  %s was stopped for being slow (see --patience), so only \"same poses\" compares\n",
+                   CONTENDER_NAMES[i]);
         if (run && ours && i != ODESAT && isfinite(run->replay_ns / ours->replay_ns))
-            printf("  on the same poses, odesat is %.1f x as fast as %s\n", run->replay_ns / ours->replay_ns, CONTENDER_NAMES[i]);
+            printf("  on the same poses, odesat is %.1f x as fast as %s\n", run->replay_ns / ours->replay_ns,
+                   CONTENDER_NAMES[i]);
     }
     if (ours && ours->outcome == FINISHED) print_counters(ours);
 }
@@ -86,7 +97,8 @@ void print_trial(const Trial *trial)
 {
     const Recipe *recipe = &trial->recipe;
     double figures[CONTENDERS][FIGURE_COUNT];
-    printf("%s: %s (%d bodies, %d steps, ground: %s)\n  %-27s", recipe->name, recipe->summary, recipe->bodies, recipe->steps, ground_of(trial), "");
+    printf("%s: %s (%d bodies, %d steps, ground: %s)\n  %-27s", recipe->name, recipe->summary, recipe->bodies,
+           recipe->steps, ground_of(trial), "");
     for (int i = 0; i < CONTENDERS; i++)
         if (trial->runs[i]) printf("%13s", CONTENDER_NAMES[i]), figures_of(trial, trial->runs[i], figures[i]);
     for (int row = -1; row < FIGURE_COUNT; row++) {
@@ -128,7 +140,8 @@ static void write_series(FILE *out, const Run *run)
     for (int step = 0; step < run->steps; step++) {
         if (step % stride && isnan(run->series[step][PENETRATION])) continue;
         fprintf(out, "%s[%d", step ? "," : "", step);
-        for (int i = 0; i < SERIES; i++) fprintf(out, isfinite(run->series[step][i]) ? ",%.3g" : ",null", run->series[step][i]);
+        for (int i = 0; i < SERIES; i++)
+            fprintf(out, isfinite(run->series[step][i]) ? ",%.3g" : ",null", run->series[step][i]);
         fputc(']', out);
     }
     fputc(']', out);
@@ -167,7 +180,8 @@ static int write_stage(FILE *out, const Scene *scene)
 {
     int parts[FILM_PARTS], count = filmed_parts(scene, parts);
     fprintf(out, ", \"focus\": %g, \"extent\": %g, \"figures\": [", scene->focus.z, scene->extent);
-    for (int i = 0; i < FIGURE_COUNT; i++) fprintf(out, "%s[\"%s\",\"%s\",%d]", i ? "," : "", FIGURES[i].key, FIGURES[i].heading, FIGURES[i].decimals);
+    for (int i = 0; i < FIGURE_COUNT; i++)
+        fprintf(out, "%s[\"%s\",\"%s\",%d]", i ? "," : "", FIGURES[i].key, FIGURES[i].heading, FIGURES[i].decimals);
     fputs("],\n\"parts\": [", out);
     for (int i = 0; i < count; i++) {
         const Part *part = &scene->parts[parts[i]];
@@ -187,7 +201,8 @@ static void write_run(FILE *out, const Trial *trial, Contender contender)
     const Run *run = trial->runs[contender];
     double figures[FIGURE_COUNT];
     figures_of(trial, run, figures);
-    fprintf(out, "\n  {\"collider\": \"%s\", \"outcome\": \"%s\", \"reason\": ", CONTENDER_NAMES[contender], OUTCOME_NAMES[run->outcome]);
+    fprintf(out, "\n  {\"collider\": \"%s\", \"outcome\": \"%s\", \"reason\": ", CONTENDER_NAMES[contender],
+            OUTCOME_NAMES[run->outcome]);
     write_text(out, run->reason);
     for (int i = 0; i < FIGURE_COUNT; i++) {
         fprintf(out, ", \"%s\": ", FIGURES[i].key);
@@ -195,15 +210,16 @@ static void write_run(FILE *out, const Trial *trial, Contender contender)
     }
     if (contender != ODESAT) return;
     for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++)
-        fprintf(out, "%s\"%s\": %llu", i ? ", " : ", \"counters\": {", odesat_counter_name(i), (unsigned long long)run->counters[i]);
+        fprintf(out, "%s\"%s\": %llu", i ? ", " : ", \"counters\": {", odesat_counter_name(i),
+                (unsigned long long)run->counters[i]);
     fputc('}', out);
 }
 
 void write_trial_json(FILE *out, const Trial *trial, bool for_page)
 {
     const Recipe *recipe = &trial->recipe;
-    fprintf(out, "{\"scene\": \"%s\", \"summary\": \"%s\", \"bodies\": %d, \"steps\": %d, \"ground\": \"%s\"", recipe->name, recipe->summary,
-            recipe->bodies, recipe->steps, ground_of(trial));
+    fprintf(out, "{\"scene\": \"%s\", \"summary\": \"%s\", \"bodies\": %d, \"steps\": %d, \"ground\": \"%s\"",
+            recipe->name, recipe->summary, recipe->bodies, recipe->steps, ground_of(trial));
     int parts = for_page ? write_stage(out, &trial->scene) : 0, written = 0;
     fputs(", \"runs\": [", out);
     for (Contender contender = STOCK_LIBCCD; contender < CONTENDERS; contender++) {

@@ -58,7 +58,8 @@ static void add_walls(Scene *scene, double half_width, double height)
 {
     int wall = add_shape(scene, cloud_box((Vec3){0.5, half_width + 1, height / 2}));
     for (int i = 0; i < 4; i++)
-        set_pose(add_part(scene, NULL, wall, ROLE_WALL), compose(pose_turned(ORIGIN, Z, i * PI / 2), pose_at((Vec3){half_width + 0.5, 0, height / 2})));
+        set_pose(add_part(scene, NULL, wall, ROLE_WALL),
+                 compose(pose_turned(ORIGIN, Z, i * PI / 2), pose_at((Vec3){half_width + 0.5, 0, height / 2})));
 }
 
 /* Layers of side by side cells, centred on the z axis, from z = 0 up. */
@@ -96,7 +97,8 @@ static void build_junkyard(Scene *scene)
     for (int i = 0; i < rock.count; i++) rock.points[i] = scaled(rock.points[i], 0.5);
     add_tumbled(scene, add_shape(scene, rock), side, 1.1, 1.6);
     add_driver(scene, scaled(Z, 4 / half_width));
-    add_driven(scene, add_shape(scene, cloud_prism(32, 0.15 * half_width, 0.8)), pose_at((Vec3){0.5 * half_width, 0, 0.8}));
+    add_driven(scene, add_shape(scene, cloud_prism(32, 0.15 * half_width, 0.8)),
+               pose_at((Vec3){0.5 * half_width, 0, 0.8}));
     scene->extent = 1.5 * half_width;
 }
 
@@ -118,14 +120,16 @@ static void build_washer(Scene *scene)
         add_driven(scene, shell, compose(turn, pose_at((Vec3){radius + 0.25 + middle[0], 0, 0})));
         if (i % 5 == 0) add_driven(scene, paddle, compose(turn, pose_at((Vec3){radius - 0.3, 0, 0})));
     }
-    for (int i = -1; i <= 1; i += 2) set_pose(add_part(scene, NULL, lid, ROLE_WALL), pose_at(scaled(Y, i * (half_depth + 0.5))));
+    for (int i = -1; i <= 1; i += 2)
+        set_pose(add_part(scene, NULL, lid, ROLE_WALL), pose_at(scaled(Y, i * (half_depth + 0.5))));
     add_tumbled(scene, add_shape(scene, cloud_box((Vec3){0.25, 0.25, 0.25})), side, 0.9, -0.45 * side);
     scene->extent = 1.4 * radius;
 }
 
 static void build_stacks(Scene *scene, const char *name, double height, int storeys)
 {
-    int shape = add_shape(scene, cloud_named(name, NULL)), stacks = (scene->bodies + storeys - 1) / storeys, side = (int)ceil(sqrt(stacks));
+    int shape = add_shape(scene, cloud_named(name, NULL)), stacks = (scene->bodies + storeys - 1) / storeys,
+        side = (int)ceil(sqrt(stacks));
     for (int i = 0; i < scene->bodies; i++) {
         Vec3 place = add_scaled(grid_cell(i / storeys, side, 2.5), random_direction(&scene->random), 0.03);
         place.z = height * (i % storeys + 0.5);
@@ -148,7 +152,9 @@ static Cloud cut_cell(Cloud cell, Vec3 normal, double offset)
         part.points[part.count++] = cell.points[i];
         for (int k = 0; k < cell.count; k++) {
             double outside = dot(normal, cell.points[k]) - offset;
-            if (outside > 0) part.points[part.count++] = add_scaled(cell.points[i], sub(cell.points[k], cell.points[i]), inside / (inside + outside));
+            if (outside > 0)
+                part.points[part.count++] =
+                    add_scaled(cell.points[i], sub(cell.points[k], cell.points[i]), inside / (inside + outside));
         }
     }
     return part;
@@ -168,7 +174,8 @@ static void shatter(Scene *scene, Cloud cloud, int pieces) /* NOLINT(misc-no-rec
         return;
     }
     for (int i = 0, longest = 0; i < cell.count; i++)
-        if (length(sub(cell.points[i], center)) >= length(sub(cell.points[longest], center))) normal = unit(sub(cell.points[longest = i], center));
+        if (length(sub(cell.points[i], center)) >= length(sub(cell.points[longest], center)))
+            normal = unit(sub(cell.points[longest = i], center));
     normal = unit(add_scaled(normal, random_direction(&scene->random), 0.5));
     shatter(scene, cut_cell(cell, normal, dot(normal, center)), pieces / 2);
     shatter(scene, cut_cell(cell, neg(normal), -dot(normal, center)), pieces - pieces / 2);
@@ -206,8 +213,12 @@ static void add_ground(Scene *scene, Ground ground)
 Scene scene_open(const Recipe *recipe)
 {
     size_t room = (size_t)recipe->bodies + MOST_FIXTURES;
-    Scene scene = {dWorldCreate(), dSweepAndPruneSpaceCreate(NULL, dSAP_AXES_XYZ), must_allocate(room, sizeof(odesat_hull *)),
-                   must_allocate(room, sizeof(Part)), .bodies = recipe->bodies, .random = {1}};
+    Scene scene = {dWorldCreate(),
+                   dSweepAndPruneSpaceCreate(NULL, dSAP_AXES_XYZ),
+                   must_allocate(room, sizeof(odesat_hull *)),
+                   must_allocate(room, sizeof(Part)),
+                   .bodies = recipe->bodies,
+                   .random = {1}};
     dRandSetSeed(1);
     dWorldSetGravity(scene.world, 0, 0, (dReal)-9.81);
     dWorldSetQuickStepNumIterations(scene.world, recipe->iterations);

@@ -53,7 +53,8 @@ static double collide_all(const Scene *scene, Meetings *meetings)
 
 static bool is_valid(const dContactGeom *c)
 {
-    return fabs(dCalcVectorLengthSquare3(c->normal) - 1) < 1e-2 && isfinite(dCalcVectorLengthSquare3(c->pos)) && isfinite(c->depth) && c->depth >= 0;
+    return fabs(dCalcVectorLengthSquare3(c->normal) - 1) < 1e-2 && isfinite(dCalcVectorLengthSquare3(c->pos)) &&
+           isfinite(c->depth) && c->depth >= 0;
 }
 
 /* An invalid contact would abort the solver, so it is counted and dropped. Returns the number kept. */
@@ -67,7 +68,8 @@ static int join_all(const Job *job, const Meetings *meetings, dJointGroupID join
                 job->run->invalid++;
                 continue;
             }
-            dJointAttach(dJointCreateContact(job->scene->world, joints, &contact), dGeomGetBody(contact.geom.g1), dGeomGetBody(contact.geom.g2));
+            dJointAttach(dJointCreateContact(job->scene->world, joints, &contact), dGeomGetBody(contact.geom.g1),
+                         dGeomGetBody(contact.geom.g2));
             kept++;
         }
     return kept;
@@ -131,7 +133,8 @@ static void film(const Job *job, const Meetings *meetings)
     for (int i = 0; i < meetings->count; i += stride)
         for (int k = 0; k < meetings->items[i].count && frame->contact_count < FILM_CONTACTS; k++) {
             const dContactGeom *contact = &meetings->items[i].contacts[k];
-            for (int axis = 0; axis < 3; axis++) frame->contacts[frame->contact_count][axis] = (float)contact->pos[axis];
+            for (int axis = 0; axis < 3; axis++)
+                frame->contacts[frame->contact_count][axis] = (float)contact->pos[axis];
             frame->contact_count += is_valid(contact);
         }
     job->run->frame_count++;
@@ -163,8 +166,8 @@ static void show_progress(const Job *job, double seconds, double *next)
     bool terminal = isatty(STDERR_FILENO);
     if (seconds < *next) return;
     *next = seconds + (terminal ? 0.5 : 10);
-    fprintf(stderr, "%s, %s: step %d of %d%s", job->recipe->name, CONTENDER_NAMES[job->contender], job->run->steps, job->recipe->steps,
-            terminal ? "\033[K\r" : "\n");
+    fprintf(stderr, "%s, %s: step %d of %d%s", job->recipe->name, CONTENDER_NAMES[job->contender], job->run->steps,
+            job->recipe->steps, terminal ? "\033[K\r" : "\n");
 }
 
 /* ---- runs ---- */
@@ -198,12 +201,10 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
     run->steps++;
 }
 
-/* The process ends right after these, so they free nothing. */
 void simulate(const Job *job)
 {
-    static Meetings meetings;
-    static Solid *solids;
-    solids = must_allocate((size_t)job->scene->shape_count, sizeof *solids);
+    Meetings meetings = {0};
+    Solid *solids = must_allocate((size_t)job->scene->shape_count, sizeof *solids);
     dJointGroupID joints = dJointGroupCreate(0);
     Run *run = job->run;
     double start = now_seconds(), next_progress = isatty(STDERR_FILENO) ? 1 : 5;
@@ -213,8 +214,13 @@ void simulate(const Job *job)
         step(job, solids, &meetings, joints);
         show_progress(job, now_seconds() - start, &next_progress);
     }
-    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++) run->counters[i] = odesat_get_counter(odesat_counter_name(i));
+    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++)
+        run->counters[i] = odesat_get_counter(odesat_counter_name(i));
     run->outcome = run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
+    for (int i = 0; i < job->scene->shape_count; i++) solid_free(&solids[i]);
+    free(solids);
+    free(meetings.items);
+    dJointGroupDestroy(joints);
 }
 
 static void restore(const Job *job, int step_index)
@@ -232,10 +238,13 @@ static void restore(const Job *job, int step_index)
 void replay(const Job *job)
 {
     enum { SCATTER = 1000003 }; /* a prime above any number of steps */
-    static Meetings meetings;
+    Meetings meetings = {0};
     double seconds = 0, calls = 0;
     for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++)
-        if (part->role == ROLE_DRIVEN) dGeomSetBody(part->geom, dBodyCreate(job->scene->world)); /* to be placed on its own */
+        if (part->role == ROLE_DRIVEN) { /* each is placed on its own */
+            dGeomClearOffset(part->geom);
+            dGeomSetBody(part->geom, dBodyCreate(job->scene->world));
+        }
     for (int64_t i = 0; i < job->recording->steps && seconds < job->seconds_allowed; i++) {
         alarm(SECONDS_TO_HANG);
         restore(job, (int)(job->contender == ODESAT ? i : i * SCATTER % job->recording->steps));
@@ -243,4 +252,5 @@ void replay(const Job *job)
         calls += meetings.count;
     }
     if (calls > 0) job->run->replay_ns = 1e9 * seconds / calls;
+    free(meetings.items);
 }

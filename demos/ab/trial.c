@@ -17,9 +17,11 @@ static Run *current_run;
 
 int filmed_parts(const Scene *scene, int parts[FILM_PARTS])
 {
-    int count = 0, room = FILM_PARTS - (scene->part_count - scene->bodies), stride = (scene->bodies + room - 1) / room, seen = 0;
+    int count = 0, room = FILM_PARTS - (scene->part_count - scene->bodies), stride = (scene->bodies + room - 1) / room,
+        seen = 0;
     for (int i = 0; i < scene->part_count; i++)
-        if (scene->parts[i].role == ROLE_FREE ? seen++ % stride == 0 : scene->parts[i].role != ROLE_GROUND) parts[count++] = i;
+        if (scene->parts[i].role == ROLE_FREE ? seen++ % stride == 0 : scene->parts[i].role != ROLE_GROUND)
+            parts[count++] = i;
     return count;
 }
 
@@ -36,7 +38,8 @@ static size_t run_bytes(const Recipe *recipe) { return sizeof(Run) + (size_t)rec
 static void keep_reason(int code, const char *format, va_list arguments)
 {
     (void)code;
-    if (current_run->outcome == ABORTED && !current_run->reason[0]) vsnprintf(current_run->reason, sizeof current_run->reason, format, arguments);
+    if (current_run->outcome == ABORTED && !current_run->reason[0])
+        vsnprintf(current_run->reason, sizeof current_run->reason, format, arguments);
     _exit(1);
 }
 
@@ -58,7 +61,8 @@ static void in_own_process(void (*work)(const Job *), const Job *job)
         exit(1);
     }
     if (WIFSIGNALED(status) && job->run->outcome == ABORTED && !job->run->reason[0])
-        snprintf(job->run->reason, sizeof job->run->reason, "%s", WTERMSIG(status) == SIGALRM ? "a step hung" : strsignal(WTERMSIG(status)));
+        snprintf(job->run->reason, sizeof job->run->reason, "%s",
+                 WTERMSIG(status) == SIGALRM ? "a step hung" : strsignal(WTERMSIG(status)));
     if (isatty(STDERR_FILENO)) fputs("\033[K", stderr);
 }
 
@@ -66,7 +70,8 @@ Trial trial_run(const Recipe *recipe, unsigned wanted, int patience)
 {
     Trial trial = {*recipe, scene_open(recipe), {NULL}};
     size_t step_bytes = (size_t)trial.scene.part_count * sizeof(Placing);
-    int recorded = (size_t)recipe->steps < MOST_RECORDING_BYTES / step_bytes ? recipe->steps : (int)(MOST_RECORDING_BYTES / step_bytes);
+    int recorded = (size_t)recipe->steps < MOST_RECORDING_BYTES / step_bytes ? recipe->steps
+                                                                             : (int)(MOST_RECORDING_BYTES / step_bytes);
     size_t recording_bytes = sizeof(Recording) + (size_t)recorded * step_bytes;
     Recording *recording = shared_memory(recording_bytes);
     recording->first_step = recipe->steps - recorded;

@@ -28,8 +28,9 @@ static void run_techniques(const Request *request, Workload *work, const char *c
 {
     Techniques all = {0}, faces = {.no_face_cull = true}, edges = {.no_edge_cull = true}, climb = {.no_climb = true},
                walk = {.no_walk = true};
-    const Timed entries[] = {without(&all, NULL, NULL),         without(&faces, NULL, NULL),   without(&edges, NULL, NULL),
-                             without(&climb, NULL, NULL),       without(&walk, NULL, NULL),    without(&all, "simd", "scalar"),
+    const Timed entries[] = {without(&all, NULL, NULL),          without(&faces, NULL, NULL),
+                             without(&edges, NULL, NULL),        without(&climb, NULL, NULL),
+                             without(&walk, NULL, NULL),         without(&all, "simd", "scalar"),
                              without(&all, "cache", "features"), without(&all, "cache", "off")};
     double values[COUNT_OF(entries) + 3];
     measure(work, entries, 1, 1, values);

@@ -31,8 +31,8 @@ struct ManifoldCollector : CollideShapeCollector {
     {
         ContactPoints first, second;
         Vec3 normal = hit.mPenetrationAxis.Normalized();
-        ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, normal, 1e-3f, hit.mShape1Face, hit.mShape2Face,
-                                first, second JPH_IF_DEBUG_RENDERER(, RVec3::sZero()));
+        ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, normal, 1e-3f, hit.mShape1Face,
+                                hit.mShape2Face, first, second JPH_IF_DEBUG_RENDERER(, RVec3::sZero()));
         if (first.size() > 4) PruneContactPoints(normal, first, second JPH_IF_DEBUG_RENDERER(, RVec3::sZero()));
         hits += !first.empty();
     }
@@ -64,7 +64,9 @@ JoltPairs *jolt_open(const double *const points[2], const int counts[2], const d
     if (!pairs.shapes[0] || !pairs.shapes[1]) return nullptr;
     for (int i = 0; i < 2 * queries; i++, poses += 12) {
         Mat44 rows(Vec4(vec_at(poses), 0), Vec4(vec_at(poses + 3), 0), Vec4(vec_at(poses + 6), 0), Vec4(0, 0, 0, 1));
-        pairs.poses.push_back(rows.Transposed3x3().PostTranslated(vec_at(poses + 9)).PreTranslated(pairs.shapes[i % 2]->GetCenterOfMass()));
+        pairs.poses.push_back(rows.Transposed3x3()
+                                  .PostTranslated(vec_at(poses + 9))
+                                  .PreTranslated(pairs.shapes[i % 2]->GetCenterOfMass()));
     }
     return new JoltPairs(pairs);
 }
@@ -88,13 +90,15 @@ double jolt_distance(const JoltPairs *pairs, int first, int count)
     ConvexShape::SupportBuffer buffers[2];
     const ConvexShape::Support *supports[2];
     for (int i = 0; i < 2; i++)
-        supports[i] = pairs->shapes[i]->GetSupportFunction(ConvexShape::ESupportMode::IncludeConvexRadius, buffers[i], Vec3::sReplicate(1));
+        supports[i] = pairs->shapes[i]->GetSupportFunction(ConvexShape::ESupportMode::IncludeConvexRadius, buffers[i],
+                                                           Vec3::sReplicate(1));
     double sum = 0;
     for (const Mat44 *pose = &pairs->poses[2 * size_t(first)]; count-- > 0; pose += 2) {
         Mat44 relative = pose[0].InversedRotationTranslation() * pose[1];
         TransformedConvexObject<ConvexShape::Support> second(relative, *supports[1]);
         Vec3 direction = -relative.GetTranslation(), on_first, on_second;
-        sum += std::sqrt(GJKClosestPoint().GetClosestPoints(*supports[0], second, 1e-4f, 1e12f, direction, on_first, on_second));
+        sum += std::sqrt(
+            GJKClosestPoint().GetClosestPoints(*supports[0], second, 1e-4f, 1e12f, direction, on_first, on_second));
     }
     return sum;
 }

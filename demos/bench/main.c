@@ -77,10 +77,11 @@ static unsigned chosen_sections(int count, char **names)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"shapes", required_argument, NULL, 's'}, {"regimes", required_argument, NULL, 'g'},
-                                            {"rounds", required_argument, NULL, 'r'}, {"seed", required_argument, NULL, 'e'},
-                                            {"json", no_argument, NULL, 'j'},         {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'v'},      {0}};
+    static const struct option options[] = {
+        {"shapes", required_argument, NULL, 's'}, {"regimes", required_argument, NULL, 'g'},
+        {"rounds", required_argument, NULL, 'r'}, {"seed", required_argument, NULL, 'e'},
+        {"json", no_argument, NULL, 'j'},         {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},      {0}};
     Request request = {.rounds = 7, .seed = 1};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
@@ -97,7 +98,8 @@ int main(int argc, char **argv)
     }
     unsigned chosen = chosen_sections(argc - optind, argv + optind);
     dInitODE2(0);
-    printf(json ? "{\"version\": \"%s\", \"simd\": \"%s\"" : "odesat %s, %s\n\n", odesat_version(), odesat_get_option("simd"));
+    printf(json ? "{\"version\": \"%s\", \"simd\": \"%s\"" : "odesat %s, %s\n\n", odesat_version(),
+           odesat_get_option("simd"));
     for (int i = 0; i < COUNT_OF(SECTIONS); i++)
         if (chosen >> i & 1) run_section(SECTIONS[i], &request, json);
     if (json) puts("}");

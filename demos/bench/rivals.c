@@ -10,8 +10,14 @@
 static volatile double sink;
 
 #ifdef ODESAT_WITH_JOLT
-static void run_jolt(const Timed *timed, const Workload *work, int set) { sink = jolt_collide(timed->data, set * work->pairs, work->pairs); }
-static void run_jolt_gjk(const Timed *timed, const Workload *work, int set) { sink = jolt_distance(timed->data, set * work->pairs, work->pairs); }
+static void run_jolt(const Timed *timed, const Workload *work, int set)
+{
+    sink = jolt_collide(timed->data, set * work->pairs, work->pairs);
+}
+static void run_jolt_gjk(const Timed *timed, const Workload *work, int set)
+{
+    sink = jolt_distance(timed->data, set * work->pairs, work->pairs);
+}
 
 static Timed open_jolt(const Workload *work, bool gjk_alone)
 {
@@ -30,12 +36,15 @@ static Timed open_jolt(const Workload *work, bool gjk_alone) { return (void)work
 static void close_jolt(const Timed *timed) { (void)timed; }
 #endif
 
-static Timed native_if_small(const Workload *work) { return work->most_points <= 64 ? timed_collider(STOCK_NATIVE) : (Timed){0}; }
+static Timed native_if_small(const Workload *work)
+{
+    return work->most_points <= 64 ? timed_collider(STOCK_NATIVE) : (Timed){0};
+}
 
 static void run_queries(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
-    Timed entries[] = {timed_collider(STOCK_LIBCCD), native_if_small(work), open_jolt(work, false), timed_collider(ODESAT),
-                       timed_collider(ODESAT)};
+    Timed entries[] = {timed_collider(STOCK_LIBCCD), native_if_small(work), open_jolt(work, false),
+                       timed_collider(ODESAT), timed_collider(ODESAT)};
     entries[4].option = "static_arrays";
     entries[4].value = "on";
     double values[7];
@@ -46,21 +55,22 @@ static void run_queries(const Request *request, Workload *work, const char *cons
     close_jolt(&entries[2]);
 }
 
-const Section QUERIES = {"queries",
-                         "nanoseconds a dCollide; \"static\" is odesat with ODESAT_STATIC_ARRAYS",
-                         "cube,rock,complex,cylinder,ball256,ball1024,cube-complex,cylinder-rock,complex-slab,ball256-cube",
-                         "touch,near,deep,rest",
-                         (const Column[]){{"shape", "shape", LABEL},
-                                          {"regime", "regime", LABEL},
-                                          {"libccd_ns", "libccd", 0},
-                                          {"native_ns", "native", 0},
-                                          {"jolt_ns", "Jolt", 0},
-                                          {"odesat_ns", "odesat", 0},
-                                          {"static_ns", "static", 0},
-                                          {"speedup", "x libccd", 1},
-                                          {"static_speedup", "static x", 1},
-                                          {0}},
-                         run_queries};
+const Section QUERIES = {
+    "queries",
+    "nanoseconds a dCollide; \"static\" is odesat with ODESAT_STATIC_ARRAYS",
+    "cube,rock,complex,cylinder,ball256,ball1024,cube-complex,cylinder-rock,complex-slab,ball256-cube",
+    "touch,near,deep,rest",
+    (const Column[]){{"shape", "shape", LABEL},
+                     {"regime", "regime", LABEL},
+                     {"libccd_ns", "libccd", 0},
+                     {"native_ns", "native", 0},
+                     {"jolt_ns", "Jolt", 0},
+                     {"odesat_ns", "odesat", 0},
+                     {"static_ns", "static", 0},
+                     {"speedup", "x libccd", 1},
+                     {"static_speedup", "static x", 1},
+                     {0}},
+    run_queries};
 
 static void run_floors(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
@@ -104,7 +114,8 @@ static void run_search(const Timed *timed, const Workload *work, int set)
 static void run_gjk(const Timed *timed, const Workload *work, int set)
 {
     const Bare *bare = timed->data;
-    for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++) sink = gjk_distance(&bare->clouds[0], &bare->clouds[1], &bare->poses[i]);
+    for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++)
+        sink = gjk_distance(&bare->clouds[0], &bare->clouds[1], &bare->poses[i]);
 }
 
 /* Everything is moved to the prepared hulls' centres, as the search wants it. */
@@ -118,7 +129,9 @@ static void open_bare(const Workload *work, Bare *bare)
         for (int k = 0; k < clouds[i].count; k++) clouds[i].points[k] = sub(clouds[i].points[k], hulls[i]->center);
     }
     int a = hulls[1]->size > hulls[0]->size;
-    *bare = (Bare){{clouds[a], clouds[1 - a]}, {hulls[a], hulls[1 - a]}, must_allocate((size_t)work->pairs * SETS, sizeof(Pose)),
+    *bare = (Bare){{clouds[a], clouds[1 - a]},
+                   {hulls[a], hulls[1 - a]},
+                   must_allocate((size_t)work->pairs * SETS, sizeof(Pose)),
                    .scratch = must_allocate(hulls[0]->scratch_bytes + hulls[1]->scratch_bytes, 1)};
     for (int i = 0; i < SETS * work->pairs; i++) {
         Pose larger = compose(work->poses[i][a], pose_at(hulls[a]->center));
@@ -131,7 +144,8 @@ static void run_distance(const Request *request, Workload *work, const char *con
     if (!work->hulls[1]) return;
     Bare bare;
     open_bare(work, &bare);
-    const Timed entries[] = {{.run = run_search, .data = &bare}, {.run = run_gjk, .data = &bare}, open_jolt(work, true)};
+    const Timed entries[] = {
+        {.run = run_search, .data = &bare}, {.run = run_gjk, .data = &bare}, open_jolt(work, true)};
     double values[4] = {0};
     measure(work, entries, COUNT_OF(entries), request->rounds, values);
     for (int i = 0; i < work->pairs; i++)

@@ -56,7 +56,9 @@ Workload workload_open(const char *name, uint64_t seed)
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
         work.geoms[i][0] = make_geom(work.hulls[0]);
-        work.geoms[i][1] = box ? dCreateBox(NULL, 3, 3, 1) : plane ? dCreatePlane(NULL, 0, 0, 1, 0) : make_geom(work.hulls[1]);
+        work.geoms[i][1] = box     ? dCreateBox(NULL, 3, 3, 1)
+                           : plane ? dCreatePlane(NULL, 0, 0, 1, 0)
+                                   : make_geom(work.hulls[1]);
     }
     return work;
 }
@@ -102,7 +104,8 @@ static Pose largest_face_down(Workload *work)
 {
     unsigned count, most = 0;
     const dReal *plane = odesat_hull_planes(work->hulls[0], &count), *best = plane;
-    for (const unsigned *polygon = odesat_hull_polygons(work->hulls[0]); count-- > 0; polygon += *polygon + 1, plane += 4)
+    for (const unsigned *polygon = odesat_hull_polygons(work->hulls[0]); count-- > 0;
+         polygon += *polygon + 1, plane += 4)
         if (*polygon > most) most = *polygon, best = plane;
     Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, random_real(&work->random, 0, 2 * PI));
     return compose(twist, (Pose){frame_around((Vec3){-best[0], -best[1], -best[2]}), {0, 0, 0}});
@@ -118,7 +121,8 @@ static Pose relative_pose(Workload *work, Regime regime)
     pose = slide_to_depth(work, pose, direction, (regime == NEAR ? 1e-3 : 1e-2) * work->radius);
     if (regime != NEAR) return pose;
     dContactGeom c = contact_at(work, pose);
-    pose.position = add_scaled(pose.position, (Vec3){c.normal[0], c.normal[1], c.normal[2]}, c.depth + 0.01 * work->radius);
+    pose.position =
+        add_scaled(pose.position, (Vec3){c.normal[0], c.normal[1], c.normal[2]}, c.depth + 0.01 * work->radius);
     return pose;
 }
 
@@ -151,7 +155,8 @@ void workload_place(const Workload *work, int set)
 {
     for (int i = 0; i < work->pairs; i++)
         for (int side = 0; side < 2; side++)
-            if (!is_plane(work->geoms[i][side])) set_pose(work->geoms[i][side], work->poses[set * work->pairs + i][side]);
+            if (!is_plane(work->geoms[i][side]))
+                set_pose(work->geoms[i][side], work->poses[set * work->pairs + i][side]);
 }
 
 static bool start_collider(const Timed *timed)
@@ -164,10 +169,14 @@ static void run_collider(const Timed *timed, const Workload *work, int set)
 {
     (void)timed, (void)set;
     dContactGeom contacts[CONTACT_LIMIT];
-    for (int i = 0; i < work->pairs; i++) dCollide(work->geoms[i][0], work->geoms[i][1], CONTACT_LIMIT, contacts, sizeof *contacts);
+    for (int i = 0; i < work->pairs; i++)
+        dCollide(work->geoms[i][0], work->geoms[i][1], CONTACT_LIMIT, contacts, sizeof *contacts);
 }
 
-Timed timed_collider(Contender contender) { return (Timed){.start = start_collider, .run = run_collider, .contender = contender}; }
+Timed timed_collider(Contender contender)
+{
+    return (Timed){.start = start_collider, .run = run_collider, .contender = contender};
+}
 
 static int by_value(const void *left, const void *right)
 {

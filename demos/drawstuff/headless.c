@@ -34,7 +34,8 @@ static void describe(long frame)
         spread += hypot(p[0], p[1]) / drawn.count;
         speed += FRAMES_A_SECOND * hypot(hypot(p[0] - q[0], p[1] - q[1]), p[2] - q[2]) / drawn.count;
     }
-    printf("frame %ld: %d convex hulls, mean height %.3f, spread %.3f, speed %.3f\n", frame, drawn.count, height, spread, speed);
+    printf("frame %ld: %d convex hulls, mean height %.3f, spread %.3f, speed %.3f\n", frame, drawn.count, height,
+           spread, speed);
     fflush(stdout);
 }
 

@@ -2,8 +2,8 @@
  *
  * Qhull sees the points stretched to fill a cube. A sliver is then as easy as a die, and a merging
  * tolerance is relative to the thickness in each direction, so it cannot blunt a sharp edge. */
-#include "hull/polyhedron.h"
 #include "hull/hull.h"
+#include "hull/polyhedron.h"
 
 #include <libqhull_r/qhull_ra.h>
 #include <stdio.h>
@@ -48,25 +48,26 @@ static Status measure(const Vec3 *points, int count, Polyhedron *shape)
     return STATUS_OK;
 }
 
-/* The longest way from `from` to a point, leaving out the part along a unit or zero vector. */
-static Vec3 longest_offset(const Vec3 *points, int count, Vec3 from, Vec3 ignored)
+/* The point that is farthest from `from`, leaving out the way along a unit or zero vector. */
+static int farthest(const Vec3 *points, int count, Vec3 from, Vec3 ignored)
 {
-    Vec3 longest = {0, 0, 0};
+    int best = 0;
+    double most = 0;
     for (int i = 0; i < count; i++) {
         Vec3 offset = sub(points[i], from);
         offset = add_scaled(offset, ignored, -dot(offset, ignored));
-        if (dot(offset, offset) > dot(longest, longest)) longest = offset;
+        if (dot(offset, offset) > most) most = dot(offset, offset), best = i;
     }
-    return longest;
+    return best;
 }
 
 static Mat3 fitted_axes(const Vec3 *points, int count, const Polyhedron *shape)
 {
     const Vec3 none = {0, 0, 0};
-    Vec3 tip = add(shape->origin, longest_offset(points, count, shape->origin, none));
-    Vec3 along = unit(longest_offset(points, count, tip, none));
+    Vec3 tip = points[farthest(points, count, shape->origin, none)];
+    Vec3 along = unit(sub(points[farthest(points, count, tip, none)], tip));
     if (dot(along, along) < 0.5) return IDENTITY;
-    Vec3 thin = cross(along, longest_offset(points, count, tip, along));
+    Vec3 thin = cross(along, sub(points[farthest(points, count, tip, along)], tip));
     thin = length(thin) > 0.01 * THINNEST * shape->size ? unit(thin) : frame_around(along).row[0];
     return (Mat3){{along, cross(thin, along), thin}};
 }
@@ -74,7 +75,8 @@ static Mat3 fitted_axes(const Vec3 *points, int count, const Polyhedron *shape)
 static Bounds fitted_bounds(const Vec3 *points, int count, const Polyhedron *shape)
 {
     Mat3 axes = fitted_axes(points, count, shape);
-    Vec3 low = {0, 0, 0}, high = low;
+    /* Not from the mean, which rounding can put outside a tiny set that is far from the origin. */
+    Vec3 low = rotate(&axes, sub(points[0], shape->origin)), high = low;
     for (int i = 0; i < count; i++) {
         Vec3 p = rotate(&axes, sub(points[i], shape->origin));
         low = (Vec3){lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
@@ -150,8 +152,9 @@ static Status copy_vertices(Run *run, Polyhedron *shape)
         if (run->vertex_of_point[i] < 0) continue;
         const double *joggled = qh_point(qh, i);
         run->vertex_of_point[i] = shape->vertex_count;
-        shape->vertices[shape->vertex_count++] =
-            run->style == FACES_MERGED ? run->exact[i] : shrunk(&run->bounds, (Vec3){joggled[0], joggled[1], joggled[2]});
+        shape->vertices[shape->vertex_count++] = run->style == FACES_MERGED
+                                                     ? run->exact[i]
+                                                     : shrunk(&run->bounds, (Vec3){joggled[0], joggled[1], joggled[2]});
     }
     return STATUS_OK;
 }
@@ -169,20 +172,24 @@ static void copy_face(Run *run, facetT *facet, Polyhedron *shape)
     int face = shape->face_count++, count = qh_setsize(&run->qh, ring), lowest = 0;
     for (int i = 1; i < count; i++)
         if (vertex_number(run, ring, i) < vertex_number(run, ring, lowest)) lowest = i;
-    for (int i = 0; i < count; i++) shape->corners[shape->first_corner[face] + i] = vertex_number(run, ring, (lowest + count - i) % count);
+    for (int i = 0; i < count; i++)
+        shape->corners[shape->first_corner[face] + i] = vertex_number(run, ring, (lowest + count - i) % count);
     qh_settempfree(&run->qh, &ring);
     shape->first_corner[face + 1] = shape->first_corner[face] + count;
-    shape->normals[face] = face_normal(&run->bounds, shape, face, (Vec3){facet->normal[0], facet->normal[1], facet->normal[2]});
+    shape->normals[face] =
+        face_normal(&run->bounds, shape, face, (Vec3){facet->normal[0], facet->normal[1], facet->normal[2]});
 }
 
 static Status copy_faces(Run *run, Polyhedron *shape)
 {
     qhT *qh = &run->qh;
     int corner_count = 0;
-    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) corner_count += qh_setsize(qh, facet->vertices);
+    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next)
+        corner_count += qh_setsize(qh, facet->vertices);
     if (!ods_polyhedron_allocate(shape, qh->num_vertices, qh->num_facets, corner_count)) return STATUS_NO_MEMORY;
     Status status = copy_vertices(run, shape);
-    for (facetT *facet = qh->facet_list; status == STATUS_OK && facet && facet->next; facet = facet->next) copy_face(run, facet, shape);
+    for (facetT *facet = qh->facet_list; status == STATUS_OK && facet && facet->next; facet = facet->next)
+        copy_face(run, facet, shape);
     return status;
 }
 
@@ -210,7 +217,9 @@ static Status run_qhull(Run *run, FaceStyle style, int most_vertices, Polyhedron
     qh_zero(qh, silent);
     int error = qh_new_qhull(qh, 3, run->count, &run->stretched->x, False, command, NULL, silent);
     double moved = style == FACES_MERGED ? qh->max_outside - qh->min_vertex : qh->JOGGLEmax;
-    Status status = error ? status_of(error) : moved > 0.8 * HULL_FUZZ ? STATUS_NO_HULL : copy_faces_guarded(run, shape);
+    Status status = error                     ? status_of(error)
+                    : moved > 0.8 * HULL_FUZZ ? STATUS_NO_HULL
+                                              : copy_faces_guarded(run, shape);
 
     int pieces, bytes;
     qh->NOerrexit = True;
@@ -257,8 +266,7 @@ static Status find_faces(Run *run, FaceStyle style, int most_vertices, Polyhedro
     return run_qhull(run, FACES_MERGED, 0, shape);
 }
 
-Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int most_vertices,
-                                  Polyhedron *shape)
+Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int most_vertices, Polyhedron *shape)
 {
     *shape = (Polyhedron){0};
     Status status = measure(points, count, shape);

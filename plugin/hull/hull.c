@@ -39,10 +39,12 @@ static size_t lay_out(Hull *hull, const Plan *plan, char *memory)
 static Hull *allocate(Plan *plan)
 {
     const Polyhedron *shape = &plan->shape;
-    Hull sizes = {.vertex_count = shape->vertex_count, .face_count = shape->face_count, .edge_count = corner_total(shape) / 2};
+    Hull sizes = {
+        .vertex_count = shape->vertex_count, .face_count = shape->face_count, .edge_count = corner_total(shape) / 2};
     if (sizes.vertex_count > HULL_BIG) sizes.atlas_side = (int)sqrt(sizes.vertex_count / 2.0);
     for (int i = 0; i < sizes.vertex_count; i++) plan->spoke_blocks += blocks_for(degree(&plan->topology, i));
-    plan->ring_floats = RING_ROWS * (corner_total(shape) + shape->face_count + plan->patches.corner_count + plan->patches.outline_count);
+    plan->ring_floats = RING_ROWS * (corner_total(shape) + shape->face_count + plan->patches.corner_count +
+                                     plan->patches.outline_count);
     sizes.bytes = lay_out(&sizes, plan, NULL);
     /* Clipping needs the most: two candidates of four floats for each side of an outline. */
     sizes.scratch_bytes = aligned_size((size_t)(sizes.edge_count + 2 * LANES) * 8 * sizeof(float));
@@ -96,9 +98,11 @@ static void add_faces(Hull *hull, const Polyhedron *shape, int *ring_floats)
         Face *face = &hull->faces[i];
         const int32_t *corners = &shape->corners[shape->first_corner[i]];
         face->normal = shape->normals[i];
-        face->ring = add_ring(hull, ring_floats, corners, shape->first_corner[i + 1] - shape->first_corner[i], face->normal);
+        face->ring =
+            add_ring(hull, ring_floats, corners, shape->first_corner[i + 1] - shape->first_corner[i], face->normal);
         face->offset = -hull->radius;
-        for (int k = 0; k < face->ring.count; k++) face->offset = greater(face->offset, dot(face->normal, hull->vertices[corners[k]]));
+        for (int k = 0; k < face->ring.count; k++)
+            face->offset = greater(face->offset, dot(face->normal, hull->vertices[corners[k]]));
         nearest = lesser(nearest, face->offset);
     }
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
@@ -113,13 +117,16 @@ static void add_outlines(Hull *hull, const Patches *patches, int *ring_floats)
     for (int i = 0; i < hull->face_count; i++) {
         const PatchMember *patch = &patches->members[i];
         Face *face = &hull->faces[i];
-        face->outline = patch->count ? add_ring(hull, ring_floats, patches->corners + patch->first, patch->count, face->normal) : face->ring;
+        face->outline = patch->count
+                            ? add_ring(hull, ring_floats, patches->corners + patch->first, patch->count, face->normal)
+                            : face->ring;
     }
     for (int i = 0; i < hull->face_count; i++) {
         int leader = patches->members[i].leader;
         hull->faces[i].outline = hull->faces[leader].outline;
         hull->faces[i].next_in_patch = patches->members[i].next;
         hull->faces[i].warped = patches->members[leader].warped;
+        hull->faces[i].ragged = patches->members[leader].ragged;
         hull->faces[i].pointed = patches->members[leader].pointed;
     }
 }
@@ -142,7 +149,8 @@ static void add_edges(Hull *hull, const Plan *plan)
         hull->shortest_edge = lesser(hull->shortest_edge, size);
         int left = topology->face[side], right = topology->face[twin];
         double reach = lesser(hull->faces[left].offset, hull->faces[right].offset) - HULL_FUZZ * hull->radius;
-        hull->edges[count] = (Edge){{tail, head}, {left, right}, (float)(1 / greater(size, 1e-15 * hull->radius)), (float)reach};
+        hull->edges[count] =
+            (Edge){{tail, head}, {left, right}, (float)(1 / greater(size, 1e-15 * hull->radius)), (float)reach};
         *edge_of_side(hull, plan, side) = *edge_of_side(hull, plan, twin) = (float)count++;
     }
 }
@@ -175,10 +183,12 @@ static void add_spokes(Hull *hull, const Plan *plan)
         int count = degree(topology, vertex), first = hull->first_spoke_block[vertex];
         hull->first_spoke_block[vertex + 1] = first + blocks_for(count);
         for (int i = 0; i < LANES * blocks_for(count); i++) {
-            int edge = (int)*edge_of_side(hull, plan, topology->fans[topology->first_in_fan[vertex] + clamped(i, count)]);
+            int edge =
+                (int)*edge_of_side(hull, plan, topology->fans[topology->first_in_fan[vertex] + clamped(i, count)]);
             Vec3 direction = block_get(&hull->arcs[block_of(edge)].direction, lane_of(edge));
             SpokeBlock *block = &hull->spokes[first + block_of(i)];
-            block_set(&block->direction, lane_of(i), hull->edges[edge].vertex[0] == vertex ? direction : neg(direction));
+            block_set(&block->direction, lane_of(i),
+                      hull->edges[edge].vertex[0] == vertex ? direction : neg(direction));
             block->edge[lane_of(i)] = edge;
         }
     }

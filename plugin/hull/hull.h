@@ -36,6 +36,7 @@ typedef struct {
     Ring outline;
     int32_t next_in_patch; /* a circular list */
     bool warped;           /* one plane cannot stand for the whole patch */
+    bool ragged;           /* the outline, which is convex, takes in parts of other faces */
     bool pointed;          /* the outline has a corner that is too sharp to clip against */
 } Face;
 

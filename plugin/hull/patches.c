@@ -43,7 +43,8 @@ static int flood(Builder *builder, int leader)
     int count = 1;
     builder->faces[0] = members[leader].next = members[leader].leader = leader;
     for (int i = 0; i < count; i++)
-        for (int side = shape->first_corner[builder->faces[i]]; side < shape->first_corner[builder->faces[i] + 1]; side++) {
+        for (int side = shape->first_corner[builder->faces[i]]; side < shape->first_corner[builder->faces[i] + 1];
+             side++) {
             int neighbour = builder->topology->face[builder->topology->twin[side]];
             double angle = length(sub(shape->normals[neighbour], shape->normals[leader]));
             if (members[neighbour].leader >= 0 || angle > PATCH_ANGLE) continue;
@@ -109,10 +110,25 @@ static int thin_out(Ranked *ring, int count)
 static bool is_pointed(const Ranked *ring, int count)
 {
     for (int i = 0; i < count; i++) {
-        Vec3 back = heading(&ring[i], &ring[(i + count - 1) % count]), ahead = heading(&ring[i], &ring[(i + 1) % count]);
+        Vec3 back = heading(&ring[i], &ring[(i + count - 1) % count]),
+             ahead = heading(&ring[i], &ring[(i + 1) % count]);
         if (length(sub(back, ahead)) < SHARPEST_CORNER) return true;
     }
     return false;
+}
+
+/* Whether the convex outline takes in more than the patch's own faces. */
+static bool is_ragged(const Builder *builder, int face_count, int corner_count)
+{
+    const Ranked *ring = builder->ring;
+    double outline_area = 0, own_area = 0;
+    for (int i = 2; i < corner_count; i++)
+        outline_area += (ring[i - 1].x - ring[0].x) * (ring[i].y - ring[0].y) -
+                        (ring[i - 1].y - ring[0].y) * (ring[i].x - ring[0].x);
+    for (int i = 0; i < face_count; i++)
+        own_area +=
+            dot(ods_polyhedron_area(builder->shape, builder->faces[i]), builder->shape->normals[builder->faces[0]]);
+    return outline_area > own_area * (1 + 1e-9);
 }
 
 static void add_patch(Builder *builder, int leader)
@@ -122,6 +138,8 @@ static void add_patch(Builder *builder, int leader)
     int face_count = flood(builder, leader), count = outline(builder, face_count);
     patch->pointed = is_pointed(builder->ring, count);
     if (face_count == 1 && count <= MOST_CORNERS) return;
+    patch->ragged = is_ragged(builder, face_count, count);
+    patch->warped |= patch->ragged;
     patch->first = patches->corner_count;
     patch->count = count > MOST_CORNERS ? thin_out(builder->ring, count) : count;
     patch->pointed |= is_pointed(builder->ring, patch->count);
@@ -136,7 +154,12 @@ Status ods_patches_of(const Polyhedron *shape, const Topology *topology, Patches
     Ranked *largest_first = malloc((faces + 3 * corners) * sizeof *largest_first);
     Status status = patches->members && patches->corners && largest_first ? STATUS_OK : STATUS_NO_MEMORY;
     if (status == STATUS_OK) {
-        Builder builder = {shape, topology, patches, patches->corners + corners, largest_first + faces, largest_first + faces + corners};
+        Builder builder = {shape,
+                           topology,
+                           patches,
+                           patches->corners + corners,
+                           largest_first + faces,
+                           largest_first + faces + corners};
         for (int i = 0; i < shape->face_count; i++) {
             largest_first[i] = (Ranked){-length(ods_polyhedron_area(shape, i)), 0, i};
             patches->members[i].leader = -1;

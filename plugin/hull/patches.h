@@ -8,7 +8,7 @@ typedef struct {
     int32_t next;         /* a circular list of the patch's faces */
     int32_t leader;       /* its largest face; the rest is set for that one only */
     int32_t first, count; /* of the outline's corners; a count of 0 stands for the face's own */
-    bool warped, pointed;
+    bool warped, ragged, pointed;
 } PatchMember;
 
 typedef struct {

@@ -86,7 +86,8 @@ Status ods_polyhedron_sort(Polyhedron *shape)
     Polyhedron sorted = {.origin = shape->origin, .size = shape->size, .thickened = shape->thickened};
     SortedFace *keys = malloc((size_t)shape->face_count * sizeof *keys);
     int32_t *new_number = calloc((size_t)shape->vertex_count, sizeof *new_number);
-    bool have_memory = keys && new_number && ods_polyhedron_allocate(&sorted, shape->vertex_count, shape->face_count, corner_total(shape));
+    bool have_memory = keys && new_number &&
+                       ods_polyhedron_allocate(&sorted, shape->vertex_count, shape->face_count, corner_total(shape));
     if (have_memory) {
         for (int i = 0; i < shape->face_count; i++) keys[i] = (SortedFace){key_of(shape, i), i};
         qsort(keys, (size_t)shape->face_count, sizeof *keys, by_key);

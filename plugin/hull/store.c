@@ -201,7 +201,8 @@ static Status complete(HullStore *store, Source source, StoredHull *stored)
         tally(store->counters, COUNT_HULLS_BUILT, 1);
         grow_if_returning(store, stored->fingerprint, bytes_of(stored));
         /* With a quarter each, any two hulls and their scratch fit, whatever came before. */
-        if (bytes_of(stored) > store->limit / 4 || !make_room(store, bytes_of(stored), scratch)) status = STATUS_OVER_LIMIT;
+        if (bytes_of(stored) > store->limit / 4 || !make_room(store, bytes_of(stored), scratch))
+            status = STATUS_OVER_LIMIT;
         else if (reserve_scratch(store, scratch)) return STATUS_OK;
         else status = STATUS_NO_MEMORY;
         free(stored->hull);

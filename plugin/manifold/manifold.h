@@ -11,7 +11,7 @@ enum {
     MOST_POINTS = 6
 };
 
-/* In hull B's frame, midway between the two surfaces. */
+/* On the surface of hull B, in its frame. A point there moves no more than B does, however deep it is. */
 typedef struct {
     float position[3];
     float depth;

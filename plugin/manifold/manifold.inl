@@ -27,9 +27,11 @@ ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int side, 
         return 1;
     }
     Vector direction = axis->normal[side];
-    Spoke flattest = axis->features.kind[side] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
+    Spoke flattest =
+        axis->features.kind[side] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
     const int32_t *faces = hull->edges[flattest.edge].face;
-    double first = v_dot(direction, normal_of(&hull->faces[faces[0]])), second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
+    double first = v_dot(direction, normal_of(&hull->faces[faces[0]])),
+           second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
     *patch = (Patch){side, &hull->faces[faces[second > first]], greater(first, second)};
     return lesser(flattest.slope * flattest.slope, 1 - patch->cosine * patch->cosine);
 }
@@ -38,11 +40,16 @@ ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int side, 
 ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double reach)
 {
     double extent = axis->margin, rise = axis->depth + reach;
-    if (axis->features.kind[0] != EDGE) extent = lesser(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
+    if (axis->features.kind[0] != EDGE)
+        extent = lesser(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
     return (extent > 0) & (steepness * extent * extent > rise * rise);
 }
 
-ALWAYS_INLINE Vector witness_midpoint(const Axis *axis) { return v_add_scaled(axis->witness[1], axis->normal[1], 0.5 * axis->depth); }
+/* B's witness, in B's frame: the point of B that faces A's. */
+ALWAYS_INLINE Vector witness_on_b(const Axis *axis)
+{
+    return v_add_scaled(axis->witness[1], axis->normal[1], axis->depth);
+}
 
 ALWAYS_INLINE void set_point(LocalPoint *point, Vector position, float depth)
 {
@@ -75,18 +82,21 @@ NEVER_INLINE Vector rescue_deepest(const Query *query, Axis *axis)
     Closest closest = ods_closest_points(query->hull[0], query->hull[1], &lifted, normal);
     tally(query->counters, COUNT_RESCUES, 1);
     if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, v_of(closest.normal), axis);
-    return point_into(query, 1, v_of(scaled(add(closest.on_a, add_scaled(closest.on_b, normal, -lift)), 0.5)));
+    return point_into(query, 1, v_of(add_scaled(closest.on_b, normal, -lift)));
 }
 
 /* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
-NEVER_INLINE int reduce_patch(const Candidates *candidates, Vector axis, Vector first, float depth, float reach, int *picked)
+NEVER_INLINE int reduce_patch(const Candidates *candidates, Vector axis, Vector first, float depth, float reach,
+                              int *picked)
 {
     int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, first, picked);
-    while (reach > 0 && count < MOST_POINTS - 1 && (picked[count] = pick_spare(candidates, picked, count, reach)) >= 0) count++;
+    while (reach > 0 && count < MOST_POINTS - 1 && (picked[count] = pick_spare(candidates, picked, count, reach)) >= 0)
+        count++;
     return count;
 }
 
-ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float reach, int limit, Manifold *manifold)
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float reach, int limit,
+                             Manifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
@@ -99,7 +109,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
     Winner deepest = deepest_candidate(&candidates);
     bool deep_enough = deepest.score >= axis->depth - lesser(DEEP_ENOUGH * size, axis->depth) - query->tolerance;
     Vector first = deep_enough ? candidate_at(&candidates, winner_index(deepest))
-                               : v_combine(from_b, axis->margin > 0 ? witness_midpoint(axis) : rescue_deepest(query, axis));
+                               : v_combine(from_b, axis->margin > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     float depth = (float)axis->depth;
     int picked[MOST_POINTS];
     int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -reach, limit, picked) : limit + 1;
@@ -116,7 +126,8 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
     set_point(&manifold->points[0], v_combine(into_b, first), depth);
     for (int i = 0; i < count; i++) {
         float own_depth = candidates.depths[picked[i]];
-        set_point(&manifold->points[i + 1], v_combine(into_b, candidate_at(&candidates, picked[i])), own_depth < depth ? own_depth : depth);
+        set_point(&manifold->points[i + 1], v_combine(into_b, candidate_at(&candidates, picked[i])),
+                  own_depth < depth ? own_depth : depth);
     }
     manifold->count = count + 1;
 }
@@ -130,6 +141,6 @@ ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double reach, 
         add_patch(query, axis, patches, (float)reach, limit, manifold);
         return;
     }
-    set_point(&manifold->points[0], witness_midpoint(axis), (float)axis->depth);
+    set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);
     manifold->count = 1;
 }

@@ -23,7 +23,10 @@ ALWAYS_INLINE Lanes3 candidate_in_lanes(const Candidates *candidates, int index)
     return lanes3_splat(&candidates->positions[block_of(index)], lane_of(index));
 }
 
-ALWAYS_INLINE Lanes depths_of(const Candidates *candidates, ptrdiff_t block) { return lanes_load(candidates->depths + block * LANES); }
+ALWAYS_INLINE Lanes depths_of(const Candidates *candidates, ptrdiff_t block)
+{
+    return lanes_load(candidates->depths + block * LANES);
+}
 
 ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
 {
@@ -56,9 +59,10 @@ typedef struct {
 /* What is added to a score: a little for depth, so that the deeper point wins a near tie. */
 ALWAYS_INLINE Lanes handicap(const Choice *choice, Lanes depth)
 {
-    return lanes_where(lanes_at_least(depth, lanes_splat(choice->touching)),
-                       lanes_mul(lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest)),
-                                 lanes_splat(choice->candidates->spacing)));
+    return lanes_where(
+        lanes_at_least(depth, lanes_splat(choice->touching)),
+        lanes_mul(lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest)),
+                  lanes_splat(choice->candidates->spacing)));
 }
 
 ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
@@ -85,7 +89,8 @@ ALWAYS_INLINE void farthest_beside(const Choice *choice, Vector from, Vector to,
     Lanes3 across = lanes3_of(left);
     Leaders leaders[2] = {leaders_start(), leaders_start()};
     for (int i = 0; i < candidates->block_count; i++) {
-        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])), extra = handicap(choice, depths_of(candidates, i));
+        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])),
+              extra = handicap(choice, depths_of(candidates, i));
         leaders_offer(&leaders[0], lanes_add(extra, area));
         leaders_offer(&leaders[1], lanes_sub(extra, area));
     }
@@ -117,7 +122,8 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, Vector deepest, int picked
     if (sides[side].score <= least_area) return 1;
     picked[1] = winner_index(sides[side]);
     Winner fourth = sides[1 - side];
-    if (fourth.score <= least_area) fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
+    if (fourth.score <= least_area)
+        fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
     picked[2] = winner_index(fourth);
     return fourth.score > least_area ? 3 : 2;
 }
@@ -129,7 +135,8 @@ ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, in
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes depth = depths_of(candidates, i), nearest = lanes_splat(-LANES_LOWEST);
         for (int k = 0; k < count; k++) {
-            Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
+            Lanes3 offset =
+                lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
             nearest = lanes_min(nearest, lanes3_dot(offset, offset));
         }
         Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-reach)));

@@ -18,8 +18,7 @@ bool ods_current_collider(const Binding *binding, Partner partner, ColliderEntry
     *entry = (ColliderEntry){NULL, 0};
     if (binding->ode.dGetCollider)
         entry->function = binding->ode.dGetCollider(ODE_CONVEX_CLASS, PARTNER_CLASSES[partner], &entry->reversed);
-    else if (binding->table)
-        *entry = binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + PARTNER_CLASSES[partner]];
+    else if (binding->table) *entry = binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + PARTNER_CLASSES[partner]];
     return binding->ode.dGetCollider || binding->table;
 }
 
@@ -57,15 +56,16 @@ static void give_back(Binding *binding, Partner partner)
     ColliderEntry now;
     if (!ods_current_collider(binding, partner, &now))
         ods_say("warning: ODE's collider table was not found, so the previous collider cannot be restored");
-    else if (now.function == binding->functions[partner])
-        set_collider(binding, partner, binding->previous[partner]);
+    else if (now.function == binding->functions[partner]) set_collider(binding, partner, binding->previous[partner]);
     binding->taken[partner] = false;
 }
 
 static bool is_wanted(Partner partner)
 {
     const Options *options = ods_options();
-    return !options->disable && (partner == MEETS_BOX ? options->boxes : partner == MEETS_PLANE ? options->planes : true);
+    return !options->disable && (partner == MEETS_BOX     ? options->boxes
+                                 : partner == MEETS_PLANE ? options->planes
+                                                          : true);
 }
 
 static void follow_options(Binding *binding)
@@ -123,7 +123,8 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KIN
     binding->table = ode->dGetCollider ? NULL : ods_probe_table(ode);
     binding->functions = functions;
     binding->attached = true;
-    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++) binding->taken[partner] = is_ours(binding, partner);
+    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++)
+        binding->taken[partner] = is_ours(binding, partner);
     follow_options(binding);
     if (ods_options()->verbose) announce(binding, single);
     return true;

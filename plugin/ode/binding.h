@@ -22,14 +22,14 @@ typedef struct {
     GeomLayout layout;
     OdeApi ode;
     bool attached;
-    ColliderEntry *table;                      /* may be null */
-    ColliderFunction *const *functions;        /* ours, for each partner */
-    ColliderEntry previous[PARTNER_KINDS];     /* with the convex geom first */
+    ColliderEntry *table;                  /* may be null */
+    ColliderFunction *const *functions;    /* ours, for each partner */
+    ColliderEntry previous[PARTNER_KINDS]; /* with the convex geom first */
     bool taken[PARTNER_KINDS];
 } Binding;
 
 #pragma GCC visibility push(hidden)
-extern Binding ods_bindings[2];                                /* double, then single precision */
+extern Binding ods_bindings[2];                                 /* double, then single precision */
 extern ColliderFunction *const ods_colliders[2][PARTNER_KINDS]; /* in the same order */
 #pragma GCC visibility pop
 

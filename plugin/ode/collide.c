@@ -30,7 +30,8 @@ static bool repair_pose(Geom *geom, PoseCopy *copy)
 {
     Pose pose = pose_of(geom);
     const Vec3 *rows = pose.rotation.row;
-    if (!is_tame(pose.position, 1e30) || !is_tame(rows[0], 2) || !is_tame(rows[1], 2) || !is_tame(rows[2], 2)) return false;
+    if (!is_tame(pose.position, 1e30) || !is_tame(rows[0], 2) || !is_tame(rows[1], 2) || !is_tame(rows[2], 2))
+        return false;
     Vec3 x = unit(rows[0]), z = unit(cross(x, rows[1])), y = cross(z, x);
     const double rotation[12] = {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0};
     geom->rotation = memcpy(copy->rotation, rotation, sizeof rotation);
@@ -73,7 +74,8 @@ __attribute__((cold)) static int recover(Status status, void *convex, void *othe
 {
     Shapes shapes;
     read_shapes(convex, other, single, partner, &shapes);
-    Status fault = status == STATUS_EMPTY || status == STATUS_BAD_POINTS ? status : check_shapes(&shapes, single, partner);
+    Status fault =
+        status == STATUS_EMPTY || status == STATUS_BAD_POINTS ? status : check_shapes(&shapes, single, partner);
     Collider *collider = thread_collider();
     if (fault == STATUS_OK && status == STATUS_BAD_POSE && collider) {
         Contacts found;
@@ -94,7 +96,8 @@ ALWAYS_INLINE int collide(void *convex, void *other, int flags, void *contacts, 
     Collider *collider = thread_collider();
     if (!collider) return recover(STATUS_NO_MEMORY, convex, other, limit, contacts, skip, single, partner);
     tally(&collider->counters, COUNT_CALLS, 1);
-    if (partner != MEETS_CONVEX) tally(&collider->counters, partner == MEETS_BOX ? COUNT_BOX_CALLS : COUNT_PLANE_CALLS, 1);
+    if (partner != MEETS_CONVEX)
+        tally(&collider->counters, partner == MEETS_BOX ? COUNT_BOX_CALLS : COUNT_PLANE_CALLS, 1);
 
     Shapes shapes;
     Contacts found;

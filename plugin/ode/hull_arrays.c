@@ -63,7 +63,8 @@ static int sharpest_start(const Polyhedron *shape, int face)
     for (int i = best; i < shape->first_corner[face + 1]; i++) {
         int next = next_corner(shape, face, i);
         Vec3 a = corner_position(shape, i), b = corner_position(shape, next);
-        double turn = dot(shape->normals[face], cross(sub(b, a), sub(corner_position(shape, next_corner(shape, face, next)), b)));
+        double turn =
+            dot(shape->normals[face], cross(sub(b, a), sub(corner_position(shape, next_corner(shape, face, next)), b)));
         if (turn > most) most = turn, best = i;
     }
     return best;
@@ -141,7 +142,8 @@ odesat_hull *odesat_hull_create(const void *input, size_t count, size_t stride, 
     bool single = flags & ODESAT_HULL_FLOATS || (!(flags & ODESAT_HULL_DOUBLES) && sizeof(dReal) == sizeof(float));
     size_t packed = 3 * (single ? sizeof(float) : sizeof(double));
     if (!ods_precision_matches(sizeof(dReal), "no hull")) return NULL;
-    if (flags & ~(unsigned)KNOWN_FLAGS || (single && flags & ODESAT_HULL_DOUBLES)) return refuse("the flags are unknown or conflict");
+    if (flags & ~(unsigned)KNOWN_FLAGS || (single && flags & ODESAT_HULL_DOUBLES))
+        return refuse("the flags are unknown or conflict");
     if (!input || count < 4 || count > MOST_INPUT_POINTS) return refuse("it takes from 4 to 2^28 points");
     if (stride > 0 && stride < packed) return refuse("the stride is in bytes, and is less than one point");
     if (max_points > 0 && max_points < 4) return refuse("max_points must be 0, or at least 4");
@@ -149,7 +151,8 @@ odesat_hull *odesat_hull_create(const void *input, size_t count, size_t stride, 
     Vec3 *points = read_points(input, count, stride ? stride : packed, single);
     if (!points) return refuse("out of memory");
     Polyhedron shape;
-    Status status = find_shape(points, (int)count, max_points && max_points < HULL_MAX_POINTS ? (int)max_points : HULL_MAX_POINTS, &shape);
+    Status status = find_shape(points, (int)count,
+                               max_points && max_points < HULL_MAX_POINTS ? (int)max_points : HULL_MAX_POINTS, &shape);
     bool flat = status == STATUS_OK && shape.thickened;
     odesat_hull *hull = status == STATUS_OK && !flat ? hull_of(&shape, flags & ODESAT_HULL_CENTERED) : NULL;
     ods_polyhedron_free(&shape);

@@ -11,7 +11,8 @@
 #define IS_SINGLE (sizeof(dReal) == sizeof(float))
 #define SAME_PLACE(theirs, ours) \
     (offsetof(dContactGeom, theirs) == (IS_SINGLE ? offsetof(SingleContact, ours) : offsetof(DoubleContact, ours)))
-_Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PLACE(g1, geoms) && SAME_PLACE(side1, sides),
+_Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PLACE(g1, geoms) &&
+                   SAME_PLACE(side1, sides),
                "dContactGeom is not as in ODE 0.16");
 _Static_assert((int)dBoxClass == ODE_BOX_CLASS && (int)dPlaneClass == ODE_PLANE_CLASS &&
                    (int)dConvexClass == ODE_CONVEX_CLASS && (int)dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
@@ -19,7 +20,8 @@ _Static_assert((int)dBoxClass == ODE_BOX_CLASS && (int)dPlaneClass == ODE_PLANE_
                "the geom classes are not as in ODE 0.16");
 
 /* Weak, and under other names, so that this compiles and runs with or without the patches. */
-#define DECLARE_GETTER(result, name, parameters) extern result optional_##name parameters __asm__(#name) __attribute__((weak));
+#define DECLARE_GETTER(result, name, parameters) \
+    extern result optional_##name parameters __asm__(#name) __attribute__((weak));
 EACH_ODE_GETTER(DECLARE_GETTER)
 
 static OdeApi linked_ode(void)
@@ -38,8 +40,8 @@ bool ods_precision_matches(size_t callers_real, const char *refusal)
         ods_say("%s: odesat was built for %s precision, but this ODE uses %s. Build odesat against this ODE", refusal,
                 precision_name(IS_SINGLE), precision_name(!IS_SINGLE));
     else if (callers_real != sizeof(dReal))
-        ods_say("%s: the program was compiled for %s precision, but this ODE uses %s", refusal, precision_name(!IS_SINGLE),
-                precision_name(IS_SINGLE));
+        ods_say("%s: the program was compiled for %s precision, but this ODE uses %s", refusal,
+                precision_name(!IS_SINGLE), precision_name(IS_SINGLE));
     return ods_is_single(&ode) == IS_SINGLE && callers_real == sizeof(dReal);
 }
 

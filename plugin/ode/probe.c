@@ -60,7 +60,8 @@ static ptrdiff_t probe_reals(const OdeApi *ode, bool single, bool box)
     void *geom;
     if (box && single) geom = ((void *(*)(void *, float, float, float))ode->dCreateBox)(NULL, f[0], f[1], f[2]);
     else if (box) geom = ((void *(*)(void *, double, double, double))ode->dCreateBox)(NULL, d[0], d[1], d[2]);
-    else if (single) geom = ((void *(*)(void *, float, float, float, float))ode->dCreatePlane)(NULL, f[0], f[1], f[2], f[3]);
+    else if (single)
+        geom = ((void *(*)(void *, float, float, float, float))ode->dCreatePlane)(NULL, f[0], f[1], f[2], f[3]);
     else geom = ((void *(*)(void *, double, double, double, double))ode->dCreatePlane)(NULL, d[0], d[1], d[2], d[3]);
     size_t count = box ? 3 : 4;
     ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
@@ -77,7 +78,8 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     layout->lengths = probe_reals(ode, single, true);
     layout->plane = probe_reals(ode, single, false);
     ode->dSetAllocHandler(host_allocator);
-    return layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0 && layout->lengths >= 0 && layout->plane >= 0;
+    return layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0 && layout->lengths >= 0 &&
+           layout->plane >= 0;
 }
 
 /* ---- the collider table: nothing else in ODE's data has its symmetry ---- */
@@ -113,7 +115,8 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data)
     bool is_ode = false;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        is_ode |= segment->p_type == PT_LOAD && hunt->inside_ode - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
+        is_ode |=
+            segment->p_type == PT_LOAD && hunt->inside_ode - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
     }
     for (int i = 0; is_ode && i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];

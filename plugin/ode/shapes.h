@@ -35,7 +35,8 @@ ALWAYS_INLINE void read_geom(void *geom, bool single, bool box, Geom *result, Po
     result->position = as_doubles(position, single, copy->position, 4, true);
     result->rotation = as_doubles(field(position, binding->layout.rotation), single, copy->rotation, 12, true);
     if (box) {
-        result->source = (Source){field(geom, binding->layout.lengths), 1, single ? SOURCE_BOX_FLOATS : SOURCE_BOX_DOUBLES};
+        result->source =
+            (Source){field(geom, binding->layout.lengths), 1, single ? SOURCE_BOX_FLOATS : SOURCE_BOX_DOUBLES};
         return;
     }
     result->source.kind = single ? SOURCE_FLOATS : SOURCE_DOUBLES;
@@ -51,14 +52,16 @@ ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, Partner p
 {
     read_geom(convex, single, false, &shapes->geoms[0], &shapes->poses[0]);
     if (partner == MEETS_PLANE)
-        shapes->plane = as_doubles(field(other, ods_bindings[single].layout.plane), single, shapes->plane_copy, 4, false);
+        shapes->plane =
+            as_doubles(field(other, ods_bindings[single].layout.plane), single, shapes->plane_copy, 4, false);
     else read_geom(other, single, partner == MEETS_BOX, &shapes->geoms[1], &shapes->poses[1]);
 }
 
 static inline Pose pose_of(const Geom *geom)
 {
-    return (Pose){{{vec_at(geom->rotation, 0, false), vec_at(geom->rotation, 4, false), vec_at(geom->rotation, 8, false)}},
-                  vec_at(geom->position, 0, false)};
+    return (Pose){
+        {{vec_at(geom->rotation, 0, false), vec_at(geom->rotation, 4, false), vec_at(geom->rotation, 8, false)}},
+        vec_at(geom->position, 0, false)};
 }
 
 #endif

@@ -38,9 +38,11 @@ ALWAYS_INLINE void relate(const Geom *a, const Geom *b, Query *query)
 {
     Vector rows[3], *basis = query->into[0].basis;
     load_rows(a, rows);
-    for (int i = 0; i < 3; i++) basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
+    for (int i = 0; i < 3; i++)
+        basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
     Vector between = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
-    query->into[0].position = v_add(between, v_sub(turned(basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+    query->into[0].position =
+        v_add(between, v_sub(turned(basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
 }
 
 ALWAYS_INLINE bool is_unit(Vector v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
@@ -82,7 +84,8 @@ ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, co
     int count = 0, i = 0;
     do {
         Vector position = v_load_floats((const float *)&manifold->points[i]);
-        double depth = contacts->depths[count] = manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
+        double depth = contacts->depths[count] =
+            manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
         v_store(contacts->positions[count], v_add(v_combine(b->basis, position), b->position));
         count += depth >= 0;
     } while (++i < manifold->count);
@@ -102,8 +105,8 @@ ALWAYS_INLINE Status place_normal(const Geom *a, const double *normal, double si
 
 /* ---- two hulls ---- */
 
-NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b, PairMemory *memory, bool warm, int limit,
-                                 Contacts *contacts)
+NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b, PairMemory *memory, bool warm,
+                                 int limit, Contacts *contacts)
 {
     const Settings *settings = &collider->settings;
     complete_query(query, settings->techniques, &collider->counters, collider->hulls.scratch);
@@ -134,27 +137,33 @@ ALWAYS_INLINE bool recycle(const Settings *settings, const Query *query, const G
                            const Motion *motion, Contacts *contacts)
 {
     double still_overlapping = memory->depth + pair_tolerance(query->hull[0], query->hull[1]);
-    if (!isless(motion->total, lesser(settings->recycle_distance * query->hull[1]->size, still_overlapping))) return false;
+    if (!isless(motion->total, lesser(settings->recycle_distance * query->hull[1]->size, still_overlapping)))
+        return false;
     Vector rows[3];
     v_transpose(motion->change, rows);
     Placement world = world_placement(b, query->hull[1]);
-    place_points(&memory->manifold, &world, &(Drift){v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), motion->rise}, contacts);
+    place_points(&memory->manifold, &world,
+                 &(Drift){v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), motion->rise},
+                 contacts);
     if (contacts->count > 1) put_deepest_first(contacts);
     return contacts->count > 0 && contacts->count <= MOST_CONTACTS;
 }
 
-ALWAYS_INLINE Status collide_pair(Collider *collider, Query *query, const Geom *b, PairMemory *memory, int limit, Contacts *contacts)
+ALWAYS_INLINE Status collide_pair(Collider *collider, Query *query, const Geom *b, PairMemory *memory, int limit,
+                                  Contacts *contacts)
 {
     bool warm = false;
     if (memory->state != PAIR_NEW) {
         Motion motion = motion_since(memory, &query->into[0], query->hull[1]);
         warm = isless(motion.total, WARM_DISTANCE * query->hull[1]->size);
         if (memory->state == PAIR_APART) {
-            if (warm && (is_still_apart(memory, &motion) || axis_still_separates(memory, &query->into[0], query->hull[0], query->hull[1]))) {
+            if (warm && (is_still_apart(memory, &motion) ||
+                         axis_still_separates(memory, &query->into[0], query->hull[0], query->hull[1]))) {
                 tally(&collider->counters, COUNT_AXIS_HITS, 1);
                 return STATUS_OK;
             }
-        } else if (collider->settings.cache == CACHE_RECYCLE && recycle(&collider->settings, query, b, memory, &motion, contacts)) {
+        } else if (collider->settings.cache == CACHE_RECYCLE &&
+                   recycle(&collider->settings, query, b, memory, &motion, contacts)) {
             tally(&collider->counters, COUNT_RECYCLED, 1);
             return STATUS_OK;
         }
@@ -201,7 +210,8 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
     query.hull[1] = stored[1 - first]->hull;
     relate(a, b, &query);
 
-    double squared = v_dot(query.into[0].position, query.into[0].position), reach = query.hull[0]->radius + query.hull[1]->radius;
+    double squared = v_dot(query.into[0].position, query.into[0].position),
+           reach = query.hull[0]->radius + query.hull[1]->radius;
     if (!islessequal(squared, reach * reach)) {
         if (record) record->memory.state = PAIR_NEW; /* a pair that jumps back must not get a recycled answer */
         tally(&collider->counters, COUNT_SPHERES_APART, isfinite(squared) != 0);
@@ -221,14 +231,17 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
 
 /* ---- a hull and a plane ---- */
 
-ALWAYS_INLINE void place_vertex(const Placement *world, const double *point, double depth, int index, Contacts *contacts)
+ALWAYS_INLINE void place_vertex(const Placement *world, const double *point, double depth, int index,
+                                Contacts *contacts)
 {
     contacts->depths[index] = depth;
-    v_store(contacts->positions[index], v_add(v_combine_parts(world->basis, point[0], point[1], point[2]), world->position));
+    v_store(contacts->positions[index],
+            v_add(v_combine_parts(world->basis, point[0], point[1], point[2]), world->position));
 }
 
 /* Returns every submerged point of a small geom. Fails if they are too many, or not finite. */
-ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector down, double level, int limit, Contacts *contacts)
+ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector down, double level, int limit,
+                               Contacts *contacts)
 {
     double copy[3 * FEW_POINTS], heights[FEW_POINTS];
     const double *points = geom->source.data;
@@ -257,7 +270,8 @@ ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector do
     return islessequal(fabs(sum), HULL_LARGEST);
 }
 
-NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double *down, double level, int limit, Contacts *contacts)
+NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double *down, double level, int limit,
+                              Contacts *contacts)
 {
     StoredHull *stored;
     Status status = store_find(&collider->hulls, geom->source, &stored);
@@ -265,11 +279,13 @@ NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double
     const Hull *hull = stored->hull;
     int vertices[MOST_CONTACTS];
     level -= v_dot(v_load(down), v_load(&hull->center.x));
-    int count = contacts->count = submerged_vertices(hull, v_load(down), level, limit, collider->hulls.scratch, vertices);
+    int count = contacts->count =
+        submerged_vertices(hull, v_load(down), level, limit, collider->hulls.scratch, vertices);
     if (count == 0) return STATUS_OK;
     Placement world = world_placement(geom, hull);
     for (int i = 0; i < count; i++)
-        place_vertex(&world, &hull->vertices[vertices[i]].x, greater(v_dot(v_load(down), vertex_of(hull, vertices[i])) - level, 0), i, contacts);
+        place_vertex(&world, &hull->vertices[vertices[i]].x,
+                     greater(v_dot(v_load(down), vertex_of(hull, vertices[i])) - level, 0), i, contacts);
     return STATUS_OK;
 }
 
@@ -287,7 +303,8 @@ static Status collide_plane(Collider *collider, const Geom *geom, const double p
     return sink_hull(collider, geom, direction, level, limit, contacts);
 }
 
-static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch, Survivors *survivors)
+static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
+                     Survivors *survivors)
 {
     const Vec3 *rows = b_in_a->rotation.row;
     Query query;

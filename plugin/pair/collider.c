@@ -8,7 +8,8 @@ const Backend *ods_backend(int index)
     int count = 0;
 #if defined(__x86_64__)
     __builtin_cpu_init(); /* we may be called before constructors have run */
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) usable[count++] = &ods_backend_avx2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+        usable[count++] = &ods_backend_avx2;
     usable[count++] = &ods_backend_sse2;
 #elif defined(__aarch64__)
     usable[count++] = &ods_backend_neon;
@@ -19,7 +20,8 @@ const Backend *ods_backend(int index)
 
 Settings ods_default_settings(void)
 {
-    return (Settings){.backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
+    return (Settings){
+        .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
 }
 
 /* The shares are fixed, so that the hulls that are stored never decide which pairs are. */

@@ -25,14 +25,16 @@ typedef struct {
 } Survivors;
 
 /* The kernel, compiled for one instruction set. Contacts are in the world's frame, and there are at most
- * `limit`, which is from 1 to MOST_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points with n . p <= d. */
+ * `limit`, which is from 1 to MOST_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points
+ * with n . p <= d. */
 typedef struct {
     const char *name;
     Status (*collide)(Collider *collider, const Geom geoms[2], int limit, Contacts *contacts);
     Status (*collide_plane)(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts);
     /* The search alone, for the tools. Hull A must not be the smaller. Returns the depth. `survivors` is null, or
      * has an entry for each hull. */
-    double (*search)(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch, Survivors *survivors);
+    double (*search)(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
+                     Survivors *survivors);
 } Backend;
 
 typedef struct {

@@ -33,7 +33,10 @@ ALWAYS_INLINE void remember_pose(PairMemory *memory, const Placement *b_in_a, do
     memory->state = depth < 0 ? PAIR_APART : PAIR_TOUCHING;
 }
 
-ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion) { return memory->depth + motion->turn < motion->rise; }
+ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion)
+{
+    return memory->depth + motion->turn < motion->rise;
+}
 
 ALWAYS_INLINE Vector unturned(const Vector basis[3], Vector v)
 {
@@ -46,7 +49,8 @@ ALWAYS_INLINE Vector unturned(const Vector basis[3], Vector v)
 ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Placement *b_in_a, const Hull *a, const Hull *b)
 {
     Vector normal = v_load(memory->normal);
-    double depth = scan_height(a, normal) + scan_height(b, v_neg(unturned(b_in_a->basis, normal))) - v_dot(normal, b_in_a->position);
+    double depth = scan_height(a, normal) + scan_height(b, v_neg(unturned(b_in_a->basis, normal))) -
+                   v_dot(normal, b_in_a->position);
     if (depth >= 0) return false;
     remember_pose(memory, b_in_a, depth);
     return true;

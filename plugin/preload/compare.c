@@ -52,7 +52,8 @@ static int call_stock(bool single, Partner partner, const Call *call)
     DebugHandler *hosts = guards[single].set ? guards[single].get() : NULL;
     if (guards[single].set) guards[single].set(leave_stock);
     landing = &here;
-    if (!setjmp(here)) count = ods_call_previous(single, partner, call->convex, call->other, call->flags, call->contacts, call->skip);
+    if (!setjmp(here))
+        count = ods_call_previous(single, partner, call->convex, call->other, call->flags, call->contacts, call->skip);
     landing = NULL;
     if (guards[single].set) guards[single].set(hosts);
     return count;
@@ -61,8 +62,9 @@ static int call_stock(bool single, Partner partner, const Call *call)
 static Answer ask(bool stock, bool single, Partner partner, const Call *call)
 {
     Answer answer = {.sound = true, .seconds = -now()};
-    answer.count = stock ? call_stock(single, partner, call)
-                         : ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
+    answer.count =
+        stock ? call_stock(single, partner, call)
+              : ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
     answer.seconds += now();
     for (ptrdiff_t i = 0; i < answer.count; i++) {
         Contact contact = read_contact((char *)call->contacts + i * call->skip, single);
@@ -77,7 +79,8 @@ static int compare(bool single, Partner partner, Call call)
     enum { ROOM = 64 };
     DoubleContact unused[ROOM];
     int limit = call.flags & ODE_LIMIT_MASK;
-    const Call aside = {call.convex, call.other, call.flags - limit + (limit < ROOM ? limit : ROOM), unused, sizeof *unused};
+    const Call aside = {call.convex, call.other, call.flags - limit + (limit < ROOM ? limit : ROOM), unused,
+                        sizeof *unused};
     bool feed_stock = ods_options()->compare == COMPARE_FEED_STOCK;
     Shapes shapes;
     read_shapes(call.convex, call.other, single, partner, &shapes);
@@ -88,7 +91,8 @@ static int compare(bool single, Partner partner, Call call)
     pthread_mutex_lock(&lock);
     static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
     Answer answers[2];
-    for (unsigned i = turn++ % 2, done = 0; done < 2; done++, i ^= 1) answers[i] = ask(i, single, partner, i == feed_stock ? &call : &aside);
+    for (unsigned i = turn++ % 2, done = 0; done < 2; done++, i ^= 1)
+        answers[i] = ask(i, single, partner, i == feed_stock ? &call : &aside);
     ods_judge_answers(&shapes, partner, &answers[0], &answers[1]);
     pthread_mutex_unlock(&lock);
     return answers[feed_stock].count > 0 ? answers[feed_stock].count : 0;

@@ -42,22 +42,30 @@ static void set_variable(const char *name, const char *value)
 /* Returns the index of the program. */
 static int read_options(int argc, char **argv)
 {
-    static const struct option options[] = {{"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
-                                            {"compare", optional_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'v'},       {0}};
+    static const struct option options[] = {
+        {"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
+        {"compare", optional_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {0}};
     for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
-        if (option == 'h' || option == 'v') exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
+        if (option == 'h' || option == 'v')
+            exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
         if (option == '?') fail(EXIT_LAUNCHER_FAILED, "bad option", "see odesat-run --help");
         if (option == 'c' && optarg && strcmp(optarg, "odesat") != 0 && strcmp(optarg, "stock") != 0)
             fail(EXIT_LAUNCHER_FAILED, optarg, "--compare takes odesat or stock");
-        set_variable(option == 'c' ? "ODESAT_COMPARE" : option == 's' ? "ODESAT_STATS" : "ODESAT_VERBOSE", optarg ? optarg : "on");
+        set_variable(option == 'c'   ? "ODESAT_COMPARE"
+                     : option == 's' ? "ODESAT_STATS"
+                                     : "ODESAT_VERBOSE",
+                     optarg ? optarg : "on");
     }
     if (optind == argc) fail(EXIT_LAUNCHER_FAILED, "no program given", "see odesat-run --help");
     return optind;
 }
 
 /* A path by which our descendants reach one of our open files. */
-static void path_of_descriptor(int file, char path[PATH_MAX]) { (void)snprintf(path, PATH_MAX, "/proc/%d/fd/%d", getpid(), file); }
+static void path_of_descriptor(int file, char path[PATH_MAX])
+{
+    (void)snprintf(path, PATH_MAX, "/proc/%d/fd/%d", getpid(), file);
+}
 
 static void find_library(char path[PATH_MAX])
 {
@@ -157,12 +165,14 @@ static void explain_silence(int progress_file)
         [PROGRESS_NONE] = "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
                           "statically; then link odesat too, or patch ODE (docs/using.md)",
         [PROGRESS_SAW_ODE] = "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not",
-        [PROGRESS_INSTALLED] = "it was installed, but there were no convex pairs. No convex geom came near a convex geom, "
-                               "a box or a plane, or the program set a collider of its own",
+        [PROGRESS_INSTALLED] =
+            "it was installed, but there were no convex pairs. No convex geom came near a convex geom, "
+            "a box or a plane, or the program set a collider of its own",
     };
     unsigned char byte, most = PROGRESS_NONE;
     while (most < PROGRESS_QUERIED && read(progress_file, &byte, 1) == 1) most = byte > most ? byte : most;
-    if (most < PROGRESS_QUERIED) (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n", reasons[most]);
+    if (most < PROGRESS_QUERIED)
+        (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n", reasons[most]);
 }
 
 int main(int argc, char **argv)
@@ -173,7 +183,8 @@ int main(int argc, char **argv)
     if (pipe2(failure, O_CLOEXEC) != 0) fail(EXIT_LAUNCHER_FAILED, "pipe", strerror(errno));
     pid_t child = start(command, failure[1]);
     close(failure[1]);
-    if (read(failure[0], &error, sizeof error) > 0) fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
+    if (read(failure[0], &error, sizeof error) > 0)
+        fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
     /* The other end of a pipe must see it close when the program closes it. */
     if (progress_file != STDIN_FILENO) close(STDIN_FILENO);
     if (progress_file != STDOUT_FILENO) close(STDOUT_FILENO);

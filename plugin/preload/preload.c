@@ -103,7 +103,8 @@ static void attach_to(void *library)
         return;
     }
     bool single = ods_is_single(&ode), compare = ods_options()->compare != COMPARE_OFF;
-    if (compare) ods_compare_guard(single, function_in(library, "dGetDebugHandler"), function_in(library, "dSetDebugHandler"));
+    if (compare)
+        ods_compare_guard(single, function_in(library, "dGetDebugHandler"), function_in(library, "dSetDebugHandler"));
     ods_threads_listen(note_first_query);
     if (ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) && !ods_options()->disable)
         report_progress(PROGRESS_INSTALLED);
@@ -116,8 +117,10 @@ static void attach_unless_running(void *library)
     for (int i = 0; i < 2; i++) {
         const Binding *binding = &ods_bindings[i];
         ColliderEntry now;
-        if (binding->attached && (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
-            ods_current_collider(binding, MEETS_CONVEX, &now) && now.function != binding->previous[MEETS_CONVEX].function)
+        if (binding->attached &&
+            (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
+            ods_current_collider(binding, MEETS_CONVEX, &now) &&
+            now.function != binding->previous[MEETS_CONVEX].function)
             return;
     }
     attach_to(library);

@@ -24,7 +24,8 @@ static inline void report_progress(Progress progress)
     /* A daemon can outlive the launcher, and by then the path may lead to another process's file. */
     int host_error = errno, file = -1;
     char target[sizeof expected] = "", byte = (char)progress;
-    if (readlink(path, target, sizeof target - 1) > 0 && strcmp(target, expected) == 0) file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (readlink(path, target, sizeof target - 1) > 0 && strcmp(target, expected) == 0)
+        file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (file >= 0) {
         (void)!write(file, &byte, 1);
         close(file);

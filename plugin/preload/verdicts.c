@@ -14,8 +14,9 @@
 typedef enum { ONLY_ODESAT, ONLY_STOCK, NORMAL, DEPTH, UNSOUND, ABORTED, KINDS, AGREED = KINDS } Kind;
 
 static const char *const KIND_NAMES[KINDS] = {
-    "only odesat finds contact",   "only stock finds contact", "normals differ by over 1 degree",
-    "depths differ by over 1% of the radius", "stock gives a zero or NaN normal",   "stock fails an assertion"};
+    "only odesat finds contact",        "only stock finds contact",
+    "normals differ by over 1 degree",  "depths differ by over 1% of the radius",
+    "stock gives a zero or NaN normal", "stock fails an assertion"};
 static const char *const PARTNER_NAMES[PARTNER_KINDS] = {"convex-convex", "convex-box", "convex-plane"};
 
 typedef struct {
@@ -70,14 +71,16 @@ static double reach_of(const Geom *geom, Vec3 direction)
     Pose pose = pose_of(geom);
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
-    for (size_t i = 0; i < point_count(&geom->source); i++) most = greater(most, dot(local, point_at(&geom->source, i)));
+    for (size_t i = 0; i < point_count(&geom->source); i++)
+        most = greater(most, dot(local, point_at(&geom->source, i)));
     return most + dot(direction, pose.position);
 }
 
 /* How far the convex geom must move along the normal to come clear. */
 static double overlap_along(const Shapes *shapes, Partner partner, Vec3 normal)
 {
-    return reach_of(&shapes->geoms[0], neg(normal)) + (partner == MEETS_PLANE ? shapes->plane[3] : reach_of(&shapes->geoms[1], normal));
+    return reach_of(&shapes->geoms[0], neg(normal)) +
+           (partner == MEETS_PLANE ? shapes->plane[3] : reach_of(&shapes->geoms[1], normal));
 }
 
 bool ods_can_compare(const Shapes *shapes, Partner partner)
@@ -100,10 +103,13 @@ static Kind classify(const Shapes *shapes, Partner partner, Case *found)
     double radius = radius_of(&shapes->geoms[0]);
     if (partner != MEETS_PLANE) radius = lesser(radius, radius_of(&shapes->geoms[1]));
     for (int i = 0; i < 2; i++)
-        if (found->answers[i].count > 0) found->overlaps[i] = overlap_along(shapes, partner, found->answers[i].deepest.normal);
+        if (found->answers[i].count > 0)
+            found->overlaps[i] = overlap_along(shapes, partner, found->answers[i].deepest.normal);
     found->severity = fabs(ours->deepest.depth - stock->deepest.depth) / radius;
-    if (ours->count == 0 || stock->count == 0) return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
-    if (dot(ours->deepest.normal, stock->deepest.normal) > SAME_NORMAL_COSINE) return found->severity > SMALL_DIFFERENCE ? DEPTH : AGREED;
+    if (ours->count == 0 || stock->count == 0)
+        return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
+    if (dot(ours->deepest.normal, stock->deepest.normal) > SAME_NORMAL_COSINE)
+        return found->severity > SMALL_DIFFERENCE ? DEPTH : AGREED;
     found->severity = fabs(found->overlaps[0] - found->overlaps[1]) / radius;
     tallies.overlaps_less[found->overlaps[1] < found->overlaps[0]] += found->severity > GRAZING;
     return NORMAL;
@@ -113,7 +119,8 @@ static Snapshot snapshot_of(const Geom *geom)
 {
     size_t count = geom->source.data ? point_count(&geom->source) : 0;
     Snapshot snapshot = {count ? malloc(count * sizeof(Vec3)) : NULL, 0, pose_of(geom)};
-    for (; snapshot.points && snapshot.count < count; snapshot.count++) snapshot.points[snapshot.count] = point_at(&geom->source, snapshot.count);
+    for (; snapshot.points && snapshot.count < count; snapshot.count++)
+        snapshot.points[snapshot.count] = point_at(&geom->source, snapshot.count);
     return snapshot;
 }
 
@@ -143,7 +150,8 @@ void ods_judge_answers(const Shapes *shapes, Partner partner, const Answer *ours
 static void print_vectors(const char *label, int geom, const Vec3 *vectors, size_t count)
 {
     PRINT("    %s%d = {", label, geom);
-    for (size_t i = 0; i < count; i++) PRINT("%s%.17g, %.17g, %.17g", i ? ",  " : "", vectors[i].x, vectors[i].y, vectors[i].z);
+    for (size_t i = 0; i < count; i++)
+        PRINT("%s%.17g, %.17g, %.17g", i ? ",  " : "", vectors[i].x, vectors[i].y, vectors[i].z);
     PRINT("}\n");
 }
 
@@ -156,9 +164,12 @@ static void print_case(Kind kind, const Case *worst)
         PRINT("    %-7s", i ? "stock:" : "odesat:");
         if (answer->count <= 0) PRINT(" no contact\n");
         else if (kind >= UNSOUND) PRINT(" depth %g, normal (%g, %g, %g)\n", answer->deepest.depth, n.x, n.y, n.z);
-        else PRINT(" depth %g, normal (%g, %g, %g), real overlap along it %g\n", answer->deepest.depth, n.x, n.y, n.z, worst->overlaps[i]);
+        else
+            PRINT(" depth %g, normal (%g, %g, %g), real overlap along it %g\n", answer->deepest.depth, n.x, n.y, n.z,
+                  worst->overlaps[i]);
     }
-    if (kind == NORMAL) PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
+    if (kind == NORMAL)
+        PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
     for (int i = 0; i < (worst->partner == MEETS_PLANE ? 1 : 2); i++) {
         print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
         print_vectors("position", i + 1, &worst->geoms[i].pose.position, 1);
@@ -176,10 +187,12 @@ void ods_print_verdicts(void)
           ods_options()->compare == COMPARE_FEED_STOCK ? "stock" : "odesat");
     PRINT("  %-14s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
     for (int i = 0; i < PARTNER_KINDS; i++)
-        PRINT("  %-14s %12llu %12.3f %12.3f\n", PARTNER_NAMES[i], tallies.calls[i], 1e3 * tallies.seconds[i][0], 1e3 * tallies.seconds[i][1]);
+        PRINT("  %-14s %12llu %12.3f %12.3f\n", PARTNER_NAMES[i], tallies.calls[i], 1e3 * tallies.seconds[i][0],
+              1e3 * tallies.seconds[i][1]);
     PRINT("  contacts: odesat %llu, stock %llu\n  disagreements:\n", tallies.contacts[0], tallies.contacts[1]);
     for (int kind = 0; kind < KINDS; kind++) PRINT("  %12llu  %s\n", tallies.found[kind], KIND_NAMES[kind]);
-    PRINT("  where the normals differ, odesat's overlaps less %llu times and stock's %llu times\n", tallies.overlaps_less[0], tallies.overlaps_less[1]);
+    PRINT("  where the normals differ, odesat's overlaps less %llu times and stock's %llu times\n",
+          tallies.overlaps_less[0], tallies.overlaps_less[1]);
     for (int kind = 0; kind < KINDS; kind++)
         if (tallies.found[kind]) print_case((Kind)kind, &tallies.worst[kind]);
 }

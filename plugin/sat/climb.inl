@@ -31,7 +31,8 @@ ALWAYS_INLINE Winner beyond_borders(const Hull *hull, Ring ring, int block, Lane
 
 ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 {
-    int side = axis->features.kind[1] == FACE, index = axis->features.index[side], vertex = axis->features.index[1 - side];
+    int side = axis->features.kind[1] == FACE, index = axis->features.index[side],
+        vertex = axis->features.index[1 - side];
     const Hull *hull = query->hull[side];
     const Face *face = &hull->faces[index];
     Vector point = axis->witness[side] = vertex_into(query, side, vertex);
@@ -58,7 +59,8 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     Vector start_a = vertex_of(a, edge[0]->vertex[0]), way_a = v_sub(vertex_of(a, edge[0]->vertex[1]), start_a);
     Vector start_b = turned(query->into[0].basis, &b->vertices[edge[1]->vertex[0]]);
     Vector way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->vertex[1]]), start_b);
-    Vector across = v_cross(way_a, way_b), reaches = v_sub(start_a, start_b), between = v_sub(query->into[0].position, reaches);
+    Vector across = v_cross(way_a, way_b), reaches = v_sub(start_a, start_b),
+           between = v_sub(query->into[0].position, reaches);
     double squared = v_dot(across, across), inverse_a = edge[0]->inverse_length, inverse_b = edge[1]->inverse_length;
     if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < 1e-20) return false;
 
@@ -75,7 +77,7 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     double margin_a = lesser(along[0], 1 - along[0]) * inverse_b, margin_b = lesser(along[1], 1 - along[1]) * inverse_a;
     axis->margin = area * lesser(margin_a, margin_b);
 
-    int side = margin_a < margin_b, end = along[1 - side] > 0.5;
+    int side = margin_a<margin_b, end = along[1 - side]> 0.5;
     *exit = (Exit){side, axis->features.index[side], edge[side]->face[(reach < 0) ^ end], edge[1 - side]->vertex[end]};
     return true;
 }
@@ -114,7 +116,8 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
         const Hull *hull = query->hull[side];
         const int32_t *ends = hull->edges[axis->features.index[side]].vertex;
         Vector start = vertex_of(hull, ends[0]), way = v_sub(vertex_of(hull, ends[1]), start);
-        axis->witness[1 - side] = point_into(query, 1 - side, v_add_scaled(start, way, greater(lesser(along[side], 1), 0)));
+        axis->witness[1 - side] =
+            point_into(query, 1 - side, v_add_scaled(start, way, greater(lesser(along[side], 1), 0)));
         confirmed &= is_highest(hull, ends[0], axis->features.index[side], axis->normal[side]);
     }
     return confirmed;
@@ -124,8 +127,9 @@ ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
 {
     int side = axis->features.kind[0] == FACE, vertex = axis->features.index[side]; /* the vertex's side */
     /* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
-    axis->witness[side] = axis->margin > 0 ? v_add_scaled(vertex_of(query->hull[side], vertex), axis->normal[side], -axis->depth)
-                                           : query->into[side].position;
+    axis->witness[side] = axis->margin > 0
+                              ? v_add_scaled(vertex_of(query->hull[side], vertex), axis->normal[side], -axis->depth)
+                              : query->into[side].position;
     return is_highest(query->hull[side], vertex, -1, axis->normal[side]);
 }
 

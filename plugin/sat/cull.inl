@@ -4,7 +4,7 @@
  * such things serve: its inscribed sphere (P. Terdiman; for edges, E. Catto) and the best axis's witness
  * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
 #pragma once
-#include "sat/query.inl"
+#include "sat/support.inl"
 
 /* With no more than this left of a cluster, a further test costs more than it saves. */
 enum { FEW_SURVIVORS = 12 };
@@ -16,11 +16,6 @@ typedef struct {
     Lanes3 center;
     Lanes level;
 } Probe;
-
-ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
-{
-    return lanes_sub(lanes3_dot(lanes3_load(&planes->normal), point), lanes_load(planes->offset));
-}
 
 ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const Probe *probe)
 {
@@ -43,7 +38,8 @@ ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, int first, in
 {
     uint64_t bits = 0;
     for (ptrdiff_t i = block_of(first) + blocks_for(count) - 1; i >= block_of(first); i--)
-        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[i], probe) : arc_stays(&hull->arcs[i], probe));
+        bits = bits << LANES |
+               lanes_bits(kind == FACE ? face_stays(&hull->planes[i], probe) : arc_stays(&hull->arcs[i], probe));
     return bits;
 }
 
@@ -62,10 +58,7 @@ ALWAYS_INLINE bool local_ball(const Query *query, int side, const Axis *best, Pr
 {
     const Hull *other = query->hull[1 - side];
     Vector center = v_add_scaled(best->witness[side], best->normal[side], other->inner_radius);
-    Lanes3 point = lanes3_of(point_into(query, 1 - side, center));
-    Lanes highest = lanes_splat(LANES_LOWEST);
-    for (int i = 0; i < blocks_for(other->face_count); i++) highest = lanes_max(highest, height_over(&other->planes[i], point));
-    double radius = -lanes_largest(highest) - HULL_FUZZ * other->radius;
+    double radius = -scan_planes(other, point_into(query, 1 - side, center)) - HULL_FUZZ * other->radius;
     *probe = (Probe){lanes3_of(center), lanes_of(radius - best->depth)};
     return radius > 0;
 }
@@ -76,8 +69,8 @@ typedef struct {
     bool made, lanky;
 } MoreProbes;
 
-NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, int first, uint64_t bits,
-                                   MoreProbes *probes)
+NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, int first,
+                                   uint64_t bits, MoreProbes *probes)
 {
     if (!probes->made) {
         const Hull *other = query->hull[1 - side];
@@ -87,7 +80,8 @@ NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kin
     }
     int count = CLUSTER_SIZE - __builtin_clzll(bits);
     bits &= staying(query->hull[side], kind, first, count, &probes->witness);
-    if (probes->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS) bits &= staying(query->hull[side], kind, first, count, &probes->local);
+    if (probes->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS)
+        bits &= staying(query->hull[side], kind, first, count, &probes->local);
     return bits;
 }
 
@@ -98,7 +92,8 @@ NEVER_INLINE int list_all(int count, int32_t *list)
 }
 
 /* `other_reach` is the least that the other hull reaches from its centre, along the axes in question. */
-ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind, double other_reach, const Axis *best, int32_t *list)
+ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind, double other_reach, const Axis *best,
+                                 int32_t *list)
 {
     const Hull *hull = query->hull[side];
     int total = kind == FACE ? hull->face_count : hull->edge_count;
@@ -111,9 +106,11 @@ ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind,
     for (int first = 0; first < total; first += CLUSTER_SIZE) {
         if (hull->atlas_side && !cluster_stays(clusters++, query->into[side].position, level)) continue;
         int here = total - first < CLUSTER_SIZE ? total - first : CLUSTER_SIZE;
-        uint64_t bits = staying(hull, kind, first, here, &(Probe){lanes3_of(query->into[side].position), lanes_of(level)}) &
-                        UINT64_MAX >> (CLUSTER_SIZE - here);
-        if (__builtin_popcountll(bits) > FEW_SURVIVORS) bits = cull_further(query, side, kind, best, first, bits, &more);
+        uint64_t bits =
+            staying(hull, kind, first, here, &(Probe){lanes3_of(query->into[side].position), lanes_of(level)}) &
+            UINT64_MAX >> (CLUSTER_SIZE - here);
+        if (__builtin_popcountll(bits) > FEW_SURVIVORS)
+            bits = cull_further(query, side, kind, best, first, bits, &more);
         for (; bits; bits &= bits - 1) *next++ = first + __builtin_ctzll(bits);
     }
     return (int)(next - list);

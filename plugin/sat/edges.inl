@@ -71,8 +71,10 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
     Lanes on_lanes = lanes_above(lanes_mul(lanes_or(y, sign), arcs->cos_half), lanes_mul(x, arcs->sin_half));
     Lanes on_single = lanes_above(lanes_mul(single_x, lanes_splat(single[ARC_FIELD(sin_half)])),
                                   lanes_mul(lanes_abs(single_y), lanes_splat(single[ARC_FIELD(cos_half)])));
-    Lanes reach = lanes_dot2(single_x, lanes_splat(single[ARC_FIELD(mid.offset)]), single_y, lanes_splat(single[ARC_FIELD(side.offset)]));
-    return (Crossings){axis, lanes_dot2(x, x, y, y), lanes_sub(reach, lanes_dot2(x, arcs->mid_offset, y, arcs->side_offset)),
+    Lanes reach = lanes_dot2(single_x, lanes_splat(single[ARC_FIELD(mid.offset)]), single_y,
+                             lanes_splat(single[ARC_FIELD(side.offset)]));
+    return (Crossings){axis, lanes_dot2(x, x, y, y),
+                       lanes_sub(reach, lanes_dot2(x, arcs->mid_offset, y, arcs->side_offset)),
                        lanes_and(on_lanes, on_single)};
 }
 
@@ -81,7 +83,8 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 
 ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
-NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *packed, int single, const Arcs *arcs, Axis *best)
+NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *packed, int single, const Arcs *arcs,
+                                  Axis *best)
 {
     Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - side], single));
     Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
@@ -97,7 +100,8 @@ NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *p
 ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2], Axis *best)
 {
     /* The side that wastes fewer lanes goes into them. */
-    int side = blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
+    int side =
+        blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
     const EdgeList packed = lists[side], singles = lists[1 - side];
     const Hull *other = query->hull[1 - side];
     FloatBasis basis;

@@ -57,7 +57,8 @@ ALWAYS_INLINE void scan_faces(const Query *query, int side, const int32_t *list,
         winner = depth < least ? list[i] : winner;
         least = lesser(depth, least);
     }
-    if (winner >= 0) offer_face(query, side, winner, scan_support(other, opposing_face(query, side, &faces[winner])), best);
+    if (winner >= 0)
+        offer_face(query, side, winner, scan_support(other, opposing_face(query, side, &faces[winner])), best);
 }
 
 /* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */

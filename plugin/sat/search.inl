@@ -24,7 +24,8 @@ ALWAYS_INLINE int guess_face(const Query *query)
     const Hull *hull = query->hull[0];
     Vector center = query->into[0].position;
     if (hull->atlas_side)
-        return hull->edges[spokes_of(hull, hull->atlas[atlas_cell(hull->atlas_side, v_plain(center))])->edge[0]].face[0];
+        return hull->edges[spokes_of(hull, hull->atlas[atlas_cell(hull->atlas_side, v_plain(center))])->edge[0]]
+            .face[0];
     Lanes3 point = lanes3_of(center);
     const PlaneBlock *block = hull->planes, *end = block + blocks_for(hull->face_count);
     if (hull->face_count <= LANES) return lanes_winner(height_over(block, point)).lane;
@@ -39,7 +40,8 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int side
 {
     const Hull *hull = query->hull[side], *other = query->hull[1 - side];
     const Edge *edge = &hull->edges[edges->index[side]], *crossing = &other->edges[edges->index[1 - side]];
-    Vector way = v_combine(query->into[side].basis, v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
+    Vector way = v_combine(query->into[side].basis,
+                           v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
     return v_dot(way, normal_of(&hull->faces[edge->face[0]])) * v_dot(way, normal_of(&hull->faces[edge->face[1]])) < 0;
 }
 
@@ -59,14 +61,16 @@ ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Feature
     }
     const Hull *other = query->hull[1 - side];
     Vector inward = opposing_face(query, side, &query->hull[side]->faces[face]);
-    set_features(features, side, FACE, face, other->atlas_side ? climb_support(other, inward) : scan_support(other, inward));
+    set_features(features, side, FACE, face,
+                 other->atlas_side ? climb_support(other, inward) : scan_support(other, inward));
 }
 
 /* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
 ALWAYS_INLINE double least_reach(const Hull *hull, const EdgeList *list)
 {
     float least = hull->edges[list->edges[0]].least_reach;
-    for (int i = 1; i < list->count; i++) least = hull->edges[list->edges[i]].least_reach < least ? hull->edges[list->edges[i]].least_reach : least;
+    for (int i = 1; i < list->count; i++)
+        least = hull->edges[list->edges[i]].least_reach < least ? hull->edges[list->edges[i]].least_reach : least;
     return least;
 }
 
@@ -93,7 +97,8 @@ ALWAYS_INLINE void settle(const Query *query, Axis *best)
 {
     Vector normal = best->normal[0];
     double depth = best->depth;
-    if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance) measure_axis(query, normal, best);
+    if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
+        measure_axis(query, normal, best);
 }
 
 ALWAYS_INLINE void count_search(const Query *query)
@@ -132,7 +137,8 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
     int side = winners[1].score > winners[0].score, index = winner_index(winners[side]);
     const Face *face = &query->hull[side]->faces[index];
     improve(query, best, side, normal_of(face), -winners[side].score);
-    set_features(&best->features, side, FACE, index, scan_support(query->hull[1 - side], opposing_face(query, side, face)));
+    set_features(&best->features, side, FACE, index,
+                 scan_support(query->hull[1 - side], opposing_face(query, side, face)));
     for (int i = 0; i < 2; i++) best->witness[i] = query->into[i].position;
     best->margin = 0;
     search_edges(query, best);

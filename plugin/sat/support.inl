@@ -1,4 +1,4 @@
-/* The vertex of a hull that lies farthest along a direction. */
+/* The vertex of a hull that lies farthest along a direction, and the plane that a point is highest over. */
 #pragma once
 #include "sat/query.inl"
 
@@ -14,6 +14,21 @@ ALWAYS_INLINE float scan_height(const Hull *hull, Vector direction)
     return lanes_largest(height);
 }
 
+ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
+{
+    return lanes_sub(lanes3_dot(lanes3_load(&planes->normal), point), lanes_load(planes->offset));
+}
+
+/* A point's greatest height over the hull's planes: negative inside. */
+ALWAYS_INLINE float scan_planes(const Hull *hull, Vector point)
+{
+    Lanes3 lanes = lanes3_of(point);
+    Lanes highest = height_over(hull->planes, lanes);
+    for (int i = 1; i < blocks_for(hull->face_count); i++)
+        highest = lanes_max(highest, height_over(&hull->planes[i], lanes));
+    return lanes_largest(highest);
+}
+
 /* Padding repeats the last entry in later lanes, so it never wins. */
 ALWAYS_INLINE int scan_support(const Hull *hull, Vector direction)
 {
@@ -26,7 +41,10 @@ ALWAYS_INLINE int scan_support(const Hull *hull, Vector direction)
     return winner_index(leaders_winner(&leaders));
 }
 
-ALWAYS_INLINE const SpokeBlock *spokes_of(const Hull *hull, int vertex) { return &hull->spokes[hull->first_spoke_block[vertex]]; }
+ALWAYS_INLINE const SpokeBlock *spokes_of(const Hull *hull, int vertex)
+{
+    return &hull->spokes[hull->first_spoke_block[vertex]];
+}
 
 typedef struct {
     int edge;

@@ -53,7 +53,8 @@ static Stop probe_direction(Walk *walk, Flat direction)
     vertex = sure_support(other, vertex, inward);
     reach = reach_of(walk, vertex);
     if (flat_dot(reach, direction) < walk->best->depth) {
-        set_features(&walk->best->features, walk->side, EDGE, walk->edge, steepest_spoke(other, vertex, lanes3_of(inward)).edge);
+        set_features(&walk->best->features, walk->side, EDGE, walk->edge,
+                     steepest_spoke(other, vertex, lanes3_of(inward)).edge);
         improve(query, walk->best, 1 - walk->side, v_unit(inward), flat_dot(reach, direction));
     }
     return (Stop){direction, reach};

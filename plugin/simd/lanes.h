@@ -31,14 +31,14 @@ typedef struct {
 #define LANES_UNARY(name) \
     ALWAYS_INLINE Lanes lanes_##name(Lanes a) \
     { \
-        EACH_PART(i) a.part[i] = native_##name(a.part[i]); \
+        EACH_PART (i) a.part[i] = native_##name(a.part[i]); \
         return a; \
     }
 
 #define LANES_BINARY(name) \
     ALWAYS_INLINE Lanes lanes_##name(Lanes a, Lanes b) \
     { \
-        EACH_PART(i) a.part[i] = native_##name(a.part[i], b.part[i]); \
+        EACH_PART (i) a.part[i] = native_##name(a.part[i], b.part[i]); \
         return a; \
     }
 
@@ -59,16 +59,19 @@ LANES_BINARY(xor)
 ALWAYS_INLINE Lanes lanes_load(const float *from)
 {
     Lanes a;
-    EACH_PART(i) a.part[i] = native_load(from + i * NATIVE_WIDTH);
+    EACH_PART (i) a.part[i] = native_load(from + i * NATIVE_WIDTH);
     return a;
 }
 
-ALWAYS_INLINE void lanes_store(float *to, Lanes a) { EACH_PART(i) native_store(to + i * NATIVE_WIDTH, a.part[i]); }
+ALWAYS_INLINE void lanes_store(float *to, Lanes a)
+{
+    EACH_PART (i) native_store(to + i * NATIVE_WIDTH, a.part[i]);
+}
 
 ALWAYS_INLINE Lanes lanes_splat(float value)
 {
     Lanes a;
-    EACH_PART(i) a.part[i] = native_splat(value);
+    EACH_PART (i) a.part[i] = native_splat(value);
     return a;
 }
 
@@ -76,7 +79,7 @@ ALWAYS_INLINE Lanes lanes_of(double value) { return lanes_splat((float)value); }
 
 ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes yes, Lanes no)
 {
-    EACH_PART(i) no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]);
+    EACH_PART (i) no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]);
     return no;
 }
 
@@ -90,7 +93,7 @@ ALWAYS_INLINE Lanes lanes_where(Lanes mask, Lanes score)
 ALWAYS_INLINE Lanes lanes_equal(const int32_t *numbers, int32_t value)
 {
     Lanes a;
-    EACH_PART(i) a.part[i] = native_equal(numbers + i * NATIVE_WIDTH, value);
+    EACH_PART (i) a.part[i] = native_equal(numbers + i * NATIVE_WIDTH, value);
     return a;
 }
 
@@ -98,7 +101,7 @@ ALWAYS_INLINE Lanes lanes_equal(const int32_t *numbers, int32_t value)
 ALWAYS_INLINE unsigned lanes_bits(Lanes mask)
 {
     unsigned bits = 0;
-    EACH_PART(i) bits |= native_bits(mask.part[i]) << (i * NATIVE_WIDTH);
+    EACH_PART (i) bits |= native_bits(mask.part[i]) << (i * NATIVE_WIDTH);
     return bits;
 }
 
@@ -115,7 +118,7 @@ ALWAYS_INLINE Lanes lanes_spread_max(Lanes a)
     for (int half = PARTS / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++) a.part[i] = native_max(a.part[i], a.part[i + half]);
     Native most = native_spread_max(a.part[0]);
-    EACH_PART(i) a.part[i] = most;
+    EACH_PART (i) a.part[i] = most;
     return a;
 }
 
@@ -167,8 +170,14 @@ ALWAYS_INLINE Lanes lanes3_dot(Lanes3 a, Lanes3 b)
     return lanes_add(lanes_dot2(a.x, b.x, a.y, b.y), lanes_mul(a.z, b.z));
 }
 
-ALWAYS_INLINE Lanes3 lanes3_add(Lanes3 a, Lanes3 b) { return (Lanes3){lanes_add(a.x, b.x), lanes_add(a.y, b.y), lanes_add(a.z, b.z)}; }
-ALWAYS_INLINE Lanes3 lanes3_sub(Lanes3 a, Lanes3 b) { return (Lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)}; }
+ALWAYS_INLINE Lanes3 lanes3_add(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_add(a.x, b.x), lanes_add(a.y, b.y), lanes_add(a.z, b.z)};
+}
+ALWAYS_INLINE Lanes3 lanes3_sub(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)};
+}
 
 ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s)
 {
@@ -212,7 +221,10 @@ typedef struct {
     int block, lane;
 } Winner;
 
-ALWAYS_INLINE Leaders leaders_start(void) { return (Leaders){lanes_splat(LANES_LOWEST), lanes_splat(0), lanes_splat(0)}; }
+ALWAYS_INLINE Leaders leaders_start(void)
+{
+    return (Leaders){lanes_splat(LANES_LOWEST), lanes_splat(0), lanes_splat(0)};
+}
 
 /* Takes the scores of the next block. An earlier block keeps a tie. */
 ALWAYS_INLINE void leaders_offer(Leaders *leaders, Lanes score)

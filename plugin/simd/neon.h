@@ -22,7 +22,10 @@ ALWAYS_INLINE Native native_and(Native a, Native b) { return from_bits(vandq_u32
 ALWAYS_INLINE Native native_or(Native a, Native b) { return from_bits(vorrq_u32(bits_of(a), bits_of(b))); }
 ALWAYS_INLINE Native native_xor(Native a, Native b) { return from_bits(veorq_u32(bits_of(a), bits_of(b))); }
 ALWAYS_INLINE Native native_select(Native mask, Native yes, Native no) { return vbslq_f32(bits_of(mask), yes, no); }
-ALWAYS_INLINE Native native_equal(const int32_t *from, int32_t a) { return from_bits(vceqq_s32(vld1q_s32(from), vdupq_n_s32(a))); }
+ALWAYS_INLINE Native native_equal(const int32_t *from, int32_t a)
+{
+    return from_bits(vceqq_s32(vld1q_s32(from), vdupq_n_s32(a)));
+}
 ALWAYS_INLINE float native_first(Native a) { return vgetq_lane_f32(a, 0); }
 
 /* Not vminq and vmaxq: they order -0 and +0, and x86 does not. */

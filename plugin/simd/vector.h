@@ -14,7 +14,10 @@ typedef __m128 FloatVector;
 
 /* Memory must have room for a fourth element. Only v_load_foreign allows any bits there. */
 ALWAYS_INLINE Vector v_load(const double *from) { return _mm256_loadu_pd(from); }
-ALWAYS_INLINE Vector v_load_foreign(const double *from) { return _mm256_blend_pd(v_load(from), _mm256_setzero_pd(), 8); }
+ALWAYS_INLINE Vector v_load_foreign(const double *from)
+{
+    return _mm256_blend_pd(v_load(from), _mm256_setzero_pd(), 8);
+}
 ALWAYS_INLINE Vector v_load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
 ALWAYS_INLINE void v_store(double *to, Vector a) { _mm256_storeu_pd(to, a); }
 ALWAYS_INLINE void v_store_floats(float *to, Vector a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }

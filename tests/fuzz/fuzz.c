@@ -118,7 +118,8 @@ static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
         views[i].cloud = (Cloud){slots[i]->points, slots[i]->solid.cloud.count};
         slots[i]->body.solid = &views[i];
     }
-    Answer answer = second ? rig_collide(collider, &first->body, &second->body, limit) : rig_collide_plane(collider, &first->body, (Vec3){0, 0, 1}, 0, limit);
+    Answer answer = second ? rig_collide(collider, &first->body, &second->body, limit)
+                           : rig_collide_plane(collider, &first->body, (Vec3){0, 0, 1}, 0, limit);
     for (int i = 0; i < 2; i++) slots[i]->body.solid = &slots[i]->solid;
     return answer;
 }
@@ -136,18 +137,22 @@ static void collide(World *world, Slot *first, Slot *second, int limit)
     }
     Pose between = pose_between(&first->body, &second->body);
     double slack = counter_value(&world->collider->counters, COUNT_RECYCLED) > recycled ? MOVING_SLACK : COLD_SLACK;
-    insist(pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), slack, &answer));
+    insist(
+        pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), slack, &answer));
 }
 
 static void step(World *world, Input *input)
 {
     int action = take(input), choice = take(input);
-    Slot *first = &world->slots[choice % SLOTS], *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
+    Slot *first = &world->slots[choice % SLOTS],
+         *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
     switch (action % 8) {
     case 0: reshape(first, input); return;
     case 1: edit_point(first, input); break;
-    case 2: case 3: bring_together(first, second, input); break;
-    case 4: case 5: nudge(first, input); break;
+    case 2:
+    case 3: bring_together(first, second, input); break;
+    case 4:
+    case 5: nudge(first, input); break;
     case 6: second = NULL; break;
     default: break;
     }

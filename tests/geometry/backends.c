@@ -7,12 +7,14 @@
 #include <stdio.h>
 
 /* None of these uses the C library's sine, so the input has the same bits on every machine. */
-static const char *const SHAPES[] = {"cube", "complex", "slab", "egg", "lattice", "ball600", "ball12", "flat", "line", "blade", "splinter"};
+static const char *const SHAPES[] = {"cube",   "complex", "slab", "egg",   "lattice", "ball600",
+                                     "ball12", "flat",    "line", "blade", "splinter"};
 
 static uint64_t mix_in(uint64_t hash, const Answer *answer)
 {
     const unsigned char *bytes = (const unsigned char *)&answer->normal;
-    for (size_t i = 0; i < sizeof *answer - offsetof(Answer, normal); i++) hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
+    for (size_t i = 0; i < sizeof *answer - offsetof(Answer, normal); i++)
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
     return hash + (uint64_t)answer->count;
 }
 
@@ -27,7 +29,8 @@ static uint64_t hash_of_workload(const Backend *backend)
     uint64_t hash = 0;
     for (int i = 0; i < 2000; i++) {
         Body first = {&solids[i % COUNT_OF(SHAPES)], random_pose(&random, 0)};
-        Body second = {&solids[i / COUNT_OF(SHAPES) % COUNT_OF(SHAPES)], random_pose(&random, random_below(&random, 9) / 4.0)};
+        Body second = {&solids[i / COUNT_OF(SHAPES) % COUNT_OF(SHAPES)],
+                       random_pose(&random, random_below(&random, 9) / 4.0)};
         if (i % 3 == 0) second.pose.rotation = first.pose.rotation;
         for (int frame = 0; frame < 4; frame++) {
             second.pose.position.x += 2e-3 * frame;
@@ -37,7 +40,8 @@ static uint64_t hash_of_workload(const Backend *backend)
         Answer answer = rig_collide_plane(collider, &second, (Vec3){0, 0, 1}, 0, 4);
         hash = mix_in(hash, &answer);
     }
-    for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++) ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
+    for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++)
+        ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
     return hash;
@@ -51,7 +55,8 @@ START_TEST(all_back_ends_give_the_same_bits)
 #if defined(__x86_64__) || defined(__aarch64__)
     ck_assert_int_ge(count, 2);
 #endif
-    printf("result hash %016" PRIx64 " from %s and %d more\n", expected, ods_backend(0)->name, count - 1); /* for other machines */
+    printf("result hash %016" PRIx64 " from %s and %d more\n", expected, ods_backend(0)->name,
+           count - 1); /* for other machines */
     ck_assert_int_eq(fflush(stdout), 0);
 }
 END_TEST

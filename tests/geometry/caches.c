@@ -2,7 +2,8 @@
 #include "support/rig.h"
 #include "support/suite.h"
 
-static const char *const PAIRS[][2] = {{"cube", "cube"}, {"complex", "rock"}, {"coin", "cube"}, {"slab", "rock"}, {"distant", "distant"}, {"egg", "tetrahedron"}};
+static const char *const PAIRS[][2] = {{"cube", "cube"}, {"complex", "rock"},    {"coin", "cube"},
+                                       {"slab", "rock"}, {"distant", "distant"}, {"egg", "tetrahedron"}};
 
 static void creep(Collider *tested, const Solid solids[2], Random *random, double pace, double slack)
 {
@@ -18,7 +19,8 @@ static void creep(Collider *tested, const Solid solids[2], Random *random, doubl
         bodies[1].pose = compose(bodies[0].pose, relative);
         int first = random_below(random, 2);
         Answer answer = rig_collide(tested, &bodies[first], &bodies[1 - first], 1 + random_below(random, 4));
-        assert_no_fault(pair_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), slack, &answer));
+        assert_no_fault(
+            pair_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), slack, &answer));
         axes_free(&axes);
     }
 }
@@ -32,7 +34,8 @@ START_TEST(cached_answers_stay_within_the_slack)
         Settings settings = ods_default_settings();
         settings.cache = mode;
         Collider *collider = rig_open(settings);
-        for (int i = 0; i < 4; i++) creep(collider, solids, &random, 2e-4 * pow(3, i), mode == CACHE_RECYCLE ? MOVING_SLACK : COLD_SLACK);
+        for (int i = 0; i < 4; i++)
+            creep(collider, solids, &random, 2e-4 * pow(3, i), mode == CACHE_RECYCLE ? MOVING_SLACK : COLD_SLACK);
         ck_assert_uint_gt(counter_value(&collider->counters, COUNT_FEATURE_HITS), 0);
         ck_assert_uint_gt(counter_value(&collider->counters, COUNT_AXIS_HITS), 0);
         ck_assert_int_eq(counter_value(&collider->counters, COUNT_RECYCLED) > 0, mode == CACHE_RECYCLE);

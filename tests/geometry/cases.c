@@ -23,7 +23,8 @@ static Answer collide(int scale_index, Cloud first, Pose first_pose, Cloud secon
     Collider *collider = rig_open(ods_default_settings());
     Answer answer = rig_collide(collider, &bodies[0], &bodies[1], 4);
     Pose between = pose_between(&bodies[0], &bodies[1]);
-    assert_no_fault(pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), COLD_SLACK, &answer));
+    assert_no_fault(
+        pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), COLD_SLACK, &answer));
     for (int i = 0; i < answer.count; i++) {
         answer.positions[i] = scaled(answer.positions[i], 1 / scale);
         answer.depths[i] /= scale;
@@ -33,7 +34,10 @@ static Answer collide(int scale_index, Cloud first, Pose first_pose, Cloud secon
     return answer;
 }
 
-static Answer two_cubes(int scale_index, double side, Vec3 offset) { return collide(scale_index, cube(side), pose_at(ORIGIN), cube(side), pose_at(offset)); }
+static Answer two_cubes(int scale_index, double side, Vec3 offset)
+{
+    return collide(scale_index, cube(side), pose_at(ORIGIN), cube(side), pose_at(offset));
+}
 
 static void assert_rectangle(const Answer *answer, double left, double right, double front, double back, double depth)
 {
@@ -42,7 +46,8 @@ static void assert_rectangle(const Answer *answer, double left, double right, do
     ck_assert_double_eq_tol(spanned_area(answer), (right - left) * (back - front), 1e-4);
     for (int i = 0; i < 4; i++) {
         Vec3 p = answer->positions[i];
-        ck_assert_double_lt(lesser(fabs(p.x - left), fabs(p.x - right)) + lesser(fabs(p.y - front), fabs(p.y - back)), 1e-5);
+        ck_assert_double_lt(lesser(fabs(p.x - left), fabs(p.x - right)) + lesser(fabs(p.y - front), fabs(p.y - back)),
+                            1e-5);
         ck_assert_double_eq_tol(answer->depths[i], depth, 1e-6);
     }
 }
@@ -90,7 +95,8 @@ START_TEST(a_pyramid_stands_on_all_four_corners)
 {
     for (int warped = 0; warped < 2; warped++) {
         const Vec3 points[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, warped * 2e-3}, {-1, 1, 0}, {0, 0, 1}};
-        Answer answer = collide(_i, cloud_box((Vec3){5, 5, 0.5}), pose_at(ORIGIN), cloud_of(points, 5), pose_at((Vec3){0, 0, 0.49}));
+        Answer answer = collide(_i, cloud_box((Vec3){5, 5, 0.5}), pose_at(ORIGIN), cloud_of(points, 5),
+                                pose_at((Vec3){0, 0, 0.49}));
         ck_assert_int_eq(answer.count, 4);
         ck_assert_double_eq_tol(spanned_area(&answer), 4, 1e-4);
     }
@@ -109,7 +115,8 @@ END_TEST
 
 START_TEST(crossed_edges_give_one_point)
 {
-    Answer answer = collide(_i, cube(1), pose_turned(ORIGIN, X, PI / 4), cube(1), pose_turned((Vec3){0, 0, sqrt(2) - 0.01}, Y, PI / 4));
+    Answer answer = collide(_i, cube(1), pose_turned(ORIGIN, X, PI / 4), cube(1),
+                            pose_turned((Vec3){0, 0, sqrt(2) - 0.01}, Y, PI / 4));
     ck_assert_int_eq(answer.count, 1);
     ck_assert_double_eq_tol(answer.depths[0], 0.01, 1e-12);
     assert_near(answer.normal, Z, 1e-12);
@@ -121,7 +128,8 @@ START_TEST(nearly_parallel_edges_keep_their_depth)
     for (int power = -9; power <= -3; power++)
         for (int i = 0; i < 3; i++) {
             Pose twisted = pose_turned((Vec3){0.99, 0.99, 0}, (const Vec3[]){X, Z, {1, 1, 0}}[i], pow(10, power));
-            ck_assert_double_eq_tol(collide(_i, cube(1), pose_at(ORIGIN), cube(1), twisted).depths[0], 0.01, 1e-6 + pow(10, power));
+            ck_assert_double_eq_tol(collide(_i, cube(1), pose_at(ORIGIN), cube(1), twisted).depths[0], 0.01,
+                                    1e-6 + pow(10, power));
         }
 }
 END_TEST
@@ -151,19 +159,28 @@ END_TEST
 
 START_TEST(a_pebble_on_a_huge_floor_keeps_its_precision)
 {
-    Answer answer = collide(_i, cloud_box((Vec3){1e4, 1e4, 1}), pose_at(ORIGIN), cube(0.5), pose_at((Vec3){7000.125, -9000.5, 1.249}));
+    Answer answer = collide(_i, cloud_box((Vec3){1e4, 1e4, 1}), pose_at(ORIGIN), cube(0.5),
+                            pose_at((Vec3){7000.125, -9000.5, 1.249}));
     assert_rectangle(&answer, 6999.875, 7000.375, -9000.75, -9000.25, 0.001);
 }
 END_TEST
 
 TCase *case_tests(void)
 {
-    const TTest *const all[] = {exactly_touching_cubes_have_a_unit_normal, cube_on_cube_gives_the_corners_of_the_overlap,
-                                a_cube_far_off_centre_leaves_a_slab_upward, a_small_cube_by_a_corner_has_no_stray_point,
-                                symmetric_and_coincident_cubes_have_finite_answers, a_pyramid_stands_on_all_four_corners,
-                                repeated_points_change_nothing, crossed_edges_give_one_point, nearly_parallel_edges_keep_their_depth,
-                                a_hull_need_not_hold_its_origin, corners_and_edges_are_sharp, a_pebble_on_a_huge_floor_keeps_its_precision};
+    const TTest *const all[] = {exactly_touching_cubes_have_a_unit_normal,
+                                cube_on_cube_gives_the_corners_of_the_overlap,
+                                a_cube_far_off_centre_leaves_a_slab_upward,
+                                a_small_cube_by_a_corner_has_no_stray_point,
+                                symmetric_and_coincident_cubes_have_finite_answers,
+                                a_pyramid_stands_on_all_four_corners,
+                                repeated_points_change_nothing,
+                                crossed_edges_give_one_point,
+                                nearly_parallel_edges_keep_their_depth,
+                                a_hull_need_not_hold_its_origin,
+                                corners_and_edges_are_sharp,
+                                a_pebble_on_a_huge_floor_keeps_its_precision};
     TCase *tests = tcase_create("cases");
-    for (size_t i = 0; i < sizeof all / sizeof(const TTest *); i++) tcase_add_loop_test(tests, all[i], 0, COUNT_OF(SCALES));
+    for (size_t i = 0; i < sizeof all / sizeof(const TTest *); i++)
+        tcase_add_loop_test(tests, all[i], 0, COUNT_OF(SCALES));
     return tests;
 }

@@ -14,7 +14,8 @@ static Hull *prepare(Cloud cloud)
 static const struct {
     const char *name;
     int vertices, faces;
-} COUNTS[] = {{"cube", 8, 6}, {"lattice", 8, 6}, {"cylinder", 64, 34}, {"cone", 41, 41}, {"complex", 32, 60}, {"line", 8, 6}, {"point", 8, 6}};
+} COUNTS[] = {{"cube", 8, 6},      {"lattice", 8, 6}, {"cylinder", 64, 34}, {"cone", 41, 41},
+              {"complex", 32, 60}, {"line", 8, 6},    {"point", 8, 6}};
 
 START_TEST(coplanar_faces_are_merged_and_spare_points_dropped)
 {
@@ -28,7 +29,8 @@ START_TEST(coplanar_faces_are_merged_and_spare_points_dropped)
 }
 END_TEST
 
-static const char *const SHAPES[] = {"rock", "dome", "noisy", "warped", "spike", "blade", "flat", "distant", "egg", "prism2400"};
+static const char *const SHAPES[] = {"rock",  "dome", "noisy",   "warped", "spike",
+                                     "blade", "flat", "distant", "egg",    "prism2400"};
 
 START_TEST(planes_hold_every_point_and_the_inscribed_sphere)
 {
@@ -38,7 +40,8 @@ START_TEST(planes_hold_every_point_and_the_inscribed_sphere)
     for (int f = 0; f < hull->face_count; f++) {
         const Face *face = &hull->faces[f];
         double highest = -INFINITY;
-        for (int i = 0; i < cloud.count; i++) highest = greater(highest, dot(face->normal, sub(cloud.points[i], hull->center)));
+        for (int i = 0; i < cloud.count; i++)
+            highest = greater(highest, dot(face->normal, sub(cloud.points[i], hull->center)));
         ck_assert_double_eq_tol(highest, face->offset, HULL_FUZZ * hull->radius);
         ck_assert_double_ge(face->offset, hull->inner_radius);
     }

@@ -5,18 +5,22 @@
 static const struct {
     const char *lower, *upper;
     double height, least_area;
-} STACKS[] = {{"cube", "cube", 1, 0.3},    {"coin", "coin", 0.2, 0.3},     {"slab", "coin", 0.6, 0.45},   {"warped", "warped", 1, 0.3},
-              {"dome", "cube", 1.508, 0.99}, {"cube", "cylinder", 1.5, 0.04}, {"lattice", "cone", 1.25, 0.25}, {"cube", "prism3000", 1.5, 0.04}};
+} STACKS[] = {{"cube", "cube", 1, 0.3},        {"coin", "coin", 0.2, 0.3},      {"slab", "coin", 0.6, 0.45},
+              {"warped", "warped", 1, 0.3},    {"dome", "cube", 1.508, 0.99},   {"cube", "cylinder", 1.5, 0.04},
+              {"lattice", "cone", 1.25, 0.25}, {"cube", "prism3000", 1.5, 0.04}};
 
 START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
 {
     Random random = seeded(600 + _i);
-    Solid lower = solid_of(cloud_named(STACKS[_i].lower, &random)), upper = solid_of(cloud_named(STACKS[_i].upper, &random));
+    Solid lower = solid_of(cloud_named(STACKS[_i].lower, &random)),
+          upper = solid_of(cloud_named(STACKS[_i].upper, &random));
     Collider *collider = rig_open_uncached();
     for (int i = 0; i < (upper.cloud.count > 100 ? 4 : 40); i++) {
-        Vec3 place = add_scaled((Vec3){0, 0, STACKS[_i].height - 0.02}, cross(random_direction(&random), (Vec3){0, 0, 1}), 0.1);
+        Vec3 place =
+            add_scaled((Vec3){0, 0, STACKS[_i].height - 0.02}, cross(random_direction(&random), (Vec3){0, 0, 1}), 0.1);
         Pose tilt = pose_turned(place, (Vec3){1, 2, 0}, i % 2 * random_real(&random, 0, 0.005));
-        Pose relative = compose(tilt, pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i < 2 ? 0 : random_real(&random, 0, 7)));
+        Pose relative =
+            compose(tilt, pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i < 2 ? 0 : random_real(&random, 0, 7)));
         Body below = {&lower, random_pose(&random, 2)}, above = {&upper, compose(below.pose, relative)};
         double depth = true_depth(&lower, &upper, &relative);
         for (int limit = 1; limit <= 4; limit++) {
@@ -38,7 +42,8 @@ START_TEST(an_edge_on_a_face_touches_at_both_ends)
     double width = _i ? 1e-4 : 1;
     const Vec3 points[] = {{-1, 0, 0}, {1, 0, 0}, {-1, -width, 1}, {1, -width, 1}, {-1, width, 1}, {1, width, 1}};
     Solid wedge = solid_of(cloud_of(points, 6)), slab = solid_of(cloud_named("slab", NULL));
-    Body above = {&wedge, pose_turned((Vec3){1, 2, 0.49}, (Vec3){0, 0, 1}, 0.4)}, below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Body above = {&wedge, pose_turned((Vec3){1, 2, 0.49}, (Vec3){0, 0, 1}, 0.4)},
+         below = {&slab, pose_at((Vec3){0, 0, 0})};
     Collider *collider = rig_open_uncached();
     Answer answer = rig_collide(collider, &above, &below, 4);
     assert_no_fault(pair_fault(&above, &below, 0.01, COLD_SLACK, &answer));

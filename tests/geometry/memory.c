@@ -13,7 +13,8 @@ static void use_box(HullStore *store, int number)
 {
     StoredHull *stored;
     Vec3 lengths = {1, 2, 3 + number};
-    if (store_find(store, (Source){&lengths, 1, SOURCE_BOX_DOUBLES}, &stored) != STATUS_OK) ck_abort_msg("box %d was refused", number);
+    if (store_find(store, (Source){&lengths, 1, SOURCE_BOX_DOUBLES}, &stored) != STATUS_OK)
+        ck_abort_msg("box %d was refused", number);
 }
 
 START_TEST(equal_points_share_one_hull)
@@ -133,7 +134,8 @@ START_TEST(which_pairs_are_kept_does_not_depend_on_addresses)
     for (int i = 0; i < 2; i++) ck_assert(ods_table_open(&tables[i], SIZE_MAX, &counters));
     for (int i = 0; i < 400000; i++) {
         uintptr_t number = (uintptr_t)random_below(&random, 90000);
-        if (use_pair(&tables[0], number, 16) != use_pair(&tables[1], number, 4096 + 48)) ck_abort_msg("the tables part at use %d", i);
+        if (use_pair(&tables[0], number, 16) != use_pair(&tables[1], number, 4096 + 48))
+            ck_abort_msg("the tables part at use %d", i);
     }
     ck_assert_uint_gt(count(COUNT_PAIRS_EVICTED), 0);
     for (int i = 0; i < 2; i++) ods_table_close(&tables[i]);

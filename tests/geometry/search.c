@@ -7,13 +7,28 @@ static const struct {
     int turns;
     Counter reached; /* a path that this pair must take */
 } PAIRS[] = {
-    {"cube", "cube", 20, COUNT_CLIMBS},       {"rock", "tetrahedron", 20, COUNT_SEARCHES}, {"complex", "complex", 10, COUNT_CLIMBS},
-    {"cylinder", "cylinder", 5, COUNT_SEARCHES}, {"cone", "coin", 5, COUNT_SEARCHES},      {"slab", "complex", 10, COUNT_CLIMBS},
-    {"dome", "cube", 8, COUNT_CLIMBS},        {"noisy", "noisy", 10, COUNT_SEARCHES},      {"warped", "lattice", 3, COUNT_SEARCHES},
-    {"distant", "rock", 10, COUNT_CLIMBS},    {"spike", "spike", 20, COUNT_SEARCHES},      {"blade", "blade", 20, COUNT_SEARCHES},
-    {"splinter", "splinter", 20, COUNT_SEARCHES}, {"blade", "cube", 10, COUNT_CLIMBS},      {"flat", "flat", 20, COUNT_SEARCHES},        {"line", "flat", 20, COUNT_SEARCHES},
-    {"line", "line", 20, COUNT_CLIMBS},       {"point", "rock", 10, COUNT_CLIMBS},         {"egg", "cube", 4, COUNT_SEARCHES},
-    {"ball400", "ball400", 1, COUNT_WALKS},   {"prism140", "egg", 1, COUNT_SEARCHES},      {"prism140", "prism140", 1, COUNT_WALKS},
+    {"cube", "cube", 20, COUNT_CLIMBS},
+    {"rock", "tetrahedron", 20, COUNT_SEARCHES},
+    {"complex", "complex", 10, COUNT_CLIMBS},
+    {"cylinder", "cylinder", 5, COUNT_SEARCHES},
+    {"cone", "coin", 5, COUNT_SEARCHES},
+    {"slab", "complex", 10, COUNT_CLIMBS},
+    {"dome", "cube", 8, COUNT_CLIMBS},
+    {"noisy", "noisy", 10, COUNT_SEARCHES},
+    {"warped", "lattice", 3, COUNT_SEARCHES},
+    {"distant", "rock", 10, COUNT_CLIMBS},
+    {"spike", "spike", 20, COUNT_SEARCHES},
+    {"blade", "blade", 20, COUNT_SEARCHES},
+    {"splinter", "splinter", 20, COUNT_SEARCHES},
+    {"blade", "cube", 10, COUNT_CLIMBS},
+    {"flat", "flat", 20, COUNT_SEARCHES},
+    {"line", "flat", 20, COUNT_SEARCHES},
+    {"line", "line", 20, COUNT_CLIMBS},
+    {"point", "rock", 10, COUNT_CLIMBS},
+    {"egg", "cube", 4, COUNT_SEARCHES},
+    {"ball400", "ball400", 1, COUNT_WALKS},
+    {"prism140", "egg", 1, COUNT_SEARCHES},
+    {"prism140", "prism140", 1, COUNT_WALKS},
 };
 
 /* One collider with everything on, and one for each way of doing less. */
@@ -58,11 +73,14 @@ static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth
     Answer answers[VARIANT_COUNT];
     for (int i = 0; i < VARIANT_COUNT; i++) {
         answers[i] = rig_collide(sweep->colliders[i], &bodies[first], &bodies[1 - first], limit);
-        const char *fault = answers[i].count < 0 || answers[i].count > limit ? "bad count" : pair_fault(&bodies[first], &bodies[1 - first], depth, COLD_SLACK, &answers[i]);
+        const char *fault = answers[i].count < 0 || answers[i].count > limit
+                                ? "bad count"
+                                : pair_fault(&bodies[first], &bodies[1 - first], depth, COLD_SLACK, &answers[i]);
         if (fault) ck_abort_msg("%s, in variant %d at depth %g", fault, i, depth);
     }
     for (int i = 0; i < UNCULLED; i++)
-        if (fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) > band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
+        if (fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) >
+            band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
             ck_abort_msg("variant %d differs from the unculled search at depth %g", i, depth);
     *(answers[0].count ? &sweep->touching : &sweep->apart) += 1;
 }
@@ -71,7 +89,8 @@ static void judge_depths(Sweep *sweep, const Axes *axes, Pose world, Pose relati
 {
     double band = band_of(&sweep->solids[0], &sweep->solids[1]);
     double radius = greater(lesser(sweep->solids[0].radius, sweep->solids[1].radius), 1e3 * band);
-    const double depths[] = {-0.02 * radius, -1.5 * band, 0, 1.5 * band, 0.01 * radius, 0.1 * radius, 0.5 * radius, INFINITY};
+    const double depths[] = {-0.02 * radius, -1.5 * band,  0,       1.5 * band, 0.01 * radius,
+                             0.1 * radius,   0.5 * radius, INFINITY};
     for (int i = 0; i < COUNT_OF(depths); i++) {
         relative.position = position_for_depth(axes, direction, depths[i]);
         judge_variants(sweep, world, relative, depth_at(axes, relative.position));
@@ -99,7 +118,10 @@ START_TEST(unrelated_poses_match_the_oracle_with_and_without_culling)
 }
 END_TEST
 
-static Pose eighth_turns(Random *random, Vec3 axis) { return pose_turned((Vec3){0, 0, 0}, axis, random_below(random, 8) * PI / 4); }
+static Pose eighth_turns(Random *random, Vec3 axis)
+{
+    return pose_turned((Vec3){0, 0, 0}, axis, random_below(random, 8) * PI / 4);
+}
 
 START_TEST(parallel_faces_and_edges_match_the_oracle_however_slightly_turned)
 {
@@ -110,7 +132,8 @@ START_TEST(parallel_faces_and_edges_match_the_oracle_however_slightly_turned)
         Pose relative = eighth_turns(random, (Vec3){0, 0, 1});
         if (turn % 2) relative = compose(relative, eighth_turns(random, (Vec3){1, 0, 0}));
         Vec3 axis = random_direction(random);
-        relative = compose(relative, pose_turned((Vec3){0, 0, 0}, axis, wobbles[random_below(random, COUNT_OF(wobbles))]));
+        relative =
+            compose(relative, pose_turned((Vec3){0, 0, 0}, axis, wobbles[random_below(random, COUNT_OF(wobbles))]));
         Axes axes = axes_of(&sweep.solids[0], &sweep.solids[1], &relative.rotation);
         for (int i = 0; i < 3; i++) {
             int cell = i ? (14 + random_below(random, 26)) % 27 : 22, x = cell % 3, y = cell / 3 % 3, z = cell / 9;
@@ -119,7 +142,8 @@ START_TEST(parallel_faces_and_edges_match_the_oracle_however_slightly_turned)
         }
         axes_free(&axes);
     }
-    if (strcmp(PAIRS[_i].first, "spike") == 0) ck_assert_uint_gt(counter_value(&sweep.colliders[0]->counters, COUNT_RESCUES), 0);
+    if (strcmp(PAIRS[_i].first, "spike") == 0)
+        ck_assert_uint_gt(counter_value(&sweep.colliders[0]->counters, COUNT_RESCUES), 0);
     sweep_close(&sweep);
 }
 END_TEST
@@ -133,7 +157,8 @@ START_TEST(spikes_that_point_at_each_other_do_not_touch_across_a_gap)
     for (int i = 0; i < 200; i++) {
         double gap = random_real(&random, 1e-3, 0.1);
         Pose world = random_pose(&random, 1), twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i);
-        Body lower = {&spike, world}, upper = {&spike, compose(compose(world, twist), pose_turned((Vec3){0, 0, 2 + gap}, (Vec3){1, 0, 0}, PI))};
+        Body lower = {&spike, world},
+             upper = {&spike, compose(compose(world, twist), pose_turned((Vec3){0, 0, 2 + gap}, (Vec3){1, 0, 0}, PI))};
         ck_assert_int_eq(rig_collide(collider, &lower, &upper, 4).count, 0);
     }
     rig_close(collider);
@@ -141,7 +166,8 @@ START_TEST(spikes_that_point_at_each_other_do_not_touch_across_a_gap)
 }
 END_TEST
 
-static const char *const ON_FLOORS[] = {"cube", "rock", "complex", "cylinder", "lattice", "distant", "egg", "flat", "line", "point"};
+static const char *const ON_FLOORS[] = {"cube",    "rock", "complex", "cylinder", "lattice",
+                                        "distant", "egg",  "flat",    "line",     "point"};
 
 START_TEST(boxes_match_the_oracle)
 {
@@ -155,7 +181,8 @@ START_TEST(boxes_match_the_oracle)
         Solid box = solid_of(cloud_box(scaled(lengths, 0.5)));
         Pose relative = i % 3 ? random_pose(&random, 0) : pose_at((Vec3){0, 0, 0});
         Axes axes = axes_of(&convex, &box, &relative.rotation);
-        relative.position = position_for_depth(&axes, random_direction(&random), (const double[]){-0.01, 0.01, 0.2, 9}[i % 4]);
+        relative.position =
+            position_for_depth(&axes, random_direction(&random), (const double[]){-0.01, 0.01, 0.2, 9}[i % 4]);
         Body first = {&convex, random_pose(&random, 3)}, second = {&box, compose(first.pose, relative)};
         Answer answer = rig_collide_box(collider, &first, &second, &lengths, 4);
         assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), COLD_SLACK, &answer));

@@ -38,7 +38,9 @@ START_TEST(what_is_not_finite_gets_no_contacts)
     Convex upper = cube_at(0, 0, 0.9);
     dGeomID floors[] = {cube_at(0, 0, 0).geom, dCreateBox(NULL, 1, 1, 1), dCreatePlane(NULL, 0, 0, 1, 0.5f)};
     for (int i = 0; i < 3; i++) ck_assert_int_eq(collide(upper.geom, floors[i]).count, 4);
-    dReal *numbers = _i / 2 == POINT ? upper.points + 1 : (dReal *)(_i / 2 == POSITION ? dGeomGetPosition(upper.geom) : dGeomGetRotation(upper.geom));
+    dReal *numbers = _i / 2 == POINT
+                         ? upper.points + 1
+                         : (dReal *)(_i / 2 == POSITION ? dGeomGetPosition(upper.geom) : dGeomGetRotation(upper.geom));
     dReal good = numbers[1];
     numbers[1] = _i % 2 ? NAN : -INFINITY;
     for (int i = 0; i < 6; i++) ck_assert_int_eq(collide(upper.geom, floors[i % 3]).count, 0);

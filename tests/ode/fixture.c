@@ -20,7 +20,10 @@ void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_malloc(size_t size) { return should_fail() ? NULL : __real_malloc(size); }
 void *__wrap_calloc(size_t count, size_t size) { return should_fail() ? NULL : __real_calloc(count, size); }
 void *__wrap_realloc(void *old, size_t size) { return should_fail() ? NULL : __real_realloc(old, size); }
-void *__wrap_aligned_alloc(size_t alignment, size_t size) { return should_fail() ? NULL : __real_aligned_alloc(alignment, size); }
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return should_fail() ? NULL : __real_aligned_alloc(alignment, size);
+}
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static void catch_message(const char *message, void *user)
@@ -57,7 +60,10 @@ TCase *ode_case(const char *name)
 static const dReal NO_PLANES[4];
 static const unsigned NO_POLYGONS[1];
 
-void set_points(dGeomID geom, const dReal *points, unsigned count) { dGeomSetConvex(geom, NO_PLANES, 0, points, count, NO_POLYGONS); }
+void set_points(dGeomID geom, const dReal *points, unsigned count)
+{
+    dGeomSetConvex(geom, NO_PLANES, 0, points, count, NO_POLYGONS);
+}
 
 Convex convex_of(Cloud cloud, Vec3 position)
 {

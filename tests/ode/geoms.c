@@ -8,7 +8,9 @@ static void install(void) { ck_assert_int_eq(odesat_install(), 0); }
 /* Something with its top at z = 0.5. */
 static dGeomID make_floor(int kind)
 {
-    return kind == 0 ? cube_at(0, 0, 0).geom : kind == 1 ? dCreateBox(NULL, 3, 3, 1) : dCreatePlane(NULL, 0, 0, 1, 0.5f);
+    return kind == 0   ? cube_at(0, 0, 0).geom
+           : kind == 1 ? dCreateBox(NULL, 3, 3, 1)
+                       : dCreatePlane(NULL, 0, 0, 1, 0.5f);
 }
 
 static void assert_resting(dGeomID upper, dGeomID lower, double depth)
@@ -39,7 +41,9 @@ START_TEST(contacts_are_well_formed_and_stay_in_their_slots)
             const dContactGeom *c = &slots[i].contact;
             ck_assert_mem_eq(slots[i].padding, blank.padding, sizeof blank.padding);
             if (i >= count) ck_assert_mem_eq(c, &blank.contact, sizeof *c);
-            else ck_assert(c->g1 == geoms[first] && c->g2 == geoms[1 - first] && c->side1 == -1 && c->side2 == -1 && c->normal[2] == (first ? -1 : 1));
+            else
+                ck_assert(c->g1 == geoms[first] && c->g2 == geoms[1 - first] && c->side1 == -1 && c->side2 == -1 &&
+                          c->normal[2] == (first ? -1 : 1));
         }
     }
     if (_i) dGeomDestroy(geoms[1]);

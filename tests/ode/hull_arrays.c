@@ -3,7 +3,8 @@
 
 static odesat_hull *hull_of(Cloud cloud, unsigned max_points, unsigned flags)
 {
-    odesat_hull *hull = odesat_hull_create(cloud.points, (size_t)cloud.count, 0, max_points, flags | ODESAT_HULL_DOUBLES);
+    odesat_hull *hull =
+        odesat_hull_create(cloud.points, (size_t)cloud.count, 0, max_points, flags | ODESAT_HULL_DOUBLES);
     cloud_free(&cloud);
     return hull;
 }
@@ -18,7 +19,8 @@ static void assert_mass(odesat_hull *hull, const dMass *expected)
     ck_assert_double_eq_tol(mass.mass, expected->mass, 10 * ROUNDING * expected->mass);
     ck_assert_double_eq_tol(2.5 * odesat_hull_volume(hull), mass.mass, ROUNDING * mass.mass);
     assert_near(vec_of(mass.c), vec_of(expected->c), ROUNDING);
-    for (ptrdiff_t row = 0; row < 3; row++) assert_near(vec_of(mass.I + 4 * row), vec_of(expected->I + 4 * row), tolerance);
+    for (ptrdiff_t row = 0; row < 3; row++)
+        assert_near(vec_of(mass.I + 4 * row), vec_of(expected->I + 4 * row), tolerance);
     ck_assert(dMassCheck(&mass));
     odesat_hull_destroy(hull);
 }
@@ -48,7 +50,8 @@ START_TEST(a_pyramid_and_a_prism_have_their_closed_forms)
     dMass expected;
     double m = 2.5 * a * a * h / 3, across = m * (a * a / 20 + h * h / 10);
     dMassSetParameters(&expected, m, 0, 0, h / 4, across, across, m * a * a / 10, 0, 0, 0);
-    assert_mass(hull_of(cloud_of((Vec3[]){{1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}, {0, 0, h}}, 5), 0, 0), &expected);
+    assert_mass(hull_of(cloud_of((Vec3[]){{1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}, {0, 0, h}}, 5), 0, 0),
+                &expected);
 
     m = 2.5 * h * n * r * r * sin(2 * PI / n) / 2;
     double axial = m * r * r * (2 + cos(2 * PI / n)) / 6;
@@ -104,7 +107,8 @@ START_TEST(points_are_read_at_any_stride)
     enum { STRIDE = 23 };
     char buffer[8 * STRIDE];
     memset(buffer, 0xFF, sizeof buffer);
-    for (ptrdiff_t i = 0; i < 8; i++) memcpy(buffer + i * STRIDE, (float[]){i & 1 ? 1 : 0, i & 2 ? 2 : 0, i & 4 ? 3 : 0}, 12);
+    for (ptrdiff_t i = 0; i < 8; i++)
+        memcpy(buffer + i * STRIDE, (float[]){i & 1 ? 1 : 0, i & 2 ? 2 : 0, i & 4 ? 3 : 0}, 12);
     odesat_hull *hull = odesat_hull_create(buffer, 8, STRIDE, 0, ODESAT_HULL_FLOATS);
     ck_assert_double_eq_tol(odesat_hull_volume(hull), 6, ROUNDING);
     odesat_hull_destroy(hull);

@@ -13,7 +13,8 @@ static Survey survey(void)
     Cloud cloud = cloud_named("rock", NULL);
     odesat_hull *hull = odesat_hull_create(cloud.points, 10, 0, 0, ODESAT_HULL_DOUBLES);
     dGeomID rock = odesat_hull_create_geom(hull, NULL);
-    dGeomID partners[PARTNERS] = {odesat_hull_create_geom(hull, NULL), dCreateBox(NULL, 2, 2, 2), dCreatePlane(NULL, 0, 0, 1, 1)};
+    dGeomID partners[PARTNERS] = {odesat_hull_create_geom(hull, NULL), dCreateBox(NULL, 2, 2, 2),
+                                  dCreatePlane(NULL, 0, 0, 1, 1)};
     dMatrix3 turn;
     dRFromEulerAngles(turn, 0.3f, 0.5f, 0.7f);
     dGeomSetRotation(rock, turn);
@@ -35,7 +36,8 @@ static int changed_from(const Survey *stock)
 {
     Survey now = survey();
     int changed = 0;
-    for (int i = 0; i < PARTNERS * ORDERS; i++) changed |= !same_bits(&now.answers[i / 2][i % 2], &stock->answers[i / 2][i % 2]) << i / 2;
+    for (int i = 0; i < PARTNERS * ORDERS; i++)
+        changed |= !same_bits(&now.answers[i / 2][i % 2], &stock->answers[i / 2][i % 2]) << i / 2;
     return changed;
 }
 

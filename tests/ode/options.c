@@ -3,11 +3,16 @@
 #include <locale.h>
 #include <stdlib.h>
 
-static const char *const SPELLINGS[][3] = {
-    {"ODESAT_STATIC_ARRAYS", "ON", "on"}, {"ODESAT_STATIC_ARRAYS", "yes", "on"},   {"ODESAT_STATIC_ARRAYS", " 1", "on"},
-    {"ODESAT_BOX", "False\r", "off"},     {"ODESAT_CACHE", "Features", "features"}, {"ODESAT_CACHE", "0", "off"},
-    {"ODESAT_CACHE", "", "recycle"},      {"ODESAT_SIMD", "off", "scalar"},        {"ODESAT_RECYCLE_DISTANCE", "0,002", "0.002"},
-    {"ODESAT_MEMORY_LIMIT", "64 MiB", "64 mib"}};
+static const char *const SPELLINGS[][3] = {{"ODESAT_STATIC_ARRAYS", "ON", "on"},
+                                           {"ODESAT_STATIC_ARRAYS", "yes", "on"},
+                                           {"ODESAT_STATIC_ARRAYS", " 1", "on"},
+                                           {"ODESAT_BOX", "False\r", "off"},
+                                           {"ODESAT_CACHE", "Features", "features"},
+                                           {"ODESAT_CACHE", "0", "off"},
+                                           {"ODESAT_CACHE", "", "recycle"},
+                                           {"ODESAT_SIMD", "off", "scalar"},
+                                           {"ODESAT_RECYCLE_DISTANCE", "0,002", "0.002"},
+                                           {"ODESAT_MEMORY_LIMIT", "64 MiB", "64 mib"}};
 
 START_TEST(usual_spellings_are_understood)
 {
@@ -87,7 +92,8 @@ TCase *option_tests(void)
 {
     TCase *tests = ode_case("options");
     tcase_add_loop_test(tests, usual_spellings_are_understood, 0, sizeof SPELLINGS / sizeof *SPELLINGS);
-    tcase_add_loop_test(tests, an_unknown_value_gets_one_warning_that_lists_the_valid_ones, 0, sizeof MISTAKES / sizeof *MISTAKES);
+    tcase_add_loop_test(tests, an_unknown_value_gets_one_warning_that_lists_the_valid_ones, 0,
+                        sizeof MISTAKES / sizeof *MISTAKES);
     tcase_add_test(tests, the_program_has_priority_over_the_environment);
     tcase_add_loop_test(tests, the_recycling_distance_acts_under_a_decimal_comma, 0, 2);
     tcase_add_test(tests, verbose_and_stats_speak_when_asked);

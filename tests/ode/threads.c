@@ -19,7 +19,8 @@ static void make_heap(void)
 
 static void *sum_depths(void *sum)
 {
-    for (int i = 0; i < ROUNDS * GEOMS * GEOMS; i++) *(double *)sum += collide(geoms[i % GEOMS], geoms[i / GEOMS % GEOMS]).depths[0];
+    for (int i = 0; i < ROUNDS * GEOMS * GEOMS; i++)
+        *(double *)sum += collide(geoms[i % GEOMS], geoms[i / GEOMS % GEOMS]).depths[0];
     return NULL;
 }
 
@@ -28,7 +29,8 @@ START_TEST(threads_on_shared_geoms_agree_and_free_their_memory)
     pthread_t threads[THREADS];
     double sums[THREADS] = {0};
     for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, sum_depths, &sums[i]);
-    for (int i = 0; i < 100; i++) ck_assert_uint_le(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * GEOMS);
+    for (int i = 0; i < 100; i++)
+        ck_assert_uint_le(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * GEOMS);
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < THREADS; i++) ck_assert(sums[i] > 0 && sums[i] == sums[0]);
     ck_assert_uint_eq(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * (GEOMS - 1));

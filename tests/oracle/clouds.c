@@ -125,7 +125,8 @@ static Cloud moved(Cloud cloud, Pose pose)
 
 static Cloud shaken(Cloud cloud, Random *random, double distance)
 {
-    for (int i = 0; i < cloud.count; i++) cloud.points[i] = add_scaled(cloud.points[i], random_direction(random), distance);
+    for (int i = 0; i < cloud.count; i++)
+        cloud.points[i] = add_scaled(cloud.points[i], random_direction(random), distance);
     return cloud;
 }
 

@@ -34,7 +34,8 @@ Solid solid_of(Cloud cloud)
     Random random = {1};
     for (int i = 0; i < count; i++) {
         Vec3 offset = sub(cloud.points[i % cloud.count], solid.mean);
-        points[i] = i < cloud.count ? scaled(offset, solid.radius > 0 ? 1 / solid.radius : 0) : scaled(random_direction(&random), 1e-9);
+        points[i] = i < cloud.count ? scaled(offset, solid.radius > 0 ? 1 / solid.radius : 0)
+                                    : scaled(random_direction(&random), 1e-9);
     }
     qhT *qh = must_allocate(1, sizeof *qh);
     char command[] = "qhull QJ Pp";
@@ -64,7 +65,8 @@ static double reach(const Solid *solid, Vec3 direction)
 
 double overlap_along(const Solid *a, const Solid *b, const Pose *b_in_a, Vec3 direction)
 {
-    return reach(a, direction) + reach(b, neg(unrotate(&b_in_a->rotation, direction))) - dot(direction, b_in_a->position);
+    return reach(a, direction) + reach(b, neg(unrotate(&b_in_a->rotation, direction))) -
+           dot(direction, b_in_a->position);
 }
 
 double distance_outside(const Solid *solid, Vec3 point)
@@ -100,9 +102,11 @@ Axes axes_of(const Solid *a, const Solid *b, const Mat3 *rotation)
     for (int j = 0; j < b->normal_count; j++) add_axis(&axes, a, b, rotation, neg(rotate(rotation, b->normals[j])));
     for (int j = 0; j < b->edge_count; j++) {
         const SolidEdge *edge = &b->edges[j];
-        SolidEdge turned = {rotate(rotation, edge->way), {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])}};
+        SolidEdge turned = {rotate(rotation, edge->way),
+                            {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])}};
         for (int i = 0; i < a->edge_count; i++) {
-            if (!lies_between_faces(&a->edges[i], turned.way) || !lies_between_faces(&turned, a->edges[i].way)) continue;
+            if (!lies_between_faces(&a->edges[i], turned.way) || !lies_between_faces(&turned, a->edges[i].way))
+                continue;
             Vec3 normal = unit(cross(a->edges[i].way, turned.way));
             if (dot(normal, normal) == 0) continue;
             add_axis(&axes, a, b, rotation, normal);
@@ -138,7 +142,8 @@ Vec3 position_for_depth(const Axes *axes, Vec3 direction, double depth)
     double way = INFINITY;
     for (int i = 0; i < axes->count; i++) {
         double speed = dot(axes->normals[i], direction);
-        if (speed > 1e-9) way = lesser(way, (axes->overlaps[i] - dot(axes->normals[i], axes->concentric) - depth) / speed);
+        if (speed > 1e-9)
+            way = lesser(way, (axes->overlaps[i] - dot(axes->normals[i], axes->concentric) - depth) / speed);
     }
     return add_scaled(axes->concentric, direction, greater(way, 0));
 }

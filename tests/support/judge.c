@@ -23,7 +23,8 @@ static const char *common_fault(double depth, double band, double allowed, const
     if (!(fabs(length(answer->normal) - 1) < 1e-6)) return "the normal is not of unit length";
     if (!(fabs(answer->depths[0] - greater(depth, 0)) <= allowed)) return "wrong depth";
     for (int i = 0; i < answer->count; i++) {
-        if (!(answer->depths[i] >= 0) || !isfinite(length(answer->positions[i]))) return "a contact is negative or not finite";
+        if (!(answer->depths[i] >= 0) || !isfinite(length(answer->positions[i])))
+            return "a contact is negative or not finite";
         if (answer->depths[i] > answer->depths[0] + band) return "the deepest point is not first";
     }
     return NULL;
@@ -39,10 +40,13 @@ const char *pair_fault(const Body *first, const Body *second, double depth, doub
 
     Pose between = pose_between(first, second);
     Vec3 out_of_first = neg(unrotate(&first->pose.rotation, answer->normal));
-    if (overlap_along(first->solid, second->solid, &between, out_of_first) > greater(depth, 0) + allowed) return "wrong normal";
+    if (overlap_along(first->solid, second->solid, &between, out_of_first) > greater(depth, 0) + allowed)
+        return "wrong normal";
     for (int i = 0; i < answer->count; i++) {
-        Vec3 half = scaled(answer->normal, answer->depths[i] / 2);
-        if (fabs(outside(first, sub(answer->positions[i], half))) > allowed || fabs(outside(second, add(answer->positions[i], half))) > allowed)
+        Vec3 p = answer->positions[i], across = scaled(answer->normal, answer->depths[i]);
+        double from_first = greater(fabs(outside(first, p)), fabs(outside(second, add(p, across))));
+        double from_second = greater(fabs(outside(second, p)), fabs(outside(first, sub(p, across))));
+        if (lesser(from_first, from_second) > allowed)
             return "a point's depth does not reach from one surface to the other";
     }
     return NULL;
@@ -58,7 +62,8 @@ const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answ
     if (length(sub(normal, answer->normal)) > 1e-6) return "wrong normal";
     for (int i = 0; i < answer->count; i++) {
         if (outside(body, answer->positions[i]) > band) return "a point is outside the hull";
-        if (fabs(offset - dot(normal, answer->positions[i]) - answer->depths[i]) > band) return "a point lacks its own depth";
+        if (fabs(offset - dot(normal, answer->positions[i]) - answer->depths[i]) > band)
+            return "a point lacks its own depth";
     }
     return NULL;
 }
@@ -69,6 +74,7 @@ double spanned_area(const Answer *answer)
     double twice = 0;
     if (answer->count == 3) twice = fabs(dot(cross(sub(p[1], p[0]), sub(p[2], p[0])), answer->normal));
     for (int i = 1; answer->count == 4 && i < 4; i++) /* whichever two lines are the diagonals */
-        twice = greater(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), answer->normal)));
+        twice =
+            greater(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), answer->normal)));
     return twice / 2;
 }

@@ -29,7 +29,8 @@ static Geom geom_of(const Body *body, double numbers[16])
         Vec3 v = i < 3 ? body->pose.rotation.row[i] : body->pose.position;
         memcpy(numbers + 4 * (ptrdiff_t)i, (double[]){v.x, v.y, v.z, NAN}, 4 * sizeof(double));
     }
-    return (Geom){body, {body->solid->cloud.points, (uint32_t)body->solid->cloud.count, SOURCE_DOUBLES}, numbers + 12, numbers};
+    return (Geom){
+        body, {body->solid->cloud.points, (uint32_t)body->solid->cloud.count, SOURCE_DOUBLES}, numbers + 12, numbers};
 }
 
 static Answer answer_of(Status status, const Contacts *contacts)

@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2154
+# The geometry with NEON, cross-compiled and emulated, against Debian's arm64 Qhull.
+if [[ $(uname -m) != x86_64 ]] || ! grep -q '^ID=debian' /etc/os-release; then
+  skip "NEON under qemu needs Debian on x86-64"
+  return 0
+fi
+need gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+sysroot=$work/arm64/root
+if [[ ! -d $sysroot ]]; then
+  mkdir -p "$work/arm64"
+  echo "deb [arch=arm64] $(ode_origin) main" >"$work/arm64/sources.list"
+  arm_apt=(private_apt "$work/arm64" -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::status=/dev/null)
+  quietly "${arm_apt[@]}" update
+  quietly "${arm_apt[@]}" download libqhull-dev check libsubunit-dev
+  for package in "$work"/arm64/*.deb; do dpkg-deb -x "$package" "$sysroot"; done
+  find "$sysroot" -name '*.so' -delete # the static libraries need nothing more
+fi
+cmake_build "$root" "$work/arm64/build" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc \
+  -DCMAKE_FIND_ROOT_PATH="$sysroot" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY -DCMAKE_EXE_LINKER_FLAGS=-static \
+  -DODESAT_GEOMETRY_ONLY=ON -DODESAT_BUILD_TESTS=ON -DODESAT_STRICT=ON
+
+x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
+suite "geometry with NEON" qemu-aarch64 "$work/arm64/build/bin/geometry-tests"
+check "NEON gives the same bits as x86" says "^$x86_hash from neon" cat "$work/suite.log"

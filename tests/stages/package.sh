@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2154
+# The .deb, and an outside program built three ways.
+need dpkg-dev file git
+ours='^odesat odesat odesat$'
+unpacked=$work/unpacked
+rm -rf "$unpacked" "$work/deb" "$work/outside-package"
+quietly cpack --config "$build/CPackConfig.cmake" -B "$work/deb"
+quietly dpkg-deb -x "$work"/deb/*.deb "$unpacked"
+libraries=$(dirname "$(find "$unpacked" -name libodesat.a)")
+
+exports_only_ours() { ! nm -D --defined-only "$1" | grep -v ' odesat_'; }
+check "the shared library is versioned" says 'SONAME.*libodesat\.so\.0' readelf -d "$libraries/libodesat.so"
+check "it exports only odesat_*" exports_only_ours "$libraries/libodesat.so"
+check "the package depends on ODE" says 'libode' dpkg-deb -f "$work"/deb/*.deb Depends
+for tool in odesat-run odesat-ab odesat-bench; do check "$tool is packaged" says "^$tool [0-9]" "$unpacked/usr/bin/$tool" --version; done
+
+quietly cc "$programs/stack.c" -o "$work/plain" -lode -lm
+check "the installed launcher finds its library" says "$ours" "$unpacked/usr/bin/odesat-run" "$work/plain"
+
+cmake_build "$programs/outside" "$work/outside-package" -DCMAKE_PREFIX_PATH="$unpacked/usr"
+check "find_package, shared" says "$ours" "$work/outside-package/shared"
+check "find_package, static" says "$ours" "$work/outside-package/static"
+
+read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs odesat)
+quietly cc -DINSTALL "$programs/stack.c" "${flags[@]}" -lm -o "$work/outside-pkg-config"
+check "pkg-config" says "$ours" env LD_LIBRARY_PATH="$libraries" "$work/outside-pkg-config"
+
+# A repository of the files as they are now, whether or not this is a checkout.
+repository=$work/repository
+rm -rf "$repository" "$work/outside-fetch" && mkdir "$repository"
+cp -R "$root"/{CMakeLists.txt,LICENSE,README.md,plugin,docs} "$repository"
+quietly git -C "$repository" init -b main
+quietly git -C "$repository" add .
+quietly git -C "$repository" -c user.name=test -c user.email=test@example.invalid commit -m test
+cmake_build "$programs/outside" "$work/outside-fetch" -DODESAT_URL="file://$repository"
+check "FetchContent" says "$ours" "$work/outside-fetch/shared"

@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2154
+# The patch series: builds each patched ODE, and runs ODE's own tests and a stack on it.
+need patch
+fingerprint() { (cd "$1" && find . -type f -print0 | sort -z | xargs -0 cksum | cksum); }
+
+refuses_untouched() {
+  local before
+  before=$(fingerprint "$2")
+  says "$1" exits 1 "$root/patches/apply" "$2" && [[ $(fingerprint "$2") == "$before" ]]
+}
+
+for version in 0.16.2 0.16.6; do
+  tree=$work/patched-$version
+  rm -rf "$tree" && cp -Rp "$(ode_version $version)" "$tree"
+  check "$version: the patches apply" "$root/patches/apply" "$tree"
+  check "$version: a second time is refused" refuses_untouched 'already patched' "$tree"
+
+  # One is static, as programs that vendor ODE have it, and the other is shared.
+  shared=ON link=(-L"$tree-build" "-Wl,-rpath,$tree-build" -lode)
+  [[ $version == 0.16.6 ]] || shared=OFF link=("$tree-build/libode.a" -lqhull_r -lstdc++ -lpthread)
+  cmake_build "$tree" "$tree-build" -Wno-dev -DCMAKE_BUILD_TYPE=None -DODE_WITH_ODESAT=ON -DODE_WITH_DEMOS=OFF -DBUILD_SHARED_LIBS=$shared
+  check "$version: ODE's own tests pass" says '^Success: [0-9]+ tests passed' "$tree-build/tests"
+  quietly cc -I"$tree-build/include" -I"$tree/include" "$programs/stack.c" "${link[@]}" -lm -o "$tree-stack"
+  check "$version: a stack stands, with no call" says '^odesat odesat odesat$' "$tree-stack"
+  check "$version: odesat uses the getters" says 'arrays by getter' env ODESAT_VERBOSE=1 "$tree-stack"
+  check "$version: ODESAT_DISABLE gives stock" says '^stock stock stock$' env ODESAT_DISABLE=1 "$tree-stack"
+done
+suite "the ODE suite on a patched ODE, through its getters" \
+  env CK_RUN_CASE=geoms LD_PRELOAD="$work/patched-0.16.6-build/libode.so" "$build/bin/ode-tests"
+
+tree=$work/unpatchable
+rm -rf "$tree" && cp -R "$(ode_version 0.16.6)" "$tree"
+sed -i 's/ODE_16BIT_INDICES/ODE_SHORT_INDICES/' "$tree/CMakeLists.txt"
+check "a tree that the last patch does not fit is left untouched" refuses_untouched '0003.* does not fit' "$tree"
+check "a folder that is not ODE is refused" refuses_untouched 'not an ODE source tree' "$programs"

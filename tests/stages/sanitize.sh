@@ -1,0 +1,14 @@
+# shellcheck shell=bash disable=SC2154
+# The suites under AddressSanitizer and UBSan, and the threads under ThreadSanitizer.
+sanitized() {
+  cmake_build "$root" "$work/$1" -DCMAKE_BUILD_TYPE=None -DODESAT_BUILD_TESTS=ON -DODESAT_BUILD_TOOLS=OFF \
+    -DCMAKE_C_FLAGS="-g -O1 -fsanitize=$2 -fno-sanitize-recover=all"
+}
+sanitized asan address,undefined,float-cast-overflow
+suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
+suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
+check "the fuzz corpus under ASan and UBSan" "$work/asan/bin/odesat-fuzz" "$root"/tests/fuzz/corpus/*
+
+# Older ThreadSanitizers cannot run with a newer kernel's address randomisation.
+sanitized tsan thread
+suite "threads under TSan" env CK_RUN_CASE=threads TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"

@@ -1,0 +1,27 @@
+# shellcheck shell=bash disable=SC2154
+# The demos and tools, for what they report. No time is judged.
+json_of() { "${@:2}" --json | python3 "$programs/check_json.py" "$1"; }
+check "the example comes to rest" says '^500 kg, at rest at height 0\.33' "$build/bin/odesat-example"
+check "demos/run" says 'recycled [0-9.]+%' "$root/demos/run" --colliders libccd,odesat --bodies 30 --steps 200 pile
+check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --steps 150 --patience 0
+check "odesat-ab: names the valid scenes" says 'Valid: pile, junkyard' exits 2 "$build/bin/odesat-ab" heap
+check "odesat-bench: every section" json_of bench "$build/bin/odesat-bench" --shapes rock,cube-complex --regimes near,deep --rounds 1
+
+# Stands in for a stock routine that fails an assertion, on any ODE.
+quietly cc -shared -fPIC -x c - -o "$work/aborting.so" -lode <<'C'
+void dDebug(int, const char *, ...);
+int native(void) __asm__("_Z20dCollideConvexConvexP6dxGeomS0_iP12dContactGeomi");
+int native(void) { dDebug(1, "parallel edges"); }
+C
+check "odesat-ab: an abort is a result" says 'native aborted in step [0-9]+: parallel edges' \
+  env LD_PRELOAD="$work/aborting.so" "$build/bin/odesat-ab" --steps 50 coins
+
+demo=$root/demos/ode-demo
+quietly "$demo" --list
+check "demo_convex falls, breaks and settles" says '^frame 900: 90 convex hulls, mean height 0\.[0-3].*, spread [2-9]\..*, speed 0\.00' \
+  "$demo" demo_convex --headless --frames 900
+for name in demo_moving_convex demo_boxstack demo_heightfield; do
+  check "$name" says '^odesat: [0-9]+ calls \([1-9][0-9]* convex-convex.* 0 calls refused' "$demo" $name --headless --frames 400 --keys vvvbvvvvv
+done
+check "--stock runs without odesat" says '^frame 100: 2 convex' "$demo" demo_boxstack --stock --headless --frames 100 --keys vv
+check "--compare judges normals" says "odesat's overlaps less [1-9][0-9]* times" "$demo" demo_convex --compare --headless --frames 100
