@@ -41,7 +41,7 @@ static void figures_of(const Trial *trial, const Run *run, double figures[FIGURE
                                          run->invalid,
                                          run->overlaps,
                                          run->missed,
-                                         run->overlaps ? 1e3 * run->worst_penetration : NAN,
+                                         run->overlaps > 0 ? 1e3 * run->worst_penetration : NAN,
                                          1e3 * run->penetration_sum / run->overlaps,
                                          jitter_of(trial, run),
                                          run->outcome == FINISHED ? run->series[run->steps - 1][ASLEEP] : NAN};

@@ -7,11 +7,13 @@
 
 static const Section *const SECTIONS[] = {&QUERIES, &FLOORS, &DISTANCE, &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
 
+enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
+
 static void print_help(void)
 {
     puts("Usage: odesat-bench [OPTION]... [SECTION]...\n"
          "Times convex collision queries. With no section, runs them all, which takes a few minutes.\n\nSections:");
-    for (int i = 0; i < COUNT_OF(SECTIONS); i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
+    for (int i = 0; i < SECTION_COUNT; i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
     puts("\nOptions:\n"
          "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN (N points);\n"
          "                  A-B for a mixed pair, where B may also be box or plane\n"
@@ -65,8 +67,8 @@ static unsigned chosen_sections(int count, char **names)
     unsigned chosen = count ? 0 : ~0u;
     for (int k = 0; k < count; k++) {
         int i = 0;
-        while (i < COUNT_OF(SECTIONS) && strcmp(names[k], SECTIONS[i]->name) != 0) i++;
-        if (i == COUNT_OF(SECTIONS)) {
+        while (i < SECTION_COUNT && strcmp(names[k], SECTIONS[i]->name) != 0) i++;
+        if (i == SECTION_COUNT) {
             fprintf(stderr, "odesat-bench: there is no section \"%s\"; see --help\n", names[k]);
             exit(2);
         }
@@ -100,7 +102,7 @@ int main(int argc, char **argv)
     dInitODE2(0);
     printf(json ? "{\"version\": \"%s\", \"simd\": \"%s\"" : "odesat %s, %s\n\n", odesat_version(),
            odesat_get_option("simd"));
-    for (int i = 0; i < COUNT_OF(SECTIONS); i++)
+    for (int i = 0; i < SECTION_COUNT; i++)
         if (chosen >> i & 1) run_section(SECTIONS[i], &request, json);
     if (json) puts("}");
     odesat_uninstall();

@@ -134,7 +134,7 @@ static void evict_beyond(HullStore *store, int oldest)
 
 static void evict_down_to(HullStore *store, size_t room)
 {
-    if (!store->ghosts && store->budget < store->limit / 2) { /* otherwise there is no room to grow into */
+    if (!store->ghosts && store->budget < store->limit) { /* otherwise there is no room to grow into */
         store->ghosts = calloc(MOST_GHOSTS, sizeof *store->ghosts);
         store->ghost_count = store->ghosts ? MOST_GHOSTS : 0;
     }
@@ -147,8 +147,7 @@ static void grow_if_returning(HullStore *store, uint64_t fingerprint, size_t byt
 {
     if (!store->ghosts || *ghost_of(store, fingerprint) != ghost_mark(fingerprint)) return;
     *ghost_of(store, fingerprint) = 0;
-    if (store->budget < store->limit / 2) store->budget += 3 * bytes;
-    else if (store->limit - store->budget > bytes) store->budget += bytes;
+    store->budget += store->budget < store->limit - 3 * bytes ? 3 * bytes : 0;
 }
 
 static bool make_room(HullStore *store, size_t bytes, size_t scratch)
@@ -199,7 +198,7 @@ static Status complete(HullStore *store, Source source, StoredHull *stored)
     if (status == STATUS_OK) {
         size_t scratch = 2 * stored->hull->scratch_bytes;
         tally(store->counters, COUNT_HULLS_BUILT, 1);
-        grow_if_returning(store, stored->fingerprint, bytes_of(stored));
+        if (bytes_of(stored) <= store->limit / 4) grow_if_returning(store, stored->fingerprint, bytes_of(stored));
         /* With a quarter each, any two hulls and their scratch fit, whatever came before. */
         if (bytes_of(stored) > store->limit / 4 || !make_room(store, bytes_of(stored), scratch))
             status = STATUS_OVER_LIMIT;
@@ -257,7 +256,7 @@ Status ods_store_fetch(HullStore *store, Source source, StoredHull **result)
 
 bool ods_store_open(HullStore *store, size_t limit, bool trusted, Counters *counters)
 {
-    *store = (HullStore){.budget = limit < FIRST_BUDGET ? limit : FIRST_BUDGET,
+    *store = (HullStore){.budget = limit / 2 <= FIRST_BUDGET ? limit : FIRST_BUDGET,
                          .limit = limit,
                          .trusted = trusted,
                          .counters = counters};

@@ -80,7 +80,7 @@ ALWAYS_INLINE Status store_find(HullStore *store, Source source, StoredHull **st
     const Hint *hint = hint_set(store, source.data);
     hint += hint->address != source.data;
     bool trusted = store->trusted && source.kind < SOURCE_BOX_DOUBLES;
-    if (hint->address != source.data || !hint->stored || !holds(hint->stored, source, trusted))
+    if (!source.data || hint->address != source.data || !hint->stored || !holds(hint->stored, source, trusted))
         return ods_store_fetch(store, source, stored);
     hint->stored->last_use = ++store->clock;
     *stored = hint->stored;

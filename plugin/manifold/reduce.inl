@@ -43,7 +43,7 @@ ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int mos
     for (int i = candidates->block_count - 1; i >= 0; i--)
         bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
     int count = __builtin_popcountll(bits);
-    for (; bits && count <= most; bits &= bits - 1) *list++ = __builtin_ctzll(bits);
+    for (int i = 0; i < count && count <= most; i++, bits &= bits - 1) list[i] = __builtin_ctzll(bits);
     return count;
 }
 

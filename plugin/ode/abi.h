@@ -55,8 +55,8 @@ typedef void *Allocator(size_t size);
 typedef void AnyFunction(void);
 
 /* One copy of ODE. The getters may be null. */
-#define ODE_FUNCTION_FIELD(result, name, parameters) result(*name) parameters; /* NOLINT(bugprone-macro-parentheses) \
-                                                                                */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define ODE_FUNCTION_FIELD(result, name, parameters) result(*name) parameters;
 typedef struct {
     EACH_ODE_FUNCTION(ODE_FUNCTION_FIELD)
     EACH_ODE_GETTER(ODE_FUNCTION_FIELD)

@@ -26,6 +26,7 @@ EACH_ODE_GETTER(DECLARE_GETTER)
 
 static OdeApi linked_ode(void)
 {
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LINK_FUNCTION(result, name, parameters) .name = (result(*) parameters)(AnyFunction *)(name),
 #define LINK_GETTER(result, name, parameters) .name = optional_##name,
     return (OdeApi){EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};

@@ -92,6 +92,7 @@ static void note_first_query(void) { report_progress(PROGRESS_QUERIED); }
 static void attach_to(void *library)
 {
     bool complete = true;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LOAD_OPTIONAL(result, name, parameters) ode.name = (result(*) parameters)function_in(library, #name);
 #define LOAD_REQUIRED(result, name, parameters) LOAD_OPTIONAL(result, name, parameters) complete &= ode.name != NULL;
     OdeApi ode;

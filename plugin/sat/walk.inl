@@ -19,9 +19,9 @@ typedef struct {
 } Flat;
 
 typedef struct {
+    Vector origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
     const Query *query;
     int side, edge;
-    Vector origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
     Axis *best;
     uint64_t crossings;
 } Walk;

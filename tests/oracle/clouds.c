@@ -151,6 +151,7 @@ static int number_after(const char *name, const char *prefix)
 
 Cloud cloud_named(const char *name, Random *random)
 {
+    const Pose askew = {{{{0.36, 0.48, -0.8}, {-0.8, 0.6, 0}, {0.48, 0.64, 0.6}}}, {0.1, -0.2, 0.15}};
     const Vec3 round = {1, 1, 1}, half = {0.5, 0.5, 0.5};
 #define SHAPE(text, cloud) \
     if (strcmp(name, text) == 0) return cloud
@@ -169,10 +170,10 @@ Cloud cloud_named(const char *name, Random *random)
     SHAPE("lattice", lattice(half, 0));
     SHAPE("dome", lattice((Vec3){30, 30, 1}, 0.004));
     SHAPE("distant", moved(cloud_ball(random, 14, round), pose_at((Vec3){-7, 20, 3})));
-    SHAPE("noisy", shaken(moved(cloud_prism(10, 0.7, 0.4), random_pose(random, 0)), random, 7e-7));
+    SHAPE("noisy", shaken(moved(cloud_prism(10, 0.7, 0.4), askew), random, 7e-7));
     SHAPE("warped", shaken(lattice(half, 0), random, 2e-4));
-    SHAPE("flat", moved(cloud_ball(random, 9, (Vec3){1, 0.6, 0}), random_pose(random, 0.3)));
-    SHAPE("line", moved(cloud_ball(random, 3, (Vec3){1, 0, 0}), random_pose(random, 0.3)));
+    SHAPE("flat", moved(cloud_ball(random, 9, (Vec3){1, 0.6, 0}), askew));
+    SHAPE("line", moved(cloud_ball(random, 3, (Vec3){1, 0, 0}), askew));
     SHAPE("point", cloud_ball(random, 1, round));
 #undef SHAPE
     if (number_after(name, "ball")) return cloud_ball(random, number_after(name, "ball"), round);

@@ -11,5 +11,5 @@ for compiler in gcc clang; do
   check "$compiler -Wall -Wextra -Wconversion -Werror" cmake --build "$work/strict-$compiler" --parallel "$jobs"
 done
 
-tidy() { printf '%s\n' "${sources[@]}" | grep '\.c$' | xargs -d '\n' -P "$jobs" -n 4 clang-tidy --quiet -p "$work/strict-clang" 2>&1 | { ! grep -A 3 -E '(error|warning):'; }; }
+tidy() { printf '%s\n' "${sources[@]}" | grep '\.c$' | xargs -d '\n' -P "$jobs" -n 1 clang-tidy --quiet -p "$work/strict-clang" 2>&1 | { ! grep -A 3 -E '(error|warning):'; }; }
 check "clang-tidy" tidy
