@@ -55,7 +55,7 @@ static void write_culling(FILE *out)
     }
     fputs("],\"stops\":[", out);
     for (int stop = STOPS, written = 0; stop >= 0; stop--) {
-        int32_t lists[2][2][3 * POINTS];
+        int32_t lists[2][2][7 * POINTS];
         Survivors survivors[2] = {{lists[0][0], lists[0][1], 0, 0}, {lists[1][0], lists[1][1], 0, 0}};
         Counters counters = {0};
         moving.position.x = 2.0 * stop / STOPS;

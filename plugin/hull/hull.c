@@ -29,8 +29,8 @@ static size_t lay_out(Hull *hull, const Plan *plan, char *memory)
     PLACE(hull->faces, hull->face_count);
     PLACE(hull->edges, hull->edge_count);
     PLACE(hull->rings, plan->ring_floats + LANES);
-    PLACE(hull->face_clusters, hull->atlas_side ? hull->face_count / CLUSTER_SIZE + 1 : 0);
-    PLACE(hull->edge_clusters, hull->atlas_side ? hull->edge_count / CLUSTER_SIZE + 1 : 0);
+    PLACE(hull->face_cones, cone_blocks(hull->face_count));
+    PLACE(hull->edge_cones, cone_blocks(hull->edge_count));
     PLACE(hull->atlas, 6 * hull->atlas_side * hull->atlas_side);
 #undef PLACE
     return aligned_size(used);
@@ -205,7 +205,7 @@ static Status assemble(Plan *plan, Vec3 center, Hull **result)
     add_edges(hull, plan);
     add_arcs(hull);
     add_spokes(hull, plan);
-    if (hull->atlas_side) ods_hull_add_indexes(hull, &plan->topology);
+    ods_hull_add_indexes(hull, &plan->topology);
     return STATUS_OK;
 }
 

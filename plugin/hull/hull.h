@@ -10,7 +10,8 @@ enum {
     HULL_MAX_POINTS = 65535,
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
-    CLUSTER_SIZE = 64
+    /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
+    FEW_BLOCKS = 24
 };
 
 /* Lanes hold squared lengths, which must stay inside the range of a float. */
@@ -60,12 +61,12 @@ typedef struct {
     VecBlock direction; /* from vertex[0] to vertex[1] */
 } ArcBlock;
 
-/* A cone around the normals of CLUSTER_SIZE neighbouring faces or edges of a big hull. */
+/* For each of eight blocks of faces or edges, a cone around its normals. */
 typedef struct {
-    Vec3 axis;
-    double cosine, sine;
-    double least_offset; /* of the hull's surface along any of those normals */
-} Cluster;
+    VecBlock axis;
+    float cosine[LANES], sine[LANES];
+    float least_offset[LANES]; /* of the hull's surface along any of those normals */
+} ConeBlock;
 
 /* The edges that leave one vertex. */
 typedef struct {
@@ -92,7 +93,7 @@ typedef struct {
     SpokeBlock *spokes;
     int32_t *first_spoke_block; /* for each vertex, and one more */
     float *rings;
-    Cluster *face_clusters, *edge_clusters;
+    ConeBlock *face_cones, *edge_cones;
     int32_t *atlas; /* a cube map from directions to vertices that are about the farthest that way */
 
     size_t bytes;
@@ -105,6 +106,8 @@ Status ods_hull_from_points(const Vec3 *points, int count, Hull **hull);
 
 /* The same for a box around the origin, without Qhull. */
 Status ods_hull_from_box(Vec3 half_lengths, Hull **hull);
+
+ALWAYS_INLINE int cone_blocks(int count) { return blocks_for(count) > FEW_BLOCKS ? blocks_for(blocks_for(count)) : 0; }
 
 ALWAYS_INLINE float *ring_row(const Hull *hull, Ring ring, int row)
 {

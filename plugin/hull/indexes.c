@@ -1,5 +1,8 @@
 #include "hull/indexes.h"
 
+/* Taken off a cosine, so that rounding to floats leaves no normal outside its cone. */
+#define CONE_MARGIN 1e-6
+
 static int climb_from(const Hull *hull, const Topology *topology, int vertex, Vec3 direction)
 {
     double height = dot(direction, hull->vertices[vertex]);
@@ -37,32 +40,36 @@ static const Face *face_of_entry(const Hull *hull, bool edges, int i)
 
 /* A cone narrower than a hemisphere holds every arc whose ends it holds, and along an arc the surface is
  * nearest at an end. A wider cone is made the whole sphere. */
-static Cluster cluster_of(const Hull *hull, bool edges, int first, int end)
+static void set_cone(const Hull *hull, bool edges, int first, int end, ConeBlock *cones, int lane)
 {
-    Cluster cluster = {.cosine = 1, .least_offset = hull->radius};
-    for (int i = first; i < end; i++) cluster.axis = add(cluster.axis, face_of_entry(hull, edges, i)->normal);
-    cluster.axis = unit(cluster.axis);
+    Vec3 axis = {0, 0, 0};
+    double cosine = 1, least_offset = hull->radius;
+    for (int i = first; i < end; i++) axis = add(axis, face_of_entry(hull, edges, i)->normal);
+    axis = unit(axis);
     for (int i = first; i < end; i++) {
-        const Face *face = face_of_entry(hull, edges, i);
-        cluster.cosine = lesser(cluster.cosine, dot(cluster.axis, face->normal));
-        cluster.least_offset = lesser(cluster.least_offset, face->offset - HULL_FUZZ * hull->radius);
+        cosine = lesser(cosine, dot(axis, face_of_entry(hull, edges, i)->normal) - CONE_MARGIN);
+        least_offset = lesser(least_offset, face_of_entry(hull, edges, i)->offset);
     }
-    if (cluster.cosine <= 0) cluster.cosine = -1;
-    cluster.sine = sqrt(1 - cluster.cosine * cluster.cosine);
-    return cluster;
+    if (cosine <= 0) cosine = -1, axis = (Vec3){0, 0, 0};
+    block_set(&cones->axis, lane, axis);
+    cones->cosine[lane] = (float)cosine;
+    cones->sine[lane] = (float)sqrt(1 - cosine * cosine);
+    cones->least_offset[lane] = (float)(least_offset - HULL_FUZZ * hull->radius);
 }
 
-static void add_clusters(Hull *hull, bool edges)
+static void add_cones(Hull *hull, bool edges)
 {
-    Cluster *cluster = edges ? hull->edge_clusters : hull->face_clusters;
-    int entries = edges ? 2 * hull->edge_count : hull->face_count, step = edges ? 2 * CLUSTER_SIZE : CLUSTER_SIZE;
-    for (int first = 0; first < entries; first += step)
-        *cluster++ = cluster_of(hull, edges, first, first + step < entries ? first + step : entries);
+    ConeBlock *cones = edges ? hull->edge_cones : hull->face_cones;
+    int count = edges ? hull->edge_count : hull->face_count, ends = edges ? 2 : 1;
+    for (int i = 0; cone_blocks(count) > 0 && i < blocks_for(count); i++) {
+        int end = (i + 1) * LANES < count ? (i + 1) * LANES : count;
+        set_cone(hull, edges, ends * i * LANES, ends * end, &cones[block_of(i)], lane_of(i));
+    }
 }
 
 void ods_hull_add_indexes(Hull *hull, const Topology *topology)
 {
     add_atlas(hull, topology);
-    add_clusters(hull, false);
-    add_clusters(hull, true);
+    add_cones(hull, false);
+    add_cones(hull, true);
 }

@@ -1,4 +1,4 @@
-/* What lets a query on a big hull skip most of it: the atlas and the clusters. */
+/* What lets a query skip most of a hull: the atlas and the cones. */
 #ifndef ODESAT_HULL_INDEXES_H
 #define ODESAT_HULL_INDEXES_H
 

@@ -56,12 +56,27 @@ static int by_key(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* The place of a direction along a Hilbert curve through each face of a cube map. */
+static uint64_t curve_place(Vec3 direction)
+{
+    enum { SIDE = 1 << 10 };
+    int cell = atlas_cell(SIDE, direction), x = cell % SIDE, y = cell / SIDE % SIDE, place = cell / (SIDE * SIDE);
+    for (int half = SIDE / 2; half > 0; half /= 2) {
+        int right = (x & half) != 0, up = (y & half) != 0;
+        place = 4 * place + (3 * right ^ up);
+        if (up) continue;
+        int old_x = x, flip = right ? SIDE - 1 : 0;
+        x = y ^ flip;
+        y = old_x ^ flip;
+    }
+    return (uint64_t)place;
+}
+
 /* No two faces start with the same two corners. */
 static uint64_t key_of(const Polyhedron *shape, int face)
 {
-    int side = 1 + (int)sqrt(shape->face_count / (3.0 * CLUSTER_SIZE));
     const int32_t *corners = &shape->corners[shape->first_corner[face]];
-    return (uint64_t)atlas_cell(side, shape->normals[face]) << 40 | (uint64_t)corners[0] << 20 | (uint64_t)corners[1];
+    return curve_place(shape->normals[face]) << 40 | (uint64_t)corners[0] << 20 | (uint64_t)corners[1];
 }
 
 static void copy_in_order(const Polyhedron *shape, const SortedFace *keys, int32_t *new_number, Polyhedron *sorted)

@@ -10,6 +10,8 @@
 
 /* A patch whose normal is farther than this from the axis is seen edge-on, and has no usable plane. */
 #define LEAST_FACING 0.1
+/* Only a patch this nearly square to the axis rests on the other's corners. A steeper one touches with its own. */
+#define NEARLY_FLAT 0.99
 /* In radii. Borders are moved by this much, so that rounding neither loses nor doubles a shared corner. */
 #define CLIP_NOISE 3e-7
 /* Rounding can leave this share of a side that lies wholly outside. */
@@ -172,7 +174,7 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patc
                                 Candidates *candidates)
 {
     Ring sides = incident->face->outline, corners = reference->face->outline;
-    bool can_cover = incident->cosine > LEAST_FACING && !incident->face->pointed;
+    bool can_cover = incident->cosine > NEARLY_FLAT && !incident->face->pointed;
     VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
     candidates->positions = positions;
     candidates->block_count = 2 * blocks_for(sides.count) + (can_cover ? blocks_for(corners.count) : 0);

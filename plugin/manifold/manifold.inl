@@ -13,9 +13,6 @@
 /* In radii of the smaller hull: how much less deep than the axis a clipped point may be and still stand
  * for the deepest. A fifth of the contract's slack. */
 #define DEEP_ENOUGH 2e-4
-/* A's patch is the reference down to this cosine: its plane is used in double precision, and it is the
- * larger hull whose corners a float would blur. */
-#define GOOD_FACING 0.7
 
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
 ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int side, Patch *patch)
@@ -57,11 +54,12 @@ ALWAYS_INLINE void set_point(LocalPoint *point, Vector position, float depth)
     point->depth = depth;
 }
 
-/* The side whose patch the other is clipped against, or -1 if neither can serve. */
+/* The side whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
+ * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
 ALWAYS_INLINE int reference_side(const Patch patches[2])
 {
     double a = patches[0].face->pointed ? 0 : patches[0].cosine, b = patches[1].face->pointed ? 0 : patches[1].cosine;
-    return greater(a, b) < LEAST_FACING ? -1 : a < lesser(b, GOOD_FACING);
+    return greater(a, b) < LEAST_FACING ? -1 : a < lesser(b, 0.5 * (1 + NEARLY_FLAT));
 }
 
 ALWAYS_INLINE Pose plain_pose(const Placement *placement)
@@ -100,7 +98,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
-    Candidates candidates = {NULL, NULL, 0, (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
+    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
     int side = reference_side(patches);
     if (side >= 0) clip_patches(query, axis, &patches[side], &patches[1 - side], &candidates);
     const Vector own[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};

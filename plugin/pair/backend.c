@@ -196,6 +196,11 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
 {
     StoredHull *stored[2];
     contacts->count = 0;
+    for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
+        __builtin_prefetch(geoms[i].position);
+        __builtin_prefetch(geoms[i].rotation + 4);
+        __builtin_prefetch(geoms[i].rotation + 10);
+    }
     bool caching = collider->settings.cache != CACHE_OFF;
     PairRecord *record = caching ? table_find(&collider->pairs, geoms[0].id, geoms[1].id) : NULL;
     Status status = find_hulls(&collider->hulls, &geoms[0].source, &geoms[1].source, stored);

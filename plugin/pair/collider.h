@@ -18,7 +18,7 @@ typedef struct {
     const double *position, *rotation; /* as in ODE: rows of four, whose last element is not used */
 } Geom;
 
-/* What the bounds cannot cull on one hull, given the best axis. The lists need room for all. */
+/* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
 typedef struct {
     int32_t *faces, *edges;
     int face_count, edge_count;

@@ -64,6 +64,8 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
     for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask) {
         if (table->slots[i].tag != tag) continue;
         PairRecord *record = &table->records[table->slots[i].number - 1];
+        /* Between two steps the solver empties the processor's caches, and the rest is wanted soon. */
+        for (int line = 1; line <= 3; line++) __builtin_prefetch((const char *)record + 64 * (ptrdiff_t)line, 1);
         const void *first = record->geoms[0], *second = record->geoms[1];
         if (!(((first == a) & (second == b)) | ((first == b) & (second == a)))) continue;
         table->returns += record->overdue;
