@@ -98,7 +98,8 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
-    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
+    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0,
+                             (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
     int side = reference_side(patches);
     if (side >= 0) clip_patches(query, axis, &patches[side], &patches[1 - side], &candidates);
     const Vector own[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};

@@ -45,7 +45,8 @@ ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, 
     uint64_t bits = 0;
     for (ptrdiff_t i = batch.count - 1; i >= 0; i--) {
         int block = batch.blocks[i];
-        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[block], probe) : arc_stays(&hull->arcs[block], probe));
+        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[block], probe)
+                                                       : arc_stays(&hull->arcs[block], probe));
     }
     return bits;
 }
@@ -55,7 +56,8 @@ ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const Probe *probe, Lanes
 {
     Lanes cosine = lanes_load(cones->cosine), along = lanes3_dot(lanes3_load(&cones->axis), probe->center);
     Lanes across = lanes_sqrt(lanes_max(lanes_sub(squared, lanes_mul(along, along)), lanes_splat(0)));
-    Lanes most = lanes_select(lanes_at_least(along, lanes_mul(distance, cosine)), distance, lanes_dot2(along, cosine, across, lanes_load(cones->sine)));
+    Lanes most = lanes_select(lanes_at_least(along, lanes_mul(distance, cosine)), distance,
+                              lanes_dot2(along, cosine, across, lanes_load(cones->sine)));
     return lanes_above(lanes_sub(most, lanes_load(cones->least_offset)), probe->level);
 }
 
@@ -90,7 +92,8 @@ typedef struct {
     bool made, lanky;
 } MoreProbes;
 
-NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, Batch batch, uint64_t bits, MoreProbes *probes)
+NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, Batch batch,
+                                   uint64_t bits, MoreProbes *probes)
 {
     if (!probes->made) {
         const Hull *other = query->hull[1 - side];
@@ -118,13 +121,15 @@ ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind,
     const Hull *hull = query->hull[side];
     int total = kind == FACE ? hull->face_count : hull->edge_count;
     if (kind == FACE ? query->techniques.no_face_cull : query->techniques.no_edge_cull) return list_all(total, list);
-    static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
+    static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
+                                                   12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
     const Probe sphere = {lanes3_of(query->into[side].position), lanes_of(other_reach - best->depth)};
     const int32_t *blocks = all_blocks;
     int block_count = blocks_for(total), last = block_count - 1;
     if (block_count > FEW_BLOCKS) {
         blocks = list + total + LANES;
-        block_count = list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, list + total + LANES);
+        block_count =
+            list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, list + total + LANES);
     }
     MoreProbes more;
     more.made = false;
@@ -133,7 +138,8 @@ ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind,
         Batch batch = {blocks + first, block_count - first < LANES ? block_count - first : LANES};
         int padding = batch.blocks[batch.count - 1] == last ? -total & (LANES - 1) : 0;
         uint64_t bits = staying(hull, kind, batch, &sphere) & UINT64_MAX >> (64 - LANES * batch.count + padding);
-        if (__builtin_popcountll(bits) > FEW_SURVIVORS) bits = cull_further(query, side, kind, best, batch, bits, &more);
+        if (__builtin_popcountll(bits) > FEW_SURVIVORS)
+            bits = cull_further(query, side, kind, best, batch, bits, &more);
         for (; bits; bits &= bits - 1) {
             int bit = __builtin_ctzll(bits);
             *next++ = LANES * batch.blocks[block_of(bit)] + lane_of(bit);

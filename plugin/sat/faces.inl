@@ -32,6 +32,12 @@ ALWAYS_INLINE void offer_face(const Query *query, int side, int index, int verte
     improve(query, best, side, normal_of(face), depth);
 }
 
+ALWAYS_INLINE void scan_face(const Query *query, int side, int index, Axis *best)
+{
+    Vector inward = opposing_face(query, side, &query->hull[side]->faces[index]);
+    offer_face(query, side, index, scan_support(query->hull[1 - side], inward), best);
+}
+
 /* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
 static int probe_face(const Query *query, int side, int index, Axis *best)
 {
@@ -57,8 +63,7 @@ ALWAYS_INLINE void scan_faces(const Query *query, int side, const int32_t *list,
         winner = depth < least ? list[i] : winner;
         least = lesser(depth, least);
     }
-    if (winner >= 0)
-        offer_face(query, side, winner, scan_support(other, opposing_face(query, side, &faces[winner])), best);
+    if (winner >= 0) scan_face(query, side, winner, best);
 }
 
 /* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */

@@ -6,7 +6,8 @@
  *   4. The same for the edges: in pairs, or by the overlay walk if many are left.
  *   5. Settle the winner in double precision.
  *
- * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails. */
+ * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
+ * deep overlap go straight to them. */
 #pragma once
 #include "sat/climb.inl"
 #include "sat/walk.inl"
@@ -14,7 +15,7 @@
 /* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
 enum { MOST_EDGES_TO_PAIR = 96 };
 /* In both hulls together. */
-enum { MOST_VERTICES_TO_SWEEP = 24 };
+enum { MOST_VERTICES_TO_SWEEP = 24, MOST_VERTICES_NOT_TO_CLIMB = 80 };
 /* In inscribed radii of B. */
 #define DEEP_OVERLAP 0.1
 
@@ -119,30 +120,32 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
     if (best->depth < start) settle(query, best);
 }
 
-/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs
- * more than the culling that it brings. */
+/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs more
+ * than the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
 ALWAYS_INLINE bool is_small_and_deep(const Query *query)
 {
     const Hull *a = query->hull[0], *b = query->hull[1];
     double reach = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
-    return a->vertex_count + b->vertex_count <= MOST_VERTICES_TO_SWEEP && a->radius < 100 * b->radius &&
-           v_dot(query->into[0].position, query->into[0].position) < reach * fabs(reach);
+    return v_dot(query->into[0].position, query->into[0].position) < reach * fabs(reach) &&
+           a->vertex_count + b->vertex_count <= MOST_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
 }
 
 /* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
 NEVER_INLINE void direct_search(const Query *query, Axis *best)
 {
     count_search(query);
-    const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
-    int side = winners[1].score > winners[0].score, index = winner_index(winners[side]);
-    const Face *face = &query->hull[side]->faces[index];
-    improve(query, best, side, normal_of(face), -winners[side].score);
-    set_features(&best->features, side, FACE, index,
-                 scan_support(query->hull[1 - side], opposing_face(query, side, face)));
-    for (int i = 0; i < 2; i++) best->witness[i] = query->into[i].position;
+    for (int side = 0; side < 2; side++) best->witness[side] = query->into[side].position;
+    best->depth = INFINITY;
     best->margin = 0;
+    if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MOST_VERTICES_TO_SWEEP) {
+        const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
+        int side = winners[1].score > winners[0].score;
+        scan_face(query, side, winner_index(winners[side]), best);
+    } else {
+        scan_face(query, 0, guess_face(query), best);
+        for (int side = 1; side >= 0; side--) search_faces(query, side, best);
+    }
     search_edges(query, best);
-    if (best->features.kind[0] != EDGE) best->depth = face_depth(query, side, face, best->features.index[1 - side]);
 }
 
 /* `last` is null, or the features of a call in nearly the same pose. */
