@@ -21,9 +21,10 @@ typedef struct {
 #define ARC_FIELD(field) (offsetof(ArcBlock, field) / sizeof(float))
 
 /* An edge's place in the first array of its block. */
-ALWAYS_INLINE const float *arc_of(const Hull *hull, int edge)
+ALWAYS_INLINE const float *arc_of(const ArcBlock *arcs, int edge)
 {
-    return (const float *)&hull->arcs[block_of(edge)] + lane_of(edge);
+    size_t index = (unsigned)edge;
+    return (const float *)arcs + index + index / LANES * (sizeof *arcs / sizeof(float) - LANES);
 }
 
 ALWAYS_INLINE Lanes gather(const float *const arcs[LANES], size_t field)
@@ -41,7 +42,7 @@ ALWAYS_INLINE Lanes3 gather3(const float *const arcs[LANES], size_t field)
 ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const FloatBasis *basis, Vector position)
 {
     const float *from[LANES];
-    for (int i = 0; i < LANES; i++) from[i] = arc_of(hull, edges[i]);
+    for (int i = 0; i < LANES; i++) from[i] = arc_of(hull->arcs, edges[i]);
     Lanes3 mid = lanes3_rotate(basis, gather3(from, ARC_FIELD(mid.normal)));
     Lanes3 side = lanes3_rotate(basis, gather3(from, ARC_FIELD(side.normal))), shift = lanes3_of(position);
     return (Arcs){mid,
@@ -86,7 +87,7 @@ ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); 
 NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {
-    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - side], single));
+    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - side]->arcs, single));
     Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
     Winner winner = lanes_winner(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
                                              lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
@@ -103,7 +104,7 @@ ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2]
     int side =
         blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
     const EdgeList packed = lists[side], singles = lists[1 - side];
-    const Hull *other = query->hull[1 - side];
+    const ArcBlock *other = query->hull[1 - side]->arcs;
     FloatBasis basis;
     float_basis(&basis, query->into[1 - side].basis);
     for (int i = 0, last = packed.edges[packed.count - 1]; i < LANES; i++) packed.edges[packed.count + i] = last;

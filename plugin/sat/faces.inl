@@ -77,11 +77,12 @@ ALWAYS_INLINE Winner sweep_faces(const Query *query, int side)
     for (int i = 0; i < blocks_for(hull->face_count); i++) {
         Lanes3 normal = lanes3_rotate(&basis, lanes3_load(&hull->planes[i].normal));
         Lanes even = lanes_splat(-LANES_LOWEST), odd = even;
-        for (int vertex = 0; vertex < other->vertex_count; vertex += 2) {
-            const float *x = other->vertex_blocks[block_of(vertex)].x + lane_of(vertex);
-            even = lanes_min(even, lanes3_dot(normal, lanes3_spread(x, LANES)));
-            odd = lanes_min(odd, lanes3_dot(normal, lanes3_spread(x + 1, LANES)));
-        }
+        const VecBlock *block = other->vertex_blocks;
+        for (int left = other->vertex_count; left > 0; left -= LANES, block++)
+            for (int lane = 0; lane < LANES && lane < left; lane += 2) {
+                even = lanes_min(even, lanes3_dot(normal, lanes3_splat(block, lane)));
+                odd = lanes_min(odd, lanes3_dot(normal, lanes3_splat(block, lane + 1)));
+            }
         leaders_offer(&leaders, lanes_add(lanes_min(even, odd), height_over(&hull->planes[i], center)));
     }
     tally(query->counters, COUNT_FACES_TESTED, (uint64_t)hull->face_count);
