@@ -27,19 +27,24 @@ is_present() {
   esac >/dev/null 2>&1
 }
 
+as_root() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo)
+  ((EUID == 0)) || command -v sudo >/dev/null || die "please run as root: $*"
+  "${sudo[@]}" "$@"
+}
+
+update_package_lists() { as_root apt-get update -qq >&2 || true; } # one dead repository must not stop the rest
+
 # need PACKAGE...
 need() {
-  local missing=() package as_root=()
+  local missing=() package
   for package in "$@"; do is_present "$package" || missing+=("$package"); done
   ((${#missing[@]})) || return 0
   command -v apt-get >/dev/null || die "please install these, or your system's names for them: ${missing[*]}"
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "please run as root: apt-get install ${missing[*]}"
-    as_root=(sudo)
-  fi
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 || true # one dead repository must not stop the rest
-  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+  update_package_lists
+  quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
 # Shows a command's output only if it fails.
@@ -72,14 +77,15 @@ private_apt() {
 # Prints the mirror and the suite that this system's ODE package comes from.
 ode_origin() {
   command -v apt-get >/dev/null || die "this is not Debian or Ubuntu, so set ODE_SOURCE_DIR to a copy of ODE's source"
-  apt-cache madison libode-dev | awk -F'|' '/Packages/ { split($3, words, " "); sub("/[^/]*$", "", words[2]); print words[1], words[2]; exit }'
+  [[ $(apt-cache madison libode-dev) == *Packages* ]] || update_package_lists
+  apt-cache madison libode-dev | awk -F'|' '/Packages/ { split($3, words, " "); sub("/[^/]*$", "", words[2]); print words[1], words[2]; exit }' || true
 }
 
 # ode_source [SUITE]: prints the folder of ODE's upstream source, from the source package of this system or of SUITE.
 ode_source() {
   local mirror suite folder
   read -r mirror suite < <(ode_origin) || true
-  [[ -n $mirror ]] || die "apt does not know libode-dev. Run apt-get update, or set ODE_SOURCE_DIR to a copy of ODE's source"
+  [[ -n $mirror ]] || die "apt does not know libode-dev. Set ODE_SOURCE_DIR to a copy of ODE's source"
   suite=${1:-$suite}
   folder=$build/ode-source/$suite
   if [[ ! -d $folder/ode ]]; then

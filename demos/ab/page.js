@@ -139,7 +139,7 @@ function drawParts(pen, project, run, frame) {
       if (role === FREE)
         outline(pen, corners, colour(run.collider, 38 + 40 * light), '#1d253055');
       else if (role === DRIVEN)
-        outline(pen, corners, '#8892a018', '#6b758566');
+        outline(pen, corners, '#8892a028', '#6b758588');
       else if (role === WALL)
         outline(pen, corners, '', '#8892a026');
     }

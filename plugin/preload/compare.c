@@ -2,6 +2,7 @@
 #include "ode/options.h"
 #include "preload/verdicts.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -109,6 +110,10 @@ ColliderFunction *const ods_comparers[2][PARTNER_KINDS] = {EACH_COLLIDER(COLLIDE
 __attribute__((destructor)) static void report_at_exit(void)
 {
     if (pthread_mutex_trylock(&lock) != 0) return; /* a thread is still colliding, or was when we were forked */
+    /* The program's locale may have a decimal comma, which would spoil the lists of numbers. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
     ods_print_verdicts();
+    uselocale(hosts);
+    if (plain) freelocale(plain);
     pthread_mutex_unlock(&lock);
 }

@@ -31,21 +31,23 @@ static AnyFunction *function_in(void *library, const char *name)
     return function;
 }
 
-/* The ODE that is visible from a scope, or null. The handle is never closed, so ODE cannot be unloaded while
- * we point into it. */
-static void *ode_in(void *scope)
+/* The library, other than this one, in which a scope finds a function; or null. The handle is never closed, so ODE
+ * cannot be unloaded while we point into it. */
+static void *ode_in(void *scope, const char *name)
 {
-    Dl_info info;
-    void *marker = dlsym(scope, "dSetColliderOverride");
-    if (!marker || !dladdr(marker, &info)) return NULL;
-    return dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    static const char here;
+    Dl_info found, ours;
+    void *function = dlsym(scope, name);
+    if (!function || !dladdr(function, &found) || !dladdr(&here, &ours) || found.dli_fbase == ours.dli_fbase)
+        return NULL;
+    return dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-static void *ode_used_by(const char *file)
+static void *ode_used_by(const char *file, const char *name)
 {
     void *user = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!user) return NULL;
-    void *ode = ode_in(user);
+    void *ode = ode_in(user, name);
     dlclose(user);
     return ode;
 }
@@ -65,24 +67,24 @@ static int name_object(struct dl_phdr_info *object, size_t size, void *data)
 }
 
 /* The newest wins. The list is walked anew for each name, as dlopen must not be called while it is locked. */
-static void *any_loaded_ode(void)
+static void *any_loaded_ode(const char *name)
 {
     void *ode = NULL;
     Listing listing = {0};
     for (int index = 1; dl_iterate_phdr(name_object, &listing); listing.remaining = index++) {
-        void *found = ode_used_by(listing.name);
+        void *found = ode_used_by(listing.name, name);
         ode = found ? found : ode;
     }
     return ode;
 }
 
 /* As the dynamic linker does: the global scope first, then the caller's own. A tail call hides the caller. */
-static void *find_ode(const void *caller)
+static void *find_ode(const void *caller, const char *name)
 {
     Dl_info info;
-    void *ode = ode_in(RTLD_NEXT);
-    if (!ode && dladdr(caller, &info)) ode = ode_used_by(info.dli_fname);
-    if (!ode) ode = any_loaded_ode();
+    void *ode = ode_in(RTLD_NEXT, name);
+    if (!ode && dladdr(caller, &info)) ode = ode_used_by(info.dli_fname, name);
+    if (!ode) ode = any_loaded_ode(name);
     if (!ode) ods_say("the program starts ODE, but no ODE library is loaded");
     return ode;
 }
@@ -100,7 +102,7 @@ static void attach_to(void *library)
     EACH_ODE_GETTER(LOAD_OPTIONAL)
     report_progress(PROGRESS_SAW_ODE);
     if (!complete) {
-        ods_say("not installed: this ODE lacks functions that 0.16 has");
+        ods_say("not installed: this ODE does not export all the functions that odesat needs");
         return;
     }
     bool single = ods_is_single(&ode), compare = ods_options()->compare != COMPARE_OFF;
@@ -129,7 +131,7 @@ static void attach_unless_running(void *library)
 
 void init_colliders(void)
 {
-    void *ode = find_ode(__builtin_return_address(0));
+    void *ode = find_ode(__builtin_return_address(0), INIT_COLLIDERS);
     AnyFunction *real = function_in(ode, INIT_COLLIDERS);
     if (!real) return;
     real();
@@ -140,7 +142,7 @@ void init_colliders(void)
 
 static int start_ode(const void *caller, const char *name, const unsigned *flags)
 {
-    void *ode = find_ode(caller);
+    void *ode = find_ode(caller, name);
     AnyFunction *real = function_in(ode, name);
     unsigned before = colliders_started;
     int started = real != NULL;

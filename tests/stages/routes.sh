@@ -61,6 +61,13 @@ cp -P "$work"/recent-build/libode.so* "$work/symbolic/"
 check "an ODE that binds its own calls: linked" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/recent-plain"
 check "an ODE that binds its own calls: a module" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/loader" "$work/recent-module.so"
 
+# A module that hides most of its ODE cannot be served, but it must still start.
+echo '{ global: run_stack; dInitODE*; local: *; };' >"$work/hiding.map"
+mapfile -t ode_objects < <(find "$work/single-build/CMakeFiles/ODE.dir" -name '*.o')
+quietly c++ -shared -fPIC -I"$work/single/include" -x c "$programs/stack.c" -x none "${ode_objects[@]}" \
+  -Wl,--version-script="$work/hiding.map" -o "$work/hiding.so"
+check "a module that hides its ODE runs on stock" says '^stock stock stock$' "$run" "$work/loader" "$work/hiding.so"
+
 static_ode=("$(cc -print-file-name=libode.a)" -lccd -lstdc++ -lpthread -lm)
 quietly cc -s -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" -lqhull_r "${static_ode[@]}" -o "$work/all-static"
 quietly cc "$programs/stack.c" "${static_ode[@]}" -o "$work/static-ode"
