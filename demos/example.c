@@ -30,12 +30,11 @@ int main(void)
         dWorldQuickStep(world, 1.0f / 200);
         dJointGroupEmpty(joints);
     }
-    printf("%.0f kg, %s at height %.3f\n", mass.mass, dBodyIsEnabled(body) ? "moving" : "at rest",
-           dBodyGetPosition(body)[2]);
+    dReal height = dBodyGetPosition(body)[2];
+    printf("%.0f kg, %s at z = %.3f\n", mass.mass, dBodyIsEnabled(body) ? "moving" : "at rest", height);
     dGeomDestroy(geom); /* before the hull, whose arrays it uses */
     odesat_hull_destroy(hull);
     dWorldDestroy(world);
-    odesat_uninstall();
     dCloseODE();
     return 0;
 }

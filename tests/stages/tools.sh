@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The demos and tools, for what they report. No time is judged.
 json_of() { "${@:2}" --json | python3 "$programs/check_json.py" "$1"; }
-check "the example comes to rest" says '^500 kg, at rest at height 0\.33' "$build/bin/odesat-example"
+check "the example comes to rest" says '^500 kg, at rest at z = 0\.33' "$build/bin/odesat-example"
 check "demos/run" says 'recycled [0-9.]+%' "$root/demos/run" --colliders libccd,odesat --bodies 30 --steps 200 pile
 check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --steps 150 --patience 0
 check "odesat-ab: names the valid scenes" says 'Valid: pile, junkyard' exits 2 "$build/bin/odesat-ab" heap
