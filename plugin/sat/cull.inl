@@ -22,15 +22,14 @@ ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const Probe *probe)
     return lanes_above(height_over(planes, probe->center), probe->level);
 }
 
-/* Over an arc, the height is greatest at the nearer end, unless the probe lies in the arc's own wedge. */
+/* Over an arc, the height is x cos(t) + y sin(t), and each term is bounded alone. The exact maximum culls a little
+ * more, but not enough to pay for itself. */
 ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const Probe *probe)
 {
-    Lanes cos_half = lanes_load(arcs->cos_half), sin_half = lanes_load(arcs->sin_half);
     Lanes x = height_over(&arcs->mid, probe->center), y = lanes_abs(height_over(&arcs->side, probe->center));
-    Lanes at_end = lanes_above(lanes_dot2(x, cos_half, y, sin_half), probe->level);
-    Lanes in_wedge = lanes_above(lanes_mul(x, sin_half), lanes_mul(y, cos_half));
-    Lanes far = lanes_above(lanes_dot2(x, x, y, y), lanes_mul(probe->level, lanes_abs(probe->level)));
-    return lanes_or(at_end, lanes_and(in_wedge, far));
+    Lanes most =
+        lanes_add(lanes_max(x, lanes_mul(x, lanes_load(arcs->cos_half))), lanes_mul(y, lanes_load(arcs->sin_half)));
+    return lanes_above(most, probe->level);
 }
 
 /* Up to eight blocks that go together, and a bit for each of their entries. A loop over the bits of each block

@@ -29,6 +29,7 @@ static const struct {
     {"ball400", "ball400", 1, COUNT_WALKS},
     {"prism140", "egg", 1, COUNT_SEARCHES},
     {"prism140", "prism140", 1, COUNT_WALKS},
+    {"prism2200", "tetrahedron", 1, COUNT_SEARCHES},
 };
 
 /* One collider with everything on, and one for each way of doing less. */
