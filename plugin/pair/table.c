@@ -90,7 +90,9 @@ PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b)
 bool ods_table_open(PairTable *table, size_t limit, Counters *counters)
 {
     *table = (PairTable){.limit = limit, .counters = counters};
-    return resize(table, FIRST_CAPACITY);
+    if (!resize(table, FIRST_CAPACITY)) return false;
+    table->records[0] = (PairRecord){0}; /* the latest, until there is one */
+    return true;
 }
 
 void ods_table_close(PairTable *table)

@@ -21,11 +21,14 @@ typedef struct {
     Features features;
 } PairMemory;
 
+enum { MOST_SUCCESSOR = (1 << 30) - 1 };
+
 typedef struct {
-    const void *geoms[2]; /* A, then B */
-    uint64_t shapes;      /* from the fingerprints of both hulls */
-    uint32_t last_use;    /* in records created */
-    bool sampled, overdue;
+    const void *geoms[2];    /* A, then B */
+    uint64_t shapes;         /* from the fingerprints of both hulls */
+    uint32_t last_use;       /* in records created */
+    uint32_t successor : 30; /* the record that was wanted next, last time; only a hint */
+    uint32_t sampled : 1, overdue : 1;
     PairMemory memory;
 } PairRecord;
 
@@ -37,7 +40,7 @@ typedef struct {
 typedef struct {
     PairSlot *slots; /* twice the capacity */
     PairRecord *records;
-    uint32_t capacity, count, created;
+    uint32_t capacity, count, created, latest;
     uint64_t uses, returns; /* since the last sweep */
     size_t limit;
     Counters *counters;
@@ -56,24 +59,45 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-/* The record of two geoms in either order, or null. */
-ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void *b)
+ALWAYS_INLINE bool is_record_of(const PairRecord *record, const void *a, const void *b)
+{
+    const void *first = record->geoms[0], *second = record->geoms[1];
+    return ((first == a) & (second == b)) | ((first == b) & (second == a));
+}
+
+/* The record's index, or the count if there is none. */
+ALWAYS_INLINE uint32_t look_up(const PairTable *table, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32), mask = 2 * table->capacity - 1;
+    for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask)
+        if (table->slots[i].tag == tag && is_record_of(&table->records[table->slots[i].number - 1], a, b))
+            return table->slots[i].number - 1;
+    return table->count;
+}
+
+/* The record of two geoms in either order, or null.
+ *
+ * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
+ * So each call fetches the record that the next will probably want, and the next tries that one first. */
+ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void *b)
+{
+    PairRecord *latest = &table->records[table->latest];
+    uint32_t index = latest->successor;
     table->uses++;
-    for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask) {
-        if (table->slots[i].tag != tag) continue;
-        PairRecord *record = &table->records[table->slots[i].number - 1];
-        /* Between two steps the solver empties the processor's caches, and the rest is wanted soon. */
-        for (int line = 1; line <= 3; line++) __builtin_prefetch((const char *)record + 64 * (ptrdiff_t)line, 1);
-        const void *first = record->geoms[0], *second = record->geoms[1];
-        if (!(((first == a) & (second == b)) | ((first == b) & (second == a)))) continue;
-        table->returns += record->overdue;
-        record->overdue = false;
-        record->last_use = table->created;
-        return record;
+    if (index >= table->count || !is_record_of(&table->records[index], a, b)) {
+        index = look_up(table, a, b);
+        if (index == table->count) return NULL;
+        latest->successor = index & MOST_SUCCESSOR;
     }
-    return NULL;
+    PairRecord *record = &table->records[table->latest = index];
+    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)
+        __builtin_prefetch((const char *)&table->records[record->successor] + byte, 1);
+    if (record->overdue) {
+        table->returns++;
+        record->overdue = false;
+    }
+    record->last_use = table->created;
+    return record;
 }
 
 #endif
