@@ -111,8 +111,9 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
                                : v_combine(from_b, axis->margin > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     float depth = (float)axis->depth;
     int picked[MOST_POINTS];
-    int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -reach, limit, picked) : limit + 1;
-    if (count > limit) {
+    int count =
+        deep_enough && deepest.score >= 0 ? list_deeper(&candidates, query->hull[1], -reach, limit, picked) : -1;
+    if (count < 0) {
         count = reduce_patch(&candidates, axis->normal[side != 0], first, depth, reach, picked);
     } else {
         int kept = 0;

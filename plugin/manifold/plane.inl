@@ -35,10 +35,10 @@ ALWAYS_INLINE int submerged_vertices(const Hull *hull, Vector down, double level
     if (level > hull->radius) return 0;
     float surface = (float)greater(level, -2 * hull->radius); /* stays inside the range of a float */
     Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
-                             LEAST_SPACING * (float)hull->size};
+                             (float)(LEAST_SPACING * hull->size + 4 * HULL_SMALLEST)};
     measure_depths(hull, down, &candidates);
-    int count = list_deeper(&candidates, surface, limit, picked);
-    if (count <= limit) {
+    int count = list_deeper(&candidates, hull, surface, limit, picked);
+    if (count >= 0) {
         for (int i = 1; i < count; i++) {
             int first = picked[0], deeper = candidates.depths[picked[i]] > candidates.depths[first];
             picked[0] = deeper ? picked[i] : first;

@@ -1,5 +1,6 @@
 /* Picks the few candidate points that span a patch. */
 #pragma once
+#include "hull/hull.h"
 #include "manifold/manifold.h"
 #include "simd/lanes.h"
 
@@ -35,15 +36,17 @@ ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
     return leaders_winner(&leaders);
 }
 
-/* Lists the candidates that are at least `least` deep, unless it returns more than `most`. */
-ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int most, int *list)
+/* The shortcut where there is room for every candidate that is at least `least` deep. Lists them, or else returns
+ * -1. On a hull with a very short edge, such as a thickened point, some might be twins. */
+ALWAYS_INLINE int list_deeper(const Candidates *candidates, const Hull *hull, float least, int room, int *list)
 {
-    if (candidates->block_count > 64 / LANES) return most + 1;
+    if (candidates->block_count > 64 / LANES || hull->shortest_edge < candidates->spacing) return -1;
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
         bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
-    int count = __builtin_popcountll(bits);
-    for (int i = 0; i < count && count <= most; i++, bits &= bits - 1) list[i] = __builtin_ctzll(bits);
+    if (__builtin_popcountll(bits) > room) return -1;
+    int count = 0;
+    for (; bits; bits &= bits - 1) list[count++] = __builtin_ctzll(bits);
     return count;
 }
 

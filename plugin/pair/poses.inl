@@ -67,14 +67,14 @@ typedef struct {
 /* Carries the points into the world with B, and keeps those in contact. The drift may be null. */
 ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, const Drift *drift, Contacts *contacts)
 {
-    int count = 0, i = 0;
-    do {
+    int count = 0;
+    for (int i = 0; i < manifold->count; i++) {
         Vector position = v_load_floats((const float *)&manifold->points[i]);
         double depth = contacts->depths[count] =
             manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
         v_store(contacts->positions[count], v_add(v_combine(b->basis, position), b->position));
         count += depth >= 0;
-    } while (++i < manifold->count);
+    }
     contacts->count = count;
 }
 

@@ -82,12 +82,19 @@ static void edit_point(Slot *slot, Input *input)
     keep_cloud(slot, cloud);
 }
 
+/* Rounding adds up over many turns, and the judge takes the transpose for the inverse. */
+static Pose squared_up(Pose pose)
+{
+    Vec3 x = unit(pose.rotation.row[0]), z = unit(cross(x, pose.rotation.row[1]));
+    return (Pose){{{x, cross(z, x), z}}, pose.position};
+}
+
 static void nudge(Slot *slot, Input *input)
 {
     Pose change = take_turn(input, take_tiny(input));
     Vec3 way = take_vector(input);
     change.position = scaled(way, take_tiny(input));
-    slot->body.pose = compose(slot->body.pose, change);
+    slot->body.pose = squared_up(compose(slot->body.pose, change));
 }
 
 static void bring_together(const Slot *fixed, Slot *moved, Input *input)
@@ -98,7 +105,7 @@ static void bring_together(const Slot *fixed, Slot *moved, Input *input)
     double depth = take_step(input);
     depth *= take_tiny(input) * lesser(fixed->solid.radius, moved->solid.radius);
     relative.position = position_for_depth(&axes, length(direction) > 0 ? unit(direction) : (Vec3){0, 0, 1}, depth);
-    if (isfinite(length(relative.position))) moved->body.pose = compose(fixed->body.pose, relative);
+    if (isfinite(length(relative.position))) moved->body.pose = squared_up(compose(fixed->body.pose, relative));
     axes_free(&axes);
 }
 

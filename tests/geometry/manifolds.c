@@ -76,11 +76,25 @@ START_TEST(a_plane_gets_a_spanning_patch_from_the_underside)
 }
 END_TEST
 
+START_TEST(a_single_point_gives_a_single_contact)
+{
+    Solid point = solid_of(cloud_of(&(Vec3){0, 0, 0}, 1)), slab = solid_of(cloud_named("slab", NULL));
+    Body above = {&point, pose_at((Vec3){1, 2, 0.4})}, below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Collider *collider = rig_open_uncached();
+    ck_assert_int_eq(rig_collide(collider, &above, &below, 4).count, 1);
+    ck_assert_int_eq(rig_collide_plane(collider, &above, (Vec3){0, 0, 1}, 0.5, 4).count, 1);
+    rig_close(collider);
+    solid_free(&point);
+    solid_free(&slab);
+}
+END_TEST
+
 TCase *manifold_tests(void)
 {
     TCase *tests = tcase_create("manifolds");
     tcase_add_loop_test(tests, flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt, 0, COUNT_OF(STACKS));
     tcase_add_loop_test(tests, an_edge_on_a_face_touches_at_both_ends, 0, 2);
     tcase_add_loop_test(tests, a_plane_gets_a_spanning_patch_from_the_underside, 0, 3);
+    tcase_add_test(tests, a_single_point_gives_a_single_contact);
     return tests;
 }
