@@ -18,7 +18,7 @@ static void print_help(void)
          "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN (N points);\n"
          "                  A-B for a mixed pair, where B may also be box or plane\n"
          "  --regimes LIST  touch, near, deep, rest, roll, flat, concentric\n"
-         "  --rounds N      alternating rounds, from 1 to 15 (default 7)\n"
+         "  --rounds N      alternating rounds, of which the best counts (default 15)\n"
          "  --seed N        for shapes and poses (default 1)\n"
          "  --json          one JSON object, with an array of rows for each section\n"
          "  --help, --version");
@@ -84,13 +84,13 @@ int main(int argc, char **argv)
         {"rounds", required_argument, NULL, 'r'}, {"seed", required_argument, NULL, 'e'},
         {"json", no_argument, NULL, 'j'},         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},      {0}};
-    Request request = {.rounds = 7, .seed = 1};
+    Request request = {.rounds = 15, .seed = 1};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
         case 's': request.shapes = optarg; break;
         case 'g': request.regimes = optarg; break;
-        case 'r': request.rounds = whole_number("--rounds", optarg, 1, 15); break;
+        case 'r': request.rounds = whole_number("--rounds", optarg, 1, 1000); break;
         case 'e': request.seed = (uint64_t)whole_number("--seed", optarg, 0, INT32_MAX); break;
         case 'j': json = true; break;
         case 'h': print_help(); return 0;

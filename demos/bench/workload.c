@@ -7,7 +7,7 @@
 
 const char *const REGIME_NAMES[REGIMES] = {"touch", "near", "deep", "rest", "roll", "flat", "concentric"};
 
-enum { MOST_ROUNDS = 15, CONTACT_LIMIT = 4 };
+enum { CONTACT_LIMIT = 4 };
 
 static double radius_of(const odesat_hull *hull)
 {
@@ -186,8 +186,6 @@ static int by_value(const void *left, const void *right)
 
 static double median_of(double *values, int count)
 {
-    for (int i = 0; i < count; i++)
-        if (isnan(values[i])) return NAN;
     qsort(values, (size_t)count, sizeof *values, by_value);
     return values[count / 2];
 }
@@ -225,15 +223,12 @@ static double time_round(const Workload *work, const Timed *timed)
 
 void measure(const Workload *work, const Timed *entries, int count, int rounds, double *nanoseconds)
 {
-    double(*times)[MOST_ROUNDS] = must_allocate((size_t)count, sizeof *times);
-    rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
     dSetDebugHandler(leave_ode);
     for (int round = 0; round < rounds; round++)
         for (int i = 0; i < count; i++) {
-            times[i][round] = time_round(work, &entries[i]);
+            double time = time_round(work, &entries[i]);
+            if (round == 0 || time < nanoseconds[i]) nanoseconds[i] = time;
             if (entries[i].option) odesat_set_option(entries[i].option, NULL);
         }
     dSetDebugHandler(NULL);
-    for (int i = 0; i < count; i++) nanoseconds[i] = median_of(times[i], rounds);
-    free(times);
 }

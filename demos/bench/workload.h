@@ -46,7 +46,7 @@ typedef struct Timed {
 Timed timed_collider(Contender contender);
 void workload_place(const Workload *work, int set);
 
-/* Nanoseconds a query: the median of rounds that alternate between the entries, so that they share the
+/* Nanoseconds a query: the best of rounds that alternate between the entries, so that they share the
  * machine's noise. NaN for an entry that is missing, or that aborts. */
 void measure(const Workload *work, const Timed *entries, int count, int rounds, double *nanoseconds);
 

@@ -32,10 +32,19 @@ ALWAYS_INLINE void offer_face(const Query *query, int side, int index, int verte
     improve(query, best, side, normal_of(face), depth);
 }
 
-ALWAYS_INLINE void scan_face(const Query *query, int side, int index, Axis *best)
+/* Most faces that lead for a while do not win, so the other hull's deepest vertex is left to name_vertex. */
+ALWAYS_INLINE void lead_with_face(const Query *query, int side, int index, double depth, Axis *best)
 {
-    Vector inward = opposing_face(query, side, &query->hull[side]->faces[index]);
-    offer_face(query, side, index, scan_support(query->hull[1 - side], inward), best);
+    set_features(&best->features, side, FACE, index, -1);
+    improve(query, best, side, normal_of(&query->hull[side]->faces[index]), depth);
+}
+
+ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
+{
+    int side = best->features.kind[1] == FACE;
+    if (best->features.index[1 - side] >= 0) return;
+    int vertex = best->features.index[1 - side] = scan_support(query->hull[1 - side], best->normal[1 - side]);
+    best->depth = face_depth(query, side, &query->hull[side]->faces[best->features.index[side]], vertex);
 }
 
 /* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
@@ -63,7 +72,7 @@ ALWAYS_INLINE void scan_faces(const Query *query, int side, const int32_t *list,
         winner = depth < least ? list[i] : winner;
         least = lesser(depth, least);
     }
-    if (winner >= 0) scan_face(query, side, winner, best);
+    if (winner >= 0) lead_with_face(query, side, winner, least, best);
 }
 
 /* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */

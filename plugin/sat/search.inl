@@ -96,6 +96,7 @@ static void search_edges(const Query *query, Axis *best)
  * parallel that they fix no direction; then the vertices alone say how deep the axis is. */
 ALWAYS_INLINE void settle(const Query *query, Axis *best)
 {
+    name_vertex(query, best);
     Vector normal = best->normal[0];
     double depth = best->depth;
     if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
@@ -140,12 +141,13 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
     if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MOST_VERTICES_TO_SWEEP) {
         const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
         int side = winners[1].score > winners[0].score;
-        scan_face(query, side, winner_index(winners[side]), best);
+        lead_with_face(query, side, winner_index(winners[side]), -winners[side].score, best);
     } else {
-        scan_face(query, 0, guess_face(query), best);
+        scan_faces(query, 0, &(int32_t){guess_face(query)}, 1, best);
         for (int side = 1; side >= 0; side--) search_faces(query, side, best);
     }
     search_edges(query, best);
+    name_vertex(query, best);
 }
 
 /* `last` is null, or the features of a call in nearly the same pose. */
