@@ -42,6 +42,7 @@ if(ODESAT_WITH_JOLT AND Jolt_FOUND)
   endif()
   target_compile_definitions(odesat_bench PRIVATE ODESAT_WITH_JOLT)
   target_link_libraries(odesat-bench PRIVATE odesat_jolt)
+  set_target_properties(odesat-bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
 add_executable(odesat-example example.c)
