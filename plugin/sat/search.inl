@@ -136,6 +136,7 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
 {
     count_search(query);
     for (int side = 0; side < 2; side++) best->witness[side] = query->into[side].position;
+    best->features = (Features){0};
     best->depth = INFINITY;
     best->margin = 0;
     if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MOST_VERTICES_TO_SWEEP) {
