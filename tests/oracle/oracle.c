@@ -5,6 +5,13 @@
 
 static Vec3 vec_of(const double *v) { return (Vec3){v[0], v[1], v[2]}; }
 
+static double reach(const Solid *solid, Vec3 direction)
+{
+    double most = -INFINITY;
+    for (int i = 0; i < solid->cloud.count; i++) most = greater(most, dot(direction, solid->cloud.points[i]));
+    return most;
+}
+
 static void read_triangles(qhT *qh, Solid *solid)
 {
     solid->normals = must_allocate((size_t)qh->num_facets, sizeof *solid->normals);
@@ -42,6 +49,8 @@ Solid solid_of(Cloud cloud)
     qh_zero(qh, stderr);
     if (qh_new_qhull(qh, 3, count, &points->x, False, command, NULL, stderr) != 0) abort();
     read_triangles(qh, &solid);
+    solid.offsets = must_allocate((size_t)solid.normal_count, sizeof *solid.offsets);
+    for (int i = 0; i < solid.normal_count; i++) solid.offsets[i] = reach(&solid, solid.normals[i]);
     qh_freeqhull(qh, !qh_ALL);
     qh_memfreeshort(qh, &pieces, &bytes);
     free(qh);
@@ -53,14 +62,8 @@ void solid_free(Solid *solid)
 {
     cloud_free(&solid->cloud);
     free(solid->normals);
+    free(solid->offsets);
     free(solid->edges);
-}
-
-static double reach(const Solid *solid, Vec3 direction)
-{
-    double most = -INFINITY;
-    for (int i = 0; i < solid->cloud.count; i++) most = greater(most, dot(direction, solid->cloud.points[i]));
-    return most;
 }
 
 double overlap_along(const Solid *a, const Solid *b, const Pose *b_in_a, Vec3 direction)
@@ -73,7 +76,7 @@ double distance_outside(const Solid *solid, Vec3 point)
 {
     double most = length(sub(point, solid->mean)) - solid->radius;
     for (int i = 0; i < solid->normal_count; i++)
-        most = greater(most, dot(solid->normals[i], point) - reach(solid, solid->normals[i]));
+        most = greater(most, dot(solid->normals[i], point) - solid->offsets[i]);
     return most;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     Vec3 mean;
     double radius; /* around the mean */
     Vec3 *normals;
+    double *offsets;
     SolidEdge *edges;
     int normal_count, edge_count;
 } Solid;
