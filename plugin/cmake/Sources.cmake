@@ -29,8 +29,8 @@ function(odesat_plugin_objects name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry hull/from_points.c hull/hull.c hull/indexes.c hull/patches.c hull/polyhedron.c hull/store.c
-                      hull/topology.c manifold/closest.c pair/collider.c pair/table.c)
+odesat_plugin_objects(odesat_geometry shape/from_points.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/store.c
+                      shape/topology.c contact/closest.c pair/collider.c pair/table.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

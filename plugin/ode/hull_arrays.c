@@ -1,9 +1,9 @@
 /* A point cloud to the arrays and the mass that ODE wants. */
-#include "hull/hull.h"
-#include "hull/polyhedron.h"
 #include "ode/abi.h"
 #include "ode/linked.h"
 #include "ode/messages.h"
+#include "shape/hull.h"
+#include "shape/polyhedron.h"
 
 #include <fenv.h>
 #include <odesat.h>

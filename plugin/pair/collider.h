@@ -2,8 +2,8 @@
 #ifndef ODESAT_PAIR_COLLIDER_H
 #define ODESAT_PAIR_COLLIDER_H
 
-#include "hull/store.h"
 #include "pair/table.h"
+#include "shape/store.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 

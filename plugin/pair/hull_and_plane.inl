@@ -1,6 +1,6 @@
 /* A query about a hull and a plane, from end to end. It is too cheap for anything to be worth remembering. */
 #pragma once
-#include "manifold/plane.inl"
+#include "contact/plane.inl"
 #include "pair/poses.inl"
 
 ALWAYS_INLINE void place_vertex(const Placement *world, const double *point, double depth, int index,

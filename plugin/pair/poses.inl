@@ -1,7 +1,7 @@
 /* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
 #pragma once
 #include "pair/collider.h"
-#include "sat/query.inl"
+#include "query/query.inl"
 
 /* How much a matrix may stretch a unit vector and still serve as a rotation. */
 #define ROTATION_ERROR 1e-3

@@ -3,7 +3,7 @@
  * No point of B has moved farther than `shift + turn` since then, so no depth has changed by more. */
 #pragma once
 #include "pair/table.h"
-#include "sat/support.inl"
+#include "query/support.inl"
 
 typedef struct {
     Vector change[3]; /* of B's basis */

@@ -6,8 +6,8 @@
 #define ODESAT_PAIR_TABLE_H
 
 #include "base/counters.h"
-#include "manifold/manifold.h"
-#include "sat/features.h"
+#include "contact/manifold.h"
+#include "query/features.h"
 
 typedef enum { PAIR_NEW, PAIR_APART, PAIR_TOUCHING } PairState;
 

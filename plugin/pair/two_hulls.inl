@@ -6,10 +6,10 @@
  *   3. The pair has barely moved, so the last answer is recycled.
  *   4. The search runs, from the last features if the pose is near theirs. */
 #pragma once
-#include "manifold/manifold.inl"
+#include "contact/manifold.inl"
 #include "pair/poses.inl"
 #include "pair/recycle.inl"
-#include "sat/search.inl"
+#include "query/search.inl"
 
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3

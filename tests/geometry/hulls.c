@@ -1,5 +1,5 @@
 /* Prepared hulls. */
-#include "hull/hull.h"
+#include "shape/hull.h"
 #include "support/suite.h"
 
 #include <stdlib.h>

@@ -1,0 +1,34 @@
+/* Contact points that share a normal. */
+#ifndef ODESAT_CONTACT_MANIFOLD_H
+#define ODESAT_CONTACT_MANIFOLD_H
+
+#include "base/vec.h"
+
+enum {
+    /* Four points span any patch, and each further one costs the solver more than it cost us. */
+    MOST_CONTACTS = 4,
+    /* Recycling also keeps points that are just out of contact, since they may come in. */
+    MOST_POINTS = 6
+};
+
+/* On the surface of hull B, in its frame. A point there moves no more than B does, however deep it is. */
+typedef struct {
+    float position[3];
+    float depth;
+} LocalPoint;
+
+/* The deepest point is first. Spare points have a negative depth. */
+typedef struct {
+    int32_t count;
+    LocalPoint points[MOST_POINTS];
+} Manifold;
+
+/* The same in the world's frame. Each vector has room for a fourth element. */
+typedef struct {
+    double normal[4];
+    double positions[MOST_POINTS][4];
+    double depths[MOST_POINTS];
+    int count;
+} Contacts;
+
+#endif

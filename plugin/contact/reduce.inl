@@ -1,0 +1,150 @@
+/* Picks the few candidate points that span a patch. */
+#pragma once
+#include "contact/manifold.h"
+#include "shape/hull.h"
+#include "simd/lanes.h"
+
+/* In radii of the smaller hull. Points closer than this are one point to a solver. */
+#define LEAST_SPACING 1e-3f
+
+typedef struct {
+    const VecBlock *positions;
+    float *depths; /* LANES_LOWEST in a lane without a point */
+    int block_count;
+    float spacing;
+} Candidates;
+
+ALWAYS_INLINE Vector candidate_at(const Candidates *candidates, int index)
+{
+    return v_of(block_get(&candidates->positions[block_of(index)], lane_of(index)));
+}
+
+ALWAYS_INLINE Lanes3 candidate_in_lanes(const Candidates *candidates, int index)
+{
+    return lanes3_splat(&candidates->positions[block_of(index)], lane_of(index));
+}
+
+ALWAYS_INLINE Lanes depths_of(const Candidates *candidates, ptrdiff_t block)
+{
+    return lanes_load(candidates->depths + block * LANES);
+}
+
+ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
+{
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < candidates->block_count; i++) leaders_offer(&leaders, depths_of(candidates, i));
+    return leaders_winner(&leaders);
+}
+
+/* The shortcut where there is room for every candidate that is at least `least` deep. Lists them, or else returns
+ * -1. On a hull with a very short edge, such as a thickened point, some might be twins. */
+ALWAYS_INLINE int list_deeper(const Candidates *candidates, const Hull *hull, float least, int room, int *list)
+{
+    if (candidates->block_count > 64 / LANES || hull->shortest_edge < candidates->spacing) return -1;
+    uint64_t bits = 0;
+    for (int i = candidates->block_count - 1; i >= 0; i--)
+        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
+    if (__builtin_popcountll(bits) > room) return -1;
+    int count = 0;
+    for (; bits; bits &= bits - 1) list[count++] = __builtin_ctzll(bits);
+    return count;
+}
+
+/* The choice of contacts, seen along a unit axis. */
+typedef struct {
+    Vector axis;
+    const Candidates *candidates;
+    float touching; /* the least depth of a contact */
+    float deepest;
+    bool flatten; /* a candidate's depth is its height along the axis, which is no span */
+} Choice;
+
+/* What is added to a score: a little for depth, so that the deeper point wins a near tie. */
+ALWAYS_INLINE Lanes handicap(const Choice *choice, Lanes depth)
+{
+    return lanes_where(
+        lanes_at_least(depth, lanes_splat(choice->touching)),
+        lanes_mul(lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest)),
+                  lanes_splat(choice->candidates->spacing)));
+}
+
+ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
+{
+    const Candidates *candidates = choice->candidates;
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < candidates->block_count; i++) {
+        Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), point);
+        Lanes depth = depths_of(candidates, i), squared = lanes3_dot(offset, offset);
+        if (choice->flatten) {
+            Lanes rise = lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest));
+            squared = lanes_sub(squared, lanes_mul(rise, rise));
+        }
+        leaders_offer(&leaders, lanes_add(squared, handicap(choice, depth)));
+    }
+    return leaders_winner(&leaders);
+}
+
+/* The contacts farthest to the left and to the right of a line, scored by the area that they add. */
+ALWAYS_INLINE void farthest_beside(const Choice *choice, Vector from, Vector to, Winner sides[2])
+{
+    const Candidates *candidates = choice->candidates;
+    Vector left = v_cross(choice->axis, v_sub(to, from));
+    Lanes3 across = lanes3_of(left);
+    Leaders leaders[2] = {leaders_start(), leaders_start()};
+    for (int i = 0; i < candidates->block_count; i++) {
+        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])),
+              extra = handicap(choice, depths_of(candidates, i));
+        leaders_offer(&leaders[0], lanes_add(extra, area));
+        leaders_offer(&leaders[1], lanes_sub(extra, area));
+    }
+    float base = (float)v_dot(left, from);
+    for (int i = 0; i < 2; i++) sides[i] = leaders_winner(&leaders[i]);
+    sides[0].score -= base;
+    sides[1].score += base;
+}
+
+/* With all contacts on one side of the longest line, the fourth lies beyond another side of the triangle. */
+NEVER_INLINE Winner fourth_corner(const Choice *choice, Vector first, Vector second, Vector third, int side)
+{
+    Winner one[2], other[2];
+    farthest_beside(choice, first, third, one);
+    farthest_beside(choice, third, second, other);
+    return one[side].score > other[side].score ? one[side] : other[side];
+}
+
+/* Picks up to three contacts to go with the deepest one, in order of importance. Returns how many. */
+ALWAYS_INLINE int pick_contacts(const Choice *choice, Vector deepest, int picked[MOST_CONTACTS - 1])
+{
+    float spacing = choice->candidates->spacing;
+    Winner far = farthest_from(choice, lanes3_of(deepest)), sides[2];
+    if (far.score <= spacing * spacing) return 0;
+    Vector second = candidate_at(choice->candidates, picked[0] = winner_index(far));
+    farthest_beside(choice, deepest, second, sides);
+    float least_area = spacing * sqrtf(far.score);
+    int side = sides[1].score > sides[0].score;
+    if (sides[side].score <= least_area) return 1;
+    picked[1] = winner_index(sides[side]);
+    Winner fourth = sides[1 - side];
+    if (fourth.score <= least_area)
+        fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
+    picked[2] = winner_index(fourth);
+    return fourth.score > least_area ? 3 : 2;
+}
+
+/* The point within `reach` of contact that is farthest from all picked ones, or -1. */
+ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, int count, float reach)
+{
+    Leaders leaders = leaders_start();
+    for (int i = 0; i < candidates->block_count; i++) {
+        Lanes depth = depths_of(candidates, i), nearest = lanes_splat(-LANES_LOWEST);
+        for (int k = 0; k < count; k++) {
+            Lanes3 offset =
+                lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
+            nearest = lanes_min(nearest, lanes3_dot(offset, offset));
+        }
+        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-reach)));
+        leaders_offer(&leaders, lanes_where(spare, nearest));
+    }
+    Winner winner = leaders_winner(&leaders);
+    return winner.score > candidates->spacing * candidates->spacing ? winner_index(winner) : -1;
+}

@@ -1,0 +1,148 @@
+/* Lists the faces and edges of one hull that could still beat the best axis.
+ *
+ * Along a normal of this hull, the other hull reaches at least as deep as anything inside it does. Two
+ * such things serve: its inscribed sphere (P. Terdiman; for edges, E. Catto) and the best axis's witness
+ * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
+#pragma once
+#include "query/support.inl"
+
+/* With no more than this left of a batch, a further test costs more than it saves. */
+enum { FEW_SURVIVORS = 12 };
+/* The ratio of bounding to inscribed radius from which a ball near the contact adds to the central one. */
+#define LANKY 3
+
+/* A ball inside the other hull. A direction stays only if the ball's centre is higher than `level`. */
+typedef struct {
+    Lanes3 center;
+    Lanes level;
+} Probe;
+
+ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const Probe *probe)
+{
+    return lanes_above(height_over(planes, probe->center), probe->level);
+}
+
+/* Over an arc, the height is x cos(t) + y sin(t), and each term is bounded alone. The exact maximum culls a little
+ * more, but not enough to pay for itself. */
+ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const Probe *probe)
+{
+    Lanes x = height_over(&arcs->mid, probe->center), y = lanes_abs(height_over(&arcs->side, probe->center));
+    Lanes most =
+        lanes_add(lanes_max(x, lanes_mul(x, lanes_load(arcs->cos_half))), lanes_mul(y, lanes_load(arcs->sin_half)));
+    return lanes_above(most, probe->level);
+}
+
+/* Up to eight blocks that go together, and a bit for each of their entries. A loop over the bits of each block
+ * would mispredict once for each. */
+typedef struct {
+    const int32_t *blocks;
+    int count;
+} Batch;
+
+ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, const Probe *probe)
+{
+    uint64_t bits = 0;
+    for (ptrdiff_t i = batch.count - 1; i >= 0; i--) {
+        int block = batch.blocks[i];
+        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[block], probe)
+                                                       : arc_stays(&hull->arcs[block], probe));
+    }
+    return bits;
+}
+
+/* The cones in which some direction has the probe high enough. */
+ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const Probe *probe, Lanes squared, Lanes distance)
+{
+    Lanes cosine = lanes_load(cones->cosine), along = lanes3_dot(lanes3_load(&cones->axis), probe->center);
+    Lanes across = lanes_sqrt(lanes_max(lanes_sub(squared, lanes_mul(along, along)), lanes_splat(0)));
+    Lanes most = lanes_select(lanes_at_least(along, lanes_mul(distance, cosine)), distance,
+                              lanes_dot2(along, cosine, across, lanes_load(cones->sine)));
+    return lanes_above(lanes_sub(most, lanes_load(cones->least_offset)), probe->level);
+}
+
+ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const Probe *probe, int32_t *list)
+{
+    Lanes squared = lanes3_dot(probe->center, probe->center), distance = lanes_sqrt(squared);
+    int32_t *next = list;
+    for (int first = 0; first < total; first += 64) {
+        int here = total - first < 64 ? total - first : 64;
+        uint64_t bits = 0;
+        for (ptrdiff_t i = block_of(first) + blocks_for(here) - 1; i >= block_of(first); i--)
+            bits = bits << LANES | lanes_bits(cone_stays(&cones[i], probe, squared, distance));
+        for (bits &= UINT64_MAX >> (64 - here); bits; bits &= bits - 1) *next++ = first + __builtin_ctzll(bits);
+    }
+    return (int)(next - list);
+}
+
+/* The largest ball around a point of the other hull: beneath its witness, as deep as its inscribed radius.
+ * On a long or flat hull, that one is near the contact when the centre is not. */
+ALWAYS_INLINE bool local_ball(const Query *query, int side, const Axis *best, Probe *probe)
+{
+    const Hull *other = query->hull[1 - side];
+    Vector center = v_add_scaled(best->witness[side], best->normal[side], other->inner_radius);
+    double radius = -scan_planes(other, point_into(query, 1 - side, center)) - HULL_FUZZ * other->radius;
+    *probe = (Probe){lanes3_of(center), lanes_of(radius - best->depth)};
+    return radius > 0;
+}
+
+/* The probes that are only worth making when the inscribed sphere leaves many. */
+typedef struct {
+    Probe witness, local;
+    bool made, lanky;
+} MoreProbes;
+
+NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, Batch batch,
+                                   uint64_t bits, MoreProbes *probes)
+{
+    if (!probes->made) {
+        const Hull *other = query->hull[1 - side];
+        probes->witness = (Probe){lanes3_of(best->witness[side]), lanes_of(-best->depth)};
+        probes->lanky = other->radius > LANKY * other->inner_radius && local_ball(query, side, best, &probes->local);
+        probes->made = true;
+    }
+    bits &= staying(query->hull[side], kind, batch, &probes->witness);
+    if (probes->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS)
+        bits &= staying(query->hull[side], kind, batch, &probes->local);
+    return bits;
+}
+
+NEVER_INLINE int list_all(int count, int32_t *list)
+{
+    for (int i = 0; i < count; i++) list[i] = i;
+    return count;
+}
+
+/* `other_reach` is the least that the other hull reaches from its centre, along the axes in question.
+ * The list needs room for twice the entries, and a block more. */
+ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind, double other_reach, const Axis *best,
+                                 int32_t *list)
+{
+    const Hull *hull = query->hull[side];
+    int total = kind == FACE ? hull->face_count : hull->edge_count;
+    if (kind == FACE ? query->techniques.no_face_cull : query->techniques.no_edge_cull) return list_all(total, list);
+    static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
+                                                   12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
+    const Probe sphere = {lanes3_of(query->into[side].position), lanes_of(other_reach - best->depth)};
+    const int32_t *blocks = all_blocks;
+    int block_count = blocks_for(total), last = block_count - 1;
+    if (block_count > FEW_BLOCKS) {
+        blocks = list + total + LANES;
+        block_count =
+            list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, list + total + LANES);
+    }
+    MoreProbes more;
+    more.made = false;
+    int32_t *next = list;
+    for (int first = 0; first < block_count; first += LANES) {
+        Batch batch = {blocks + first, block_count - first < LANES ? block_count - first : LANES};
+        int padding = batch.blocks[batch.count - 1] == last ? -total & (LANES - 1) : 0;
+        uint64_t bits = staying(hull, kind, batch, &sphere) & UINT64_MAX >> (64 - LANES * batch.count + padding);
+        if (__builtin_popcountll(bits) > FEW_SURVIVORS)
+            bits = cull_further(query, side, kind, best, batch, bits, &more);
+        for (; bits; bits &= bits - 1) {
+            int bit = __builtin_ctzll(bits);
+            *next++ = LANES * batch.blocks[block_of(bit)] + lane_of(bit);
+        }
+    }
+    return (int)(next - list);
+}

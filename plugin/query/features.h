@@ -1,0 +1,28 @@
+/* What the search shares with the layers around it. Hull A is side 0 and hull B is side 1. */
+#ifndef ODESAT_QUERY_FEATURES_H
+#define ODESAT_QUERY_FEATURES_H
+
+#include "base/vec.h"
+
+/* Each of these only saves time. Tests and the benchmark turn them off. */
+typedef struct {
+    bool no_face_cull, no_edge_cull, no_climb, no_walk;
+} Techniques;
+
+typedef enum { VERTEX, EDGE, FACE } FeatureKind;
+
+/* A face and a vertex, or two edges: a facet of the Minkowski difference. Two vertices name none. */
+typedef struct {
+    int32_t index[2];
+    uint8_t kind[2];
+} Features;
+
+ALWAYS_INLINE void set_features(Features *features, int side, FeatureKind kind, int index, int other_index)
+{
+    features->index[side] = index;
+    features->index[1 - side] = other_index;
+    features->kind[side] = (uint8_t)kind;
+    features->kind[1 - side] = (uint8_t)(FACE - kind);
+}
+
+#endif

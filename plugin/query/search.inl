@@ -1,0 +1,172 @@
+/* The axis of least overlap, or any axis that separates the hulls.
+ *
+ *   1. Start from the features of the last call, or from a guess.
+ *   2. Climb to a locally best axis. Stop if it separates, or if it is proven to be the best.
+ *   3. Search the faces that the inscribed spheres and the witness cannot cull.
+ *   4. The same for the edges: in pairs, or by the overlay walk if many are left.
+ *   5. Settle the winner in double precision.
+ *
+ * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
+ * deep overlap go straight to them. */
+#pragma once
+#include "query/climb.inl"
+#include "query/walk.inl"
+
+/* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
+enum { MOST_EDGES_TO_PAIR = 96 };
+/* In both hulls together. */
+enum { MOST_VERTICES_TO_SWEEP = 24, MOST_VERTICES_NOT_TO_CLIMB = 80 };
+/* In inscribed radii of B. */
+#define DEEP_OVERLAP 0.1
+
+/* A's face that has B's centre highest above it; on a big hull, a face that points that way. */
+ALWAYS_INLINE int guess_face(const Query *query)
+{
+    const Hull *hull = query->hull[0];
+    Vector center = query->into[0].position;
+    if (hull->atlas_side)
+        return hull->edges[spokes_of(hull, hull->atlas[atlas_cell(hull->atlas_side, v_plain(center))])->edge[0]]
+            .face[0];
+    Lanes3 point = lanes3_of(center);
+    const PlaneBlock *block = hull->planes, *end = block + blocks_for(hull->face_count);
+    if (hull->face_count <= LANES) return lanes_winner(height_over(block, point)).lane;
+    Leaders leaders = leaders_start();
+    do leaders_offer(&leaders, height_over(block, point));
+    while (++block < end);
+    return winner_index(leaders_winner(&leaders));
+}
+
+/* Whether an edge's two faces lie on opposite sides of square to the other hull's edge. */
+ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int side)
+{
+    const Hull *hull = query->hull[side], *other = query->hull[1 - side];
+    const Edge *edge = &hull->edges[edges->index[side]], *crossing = &other->edges[edges->index[1 - side]];
+    Vector way = v_combine(query->into[side].basis,
+                           v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
+    return v_dot(way, normal_of(&hull->faces[edge->face[0]])) * v_dot(way, normal_of(&hull->faces[edge->face[1]])) < 0;
+}
+
+/* A true facet: what the last features have become, or else a guess. */
+ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Features *features)
+{
+    int side = last && last->kind[1] == FACE, face;
+    if (!last) {
+        face = guess_face(query);
+    } else if (last->kind[0] != EDGE) {
+        face = last->index[side];
+    } else if (straddles(query, last, 0) && straddles(query, last, 1)) {
+        *features = *last;
+        return;
+    } else {
+        face = query->hull[0]->edges[last->index[0]].face[0];
+    }
+    const Hull *other = query->hull[1 - side];
+    Vector inward = opposing_face(query, side, &query->hull[side]->faces[face]);
+    set_features(features, side, FACE, face,
+                 other->atlas_side ? climb_support(other, inward) : scan_support(other, inward));
+}
+
+/* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
+ALWAYS_INLINE double least_reach(const Hull *hull, const EdgeList *list)
+{
+    float least = hull->edges[list->edges[0]].least_reach;
+    for (int i = 1; i < list->count; i++)
+        least = hull->edges[list->edges[i]].least_reach < least ? hull->edges[list->edges[i]].least_reach : least;
+    return least;
+}
+
+static void search_edges(const Query *query, Axis *best)
+{
+    char *scratch = query->scratch;
+    EdgeList lists[2];
+    double other_reach = query->hull[1]->inner_radius;
+    for (int side = 0; side < 2; side++) {
+        lists[side].edges = carve(&scratch, query->hull[side]->edge_count + LANES, sizeof(int32_t));
+        lists[side].count = list_survivors(query, side, EDGE, other_reach, best, lists[side].edges);
+        if (lists[side].count == 0) return;
+        if (side == 0) other_reach = least_reach(query->hull[0], &lists[0]);
+    }
+    int fewer = lists[1].count < lists[0].count;
+    bool walk = lists[1 - fewer].count > MOST_EDGES_TO_PAIR && query->hull[1 - fewer]->atlas_side;
+    if (walk && !query->techniques.no_walk) walk_arcs(query, fewer, &lists[fewer], scratch, best);
+    else search_edge_pairs(query, lists, best);
+}
+
+/* A new winner has a float's depth and no witness. The climb gives both, unless its edges are so nearly
+ * parallel that they fix no direction; then the vertices alone say how deep the axis is. */
+ALWAYS_INLINE void settle(const Query *query, Axis *best)
+{
+    name_vertex(query, best);
+    Vector normal = best->normal[0];
+    double depth = best->depth;
+    if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
+        measure_axis(query, normal, best);
+}
+
+ALWAYS_INLINE void count_search(const Query *query)
+{
+    const Hull *a = query->hull[0], *b = query->hull[1];
+    tally(query->counters, COUNT_SEARCHES, 1);
+    tally(query->counters, COUNT_FACES, (uint64_t)a->face_count + (uint64_t)b->face_count);
+    tally(query->counters, COUNT_EDGE_PAIRS, (uint64_t)a->edge_count * (uint64_t)b->edge_count);
+}
+
+NEVER_INLINE void culled_search(const Query *query, Axis *best)
+{
+    count_search(query);
+    /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
+    double start = best->depth, clear_gap = -query->tolerance;
+    for (int side = 0; side < 2 && best->depth > clear_gap; side++) search_faces(query, side, best);
+    if (best->depth > clear_gap) search_edges(query, best);
+    if (best->depth < start) settle(query, best);
+}
+
+/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs more
+ * than the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
+ALWAYS_INLINE bool is_small_and_deep(const Query *query)
+{
+    const Hull *a = query->hull[0], *b = query->hull[1];
+    double reach = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
+    return v_dot(query->into[0].position, query->into[0].position) < reach * fabs(reach) &&
+           a->vertex_count + b->vertex_count <= MOST_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
+}
+
+/* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
+NEVER_INLINE void direct_search(const Query *query, Axis *best)
+{
+    count_search(query);
+    for (int side = 0; side < 2; side++) best->witness[side] = query->into[side].position;
+    best->features = (Features){0};
+    best->depth = INFINITY;
+    best->margin = 0;
+    if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MOST_VERTICES_TO_SWEEP) {
+        const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
+        int side = winners[1].score > winners[0].score;
+        lead_with_face(query, side, winner_index(winners[side]), -winners[side].score, best);
+    } else {
+        scan_faces(query, 0, &(int32_t){guess_face(query)}, 1, best);
+        for (int side = 1; side >= 0; side--) search_faces(query, side, best);
+    }
+    search_edges(query, best);
+    name_vertex(query, best);
+}
+
+/* `last` is null, or the features of a call in nearly the same pose. */
+ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
+{
+    if (last && last->kind[0] == VERTEX && last->kind[1] == VERTEX) last = NULL;
+    if (is_small_and_deep(query)) {
+        direct_search(query, best);
+        return;
+    }
+    first_facet(query, last, &best->features);
+    /* Enough to go half way round two prisms, and still in proportion to a culled search. */
+    int steps = query->techniques.no_climb ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
+    if (!climb(query, steps, best)) {
+        measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query)]), best);
+    } else if (best->depth < 0 || (steps > 0 && is_proven(query, best))) {
+        tally(query->counters, last ? COUNT_FEATURE_HITS : COUNT_CLIMBS, 1);
+        return;
+    }
+    culled_search(query, best);
+}
