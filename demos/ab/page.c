@@ -16,9 +16,9 @@ static void write_hull(FILE *out, const Hull *hull, const Mat3 *rotation)
 {
     fputs("{\"faces\":[", out);
     for (int i = 0; i < hull->face_count; i++) {
-        Ring ring = hull->faces[i].ring;
-        const float *x = ring_row(hull, ring, RING_CORNER), *y = ring_row(hull, ring, RING_CORNER + 1),
-                    *z = ring_row(hull, ring, RING_CORNER + 2);
+        Polygon ring = hull->faces[i].ring;
+        const float *x = polygon_row(hull, ring, POLYGON_CORNER), *y = polygon_row(hull, ring, POLYGON_CORNER + 1),
+                    *z = polygon_row(hull, ring, POLYGON_CORNER + 2);
         for (int k = 0; k < ring.count; k++)
             write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, (Vec3){x[k], y[k], z[k]}));
         fputc(']', out);

@@ -55,7 +55,7 @@ static const char *ground_of(const Trial *trial)
 
 static double counter_of(const Run *run, const char *name)
 {
-    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++)
+    for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
         if (strcmp(odesat_counter_name(i), name) == 0) return (double)run->counters[i];
     return NAN;
 }
@@ -63,7 +63,7 @@ static double counter_of(const Run *run, const char *name)
 static void print_counters(const Run *run)
 {
     double calls = counter_of(run, "calls"), planes = counter_of(run, "plane_calls"),
-           pairs = greater(calls - planes, 1) / 100;
+           pairs = max(calls - planes, 1) / 100;
     printf("  odesat (%s): %.0f calls, %.0f with a box, %.0f with a plane\n", odesat_get_option("simd"), calls,
            counter_of(run, "box_calls"), planes);
     printf("    bounding spheres apart %.1f%%, recycled %.1f%%, cache hits %.1f%%, climbed %.1f%%, searched %.1f%%\n",
@@ -134,8 +134,8 @@ static void write_thousandths(FILE *out, const float *values, int count)
 
 static void write_series(FILE *out, const Run *run)
 {
-    enum { MOST_STEPS_SHOWN = 2000 };
-    int stride = run->steps / MOST_STEPS_SHOWN + 1;
+    enum { MAX_STEPS_SHOWN = 2000 };
+    int stride = run->steps / MAX_STEPS_SHOWN + 1;
     fputs(",\n\"series\": [", out);
     for (int step = 0; step < run->steps; step++) {
         if (step % stride && isnan(run->series[step][PENETRATION])) continue;
@@ -209,7 +209,7 @@ static void write_run(FILE *out, const Trial *trial, Contender contender)
         print_json_number(out, figures[i]);
     }
     if (contender != ODESAT) return;
-    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++)
+    for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
         fprintf(out, "%s\"%s\": %llu", i ? ", " : ", \"counters\": {", odesat_counter_name(i),
                 (unsigned long long)run->counters[i]);
     fputc('}', out);

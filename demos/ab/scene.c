@@ -4,7 +4,7 @@
 
 const char *const GROUND_NAMES[GROUNDS] = {"convex", "box", "plane"};
 
-enum { MOST_FIXTURES = 64 };
+enum { MAX_FIXTURES = 64 };
 
 static const Vec3 ORIGIN = {0, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
 
@@ -135,7 +135,7 @@ static void build_stacks(Scene *scene, const char *name, double height, int stor
         place.z = height * (i % storeys + 0.5);
         add_body(scene, shape, pose_turned(place, Z, random_real(&scene->random, -0.4, 0.4)));
     }
-    scene->extent = greater(1.4 * side, 0.75 * height * storeys);
+    scene->extent = max(1.4 * side, 0.75 * height * storeys);
     scene->focus.z = 0.4 * height * storeys;
 }
 
@@ -212,7 +212,7 @@ static void add_ground(Scene *scene, Ground ground)
 
 Scene scene_open(const Recipe *recipe)
 {
-    size_t room = (size_t)recipe->bodies + MOST_FIXTURES;
+    size_t room = (size_t)recipe->bodies + MAX_FIXTURES;
     Scene scene = {dWorldCreate(),
                    dSweepAndPruneSpaceCreate(NULL, dSAP_AXES_XYZ),
                    must_allocate(room, sizeof(odesat_hull *)),

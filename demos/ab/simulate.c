@@ -96,7 +96,7 @@ static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meet
         return true_depth(solid, other, &between);
     }
     double depth = -INFINITY;
-    for (int i = 0; i < solid->cloud.count; i++) depth = greater(depth, -transform(&pose, solid->cloud.points[i]).z);
+    for (int i = 0; i < solid->cloud.count; i++) depth = max(depth, -transform(&pose, solid->cloud.points[i]).z);
     return depth;
 }
 
@@ -113,9 +113,9 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
         run->overlaps++;
         run->missed += meeting->count == 0;
         run->penetration_sum += depth;
-        worst = greater(worst, depth);
+        worst = max(worst, depth);
     }
-    run->worst_penetration = greater(run->worst_penetration, worst);
+    run->worst_penetration = max(run->worst_penetration, worst);
     return meetings->count ? worst : NAN;
 }
 
@@ -214,7 +214,7 @@ void simulate(const Job *job)
         step(job, solids, &meetings, joints);
         show_progress(job, now_seconds() - start, &next_progress);
     }
-    for (int i = 0; i < MOST_COUNTERS && odesat_counter_name(i); i++)
+    for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
         run->counters[i] = odesat_get_counter(odesat_counter_name(i));
     run->outcome = run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
     for (int i = 0; i < job->scene->shape_count; i++) solid_free(&solids[i]);

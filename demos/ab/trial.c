@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_RECORDING_BYTES = 256 << 20 };
-#define LEAST_SECONDS_ALLOWED 1.5
+enum { MAX_RECORDING_BYTES = 256 << 20 };
+#define MIN_SECONDS_ALLOWED 1.5
 
 static Run *current_run;
 
@@ -70,8 +70,8 @@ Trial trial_run(const Recipe *recipe, unsigned wanted, int patience)
 {
     Trial trial = {*recipe, scene_open(recipe), {NULL}};
     size_t step_bytes = (size_t)trial.scene.part_count * sizeof(Placing);
-    int recorded = (size_t)recipe->steps < MOST_RECORDING_BYTES / step_bytes ? recipe->steps
-                                                                             : (int)(MOST_RECORDING_BYTES / step_bytes);
+    int recorded = (size_t)recipe->steps < MAX_RECORDING_BYTES / step_bytes ? recipe->steps
+                                                                            : (int)(MAX_RECORDING_BYTES / step_bytes);
     size_t recording_bytes = sizeof(Recording) + (size_t)recorded * step_bytes;
     Recording *recording = shared_memory(recording_bytes);
     recording->first_step = recipe->steps - recorded;
@@ -89,7 +89,7 @@ Trial trial_run(const Recipe *recipe, unsigned wanted, int patience)
         job.recording = recording;
         job.seconds_allowed = allowed / 4;
         in_own_process(replay, &job);
-        if (contender == ODESAT && patience > 0) allowed = greater(LEAST_SECONDS_ALLOWED, patience * run->step_seconds);
+        if (contender == ODESAT && patience > 0) allowed = max(MIN_SECONDS_ALLOWED, patience * run->step_seconds);
     }
     munmap(recording, recording_bytes);
     return trial;

@@ -8,7 +8,7 @@
 /* NaN where a step was not measured. */
 typedef enum { NARROW_MS, STEP_MS, CONTACTS, PENETRATION, SPEED, ASLEEP, SERIES } Series;
 
-enum { FILM_FRAMES = 60, FILM_PARTS = 400, FILM_CONTACTS = 400, MOST_COUNTERS = 64 };
+enum { FILM_FRAMES = 60, FILM_PARTS = 400, FILM_CONTACTS = 400, MAX_COUNTERS = 64 };
 
 typedef struct {
     int step, contact_count;
@@ -25,7 +25,7 @@ typedef struct {
     double narrow_seconds, step_seconds, calls, contacts, invalid;
     double sampled, overlaps, missed, penetration_sum, worst_penetration;
     double replay_ns;
-    uint64_t counters[MOST_COUNTERS];
+    uint64_t counters[MAX_COUNTERS];
     Frame film[FILM_FRAMES + 1];
     float series[][SERIES];
 } Run;

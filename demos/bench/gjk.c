@@ -17,7 +17,7 @@ static Vec3 support(const Cloud *cloud, Vec3 direction)
     for (int i = 0; i < cloud->count; i++) {
         double height = dot(cloud->points[i], direction);
         best = height > most ? i : best;
-        most = greater(height, most);
+        most = max(height, most);
     }
     return cloud->points[best];
 }

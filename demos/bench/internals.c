@@ -72,7 +72,7 @@ static void run_preparation(const Request *request, Workload *work, const char *
         Hull *hull;
         double start = now_seconds();
         if (ods_hull_from_points(cloud.points, cloud.count, &hull) != STATUS_OK) exit(1);
-        values[1] = lesser(values[1], 1e6 * (now_seconds() - start));
+        values[1] = min(values[1], 1e6 * (now_seconds() - start));
         values[2] = (double)(hull->bytes + aligned_size(sizeof(StoredHull) + 3 * sizeof(dReal) * (size_t)cloud.count));
         free(hull);
     }
@@ -119,7 +119,7 @@ static void run_threads(const Request *request, Workload *work, const char *cons
     /* The poses stand still here, so only a regime without the caches does any searching. */
     odesat_set_option("cache", labels[1] == REGIME_NAMES[REST] ? NULL : "off");
     for (int round = 0; round < request->rounds; round++)
-        for (int i = 0; i < 2; i++) values[i] = greater(values[i], million_calls_a_second(work, i + 1));
+        for (int i = 0; i < 2; i++) values[i] = max(values[i], million_calls_a_second(work, i + 1));
     odesat_set_option("cache", NULL);
     values[2] = values[1] / values[0];
     table_row(table, labels, values);

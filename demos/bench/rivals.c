@@ -38,7 +38,7 @@ static void close_jolt(const Timed *timed) { (void)timed; }
 
 static Timed native_if_small(const Workload *work)
 {
-    return work->most_points <= 64 ? timed_collider(STOCK_NATIVE) : (Timed){0};
+    return work->max_points <= 64 ? timed_collider(STOCK_NATIVE) : (Timed){0};
 }
 
 static void run_queries(const Request *request, Workload *work, const char *const labels[2], Table *table)
@@ -179,7 +179,7 @@ static void run_scaling(const Request *request, Workload *work, const char *cons
     double values[4];
     measure(work, entries, COUNT_OF(entries), request->rounds, values);
     values[2] = values[0] / values[1];
-    values[3] = values[1] / work->most_points;
+    values[3] = values[1] / work->max_points;
     table_row(table, labels, values);
 }
 

@@ -13,7 +13,7 @@ static double radius_of(const odesat_hull *hull)
 {
     Cloud cloud = cloud_of_hull(hull);
     double radius = 0;
-    for (int i = 0; i < cloud.count; i++) radius = greater(radius, length(cloud.points[i]));
+    for (int i = 0; i < cloud.count; i++) radius = max(radius, length(cloud.points[i]));
     cloud_free(&cloud);
     return radius;
 }
@@ -25,9 +25,9 @@ static void add_hull(Workload *work, int side, const char *name)
         fprintf(stderr, "odesat-bench: there is no shape \"%s\"; see --help\n", name);
         exit(2);
     }
-    work->most_points = cloud.count > work->most_points ? cloud.count : work->most_points;
+    work->max_points = cloud.count > work->max_points ? cloud.count : work->max_points;
     work->hulls[side] = hull_of_cloud(cloud, ODESAT_HULL_CENTERED);
-    work->radius = lesser(work->radius, radius_of(work->hulls[side]));
+    work->radius = min(work->radius, radius_of(work->hulls[side]));
 }
 
 /* ODE lists the edges of a new geom in quadratic time, for its native routine alone. That routine would
@@ -51,7 +51,7 @@ Workload workload_open(const char *name, uint64_t seed)
     if (!second) work.hulls[1] = work.hulls[0];
     else if (!box && !plane) add_hull(&work, 1, second);
 
-    work.pairs = work.most_points <= 100 ? 256 : work.most_points <= 500 ? 64 : work.most_points <= 2000 ? 16 : 4;
+    work.pairs = work.max_points <= 100 ? 256 : work.max_points <= 500 ? 64 : work.max_points <= 2000 ? 16 : 4;
     work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {

@@ -20,7 +20,7 @@ enum { SETS = 16 };
 
 typedef struct {
     odesat_hull *hulls[2]; /* the second is null for a box or a plane */
-    int most_points;
+    int max_points;
     double radius; /* of the smaller shape */
     int pairs;
     dGeomID (*geoms)[2];

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES_A_SECOND = 60, FRAMES_A_KEY = 20, MOST_HULLS = 4096 };
+enum { FRAMES_A_SECOND = 60, FRAMES_A_KEY = 20, MAX_HULLS = 4096 };
 
 typedef struct {
     int version;
@@ -18,7 +18,7 @@ typedef struct {
 } Callbacks;
 
 typedef struct {
-    double positions[MOST_HULLS][3];
+    double positions[MAX_HULLS][3];
     int count;
 } Frame;
 
@@ -63,7 +63,7 @@ void dsStop(void) { stopped = true; }
 /* Here and below, the arguments that are not needed are left out. */
 void dsDrawConvexD(const double position[3])
 {
-    if (drawn.count < MOST_HULLS) memcpy(drawn.positions[drawn.count++], position, sizeof drawn.positions[0]);
+    if (drawn.count < MAX_HULLS) memcpy(drawn.positions[drawn.count++], position, sizeof drawn.positions[0]);
 }
 
 void dsDrawConvex(const float position[3]) { dsDrawConvexD((double[]){position[0], position[1], position[2]}); }

@@ -35,8 +35,8 @@ typedef struct {
 } Pose;
 
 /* Unlike fmin and fmax, these compile to one instruction. */
-ALWAYS_INLINE double lesser(double a, double b) { return a < b ? a : b; }
-ALWAYS_INLINE double greater(double a, double b) { return a > b ? a : b; }
+ALWAYS_INLINE double min(double a, double b) { return a < b ? a : b; }
+ALWAYS_INLINE double max(double a, double b) { return a > b ? a : b; }
 
 ALWAYS_INLINE Vec3 add(Vec3 a, Vec3 b) { return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 ALWAYS_INLINE Vec3 sub(Vec3 a, Vec3 b) { return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }

@@ -9,21 +9,21 @@
 #include "query/support.inl"
 
 /* A patch whose normal is farther than this from the axis is seen edge-on, and has no usable plane. */
-#define LEAST_FACING 0.1
+#define MIN_FACING 0.1
 /* Only a patch this nearly square to the axis rests on the other's corners. A steeper one touches with its own. */
 #define NEARLY_FLAT 0.99
 /* In radii. Borders are moved by this much, so that rounding neither loses nor doubles a shared corner. */
 #define CLIP_NOISE 3e-7
 /* Rounding can leave this share of a side that lies wholly outside. */
-#define LEAST_SHARE 4e-7f
+#define MIN_SHARE 4e-7f
 /* In multiples of the noise: what is left of a side that only touches a border. */
 #define STUB_LENGTH 16
 /* In radii of B: half of the contract's slack. Above this cosine, a warp cannot move a point aside by more. */
-#define MOST_STRAY 5e-4
+#define MAX_STRAY 5e-4
 #define SQUARE_ON 0.999
 
 typedef struct {
-    int side;
+    int own;
     const Face *face;
     double cosine; /* between its normal and the axis */
 } Patch;
@@ -36,7 +36,7 @@ typedef struct {
     float axis[4];
     float plane[4]; /* a point's depth is plane[3] less its dot product with the rest */
     float lift;     /* the share of its depth that takes a corner to B's surface: 1 if this is B, else 0 */
-    const float *borders;
+    const float *side_planes;
     ptrdiff_t stride;
 } Target;
 
@@ -46,21 +46,21 @@ typedef struct {
     Lanes3 landing; /* on the target's plane, in its hull's frame */
 } Dropped;
 
-ALWAYS_INLINE Vector center_of_b(const Query *query, int side) { return v_scaled(query->into[0].position, 1 - side); }
+ALWAYS_INLINE NativeVec3 center_of_b(const Query *query, int own) { return v_scaled(query->into[0].position, 1 - own); }
 
 ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const Patch *patch, Target *target)
 {
-    Vector center = center_of_b(query, patch->side), normal = normal_of(patch->face);
+    NativeVec3 center = center_of_b(query, patch->own), normal = normal_of(patch->face);
     double stretch = 1 / patch->cosine;
-    v_store_floats(target->shift, v_sub(query->into[patch->side].position, center));
+    v_store_floats(target->shift, v_sub(query->into[patch->own].position, center));
     v_store_floats(target->center, center);
-    v_store_floats(target->axis, axis->normal[patch->side]);
+    v_store_floats(target->axis, axis->normal[patch->own]);
     v_store_floats(target->plane, v_scaled(normal, stretch));
     target->plane[3] = (float)((patch->face->offset - v_dot(normal, center)) * stretch);
-    target->lift = (float)patch->side;
-    target->borders = ring_row(query->hull[patch->side], patch->face->outline, RING_BORDER);
+    target->lift = (float)patch->own;
+    target->side_planes = polygon_row(query->hull[patch->own], patch->face->outline, POLYGON_SIDE_NORMAL);
     target->stride = patch->face->outline.count + 1;
-    float_basis(&target->turn, query->into[patch->side].basis);
+    float_basis(&target->turn, query->into[patch->own].basis);
     keep_in_memory(*target);
 }
 
@@ -74,9 +74,9 @@ ALWAYS_INLINE Dropped drop(const Target *target, Lanes3 corners)
 }
 
 /* How far the points lie beyond a border that is moved out by `slack`. */
-ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t border, float slack, Lanes3 points)
+ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t side, float slack, Lanes3 points)
 {
-    const float *plane = target->borders + border;
+    const float *plane = target->side_planes + side;
     return lanes_sub(lanes3_dot(lanes3_spread(plane, target->stride), points),
                      lanes_add(lanes_splat(plane[3 * target->stride]), lanes_splat(slack)));
 }
@@ -88,16 +88,15 @@ ALWAYS_INLINE void cut_sides(const Target *target, const float *corners, ptrdiff
     const Lanes zero = lanes_splat(0), lift = lanes_splat(target->lift);
     Dropped start = drop(target, lanes3_rows(corners, stride)), end = drop(target, lanes3_rows(corners + 1, stride));
     Lanes head = zero, tail = zero; /* the shares of the side that are cut off at its start and its end */
-    for (ptrdiff_t border = 0; border + 1 < target->stride; border++) {
-        Lanes at_start = beyond(target, border, slack, start.landing),
-              at_end = beyond(target, border, slack, end.landing);
+    for (ptrdiff_t side = 0; side + 1 < target->stride; side++) {
+        Lanes at_start = beyond(target, side, slack, start.landing), at_end = beyond(target, side, slack, end.landing);
         Lanes scale = lanes_div(lanes_splat(1),
                                 lanes_add(lanes_add(lanes_abs(at_start), lanes_splat(LANES_TINY)), lanes_abs(at_end)));
         head = lanes_max(head, lanes_mul(at_start, scale));
         tail = lanes_max(tail, lanes_mul(at_end, scale));
     }
     Lanes kept = lanes_sub(lanes_splat(1), lanes_add(head, tail));
-    Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(LEAST_SHARE)));
+    Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(MIN_SHARE)));
     Lanes3 axis = lanes3_spread(target->axis, 1);
     Lanes3 from = lanes3_add_scaled(start.point, axis, lanes_mul(start.depth, lift));
     Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, lift)), way = lanes3_sub(to, from);
@@ -121,8 +120,8 @@ ALWAYS_INLINE void covered_corners(const Target *reference, const Target *incide
 {
     Dropped dropped = drop(incident, corners);
     Lanes farthest = lanes_splat(LANES_LOWEST);
-    for (ptrdiff_t border = 0; border + 1 < incident->stride; border++)
-        farthest = lanes_max(farthest, beyond(incident, border, slack, dropped.landing));
+    for (ptrdiff_t side = 0; side + 1 < incident->stride; side++)
+        farthest = lanes_max(farthest, beyond(incident, side, slack, dropped.landing));
     lanes3_store(position, lanes3_add_scaled(lanes3_sub(corners, lanes3_spread(reference->center, 1)),
                                              lanes3_spread(reference->axis, 1),
                                              lanes_mul(dropped.depth, lanes_splat(reference->lift - 1))));
@@ -131,25 +130,25 @@ ALWAYS_INLINE void covered_corners(const Target *reference, const Target *incide
 }
 
 /* How far a point is under a patch, along the axis. A warped surface is the innermost of its planes. */
-static double depth_under(const Query *query, const Axis *axis, const Patch *patch, Vector point)
+static double depth_under(const Query *query, const Axis *axis, const Patch *patch, NativeVec3 point)
 {
     double least = INFINITY;
     const Face *face = patch->face;
     do {
-        least = lesser(least, (face->offset - v_dot(normal_of(face), point)) /
-                                  v_dot(normal_of(face), axis->normal[patch->side]));
-        face = &query->hull[patch->side]->faces[face->next_in_patch];
+        least = min(least,
+                    (face->offset - v_dot(normal_of(face), point)) / v_dot(normal_of(face), axis->normal[patch->own]));
+        face = &query->hull[patch->own]->faces[face->next_in_patch];
     } while (face != patch->face && face->warped);
     return least;
 }
 
 /* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged,
  * or to the side, if the axis is oblique. */
-static bool has_left_hull(const Query *query, const Axis *axis, const Patch *patch, Vector point, double rise)
+static bool has_left_hull(const Query *query, const Axis *axis, const Patch *patch, NativeVec3 point, double rise)
 {
     if (!patch->face->ragged && (!patch->face->warped || patch->cosine > SQUARE_ON)) return false;
-    double height = scan_planes(query->hull[patch->side], v_add_scaled(point, axis->normal[patch->side], rise));
-    return height > MOST_STRAY * query->hull[1]->size + query->tolerance;
+    double height = scan_planes(query->hull[patch->own], v_add_scaled(point, axis->normal[patch->own], rise));
+    return height > MAX_STRAY * query->hull[1]->size + query->tolerance;
 }
 
 NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
@@ -157,15 +156,15 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch
 {
     for (int i = 0; i < candidates->block_count * LANES; i++) {
         if (candidates->depths[i] <= LANES_LOWEST) continue;
-        Vector offset = candidate_at(candidates, i), point = v_add(offset, center_of_b(query, reference->side));
-        Vector opposite = point_into(query, incident->side, point);
+        NativeVec3 offset = candidate_at(candidates, i), point = v_add(offset, center_of_b(query, reference->own));
+        NativeVec3 opposite = point_into(query, incident->own, point);
         double up = depth_under(query, axis, reference, point);
-        double down = incident->cosine > LEAST_FACING ? depth_under(query, axis, incident, opposite)
-                                                      : (double)reference->side * candidates->depths[i];
+        double down = incident->cosine > MIN_FACING ? depth_under(query, axis, incident, opposite)
+                                                    : (double)reference->own * candidates->depths[i];
         bool stray =
             has_left_hull(query, axis, reference, point, up) || has_left_hull(query, axis, incident, opposite, down);
         candidates->depths[i] = stray ? LANES_LOWEST : (float)(up + down);
-        offset = v_add_scaled(offset, axis->normal[reference->side], reference->side ? up : -down);
+        offset = v_add_scaled(offset, axis->normal[reference->own], reference->own ? up : -down);
         block_set(&positions[block_of(i)], lane_of(i), v_plain(offset));
     }
 }
@@ -173,7 +172,7 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch
 ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
                                 Candidates *candidates)
 {
-    Ring sides = incident->face->outline, corners = reference->face->outline;
+    Polygon sides = incident->face->outline, corners = reference->face->outline;
     bool can_cover = incident->cosine > NEARLY_FLAT && !incident->face->pointed;
     VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
     candidates->positions = positions;
@@ -183,12 +182,12 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patc
     float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
     Target onto_reference, onto_incident;
     aim_at(query, axis, reference, &onto_reference);
-    const float *row = ring_row(query->hull[incident->side], sides, RING_CORNER);
+    const float *row = polygon_row(query->hull[incident->own], sides, POLYGON_CORNER);
     for (int i = 0; i < sides.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)
         cut_sides(&onto_reference, row + i, sides.count + 1, sides.count - i, slack, position, depths);
     if (can_cover) {
         aim_at(query, axis, incident, &onto_incident);
-        row = ring_row(query->hull[reference->side], corners, RING_CORNER);
+        row = polygon_row(query->hull[reference->own], corners, POLYGON_CORNER);
         for (int i = 0; i < corners.count; i += LANES, position++, depths += LANES)
             covered_corners(&onto_reference, &onto_incident, lanes3_rows(row + i, corners.count + 1), corners.count - i,
                             -0.25f * slack, position, depths);

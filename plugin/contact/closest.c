@@ -2,7 +2,7 @@
  * point, as between two needles, so it is written to be sure and not to be fast. */
 #include "contact/closest.h"
 
-enum { MOST_ROUNDS = 200 };
+enum { MAX_ROUNDS = 200 };
 
 typedef struct {
     Vec3 on_a[4], on_b[4];
@@ -76,7 +76,7 @@ Closest ods_closest_points(const Hull *a, const Hull *b, const Pose *b_in_a, Vec
     Closest closest = {.normal = guess, .gap = 0};
     Simplex simplex = {.weight = {1}, .count = 1, .on_b = {b_in_a->position}};
     Vec3 direction = guess;
-    for (int round = 0; round < MOST_ROUNDS && simplex.count < 4; round++) {
+    for (int round = 0; round < MAX_ROUNDS && simplex.count < 4; round++) {
         Vec3 on_a = farthest(a, direction);
         Vec3 on_b = transform(b_in_a, farthest(b, neg(unrotate(&b_in_a->rotation, direction))));
         double gap = dot(direction, sub(on_b, on_a));

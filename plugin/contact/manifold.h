@@ -6,9 +6,9 @@
 
 enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */
-    MOST_CONTACTS = 4,
+    MAX_CONTACTS = 4,
     /* Recycling also keeps points that are just out of contact, since they may come in. */
-    MOST_POINTS = 6
+    MAX_POINTS = 6
 };
 
 /* On the surface of hull B, in its frame. A point there moves no more than B does, however deep it is. */
@@ -20,14 +20,14 @@ typedef struct {
 /* The deepest point is first. Spare points have a negative depth. */
 typedef struct {
     int32_t count;
-    LocalPoint points[MOST_POINTS];
+    LocalPoint points[MAX_POINTS];
 } Manifold;
 
 /* The same in the world's frame. Each vector has room for a fourth element. */
 typedef struct {
     double normal[4];
-    double positions[MOST_POINTS][4];
-    double depths[MOST_POINTS];
+    double positions[MAX_POINTS][4];
+    double depths[MAX_POINTS];
     int count;
 } Contacts;
 

@@ -15,40 +15,40 @@
 #define DEEP_ENOUGH 2e-4
 
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
-ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int side, Patch *patch)
+ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int own, Patch *patch)
 {
-    const Hull *hull = query->hull[side];
-    int index = axis->features.index[side];
-    if (axis->features.kind[side] == FACE) {
-        *patch = (Patch){side, &hull->faces[index], 1};
+    const Hull *hull = query->hull[own];
+    int index = axis->features.index[own];
+    if (axis->features.kind[own] == FACE) {
+        *patch = (Patch){own, &hull->faces[index], 1};
         return 1;
     }
-    Vector direction = axis->normal[side];
+    NativeVec3 direction = axis->normal[own];
     Spoke flattest =
-        axis->features.kind[side] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
+        axis->features.kind[own] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
     const int32_t *faces = hull->edges[flattest.edge].face;
     double first = v_dot(direction, normal_of(&hull->faces[faces[0]])),
            second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
-    *patch = (Patch){side, &hull->faces[faces[second > first]], greater(first, second)};
-    return lesser(flattest.slope * flattest.slope, 1 - patch->cosine * patch->cosine);
+    *patch = (Patch){own, &hull->faces[faces[second > first]], max(first, second)};
+    return min(flattest.slope * flattest.slope, 1 - patch->cosine * patch->cosine);
 }
 
-/* Whether the surfaces are more than `reach` apart before any edge at the witness ends. */
-ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double reach)
+/* Whether the surfaces are more than `spare_gap` apart before any edge at the witness ends. */
+ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double spare_gap)
 {
-    double extent = axis->margin, rise = axis->depth + reach;
+    double extent = axis->inset, rise = axis->depth + spare_gap;
     if (axis->features.kind[0] != EDGE)
-        extent = lesser(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
+        extent = min(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
     return (extent > 0) & (steepness * extent * extent > rise * rise);
 }
 
 /* B's witness, in B's frame: the point of B that faces A's. */
-ALWAYS_INLINE Vector witness_on_b(const Axis *axis)
+ALWAYS_INLINE NativeVec3 witness_on_b(const Axis *axis)
 {
     return v_add_scaled(axis->witness[1], axis->normal[1], axis->depth);
 }
 
-ALWAYS_INLINE void set_point(LocalPoint *point, Vector position, float depth)
+ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth)
 {
     v_store_floats((float *)point, position);
     point->depth = depth;
@@ -59,19 +59,19 @@ ALWAYS_INLINE void set_point(LocalPoint *point, Vector position, float depth)
 ALWAYS_INLINE int reference_side(const Patch patches[2])
 {
     double a = patches[0].face->pointed ? 0 : patches[0].cosine, b = patches[1].face->pointed ? 0 : patches[1].cosine;
-    return greater(a, b) < LEAST_FACING ? -1 : a < lesser(b, 0.5 * (1 + NEARLY_FLAT));
+    return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
 }
 
 ALWAYS_INLINE Pose plain_pose(const Placement *placement)
 {
-    Vector rows[3];
+    NativeVec3 rows[3];
     v_transpose(placement->basis, rows);
     return (Pose){{{v_plain(rows[0]), v_plain(rows[1]), v_plain(rows[2])}}, v_plain(placement->position)};
 }
 
 /* With B lifted out along the axis, the closest points are the deepest ones. Sharp tips can also be far
  * apart although no face or edge axis shows more than rounding; then the axis becomes the true gap's. */
-NEVER_INLINE Vector rescue_deepest(const Query *query, Axis *axis)
+NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
     Vec3 normal = v_plain(axis->normal[0]);
@@ -84,42 +84,44 @@ NEVER_INLINE Vector rescue_deepest(const Query *query, Axis *axis)
 }
 
 /* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
-NEVER_INLINE int reduce_patch(const Candidates *candidates, Vector axis, Vector first, float depth, float reach,
-                              int *picked)
+NEVER_INLINE int reduce_patch(const Candidates *candidates, NativeVec3 axis, NativeVec3 first, float depth,
+                              float spare_gap, int *picked)
 {
     int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, first, picked);
-    while (reach > 0 && count < MOST_POINTS - 1 && (picked[count] = pick_spare(candidates, picked, count, reach)) >= 0)
+    while (spare_gap > 0 && count < MAX_POINTS - 1 &&
+           (picked[count] = pick_spare(candidates, picked, count, spare_gap)) >= 0)
         count++;
     return count;
 }
 
-ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float reach, int limit,
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float spare_gap, int limit,
                              Manifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0,
-                             (float)(LEAST_SPACING * size + 0.5 * query->tolerance)};
-    int side = reference_side(patches);
-    if (side >= 0) clip_patches(query, axis, &patches[side], &patches[1 - side], &candidates);
-    const Vector own[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
-    const Vector *into_b = side ? own : query->into[1].basis, *from_b = side ? own : query->into[0].basis;
+                             (float)(MIN_SPACING * size + 0.5 * query->tolerance)};
+    int own = reference_side(patches);
+    if (own >= 0) clip_patches(query, axis, &patches[own], &patches[1 - own], &candidates);
+    const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
+    const NativeVec3 *into_b = own ? same : query->into[1].basis, *from_b = own ? same : query->into[0].basis;
 
-    Winner deepest = deepest_candidate(&candidates);
-    bool deep_enough = deepest.score >= axis->depth - lesser(DEEP_ENOUGH * size, axis->depth) - query->tolerance;
-    Vector first = deep_enough ? candidate_at(&candidates, winner_index(deepest))
-                               : v_combine(from_b, axis->margin > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
+    Maximum deepest = deepest_candidate(&candidates);
+    bool deep_enough = deepest.score >= axis->depth - min(DEEP_ENOUGH * size, axis->depth) - query->tolerance;
+    NativeVec3 first = deep_enough
+                           ? candidate_at(&candidates, index_of_max(deepest))
+                           : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     float depth = (float)axis->depth;
-    int picked[MOST_POINTS];
+    int picked[MAX_POINTS];
     int count =
-        deep_enough && deepest.score >= 0 ? list_deeper(&candidates, query->hull[1], -reach, limit, picked) : -1;
+        deep_enough && deepest.score >= 0 ? list_deeper(&candidates, query->hull[1], -spare_gap, limit, picked) : -1;
     if (count < 0) {
-        count = reduce_patch(&candidates, axis->normal[side != 0], first, depth, reach, picked);
+        count = reduce_patch(&candidates, axis->normal[own != 0], first, depth, spare_gap, picked);
     } else {
         int kept = 0;
         for (int i = 0; i < count; i++) {
             picked[kept] = picked[i];
-            kept += picked[i] != winner_index(deepest);
+            kept += picked[i] != index_of_max(deepest);
         }
         count = kept;
     }
@@ -132,13 +134,13 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
     manifold->count = count + 1;
 }
 
-/* The axis must not show a gap, but it may afterwards. Spare points are within `reach` of contact. */
-ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double reach, int limit, Manifold *manifold)
+/* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */
+ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double spare_gap, int limit, Manifold *manifold)
 {
     Patch patches[2];
-    double steepness = lesser(find_patch(query, axis, 0, &patches[0]), find_patch(query, axis, 1, &patches[1]));
-    if (!is_lone_point(query, axis, steepness, reach)) {
-        add_patch(query, axis, patches, (float)reach, limit, manifold);
+    double steepness = min(find_patch(query, axis, 0, &patches[0]), find_patch(query, axis, 1, &patches[1]));
+    if (!is_lone_point(query, axis, steepness, spare_gap)) {
+        add_patch(query, axis, patches, (float)spare_gap, limit, manifold);
         return;
     }
     set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);

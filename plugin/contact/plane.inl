@@ -8,7 +8,7 @@
 enum { FEW_POINTS = 16 };
 
 /* Takes 4 to FEW_POINTS points. Returns a bit for each that is submerged or NaN. */
-ALWAYS_INLINE unsigned submerged_points(const double *points, ptrdiff_t count, Vector down, double level,
+ALWAYS_INLINE unsigned submerged_points(const double *points, ptrdiff_t count, NativeVec3 down, double level,
                                         double *heights)
 {
     ptrdiff_t last = count - 4; /* the last four may overlap those before */
@@ -17,7 +17,7 @@ ALWAYS_INLINE unsigned submerged_points(const double *points, ptrdiff_t count, V
     return bits;
 }
 
-ALWAYS_INLINE void measure_depths(const Hull *hull, Vector down, const Candidates *candidates)
+ALWAYS_INLINE void measure_depths(const Hull *hull, NativeVec3 down, const Candidates *candidates)
 {
     Lanes3 along = lanes3_of(down);
     ptrdiff_t last = candidates->block_count - 1;
@@ -29,13 +29,13 @@ ALWAYS_INLINE void measure_depths(const Hull *hull, Vector down, const Candidate
 }
 
 /* Here the level is relative to the hull's centre. The deepest vertex is first. */
-ALWAYS_INLINE int submerged_vertices(const Hull *hull, Vector down, double level, int limit, char *scratch,
-                                     int picked[MOST_CONTACTS])
+ALWAYS_INLINE int submerged_vertices(const Hull *hull, NativeVec3 down, double level, int limit, char *scratch,
+                                     int picked[MAX_CONTACTS])
 {
     if (level > hull->radius) return 0;
-    float surface = (float)greater(level, -2 * hull->radius); /* stays inside the range of a float */
+    float surface = (float)max(level, -2 * hull->radius); /* stays inside the range of a float */
     Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
-                             (float)(LEAST_SPACING * hull->size + 4 * HULL_SMALLEST)};
+                             (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST)};
     measure_depths(hull, down, &candidates);
     int count = list_deeper(&candidates, hull, surface, limit, picked);
     if (count >= 0) {
@@ -46,9 +46,9 @@ ALWAYS_INLINE int submerged_vertices(const Hull *hull, Vector down, double level
         }
         return count;
     }
-    Winner deepest = deepest_candidate(&candidates);
+    Maximum deepest = deepest_candidate(&candidates);
     if (deepest.score < surface) return 0;
-    picked[0] = winner_index(deepest);
+    picked[0] = index_of_max(deepest);
     count = 1 + pick_contacts(&(Choice){down, &candidates, surface, deepest.score, true},
                               candidate_at(&candidates, picked[0]), picked + 1);
     return count < limit ? count : limit;

@@ -5,7 +5,7 @@
 #include "simd/lanes.h"
 
 /* In radii of the smaller hull. Points closer than this are one point to a solver. */
-#define LEAST_SPACING 1e-3f
+#define MIN_SPACING 1e-3f
 
 typedef struct {
     const VecBlock *positions;
@@ -14,7 +14,7 @@ typedef struct {
     float spacing;
 } Candidates;
 
-ALWAYS_INLINE Vector candidate_at(const Candidates *candidates, int index)
+ALWAYS_INLINE NativeVec3 candidate_at(const Candidates *candidates, int index)
 {
     return v_of(block_get(&candidates->positions[block_of(index)], lane_of(index)));
 }
@@ -29,11 +29,11 @@ ALWAYS_INLINE Lanes depths_of(const Candidates *candidates, ptrdiff_t block)
     return lanes_load(candidates->depths + block * LANES);
 }
 
-ALWAYS_INLINE Winner deepest_candidate(const Candidates *candidates)
+ALWAYS_INLINE Maximum deepest_candidate(const Candidates *candidates)
 {
-    Leaders leaders = leaders_start();
-    for (int i = 0; i < candidates->block_count; i++) leaders_offer(&leaders, depths_of(candidates, i));
-    return leaders_winner(&leaders);
+    Argmax argmax = argmax_start();
+    for (int i = 0; i < candidates->block_count; i++) argmax_offer(&argmax, depths_of(candidates, i));
+    return argmax_result(&argmax);
 }
 
 /* The shortcut where there is room for every candidate that is at least `least` deep. Lists them, or else returns
@@ -52,7 +52,7 @@ ALWAYS_INLINE int list_deeper(const Candidates *candidates, const Hull *hull, fl
 
 /* The choice of contacts, seen along a unit axis. */
 typedef struct {
-    Vector axis;
+    NativeVec3 axis;
     const Candidates *candidates;
     float touching; /* the least depth of a contact */
     float deepest;
@@ -68,10 +68,10 @@ ALWAYS_INLINE Lanes handicap(const Choice *choice, Lanes depth)
                   lanes_splat(choice->candidates->spacing)));
 }
 
-ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
+ALWAYS_INLINE Maximum farthest_from(const Choice *choice, Lanes3 point)
 {
     const Candidates *candidates = choice->candidates;
-    Leaders leaders = leaders_start();
+    Argmax argmax = argmax_start();
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), point);
         Lanes depth = depths_of(candidates, i), squared = lanes3_dot(offset, offset);
@@ -79,62 +79,63 @@ ALWAYS_INLINE Winner farthest_from(const Choice *choice, Lanes3 point)
             Lanes rise = lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest));
             squared = lanes_sub(squared, lanes_mul(rise, rise));
         }
-        leaders_offer(&leaders, lanes_add(squared, handicap(choice, depth)));
+        argmax_offer(&argmax, lanes_add(squared, handicap(choice, depth)));
     }
-    return leaders_winner(&leaders);
+    return argmax_result(&argmax);
 }
 
 /* The contacts farthest to the left and to the right of a line, scored by the area that they add. */
-ALWAYS_INLINE void farthest_beside(const Choice *choice, Vector from, Vector to, Winner sides[2])
+ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, NativeVec3 to, Maximum sides[2])
 {
     const Candidates *candidates = choice->candidates;
-    Vector left = v_cross(choice->axis, v_sub(to, from));
+    NativeVec3 left = v_cross(choice->axis, v_sub(to, from));
     Lanes3 across = lanes3_of(left);
-    Leaders leaders[2] = {leaders_start(), leaders_start()};
+    Argmax argmax[2] = {argmax_start(), argmax_start()};
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])),
               extra = handicap(choice, depths_of(candidates, i));
-        leaders_offer(&leaders[0], lanes_add(extra, area));
-        leaders_offer(&leaders[1], lanes_sub(extra, area));
+        argmax_offer(&argmax[0], lanes_add(extra, area));
+        argmax_offer(&argmax[1], lanes_sub(extra, area));
     }
     float base = (float)v_dot(left, from);
-    for (int i = 0; i < 2; i++) sides[i] = leaders_winner(&leaders[i]);
+    for (int i = 0; i < 2; i++) sides[i] = argmax_result(&argmax[i]);
     sides[0].score -= base;
     sides[1].score += base;
 }
 
 /* With all contacts on one side of the longest line, the fourth lies beyond another side of the triangle. */
-NEVER_INLINE Winner fourth_corner(const Choice *choice, Vector first, Vector second, Vector third, int side)
+NEVER_INLINE Maximum fourth_corner(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third,
+                                   int side)
 {
-    Winner one[2], other[2];
+    Maximum one[2], other[2];
     farthest_beside(choice, first, third, one);
     farthest_beside(choice, third, second, other);
     return one[side].score > other[side].score ? one[side] : other[side];
 }
 
 /* Picks up to three contacts to go with the deepest one, in order of importance. Returns how many. */
-ALWAYS_INLINE int pick_contacts(const Choice *choice, Vector deepest, int picked[MOST_CONTACTS - 1])
+ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int picked[MAX_CONTACTS - 1])
 {
     float spacing = choice->candidates->spacing;
-    Winner far = farthest_from(choice, lanes3_of(deepest)), sides[2];
+    Maximum far = farthest_from(choice, lanes3_of(deepest)), sides[2];
     if (far.score <= spacing * spacing) return 0;
-    Vector second = candidate_at(choice->candidates, picked[0] = winner_index(far));
+    NativeVec3 second = candidate_at(choice->candidates, picked[0] = index_of_max(far));
     farthest_beside(choice, deepest, second, sides);
-    float least_area = spacing * sqrtf(far.score);
+    float min_area = spacing * sqrtf(far.score);
     int side = sides[1].score > sides[0].score;
-    if (sides[side].score <= least_area) return 1;
-    picked[1] = winner_index(sides[side]);
-    Winner fourth = sides[1 - side];
-    if (fourth.score <= least_area)
+    if (sides[side].score <= min_area) return 1;
+    picked[1] = index_of_max(sides[side]);
+    Maximum fourth = sides[1 - side];
+    if (fourth.score <= min_area)
         fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
-    picked[2] = winner_index(fourth);
-    return fourth.score > least_area ? 3 : 2;
+    picked[2] = index_of_max(fourth);
+    return fourth.score > min_area ? 3 : 2;
 }
 
-/* The point within `reach` of contact that is farthest from all picked ones, or -1. */
-ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, int count, float reach)
+/* The point within `spare_gap` of contact that is farthest from all picked ones, or -1. */
+ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, int count, float spare_gap)
 {
-    Leaders leaders = leaders_start();
+    Argmax argmax = argmax_start();
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes depth = depths_of(candidates, i), nearest = lanes_splat(-LANES_LOWEST);
         for (int k = 0; k < count; k++) {
@@ -142,9 +143,9 @@ ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, in
                 lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
             nearest = lanes_min(nearest, lanes3_dot(offset, offset));
         }
-        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-reach)));
-        leaders_offer(&leaders, lanes_where(spare, nearest));
+        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-spare_gap)));
+        argmax_offer(&argmax, lanes_where(spare, nearest));
     }
-    Winner winner = leaders_winner(&leaders);
-    return winner.score > candidates->spacing * candidates->spacing ? winner_index(winner) : -1;
+    Maximum winner = argmax_result(&argmax);
+    return winner.score > candidates->spacing * candidates->spacing ? index_of_max(winner) : -1;
 }

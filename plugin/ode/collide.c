@@ -4,7 +4,7 @@
 #include "ode/threads.h"
 
 /* How far a matrix may be from a rotation, per row, and still be taken for one that was typed roughly. */
-#define MOST_REPAIR 0.1
+#define MAX_REPAIR 0.1
 
 ALWAYS_INLINE Status ask(Collider *collider, const Shapes *shapes, Partner partner, int limit, Contacts *found)
 {
@@ -24,19 +24,19 @@ ALWAYS_INLINE int deliver(const Contacts *found, void *convex, void *other, void
 
 /* ---- when the kernel refuses ---- */
 
-static bool is_tame(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
+static bool is_within(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
 
 static bool repair_pose(Geom *geom, PoseCopy *copy)
 {
     Pose pose = pose_of(geom);
     const Vec3 *rows = pose.rotation.row;
-    if (!is_tame(pose.position, 1e30) || !is_tame(rows[0], 2) || !is_tame(rows[1], 2) || !is_tame(rows[2], 2))
+    if (!is_within(pose.position, 1e30) || !is_within(rows[0], 2) || !is_within(rows[1], 2) || !is_within(rows[2], 2))
         return false;
     Vec3 x = unit(rows[0]), z = unit(cross(x, rows[1])), y = cross(z, x);
     const double rotation[12] = {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0};
     geom->rotation = memcpy(copy->rotation, rotation, sizeof rotation);
-    double change = greater(length(sub(x, rows[0])), greater(length(sub(y, rows[1])), length(sub(z, rows[2]))));
-    return change < MOST_REPAIR && length(y) > 0.5;
+    double change = max(length(sub(x, rows[0])), max(length(sub(y, rows[1])), length(sub(z, rows[2]))));
+    return change < MAX_REPAIR && length(y) > 0.5;
 }
 
 /* ODE's own routines can hang on what is not finite. */
@@ -44,7 +44,7 @@ static Status check_geom(Geom *geom, PoseCopy *copy, bool single)
 {
     if (geom->source.count == 0 || !geom->source.data) return STATUS_EMPTY;
     for (size_t i = 0; i < geom->source.count; i++)
-        if (!is_tame(vec_at(geom->source.data, 3 * i, single), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
+        if (!is_within(vec_at(geom->source.data, 3 * i, single), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
     return repair_pose(geom, copy) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
@@ -53,13 +53,13 @@ static Status check_shapes(Shapes *shapes, bool single, Partner partner)
     Status status = check_geom(&shapes->geoms[0], &shapes->poses[0], single);
     if (status != STATUS_OK) return status;
     if (partner != MEETS_PLANE) return check_geom(&shapes->geoms[1], &shapes->poses[1], single);
-    return is_tame(vec_at(shapes->plane, 0, false), 2) && isfinite(shapes->plane[3]) ? STATUS_OK : STATUS_BAD_POSE;
+    return is_within(vec_at(shapes->plane, 0, false), 2) && isfinite(shapes->plane[3]) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* Drops the contacts that would abort the solver, such as libccd's zero normals. */
 static int ask_previous(void *convex, void *other, int limit, void *contacts, int skip, bool single, Partner partner)
 {
-    DoubleContact found[MOST_CONTACTS];
+    DoubleContact found[MAX_CONTACTS];
     int count = ods_call_previous(single, partner, convex, other, limit, found, sizeof *found);
     ptrdiff_t kept = 0;
     for (int i = 0; i < count; i++) {
@@ -92,7 +92,7 @@ __attribute__((cold)) static int recover(Status status, void *convex, void *othe
 
 ALWAYS_INLINE int collide(void *convex, void *other, int flags, void *contacts, int skip, bool single, Partner partner)
 {
-    int limit = (flags & ODE_LIMIT_MASK) < MOST_CONTACTS ? flags & ODE_LIMIT_MASK : MOST_CONTACTS;
+    int limit = (flags & ODE_LIMIT_MASK) < MAX_CONTACTS ? flags & ODE_LIMIT_MASK : MAX_CONTACTS;
     Collider *collider = thread_collider();
     if (!collider) return recover(STATUS_NO_MEMORY, convex, other, limit, contacts, skip, single, partner);
     tally(&collider->counters, COUNT_CALLS, 1);

@@ -12,7 +12,7 @@
 
 enum {
     KNOWN_FLAGS = ODESAT_HULL_CENTERED | ODESAT_HULL_FLOATS | ODESAT_HULL_DOUBLES,
-    MOST_INPUT_POINTS = 1 << 28 /* Qhull counts coordinates in an int */
+    MAX_INPUT_POINTS = 1 << 28 /* Qhull counts coordinates in an int */
 };
 
 struct odesat_hull {
@@ -80,7 +80,7 @@ static void write_arrays(odesat_hull *hull, const Polyhedron *shape, Vec3 shift)
         *polygon++ = (unsigned)count;
         for (int i = 0; i < count; i++, corner = next_corner(shape, face, corner)) {
             *polygon++ = (unsigned)shape->corners[corner];
-            offset = greater(offset, dot(shape->normals[face], add(corner_position(shape, corner), shift)));
+            offset = max(offset, dot(shape->normals[face], add(corner_position(shape, corner), shift)));
         }
         put(hull->planes + 4 * (ptrdiff_t)face, shape->normals[face]);
         hull->planes[4 * face + 3] = (dReal)offset;
@@ -144,7 +144,7 @@ odesat_hull *odesat_hull_create(const void *input, size_t count, size_t stride, 
     if (!ods_precision_matches(sizeof(dReal), "no hull")) return NULL;
     if (flags & ~(unsigned)KNOWN_FLAGS || (single && flags & ODESAT_HULL_DOUBLES))
         return refuse("the flags are unknown or conflict");
-    if (!input || count < 4 || count > MOST_INPUT_POINTS) return refuse("it takes from 4 to 2^28 points");
+    if (!input || count < 4 || count > MAX_INPUT_POINTS) return refuse("it takes from 4 to 2^28 points");
     if (stride > 0 && stride < packed) return refuse("the stride is in bytes, and is less than one point");
     if (max_points > 0 && max_points < 4) return refuse("max_points must be 0, or at least 4");
 

@@ -106,7 +106,7 @@ static bool parse_memory(const Option *option, Text *text, Options *options)
         unit += unit[1] == 'i' ? 2 : 1;
     }
     if (bytes < (double)(SIZE_MAX / 2)) options->settings.memory_limit = (size_t)bytes;
-    return bytes >= LEAST_MEMORY_LIMIT && (!*unit || strcmp(unit, "b") == 0);
+    return bytes >= MIN_MEMORY_LIMIT && (!*unit || strcmp(unit, "b") == 0);
 }
 
 static bool parse_compare(const Option *option, Text *text, Options *options)

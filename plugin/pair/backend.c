@@ -9,15 +9,15 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     Query query;
     query.hull[0] = a;
     query.hull[1] = b;
-    v_transpose((Vector[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
+    v_transpose((NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
     query.into[0].position = v_of(b_in_a->position);
     complete_query(&query, (Techniques){0}, counters, scratch);
     Axis axis;
     find_axis(&query, NULL, &axis);
-    for (int side = 0; survivors && side < 2; side++) {
-        double other_reach = query.hull[1 - side]->inner_radius;
-        survivors[side].face_count = list_survivors(&query, side, FACE, other_reach, &axis, survivors[side].faces);
-        survivors[side].edge_count = list_survivors(&query, side, EDGE, other_reach, &axis, survivors[side].edges);
+    for (int own = 0; survivors && own < 2; own++) {
+        double other_extent = query.hull[1 - own]->inner_radius;
+        survivors[own].face_count = list_survivors(&query, own, FACE, other_extent, &axis, survivors[own].faces);
+        survivors[own].edge_count = list_survivors(&query, own, EDGE, other_extent, &axis, survivors[own].edges);
     }
     return axis.depth;
 }

@@ -25,7 +25,7 @@ typedef struct {
 } Survivors;
 
 /* The kernel, compiled for one instruction set. Contacts are in the world's frame, and there are at most
- * `limit`, which is from 1 to MOST_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points
+ * `limit`, which is from 1 to MAX_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points
  * with n . p <= d. */
 typedef struct {
     const char *name;
@@ -41,12 +41,12 @@ typedef struct {
     const Backend *backend;
     CacheMode cache;
     double recycle_distance;
-    size_t memory_limit; /* in bytes: SIZE_MAX, or at least LEAST_MEMORY_LIMIT */
+    size_t memory_limit; /* in bytes: SIZE_MAX, or at least MIN_MEMORY_LIMIT */
     bool trust_arrays;
     Techniques techniques;
 } Settings;
 
-enum { LEAST_MEMORY_LIMIT = 1 << 20 };
+enum { MIN_MEMORY_LIMIT = 1 << 20 };
 
 struct Collider {
     Settings settings;

@@ -12,8 +12,8 @@ ALWAYS_INLINE void place_vertex(const Placement *world, const double *point, dou
 }
 
 /* Returns every submerged point of a small geom. Fails if they are too many, or not finite. */
-ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector down, double level, int limit,
-                               Contacts *contacts)
+ALWAYS_INLINE bool collide_points_with_plane(const Geom *geom, const NativeVec3 rows[3], NativeVec3 down, double level,
+                                             int limit, Contacts *contacts)
 {
     double copy[3 * FEW_POINTS], heights[FEW_POINTS];
     const double *points = geom->source.data;
@@ -30,7 +30,7 @@ ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector do
     for (unsigned rest = bits & (bits - 1); rest; rest &= rest - 1) {
         double height = heights[__builtin_ctz(rest)];
         index = isgreater(height, most) ? __builtin_ctz(rest) : index;
-        most = greater(height, most);
+        most = max(height, most);
         sum += height;
     }
     Placement world = {.position = v_load_foreign(geom->position)};
@@ -42,14 +42,14 @@ ALWAYS_INLINE bool sink_points(const Geom *geom, const Vector rows[3], Vector do
     return islessequal(fabs(sum), HULL_LARGEST);
 }
 
-NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double *down, double level, int limit,
-                              Contacts *contacts)
+NEVER_INLINE Status collide_hull_with_plane(Collider *collider, const Geom *geom, const double *down, double level,
+                                            int limit, Contacts *contacts)
 {
     StoredHull *stored;
     Status status = store_find(&collider->hulls, geom->source, &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = stored->hull;
-    int vertices[MOST_CONTACTS];
+    int vertices[MAX_CONTACTS];
     level -= v_dot(v_load(down), v_load(&hull->center.x));
     int count = contacts->count =
         submerged_vertices(hull, v_load(down), level, limit, collider->hulls.scratch, vertices);
@@ -57,20 +57,20 @@ NEVER_INLINE Status sink_hull(Collider *collider, const Geom *geom, const double
     Placement world = world_placement(geom, hull);
     for (int i = 0; i < count; i++)
         place_vertex(&world, &hull->vertices[vertices[i]].x,
-                     greater(v_dot(v_load(down), vertex_of(hull, vertices[i])) - level, 0), i, contacts);
+                     max(v_dot(v_load(down), vertex_of(hull, vertices[i])) - level, 0), i, contacts);
     return STATUS_OK;
 }
 
 static Status collide_plane(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts)
 {
-    Vector rows[3], up = v_load_foreign(plane);
+    NativeVec3 rows[3], up = v_load_foreign(plane);
     load_rows(geom, rows);
-    Vector down = v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2]));
+    NativeVec3 down = v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2]));
     double level = v_dot(up, v_load_foreign(geom->position)) - plane[3], direction[4];
     if (!isfinite(level) || !is_unit(down)) return STATUS_BAD_POSE;
     v_store(contacts->normal, up);
     bool few = geom->source.count >= 4 && geom->source.count <= FEW_POINTS && geom->source.data;
-    if (few && sink_points(geom, rows, down, level, limit, contacts)) return STATUS_OK;
+    if (few && collide_points_with_plane(geom, rows, down, level, limit, contacts)) return STATUS_OK;
     v_store(direction, down);
-    return sink_hull(collider, geom, direction, level, limit, contacts);
+    return collide_hull_with_plane(collider, geom, direction, level, limit, contacts);
 }

@@ -6,18 +6,18 @@
 #include "query/support.inl"
 
 typedef struct {
-    Vector change[3]; /* of B's basis */
-    double rise;      /* of B's centre, along the remembered normal */
-    double turn;      /* the most that rotation has moved a point of B */
+    NativeVec3 change[3]; /* of B's basis */
+    double rise;          /* of B's centre, along the remembered normal */
+    double turn;          /* the most that rotation has moved a point of B */
     double total;
 } Motion;
 
 ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
 {
     Motion motion;
-    Vector shift = v_sub(b_in_a->position, v_load(memory->position));
+    NativeVec3 shift = v_sub(b_in_a->position, v_load(memory->position));
     for (int i = 0; i < 3; i++) motion.change[i] = v_sub(b_in_a->basis[i], v_load_floats(memory->basis[i]));
-    const Vector *c = motion.change;
+    const NativeVec3 *c = motion.change;
     /* Two rotations an angle t apart differ by 8 sin^2(t / 2) in the sum of squares. */
     motion.turn = sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2])))) * b->lever;
     motion.rise = v_dot(shift, v_load(memory->normal));
@@ -38,9 +38,9 @@ ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion
     return memory->depth + motion->turn < motion->rise;
 }
 
-ALWAYS_INLINE Vector unturned(const Vector basis[3], Vector v)
+ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
 {
-    Vector rows[3];
+    NativeVec3 rows[3];
     v_transpose(basis, rows);
     return v_combine(rows, v);
 }
@@ -48,7 +48,7 @@ ALWAYS_INLINE Vector unturned(const Vector basis[3], Vector v)
 /* Measures the gap along the remembered axis anew. */
 ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Placement *b_in_a, const Hull *a, const Hull *b)
 {
-    Vector normal = v_load(memory->normal);
+    NativeVec3 normal = v_load(memory->normal);
     double depth = scan_height(a, normal) + scan_height(b, v_neg(unturned(b_in_a->basis, normal))) -
                    v_dot(normal, b_in_a->position);
     if (depth >= 0) return false;

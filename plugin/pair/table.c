@@ -7,7 +7,7 @@ enum {
     FIRST_CAPACITY = 64,
     /* Up to here the table grows without asking whether the pairs are alive. */
     FREE_CAPACITY = 1 << 14,
-    MOST_CAPACITY = 1 << 28,
+    MAX_CAPACITY = 1 << 28,
     /* One record in so many outstays its eviction by that factor. If those are used again, evicted pairs
      * are coming back. A table of hashes would be smaller, but its collisions would depend on addresses. */
     SAMPLING = 509
@@ -27,7 +27,7 @@ static void add_slot(PairTable *table, uint32_t index)
 /* Leaves the slots to be filled again. */
 static bool resize(PairTable *table, uint32_t capacity)
 {
-    if (capacity > MOST_CAPACITY || bytes_for(capacity) > table->limit) return false;
+    if (capacity > MAX_CAPACITY || bytes_for(capacity) > table->limit) return false;
     PairRecord *records = realloc(table->records, capacity * sizeof *records);
     if (!records) return false;
     table->records = records;

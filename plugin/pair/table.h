@@ -21,7 +21,7 @@ typedef struct {
     Features features;
 } PairMemory;
 
-enum { MOST_SUCCESSOR = (1 << 30) - 1 };
+enum { MAX_SUCCESSOR = (1 << 30) - 1 };
 
 typedef struct {
     const void *geoms[2];    /* A, then B */
@@ -87,7 +87,7 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
     if (index >= table->count || !is_record_of(&table->records[index], a, b)) {
         index = look_up(table, a, b);
         if (index == table->count) return NULL;
-        latest->successor = index & MOST_SUCCESSOR;
+        latest->successor = index & MAX_SUCCESSOR;
     }
     PairRecord *record = &table->records[table->latest = index];
     for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)

@@ -25,9 +25,9 @@ NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b
     if (axis.depth >= 0) {
         /* Recycling ends before the motion reaches the depth, so points beyond that cannot come in. A pair that
          * moves fast needs no spare points at all. */
-        double reach = lesser(settings->recycle_distance * query->hull[1]->size, axis.depth + query->tolerance);
+        double spare_gap = min(settings->recycle_distance * query->hull[1]->size, axis.depth + query->tolerance);
         bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || memory->state == PAIR_NEW);
-        build_manifold(query, &axis, may_recycle ? reach : 0, limit, &memory->manifold);
+        build_manifold(query, &axis, may_recycle ? spare_gap : 0, limit, &memory->manifold);
     }
     remember_pose(memory, &query->into[0], axis.depth);
     v_store(memory->normal, axis.normal[0]);
@@ -37,7 +37,7 @@ NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b
 
     Placement world = world_placement(b, query->hull[1]);
     place_points(&memory->manifold, &world, NULL, contacts);
-    contacts->depths[0] = greater(axis.depth, 0);
+    contacts->depths[0] = max(axis.depth, 0);
     return STATUS_OK;
 }
 
@@ -46,16 +46,15 @@ ALWAYS_INLINE bool recycle(const Settings *settings, const Query *query, const G
                            const Motion *motion, Contacts *contacts)
 {
     double still_overlapping = memory->depth + pair_tolerance(query->hull[0], query->hull[1]);
-    if (!isless(motion->total, lesser(settings->recycle_distance * query->hull[1]->size, still_overlapping)))
-        return false;
-    Vector rows[3];
+    if (!isless(motion->total, min(settings->recycle_distance * query->hull[1]->size, still_overlapping))) return false;
+    NativeVec3 rows[3];
     v_transpose(motion->change, rows);
     Placement world = world_placement(b, query->hull[1]);
     place_points(&memory->manifold, &world,
                  &(Drift){v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), motion->rise},
                  contacts);
     if (contacts->count > 1) put_deepest_first(contacts);
-    return contacts->count > 0 && contacts->count <= MOST_CONTACTS;
+    return contacts->count > 0 && contacts->count <= MAX_CONTACTS;
 }
 
 ALWAYS_INLINE Status collide_pair(Collider *collider, Query *query, const Geom *b, PairMemory *memory, int limit,
@@ -125,8 +124,8 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
     relate(a, b, &query);
 
     double squared = v_dot(query.into[0].position, query.into[0].position),
-           reach = query.hull[0]->radius + query.hull[1]->radius;
-    if (!islessequal(squared, reach * reach)) {
+           radii = query.hull[0]->radius + query.hull[1]->radius;
+    if (!islessequal(squared, radii * radii)) {
         if (record) record->memory.state = PAIR_NEW; /* a pair that jumps back must not get a recycled answer */
         tally(&collider->counters, COUNT_SPHERES_APART, isfinite(squared) != 0);
         return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;

@@ -62,7 +62,7 @@ static double radius_of(const Geom *geom)
     size_t count = point_count(&geom->source);
     Vec3 mean = mean_of(&geom->source);
     double radius = HULL_SMALLEST;
-    for (size_t i = 0; i < count; i++) radius = greater(radius, length(sub(point_at(&geom->source, i), mean)));
+    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(point_at(&geom->source, i), mean)));
     return radius;
 }
 
@@ -71,8 +71,7 @@ static double reach_of(const Geom *geom, Vec3 direction)
     Pose pose = pose_of(geom);
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
-    for (size_t i = 0; i < point_count(&geom->source); i++)
-        most = greater(most, dot(local, point_at(&geom->source, i)));
+    for (size_t i = 0; i < point_count(&geom->source); i++) most = max(most, dot(local, point_at(&geom->source, i)));
     return most + dot(direction, pose.position);
 }
 
@@ -101,7 +100,7 @@ static Kind classify(const Shapes *shapes, Partner partner, Case *found)
     if (!stock->sound) return UNSOUND;
     if (ours->count == 0 && stock->count == 0) return AGREED;
     double radius = radius_of(&shapes->geoms[0]);
-    if (partner != MEETS_PLANE) radius = lesser(radius, radius_of(&shapes->geoms[1]));
+    if (partner != MEETS_PLANE) radius = min(radius, radius_of(&shapes->geoms[1]));
     for (int i = 0; i < 2; i++)
         if (found->answers[i].count > 0)
             found->overlaps[i] = overlap_along(shapes, partner, found->answers[i].deepest.normal);

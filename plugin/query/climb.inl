@@ -7,48 +7,47 @@
 #include "query/support.inl"
 
 /* Parallel faces make many facets in one plane, and steps between those can go in circles. */
-enum { MOST_LEVEL_STEPS = 4 };
+enum { MAX_LEVEL_STEPS = 4 };
 
 /* In radii: what rounding to floats leaves in a distance from a border. */
-#define BORDER_NOISE 4e-7
+#define SIDE_PLANE_NOISE 4e-7
 
 /* The side of a facet that the witness lies farthest beyond. */
 typedef struct {
-    int side, edge; /* the edge to turn about, and its hull */
-    int face;       /* where the turn ends at the latest */
-    int vertex;     /* of the other hull */
+    int own, edge; /* the edge to turn about, and its hull */
+    int face;      /* where the turn ends at the latest */
+    int vertex;    /* of the other hull */
 } Exit;
 
-ALWAYS_INLINE Winner beyond_borders(const Hull *hull, Ring ring, int block, Lanes3 point)
+ALWAYS_INLINE Maximum beyond_side_planes(const Hull *hull, Polygon ring, int block, Lanes3 point)
 {
-    const float *border = ring_row(hull, ring, RING_BORDER) + (ptrdiff_t)block * LANES;
+    const float *side = polygon_row(hull, ring, POLYGON_SIDE_NORMAL) + (ptrdiff_t)block * LANES;
     ptrdiff_t stride = ring.count + 1;
-    Lanes beyond = lanes_sub(lanes3_dot(lanes3_rows(border, stride), point), lanes_load(border + 3 * stride));
-    Winner winner = lanes_winner(lanes_where(lanes_first(ring.count - block * LANES), beyond));
+    Lanes beyond = lanes_sub(lanes3_dot(lanes3_rows(side, stride), point), lanes_load(side + 3 * stride));
+    Maximum winner = lanes_argmax(lanes_where(lanes_first(ring.count - block * LANES), beyond));
     winner.block = block;
     return winner;
 }
 
 ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 {
-    int side = axis->features.kind[1] == FACE, index = axis->features.index[side],
-        vertex = axis->features.index[1 - side];
-    const Hull *hull = query->hull[side];
+    int own = axis->features.kind[1] == FACE, index = axis->features.index[own], vertex = axis->features.index[1 - own];
+    const Hull *hull = query->hull[own];
     const Face *face = &hull->faces[index];
-    Vector point = axis->witness[side] = vertex_into(query, side, vertex);
-    axis->normal[side] = normal_of(face);
-    axis->normal[1 - side] = opposing_face(query, side, face);
+    NativeVec3 point = axis->witness[own] = vertex_into(query, own, vertex);
+    axis->normal[own] = normal_of(face);
+    axis->normal[1 - own] = opposing_face(query, own, face);
     axis->depth = face->offset - v_dot(normal_of(face), point);
 
     Lanes3 lanes = lanes3_of(point);
-    Winner border = beyond_borders(hull, face->ring, 0, lanes);
+    Maximum side = beyond_side_planes(hull, face->ring, 0, lanes);
     for (int block = 1; block * LANES < face->ring.count; block++) {
-        Winner next = beyond_borders(hull, face->ring, block, lanes);
-        if (next.score > border.score) border = next;
+        Maximum next = beyond_side_planes(hull, face->ring, block, lanes);
+        if (next.score > side.score) side = next;
     }
-    axis->margin = -border.score - BORDER_NOISE * hull->radius;
-    int edge = (int)ring_row(hull, face->ring, RING_EDGE)[winner_index(border)];
-    *exit = (Exit){side, edge, other_face(&hull->edges[edge], index), vertex};
+    axis->inset = -side.score - SIDE_PLANE_NOISE * hull->radius;
+    int edge = (int)polygon_row(hull, face->ring, POLYGON_EDGE)[index_of_max(side)];
+    *exit = (Exit){own, edge, other_face(&hull->edges[edge], index), vertex};
 }
 
 /* Fails if the edges are parallel. `along` says where on each edge the two come closest, from 0 to 1. */
@@ -56,29 +55,29 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
 {
     const Hull *a = query->hull[0], *b = query->hull[1];
     const Edge *edge[2] = {&a->edges[axis->features.index[0]], &b->edges[axis->features.index[1]]};
-    Vector start_a = vertex_of(a, edge[0]->vertex[0]), way_a = v_sub(vertex_of(a, edge[0]->vertex[1]), start_a);
-    Vector start_b = turned(query->into[0].basis, &b->vertices[edge[1]->vertex[0]]);
-    Vector way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->vertex[1]]), start_b);
-    Vector across = v_cross(way_a, way_b), reaches = v_sub(start_a, start_b),
-           between = v_sub(query->into[0].position, reaches);
+    NativeVec3 start_a = vertex_of(a, edge[0]->vertex[0]), way_a = v_sub(vertex_of(a, edge[0]->vertex[1]), start_a);
+    NativeVec3 start_b = turned(query->into[0].basis, &b->vertices[edge[1]->vertex[0]]);
+    NativeVec3 way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->vertex[1]]), start_b);
+    NativeVec3 across = v_cross(way_a, way_b), starts = v_sub(start_a, start_b),
+               between = v_sub(query->into[0].position, starts);
     double squared = v_dot(across, across), inverse_a = edge[0]->inverse_length, inverse_b = edge[1]->inverse_length;
     if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < 1e-20) return false;
 
     /* Both centres are inside their hulls, so the right sign makes the two reaches add up above zero. */
-    double reach = v_dot(across, reaches), inverse_squared = 1 / squared, area = sqrt(squared);
-    double scale = copysign(area * inverse_squared, reach);
+    double extent = v_dot(across, starts), inverse_squared = 1 / squared, area = sqrt(squared);
+    double scale = copysign(area * inverse_squared, extent);
     axis->normal[0] = v_scaled(across, scale);
     axis->normal[1] = v_scaled(v_combine(query->into[1].basis, across), -scale);
     axis->depth = -scale * v_dot(across, between);
 
-    Vector lever = v_cross(across, between);
+    NativeVec3 lever = v_cross(across, between);
     along[0] = v_dot(lever, way_b) * inverse_squared;
     along[1] = v_dot(lever, way_a) * inverse_squared;
-    double margin_a = lesser(along[0], 1 - along[0]) * inverse_b, margin_b = lesser(along[1], 1 - along[1]) * inverse_a;
-    axis->margin = area * lesser(margin_a, margin_b);
+    double inset_a = min(along[0], 1 - along[0]) * inverse_b, inset_b = min(along[1], 1 - along[1]) * inverse_a;
+    axis->inset = area * min(inset_a, inset_b);
 
-    int side = margin_a<margin_b, end = along[1 - side]> 0.5;
-    *exit = (Exit){side, axis->features.index[side], edge[side]->face[(reach < 0) ^ end], edge[1 - side]->vertex[end]};
+    int own = inset_a<inset_b, end = along[1 - own]> 0.5;
+    *exit = (Exit){own, axis->features.index[own], edge[own]->face[(extent < 0) ^ end], edge[1 - own]->vertex[end]};
     return true;
 }
 
@@ -86,51 +85,50 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
 ALWAYS_INLINE Spoke first_level_spoke(const SpokeBlock *block, Lanes3 from, Lanes3 to)
 {
     Lanes3 direction = lanes3_load(&block->direction);
-    Lanes rise = lanes_sub(lanes3_dot(to, direction), lanes_splat(LEAST_SLOPE));
-    Lanes fall = lanes_add(lanes_abs(lanes3_dot(from, direction)), lanes_splat(LEAST_SLOPE));
-    Winner winner = lanes_winner(lanes_div(rise, fall));
+    Lanes rise = lanes_sub(lanes3_dot(to, direction), lanes_splat(MIN_SLOPE));
+    Lanes fall = lanes_add(lanes_abs(lanes3_dot(from, direction)), lanes_splat(MIN_SLOPE));
+    Maximum winner = lanes_argmax(lanes_div(rise, fall));
     return (Spoke){block->edge[winner.lane], winner.score};
 }
 
 /* Turns the axis about the exit's edge until an edge of the other hull comes level, or the face is reached. */
 ALWAYS_INLINE void turn(const Query *query, const Exit *exit, Axis *axis)
 {
-    const Hull *other = query->hull[1 - exit->side];
-    Lanes3 from = lanes3_of(axis->normal[1 - exit->side]);
-    Lanes3 to = lanes3_of(opposing_face(query, exit->side, &query->hull[exit->side]->faces[exit->face]));
+    const Hull *other = query->hull[1 - exit->own];
+    Lanes3 from = lanes3_of(axis->normal[1 - exit->own]);
+    Lanes3 to = lanes3_of(opposing_face(query, exit->own, &query->hull[exit->own]->faces[exit->face]));
     const SpokeBlock *block = spokes_of(other, exit->vertex);
     Spoke first = first_level_spoke(block, from, to);
     while (++block < spokes_of(other, exit->vertex + 1)) {
         Spoke next = first_level_spoke(block, from, to);
         if (next.slope > first.slope) first = next;
     }
-    if (first.slope > 0) set_features(&axis->features, exit->side, EDGE, exit->edge, first.edge);
-    else set_features(&axis->features, exit->side, FACE, exit->face, exit->vertex);
+    if (first.slope > 0) set_features(&axis->features, exit->own, EDGE, exit->edge, first.edge);
+    else set_features(&axis->features, exit->own, FACE, exit->face, exit->vertex);
 }
 
 /* Both of these return whether the axis has the depth that it claims. */
 ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis *axis)
 {
     bool confirmed = true;
-    for (int side = 0; side < 2; side++) {
-        const Hull *hull = query->hull[side];
-        const int32_t *ends = hull->edges[axis->features.index[side]].vertex;
-        Vector start = vertex_of(hull, ends[0]), way = v_sub(vertex_of(hull, ends[1]), start);
-        axis->witness[1 - side] =
-            point_into(query, 1 - side, v_add_scaled(start, way, greater(lesser(along[side], 1), 0)));
-        confirmed &= is_highest(hull, ends[0], axis->features.index[side], axis->normal[side]);
+    for (int own = 0; own < 2; own++) {
+        const Hull *hull = query->hull[own];
+        const int32_t *ends = hull->edges[axis->features.index[own]].vertex;
+        NativeVec3 start = vertex_of(hull, ends[0]), way = v_sub(vertex_of(hull, ends[1]), start);
+        axis->witness[1 - own] = point_into(query, 1 - own, v_add_scaled(start, way, max(min(along[own], 1), 0)));
+        confirmed &= is_highest(hull, ends[0], axis->features.index[own], axis->normal[own]);
     }
     return confirmed;
 }
 
 ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
 {
-    int side = axis->features.kind[0] == FACE, vertex = axis->features.index[side]; /* the vertex's side */
+    int own = axis->features.kind[0] == FACE, vertex = axis->features.index[own]; /* the vertex's side */
     /* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
-    axis->witness[side] = axis->margin > 0
-                              ? v_add_scaled(vertex_of(query->hull[side], vertex), axis->normal[side], -axis->depth)
-                              : query->into[side].position;
-    return is_highest(query->hull[side], vertex, -1, axis->normal[side]);
+    axis->witness[own] = axis->inset > 0
+                             ? v_add_scaled(vertex_of(query->hull[own], vertex), axis->normal[own], -axis->depth)
+                             : query->into[own].position;
+    return is_highest(query->hull[own], vertex, -1, axis->normal[own]);
 }
 
 /* Climbs from the axis's features until the witness is inside its facet or the hulls prove apart.
@@ -143,8 +141,8 @@ static bool climb(const Query *query, int steps, Axis *axis)
         if (axis->features.kind[0] != EDGE) visit_face(query, axis, &exit);
         else if (!visit_edges(query, axis, &exit, along)) return false;
         level_steps = axis->depth < least ? 0 : level_steps + 1;
-        least = lesser(axis->depth, least);
-        if ((axis->margin >= 0) | (axis->depth < 0) | (steps == 0) | (level_steps == MOST_LEVEL_STEPS)) break;
+        least = min(axis->depth, least);
+        if ((axis->inset >= 0) | (axis->depth < 0) | (steps == 0) | (level_steps == MAX_LEVEL_STEPS)) break;
         turn(query, &exit, axis);
     }
     return axis->features.kind[0] == EDGE ? finish_edges(query, along, axis) : finish_face(query, axis);
@@ -155,9 +153,9 @@ static bool climb(const Query *query, int steps, Axis *axis)
  * out all but a cap around the line between the centres. The cone must cover the cap. */
 ALWAYS_INLINE bool is_proven(const Query *query, const Axis *axis)
 {
-    double s = axis->depth, w = axis->margin;
+    double s = axis->depth, w = axis->inset;
     double cos_t = s * s - w * w, sin_t = 2 * s * w, scale = s * s + w * w;
-    Vector between = query->into[0].position;
+    NativeVec3 between = query->into[0].position;
     double along = v_dot(between, axis->normal[0]), across = v_length(v_add_scaled(between, axis->normal[0], -along));
     double room = query->hull[0]->inner_radius + query->hull[1]->inner_radius - s;
     bool holds_centre = along * sin_t >= across * cos_t;

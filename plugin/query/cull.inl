@@ -15,21 +15,21 @@ enum { FEW_SURVIVORS = 12 };
 typedef struct {
     Lanes3 center;
     Lanes level;
-} Probe;
+} InnerBall;
 
-ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const Probe *probe)
+ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const InnerBall *ball)
 {
-    return lanes_above(height_over(planes, probe->center), probe->level);
+    return lanes_above(height_over(planes, ball->center), ball->level);
 }
 
 /* Over an arc, the height is x cos(t) + y sin(t), and each term is bounded alone. The exact maximum culls a little
  * more, but not enough to pay for itself. */
-ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const Probe *probe)
+ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const InnerBall *ball)
 {
-    Lanes x = height_over(&arcs->mid, probe->center), y = lanes_abs(height_over(&arcs->side, probe->center));
+    Lanes x = height_over(&arcs->mid, ball->center), y = lanes_abs(height_over(&arcs->tangent, ball->center));
     Lanes most =
         lanes_add(lanes_max(x, lanes_mul(x, lanes_load(arcs->cos_half))), lanes_mul(y, lanes_load(arcs->sin_half)));
-    return lanes_above(most, probe->level);
+    return lanes_above(most, ball->level);
 }
 
 /* Up to eight blocks that go together, and a bit for each of their entries. A loop over the bits of each block
@@ -39,36 +39,36 @@ typedef struct {
     int count;
 } Batch;
 
-ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, const Probe *probe)
+ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, const InnerBall *ball)
 {
     uint64_t bits = 0;
     for (ptrdiff_t i = batch.count - 1; i >= 0; i--) {
         int block = batch.blocks[i];
-        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[block], probe)
-                                                       : arc_stays(&hull->arcs[block], probe));
+        bits = bits << LANES |
+               lanes_bits(kind == FACE ? face_stays(&hull->planes[block], ball) : arc_stays(&hull->arcs[block], ball));
     }
     return bits;
 }
 
-/* The cones in which some direction has the probe high enough. */
-ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const Probe *probe, Lanes squared, Lanes distance)
+/* The cones in which some direction has the ball high enough. */
+ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const InnerBall *ball, Lanes squared, Lanes distance)
 {
-    Lanes cosine = lanes_load(cones->cosine), along = lanes3_dot(lanes3_load(&cones->axis), probe->center);
+    Lanes cosine = lanes_load(cones->cosine), along = lanes3_dot(lanes3_load(&cones->axis), ball->center);
     Lanes across = lanes_sqrt(lanes_max(lanes_sub(squared, lanes_mul(along, along)), lanes_splat(0)));
     Lanes most = lanes_select(lanes_at_least(along, lanes_mul(distance, cosine)), distance,
                               lanes_dot2(along, cosine, across, lanes_load(cones->sine)));
-    return lanes_above(lanes_sub(most, lanes_load(cones->least_offset)), probe->level);
+    return lanes_above(lanes_sub(most, lanes_load(cones->min_offset)), ball->level);
 }
 
-ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const Probe *probe, int32_t *list)
+ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const InnerBall *ball, int32_t *list)
 {
-    Lanes squared = lanes3_dot(probe->center, probe->center), distance = lanes_sqrt(squared);
+    Lanes squared = lanes3_dot(ball->center, ball->center), distance = lanes_sqrt(squared);
     int32_t *next = list;
     for (int first = 0; first < total; first += 64) {
         int here = total - first < 64 ? total - first : 64;
         uint64_t bits = 0;
         for (ptrdiff_t i = block_of(first) + blocks_for(here) - 1; i >= block_of(first); i--)
-            bits = bits << LANES | lanes_bits(cone_stays(&cones[i], probe, squared, distance));
+            bits = bits << LANES | lanes_bits(cone_stays(&cones[i], ball, squared, distance));
         for (bits &= UINT64_MAX >> (64 - here); bits; bits &= bits - 1) *next++ = first + __builtin_ctzll(bits);
     }
     return (int)(next - list);
@@ -76,33 +76,33 @@ ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const Probe *pr
 
 /* The largest ball around a point of the other hull: beneath its witness, as deep as its inscribed radius.
  * On a long or flat hull, that one is near the contact when the centre is not. */
-ALWAYS_INLINE bool local_ball(const Query *query, int side, const Axis *best, Probe *probe)
+ALWAYS_INLINE bool local_ball(const Query *query, int own, const Axis *best, InnerBall *ball)
 {
-    const Hull *other = query->hull[1 - side];
-    Vector center = v_add_scaled(best->witness[side], best->normal[side], other->inner_radius);
-    double radius = -scan_planes(other, point_into(query, 1 - side, center)) - HULL_FUZZ * other->radius;
-    *probe = (Probe){lanes3_of(center), lanes_of(radius - best->depth)};
+    const Hull *other = query->hull[1 - own];
+    NativeVec3 center = v_add_scaled(best->witness[own], best->normal[own], other->inner_radius);
+    double radius = -scan_planes(other, point_into(query, 1 - own, center)) - HULL_FUZZ * other->radius;
+    *ball = (InnerBall){lanes3_of(center), lanes_of(radius - best->depth)};
     return radius > 0;
 }
 
-/* The probes that are only worth making when the inscribed sphere leaves many. */
+/* The balls that are only worth making when the inscribed sphere leaves many. */
 typedef struct {
-    Probe witness, local;
+    InnerBall witness, local;
     bool made, lanky;
-} MoreProbes;
+} MoreBalls;
 
-NEVER_INLINE uint64_t cull_further(const Query *query, int side, FeatureKind kind, const Axis *best, Batch batch,
-                                   uint64_t bits, MoreProbes *probes)
+NEVER_INLINE uint64_t cull_further(const Query *query, int own, FeatureKind kind, const Axis *best, Batch batch,
+                                   uint64_t bits, MoreBalls *balls)
 {
-    if (!probes->made) {
-        const Hull *other = query->hull[1 - side];
-        probes->witness = (Probe){lanes3_of(best->witness[side]), lanes_of(-best->depth)};
-        probes->lanky = other->radius > LANKY * other->inner_radius && local_ball(query, side, best, &probes->local);
-        probes->made = true;
+    if (!balls->made) {
+        const Hull *other = query->hull[1 - own];
+        balls->witness = (InnerBall){lanes3_of(best->witness[own]), lanes_of(-best->depth)};
+        balls->lanky = other->radius > LANKY * other->inner_radius && local_ball(query, own, best, &balls->local);
+        balls->made = true;
     }
-    bits &= staying(query->hull[side], kind, batch, &probes->witness);
-    if (probes->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS)
-        bits &= staying(query->hull[side], kind, batch, &probes->local);
+    bits &= staying(query->hull[own], kind, batch, &balls->witness);
+    if (balls->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS)
+        bits &= staying(query->hull[own], kind, batch, &balls->local);
     return bits;
 }
 
@@ -112,17 +112,17 @@ NEVER_INLINE int list_all(int count, int32_t *list)
     return count;
 }
 
-/* `other_reach` is the least that the other hull reaches from its centre, along the axes in question.
+/* `other_extent` is the least that the other hull reaches from its centre, along the axes in question.
  * The list needs room for twice the entries, and a block more. */
-ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind, double other_reach, const Axis *best,
+ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, double other_extent, const Axis *best,
                                  int32_t *list)
 {
-    const Hull *hull = query->hull[side];
+    const Hull *hull = query->hull[own];
     int total = kind == FACE ? hull->face_count : hull->edge_count;
     if (kind == FACE ? query->techniques.no_face_cull : query->techniques.no_edge_cull) return list_all(total, list);
     static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
                                                    12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
-    const Probe sphere = {lanes3_of(query->into[side].position), lanes_of(other_reach - best->depth)};
+    const InnerBall sphere = {lanes3_of(query->into[own].position), lanes_of(other_extent - best->depth)};
     const int32_t *blocks = all_blocks;
     int block_count = blocks_for(total), last = block_count - 1;
     if (block_count > FEW_BLOCKS) {
@@ -130,15 +130,14 @@ ALWAYS_INLINE int list_survivors(const Query *query, int side, FeatureKind kind,
         block_count =
             list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, list + total + LANES);
     }
-    MoreProbes more;
+    MoreBalls more;
     more.made = false;
     int32_t *next = list;
     for (int first = 0; first < block_count; first += LANES) {
         Batch batch = {blocks + first, block_count - first < LANES ? block_count - first : LANES};
         int padding = batch.blocks[batch.count - 1] == last ? -total & (LANES - 1) : 0;
         uint64_t bits = staying(hull, kind, batch, &sphere) & UINT64_MAX >> (64 - LANES * batch.count + padding);
-        if (__builtin_popcountll(bits) > FEW_SURVIVORS)
-            bits = cull_further(query, side, kind, best, batch, bits, &more);
+        if (__builtin_popcountll(bits) > FEW_SURVIVORS) bits = cull_further(query, own, kind, best, batch, bits, &more);
         for (; bits; bits &= bits - 1) {
             int bit = __builtin_ctzll(bits);
             *next++ = LANES * batch.blocks[block_of(bit)] + lane_of(bit);

@@ -14,8 +14,8 @@ typedef struct {
 
 /* Eight edges of one hull, in the other hull's frame. */
 typedef struct {
-    Lanes3 mid, side;
-    Lanes mid_offset, side_offset, cos_half, sin_half;
+    Lanes3 mid, tangent;
+    Lanes mid_offset, tangent_offset, cos_half, sin_half;
 } Arcs;
 
 #define ARC_FIELD(field) (offsetof(ArcBlock, field) / sizeof(float))
@@ -39,16 +39,16 @@ ALWAYS_INLINE Lanes3 gather3(const float *const arcs[LANES], size_t field)
     return (Lanes3){gather(arcs, field), gather(arcs, field + LANES), gather(arcs, field + 2 * (size_t)LANES)};
 }
 
-ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const FloatBasis *basis, Vector position)
+ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const FloatBasis *basis, NativeVec3 position)
 {
     const float *from[LANES];
     for (int i = 0; i < LANES; i++) from[i] = arc_of(hull->arcs, edges[i]);
     Lanes3 mid = lanes3_rotate(basis, gather3(from, ARC_FIELD(mid.normal)));
-    Lanes3 side = lanes3_rotate(basis, gather3(from, ARC_FIELD(side.normal))), shift = lanes3_of(position);
+    Lanes3 tangent = lanes3_rotate(basis, gather3(from, ARC_FIELD(tangent.normal))), shift = lanes3_of(position);
     return (Arcs){mid,
-                  side,
+                  tangent,
                   lanes_add(gather(from, ARC_FIELD(mid.offset)), lanes3_dot(mid, shift)),
-                  lanes_add(gather(from, ARC_FIELD(side.offset)), lanes3_dot(side, shift)),
+                  lanes_add(gather(from, ARC_FIELD(tangent.offset)), lanes3_dot(tangent, shift)),
                   gather(from, ARC_FIELD(cos_half)),
                   gather(from, ARC_FIELD(sin_half))};
 }
@@ -63,19 +63,19 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 {
     const Lanes sign = lanes_splat(-0.0f);
     Lanes3 direction = lanes3_spread(single + ARC_FIELD(direction), LANES);
-    Lanes on_side = lanes3_dot(arcs->side, direction), on_mid = lanes3_dot(arcs->mid, direction);
-    Lanes x = lanes_or(on_side, sign), y = lanes_xor(on_mid, lanes_and(on_side, sign));
-    Lanes3 axis = lanes3_blend(x, arcs->mid, y, arcs->side);
+    Lanes on_tangent = lanes3_dot(arcs->tangent, direction), on_mid = lanes3_dot(arcs->mid, direction);
+    Lanes x = lanes_or(on_tangent, sign), y = lanes_xor(on_mid, lanes_and(on_tangent, sign));
+    Lanes3 axis = lanes3_blend(x, arcs->mid, y, arcs->tangent);
     Lanes single_x = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(mid.normal), LANES));
-    Lanes single_y = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(side.normal), LANES));
+    Lanes single_y = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(tangent.normal), LANES));
 
     Lanes on_lanes = lanes_above(lanes_mul(lanes_or(y, sign), arcs->cos_half), lanes_mul(x, arcs->sin_half));
     Lanes on_single = lanes_above(lanes_mul(single_x, lanes_splat(single[ARC_FIELD(sin_half)])),
                                   lanes_mul(lanes_abs(single_y), lanes_splat(single[ARC_FIELD(cos_half)])));
-    Lanes reach = lanes_dot2(single_x, lanes_splat(single[ARC_FIELD(mid.offset)]), single_y,
-                             lanes_splat(single[ARC_FIELD(side.offset)]));
+    Lanes extent = lanes_dot2(single_x, lanes_splat(single[ARC_FIELD(mid.offset)]), single_y,
+                              lanes_splat(single[ARC_FIELD(tangent.offset)]));
     return (Crossings){axis, lanes_dot2(x, x, y, y),
-                       lanes_sub(reach, lanes_dot2(x, arcs->mid_offset, y, arcs->side_offset)),
+                       lanes_sub(extent, lanes_dot2(x, arcs->mid_offset, y, arcs->tangent_offset)),
                        lanes_and(on_lanes, on_single)};
 }
 
@@ -84,40 +84,40 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 
 ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
-NEVER_INLINE void offer_crossings(const Query *query, int side, const int32_t *packed, int single, const Arcs *arcs,
+NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {
-    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - side]->arcs, single));
+    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->arcs, single));
     Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
-    Winner winner = lanes_winner(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
-                                             lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
+    Maximum winner = lanes_argmax(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
+                                              lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
     if (-winner.score >= best->depth) return;
     VecBlock axes;
     lanes3_store(&axes, crossings.axis);
-    set_features(&best->features, side, EDGE, packed[winner.lane], single);
-    improve(query, best, 1 - side, v_unit(v_of(block_get(&axes, winner.lane))), -winner.score);
+    set_features(&best->features, own, EDGE, packed[winner.lane], single);
+    improve(query, best, 1 - own, v_unit(v_of(block_get(&axes, winner.lane))), -winner.score);
 }
 
 ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2], Axis *best)
 {
     /* The side that wastes fewer lanes goes into them. */
-    int side =
+    int own =
         blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
-    const EdgeList packed = lists[side], singles = lists[1 - side];
-    const ArcBlock *other = query->hull[1 - side]->arcs;
+    const EdgeList packed = lists[own], singles = lists[1 - own];
+    const ArcBlock *other = query->hull[1 - own]->arcs;
     FloatBasis basis;
-    float_basis(&basis, query->into[1 - side].basis);
+    float_basis(&basis, query->into[1 - own].basis);
     for (int i = 0, last = packed.edges[packed.count - 1]; i < LANES; i++) packed.edges[packed.count + i] = last;
 
     for (int i = 0; i < packed.count; i += LANES) {
-        Arcs arcs = gather_arcs(query->hull[side], packed.edges + i, &basis, query->into[1 - side].position);
+        Arcs arcs = gather_arcs(query->hull[own], packed.edges + i, &basis, query->into[1 - own].position);
         Lanes to_beat = signed_square(lanes_of(depth_to_beat(query, best)));
         for (int j = 0; j < singles.count; j++) {
             /* Few pairs beat the best, so squares are compared and the root is left for those. */
             Crossings crossings = cross_arcs(&arcs, arc_of(other, singles.edges[j]));
             Lanes better = lanes_at_least(lanes_mul(to_beat, crossings.squared), signed_square(crossings.depth));
             if (!lanes_bits(lanes_and(better, crossings.crossing))) continue;
-            offer_crossings(query, side, packed.edges + i, singles.edges[j], &arcs, best);
+            offer_crossings(query, own, packed.edges + i, singles.edges[j], &arcs, best);
             to_beat = signed_square(lanes_of(depth_to_beat(query, best)));
         }
     }

@@ -17,12 +17,12 @@ typedef struct {
     uint8_t kind[2];
 } Features;
 
-ALWAYS_INLINE void set_features(Features *features, int side, FeatureKind kind, int index, int other_index)
+ALWAYS_INLINE void set_features(Features *features, int own, FeatureKind kind, int index, int other_index)
 {
-    features->index[side] = index;
-    features->index[1 - side] = other_index;
-    features->kind[side] = (uint8_t)kind;
-    features->kind[1 - side] = (uint8_t)(FACE - kind);
+    features->index[own] = index;
+    features->index[1 - own] = other_index;
+    features->kind[own] = (uint8_t)kind;
+    features->kind[1 - own] = (uint8_t)(FACE - kind);
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include "simd/lanes.h"
 
 typedef struct {
-    Vector basis[3], position;
+    NativeVec3 basis[3], position;
 } Placement;
 
 typedef struct {
@@ -22,11 +22,11 @@ typedef struct {
 } Query;
 
 typedef struct {
-    Vector normal[2]; /* the axis, out of each hull, in that hull's frame */
+    NativeVec3 normal[2]; /* the axis, out of each hull, in that hull's frame */
     /* A real point of the other hull, in each side's frame. If margin > 0, they face each other along the axis. */
-    Vector witness[2];
+    NativeVec3 witness[2];
     double depth;
-    double margin; /* how far inside its facet the witness lies */
+    double inset; /* how far inside its facet the witness lies */
     Features features;
 } Axis;
 
@@ -43,34 +43,37 @@ ALWAYS_INLINE void complete_query(Query *query, Techniques techniques, Counters 
     query->scratch = scratch;
 }
 
-ALWAYS_INLINE Vector vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
-ALWAYS_INLINE Vector normal_of(const Face *face) { return v_load(&face->normal.x); }
-ALWAYS_INLINE Vector turned(const Vector basis[3], const Vec3 *v) { return v_combine_parts(basis, v->x, v->y, v->z); }
-
-/* A point of the other hull, in one side's frame. */
-ALWAYS_INLINE Vector point_into(const Query *query, int side, Vector point)
+ALWAYS_INLINE NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
+ALWAYS_INLINE NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
+ALWAYS_INLINE NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
 {
-    return v_add(v_combine(query->into[side].basis, point), query->into[side].position);
+    return v_combine_parts(basis, v->x, v->y, v->z);
 }
 
-ALWAYS_INLINE Vector vertex_into(const Query *query, int side, int vertex)
+/* A point of the other hull, in one side's frame. */
+ALWAYS_INLINE NativeVec3 point_into(const Query *query, int own, NativeVec3 point)
 {
-    return v_add(turned(query->into[side].basis, &query->hull[1 - side]->vertices[vertex]), query->into[side].position);
+    return v_add(v_combine(query->into[own].basis, point), query->into[own].position);
+}
+
+ALWAYS_INLINE NativeVec3 vertex_into(const Query *query, int own, int vertex)
+{
+    return v_add(turned(query->into[own].basis, &query->hull[1 - own]->vertices[vertex]), query->into[own].position);
 }
 
 /* An outward direction of one hull, as the outward direction of the other hull that opposes it. */
-ALWAYS_INLINE Vector opposing(const Query *query, int side, Vector direction)
+ALWAYS_INLINE NativeVec3 opposing(const Query *query, int own, NativeVec3 direction)
 {
-    return v_neg(v_combine(query->into[1 - side].basis, direction));
+    return v_neg(v_combine(query->into[1 - own].basis, direction));
 }
 
-ALWAYS_INLINE Vector opposing_face(const Query *query, int side, const Face *face)
+ALWAYS_INLINE NativeVec3 opposing_face(const Query *query, int own, const Face *face)
 {
-    return v_neg(turned(query->into[1 - side].basis, &face->normal));
+    return v_neg(turned(query->into[1 - own].basis, &face->normal));
 }
 
-ALWAYS_INLINE void set_normal(const Query *query, Axis *axis, int side, Vector normal)
+ALWAYS_INLINE void set_normal(const Query *query, Axis *axis, int own, NativeVec3 normal)
 {
-    axis->normal[side] = normal;
-    axis->normal[1 - side] = opposing(query, side, normal);
+    axis->normal[own] = normal;
+    axis->normal[1 - own] = opposing(query, own, normal);
 }

@@ -13,9 +13,9 @@
 #include "query/walk.inl"
 
 /* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
-enum { MOST_EDGES_TO_PAIR = 96 };
+enum { MAX_EDGES_TO_PAIR = 96 };
 /* In both hulls together. */
-enum { MOST_VERTICES_TO_SWEEP = 24, MOST_VERTICES_NOT_TO_CLIMB = 80 };
+enum { MAX_VERTICES_TO_SWEEP = 24, MAX_VERTICES_NOT_TO_CLIMB = 80 };
 /* In inscribed radii of B. */
 #define DEEP_OVERLAP 0.1
 
@@ -23,55 +23,56 @@ enum { MOST_VERTICES_TO_SWEEP = 24, MOST_VERTICES_NOT_TO_CLIMB = 80 };
 ALWAYS_INLINE int guess_face(const Query *query)
 {
     const Hull *hull = query->hull[0];
-    Vector center = query->into[0].position;
-    if (hull->atlas_side)
-        return hull->edges[spokes_of(hull, hull->atlas[atlas_cell(hull->atlas_side, v_plain(center))])->edge[0]]
+    NativeVec3 center = query->into[0].position;
+    if (hull->cube_map_size)
+        return hull
+            ->edges[spokes_of(hull, hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(center))])->edge[0]]
             .face[0];
     Lanes3 point = lanes3_of(center);
     const PlaneBlock *block = hull->planes, *end = block + blocks_for(hull->face_count);
-    if (hull->face_count <= LANES) return lanes_winner(height_over(block, point)).lane;
-    Leaders leaders = leaders_start();
-    do leaders_offer(&leaders, height_over(block, point));
+    if (hull->face_count <= LANES) return lanes_argmax(height_over(block, point)).lane;
+    Argmax argmax = argmax_start();
+    do argmax_offer(&argmax, height_over(block, point));
     while (++block < end);
-    return winner_index(leaders_winner(&leaders));
+    return index_of_max(argmax_result(&argmax));
 }
 
 /* Whether an edge's two faces lie on opposite sides of square to the other hull's edge. */
-ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int side)
+ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 {
-    const Hull *hull = query->hull[side], *other = query->hull[1 - side];
-    const Edge *edge = &hull->edges[edges->index[side]], *crossing = &other->edges[edges->index[1 - side]];
-    Vector way = v_combine(query->into[side].basis,
-                           v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
+    const Hull *hull = query->hull[own], *other = query->hull[1 - own];
+    const Edge *edge = &hull->edges[edges->index[own]], *crossing = &other->edges[edges->index[1 - own]];
+    NativeVec3 way = v_combine(query->into[own].basis,
+                               v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
     return v_dot(way, normal_of(&hull->faces[edge->face[0]])) * v_dot(way, normal_of(&hull->faces[edge->face[1]])) < 0;
 }
 
 /* A true facet: what the last features have become, or else a guess. */
 ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Features *features)
 {
-    int side = last && last->kind[1] == FACE, face;
+    int own = last && last->kind[1] == FACE, face;
     if (!last) {
         face = guess_face(query);
     } else if (last->kind[0] != EDGE) {
-        face = last->index[side];
+        face = last->index[own];
     } else if (straddles(query, last, 0) && straddles(query, last, 1)) {
         *features = *last;
         return;
     } else {
         face = query->hull[0]->edges[last->index[0]].face[0];
     }
-    const Hull *other = query->hull[1 - side];
-    Vector inward = opposing_face(query, side, &query->hull[side]->faces[face]);
-    set_features(features, side, FACE, face,
-                 other->atlas_side ? climb_support(other, inward) : scan_support(other, inward));
+    const Hull *other = query->hull[1 - own];
+    NativeVec3 inward = opposing_face(query, own, &query->hull[own]->faces[face]);
+    set_features(features, own, FACE, face,
+                 other->cube_map_size ? climb_support(other, inward) : scan_support(other, inward));
 }
 
 /* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
-ALWAYS_INLINE double least_reach(const Hull *hull, const EdgeList *list)
+ALWAYS_INLINE double min_extent(const Hull *hull, const EdgeList *list)
 {
-    float least = hull->edges[list->edges[0]].least_reach;
+    float least = hull->edges[list->edges[0]].min_extent;
     for (int i = 1; i < list->count; i++)
-        least = hull->edges[list->edges[i]].least_reach < least ? hull->edges[list->edges[i]].least_reach : least;
+        least = hull->edges[list->edges[i]].min_extent < least ? hull->edges[list->edges[i]].min_extent : least;
     return least;
 }
 
@@ -79,15 +80,15 @@ static void search_edges(const Query *query, Axis *best)
 {
     char *scratch = query->scratch;
     EdgeList lists[2];
-    double other_reach = query->hull[1]->inner_radius;
-    for (int side = 0; side < 2; side++) {
-        lists[side].edges = carve(&scratch, query->hull[side]->edge_count + LANES, sizeof(int32_t));
-        lists[side].count = list_survivors(query, side, EDGE, other_reach, best, lists[side].edges);
-        if (lists[side].count == 0) return;
-        if (side == 0) other_reach = least_reach(query->hull[0], &lists[0]);
+    double other_extent = query->hull[1]->inner_radius;
+    for (int own = 0; own < 2; own++) {
+        lists[own].edges = carve(&scratch, query->hull[own]->edge_count + LANES, sizeof(int32_t));
+        lists[own].count = list_survivors(query, own, EDGE, other_extent, best, lists[own].edges);
+        if (lists[own].count == 0) return;
+        if (own == 0) other_extent = min_extent(query->hull[0], &lists[0]);
     }
     int fewer = lists[1].count < lists[0].count;
-    bool walk = lists[1 - fewer].count > MOST_EDGES_TO_PAIR && query->hull[1 - fewer]->atlas_side;
+    bool walk = lists[1 - fewer].count > MAX_EDGES_TO_PAIR && query->hull[1 - fewer]->cube_map_size;
     if (walk && !query->techniques.no_walk) walk_arcs(query, fewer, &lists[fewer], scratch, best);
     else search_edge_pairs(query, lists, best);
 }
@@ -97,9 +98,9 @@ static void search_edges(const Query *query, Axis *best)
 ALWAYS_INLINE void settle(const Query *query, Axis *best)
 {
     name_vertex(query, best);
-    Vector normal = best->normal[0];
+    NativeVec3 normal = best->normal[0];
     double depth = best->depth;
-    if (!climb(query, MOST_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
+    if (!climb(query, MAX_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
         measure_axis(query, normal, best);
 }
 
@@ -116,7 +117,7 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
     count_search(query);
     /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
     double start = best->depth, clear_gap = -query->tolerance;
-    for (int side = 0; side < 2 && best->depth > clear_gap; side++) search_faces(query, side, best);
+    for (int own = 0; own < 2 && best->depth > clear_gap; own++) search_faces(query, own, best);
     if (best->depth > clear_gap) search_edges(query, best);
     if (best->depth < start) settle(query, best);
 }
@@ -126,26 +127,26 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
 ALWAYS_INLINE bool is_small_and_deep(const Query *query)
 {
     const Hull *a = query->hull[0], *b = query->hull[1];
-    double reach = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
-    return v_dot(query->into[0].position, query->into[0].position) < reach * fabs(reach) &&
-           a->vertex_count + b->vertex_count <= MOST_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
+    double radii = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
+    return v_dot(query->into[0].position, query->into[0].position) < radii * fabs(radii) &&
+           a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
 }
 
 /* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
 NEVER_INLINE void direct_search(const Query *query, Axis *best)
 {
     count_search(query);
-    for (int side = 0; side < 2; side++) best->witness[side] = query->into[side].position;
+    for (int own = 0; own < 2; own++) best->witness[own] = query->into[own].position;
     best->features = (Features){0};
     best->depth = INFINITY;
-    best->margin = 0;
-    if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MOST_VERTICES_TO_SWEEP) {
-        const Winner winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
-        int side = winners[1].score > winners[0].score;
-        lead_with_face(query, side, winner_index(winners[side]), -winners[side].score, best);
+    best->inset = 0;
+    if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MAX_VERTICES_TO_SWEEP) {
+        const Maximum winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
+        int own = winners[1].score > winners[0].score;
+        lead_with_face(query, own, index_of_max(winners[own]), -winners[own].score, best);
     } else {
         scan_faces(query, 0, &(int32_t){guess_face(query)}, 1, best);
-        for (int side = 1; side >= 0; side--) search_faces(query, side, best);
+        for (int own = 1; own >= 0; own--) search_faces(query, own, best);
     }
     search_edges(query, best);
     name_vertex(query, best);

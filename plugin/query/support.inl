@@ -3,15 +3,15 @@
 #include "query/query.inl"
 
 /* A smaller slope along an edge may be rounding, and following it could go round in circles. */
-#define LEAST_SLOPE 3e-7f
+#define MIN_SLOPE 3e-7f
 
-ALWAYS_INLINE float scan_height(const Hull *hull, Vector direction)
+ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);
     const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
     Lanes height = lanes3_dot(along, lanes3_load(block));
     while (++block < end) height = lanes_max(height, lanes3_dot(along, lanes3_load(block)));
-    return lanes_largest(height);
+    return lanes_reduce_max(height);
 }
 
 ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
@@ -20,25 +20,25 @@ ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
 }
 
 /* A point's greatest height over the hull's planes: negative inside. */
-ALWAYS_INLINE float scan_planes(const Hull *hull, Vector point)
+ALWAYS_INLINE float scan_planes(const Hull *hull, NativeVec3 point)
 {
     Lanes3 lanes = lanes3_of(point);
     Lanes highest = height_over(hull->planes, lanes);
     for (int i = 1; i < blocks_for(hull->face_count); i++)
         highest = lanes_max(highest, height_over(&hull->planes[i], lanes));
-    return lanes_largest(highest);
+    return lanes_reduce_max(highest);
 }
 
 /* Padding repeats the last entry in later lanes, so it never wins. */
-ALWAYS_INLINE int scan_support(const Hull *hull, Vector direction)
+ALWAYS_INLINE int scan_support(const Hull *hull, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);
     const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
-    if (hull->vertex_count <= LANES) return lanes_winner(lanes3_dot(along, lanes3_load(block))).lane;
-    Leaders leaders = leaders_start();
-    do leaders_offer(&leaders, lanes3_dot(along, lanes3_load(block)));
+    if (hull->vertex_count <= LANES) return lanes_argmax(lanes3_dot(along, lanes3_load(block))).lane;
+    Argmax argmax = argmax_start();
+    do argmax_offer(&argmax, lanes3_dot(along, lanes3_load(block)));
     while (++block < end);
-    return winner_index(leaders_winner(&leaders));
+    return index_of_max(argmax_result(&argmax));
 }
 
 ALWAYS_INLINE const SpokeBlock *spokes_of(const Hull *hull, int vertex)
@@ -55,10 +55,10 @@ typedef struct {
 ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Lanes3 along)
 {
     const SpokeBlock *block = spokes_of(hull, vertex);
-    Winner winner = lanes_winner(lanes3_dot(along, lanes3_load(&block->direction)));
+    Maximum winner = lanes_argmax(lanes3_dot(along, lanes3_load(&block->direction)));
     Spoke steepest = {block->edge[winner.lane], winner.score};
     while (++block < spokes_of(hull, vertex + 1)) {
-        winner = lanes_winner(lanes3_dot(along, lanes3_load(&block->direction)));
+        winner = lanes_argmax(lanes3_dot(along, lanes3_load(&block->direction)));
         if (winner.score > steepest.slope) steepest = (Spoke){block->edge[winner.lane], winner.score};
     }
     return steepest;
@@ -66,52 +66,52 @@ ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Lanes3 along)
 
 /* For a big hull. Rounding can stop this short on a nearly flat stretch. Any vertex still gives a lower
  * bound of a depth, and a depth that wins is confirmed. */
-static int climb_support(const Hull *hull, Vector direction)
+static int climb_support(const Hull *hull, NativeVec3 direction)
 {
-    int vertex = hull->atlas[atlas_cell(hull->atlas_side, v_plain(direction))];
+    int vertex = hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(direction))];
     Lanes3 along = lanes3_of(direction);
     for (int steps = hull->vertex_count; steps > 0; steps--) {
         Spoke spoke = steepest_spoke(hull, vertex, along);
-        if (spoke.slope < LEAST_SLOPE) break;
+        if (spoke.slope < MIN_SLOPE) break;
         vertex = other_vertex(&hull->edges[spoke.edge], vertex);
     }
     return vertex;
 }
 
 /* Whether every edge from a vertex, save the `level` one, clearly falls. Then no vertex is higher. */
-ALWAYS_INLINE bool is_peak(const Hull *hull, int vertex, int level, Vector direction)
+ALWAYS_INLINE bool is_peak(const Hull *hull, int vertex, int level, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);
     unsigned falling = (1u << LANES) - 1;
     const SpokeBlock *block = spokes_of(hull, vertex);
     do {
-        Lanes falls = lanes_above(lanes_splat(-LEAST_SLOPE), lanes3_dot(along, lanes3_load(&block->direction)));
+        Lanes falls = lanes_above(lanes_splat(-MIN_SLOPE), lanes3_dot(along, lanes3_load(&block->direction)));
         falling &= lanes_bits(lanes_or(falls, lanes_equal(block->edge, level)));
     } while (++block < spokes_of(hull, vertex + 1));
     return falling == (1u << LANES) - 1;
 }
 
 /* The true support, given the one that climbing found. */
-ALWAYS_INLINE int sure_support(const Hull *hull, int vertex, Vector direction)
+ALWAYS_INLINE int sure_support(const Hull *hull, int vertex, NativeVec3 direction)
 {
     return is_peak(hull, vertex, -1, direction) ? vertex : scan_support(hull, direction);
 }
 
 /* The depth along any direction of A, from the real vertices. It names no facet. */
-NEVER_INLINE void measure_axis(const Query *query, Vector normal, Axis *axis)
+NEVER_INLINE void measure_axis(const Query *query, NativeVec3 normal, Axis *axis)
 {
     set_normal(query, axis, 0, normal);
-    for (int side = 0; side < 2; side++) {
-        axis->features.kind[side] = VERTEX;
-        axis->features.index[side] = scan_support(query->hull[side], axis->normal[side]);
-        axis->witness[1 - side] = vertex_into(query, 1 - side, axis->features.index[side]);
+    for (int own = 0; own < 2; own++) {
+        axis->features.kind[own] = VERTEX;
+        axis->features.index[own] = scan_support(query->hull[own], axis->normal[own]);
+        axis->witness[1 - own] = vertex_into(query, 1 - own, axis->features.index[own]);
     }
     axis->depth = v_dot(normal, v_sub(vertex_of(query->hull[0], axis->features.index[0]), axis->witness[0]));
-    axis->margin = 0;
+    axis->inset = 0;
 }
 
 /* Whether no vertex of one hull stands out along the axis beyond this one. */
-ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, Vector direction)
+ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, NativeVec3 direction)
 {
     if (hull->vertex_count > 2 * LANES && is_peak(hull, vertex, level_edge, direction)) return true;
     return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->radius;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Each halving takes about three quarters off a stretch's uncertainty, so this depth is never needed. */
-enum { MOST_HALVINGS = 48 };
+enum { MAX_HALVINGS = 48 };
 
 /* The plane square to the edge holds all of the arc's directions. */
 typedef struct {
@@ -19,70 +19,70 @@ typedef struct {
 } Flat;
 
 typedef struct {
-    Vector origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
+    NativeVec3 origin, x_axis, y_axis; /* in the other hull's frame; the axes point out of the other hull */
     const Query *query;
-    int side, edge;
+    int own, edge;
     Axis *best;
     uint64_t crossings;
 } Walk;
 
 typedef struct {
     Flat direction;
-    Flat reach; /* of the deepest vertex, past the edge: its dot product with a direction is a depth */
+    Flat offset; /* of the deepest vertex, past the edge: its dot product with a direction is a depth */
 } Stop;
 
 ALWAYS_INLINE double flat_dot(Flat a, Flat b) { return a.x * b.x + a.y * b.y; }
 ALWAYS_INLINE double flat_cross(Flat a, Flat b) { return a.x * b.y - a.y * b.x; }
 
-ALWAYS_INLINE Flat reach_of(const Walk *walk, int vertex)
+ALWAYS_INLINE Flat offset_of(const Walk *walk, int vertex)
 {
-    Vector offset = v_sub(vertex_of(walk->query->hull[1 - walk->side], vertex), walk->origin);
+    NativeVec3 offset = v_sub(vertex_of(walk->query->hull[1 - walk->own], vertex), walk->origin);
     return (Flat){v_dot(offset, walk->x_axis), v_dot(offset, walk->y_axis)};
 }
 
 /* Afterwards the returned vertex shows that this direction does not beat the best. */
-static Stop probe_direction(Walk *walk, Flat direction)
+static Stop test_direction(Walk *walk, Flat direction)
 {
     const Query *query = walk->query;
-    const Hull *other = query->hull[1 - walk->side];
-    Vector inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
+    const Hull *other = query->hull[1 - walk->own];
+    NativeVec3 inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
     int vertex = climb_support(other, inward);
-    Flat reach = reach_of(walk, vertex);
-    if (flat_dot(reach, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, reach};
+    Flat offset = offset_of(walk, vertex);
+    if (flat_dot(offset, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, offset};
 
     vertex = sure_support(other, vertex, inward);
-    reach = reach_of(walk, vertex);
-    if (flat_dot(reach, direction) < walk->best->depth) {
-        set_features(&walk->best->features, walk->side, EDGE, walk->edge,
+    offset = offset_of(walk, vertex);
+    if (flat_dot(offset, direction) < walk->best->depth) {
+        set_features(&walk->best->features, walk->own, EDGE, walk->edge,
                      steepest_spoke(other, vertex, lanes3_of(inward)).edge);
-        improve(query, walk->best, 1 - walk->side, v_unit(inward), flat_dot(reach, direction));
+        improve(query, walk->best, 1 - walk->own, v_unit(inward), flat_dot(offset, direction));
     }
-    return (Stop){direction, reach};
+    return (Stop){direction, offset};
 }
 
 /* Between two stops, their vertices bound the depth from below, and the bound is least where both are
  * equally deep. Returns whether that direction lies between the stops and could beat the best. */
 ALWAYS_INLINE bool weakest_direction(const Walk *walk, const Stop *from, const Stop *to, Flat *direction)
 {
-    Flat across = {to->reach.y - from->reach.y, from->reach.x - to->reach.x};
+    Flat across = {to->offset.y - from->offset.y, from->offset.x - to->offset.x};
     if (flat_cross(from->direction, across) <= 0 || flat_cross(across, to->direction) <= 0) return false;
     double scale = 1 / sqrt(flat_dot(across, across));
     *direction = (Flat){across.x * scale, across.y * scale};
-    return flat_dot(*direction, from->reach) < depth_to_beat(walk->query, walk->best);
+    return flat_dot(*direction, from->offset) < depth_to_beat(walk->query, walk->best);
 }
 
 static void walk_between(Walk *walk, Stop from, Stop end)
 {
-    Stop ahead[MOST_HALVINGS];
+    Stop ahead[MAX_HALVINGS];
     ahead[0] = end;
     for (int count = 1; count > 0;) {
         Flat direction;
-        if (count < MOST_HALVINGS && weakest_direction(walk, &from, &ahead[count - 1], &direction)) {
-            Stop stop = probe_direction(walk, direction);
+        if (count < MAX_HALVINGS && weakest_direction(walk, &from, &ahead[count - 1], &direction)) {
+            Stop stop = test_direction(walk, direction);
             walk->crossings++;
             /* With no new vertex, the two regions are neighbours, and their crossing has been offered. */
-            double gain = flat_dot(direction, stop.reach) - flat_dot(direction, from.reach);
-            if (gain > 0.5 * LEAST_GAIN * walk->query->hull[0]->radius) {
+            double gain = flat_dot(direction, stop.offset) - flat_dot(direction, from.offset);
+            if (gain > 0.5 * MIN_GAIN * walk->query->hull[0]->radius) {
                 ahead[count++] = stop;
                 continue;
             }
@@ -94,27 +94,27 @@ static void walk_between(Walk *walk, Stop from, Stop end)
 static void walk_arc(Walk *walk, int32_t *deepest)
 {
     const Query *query = walk->query;
-    const Hull *hull = query->hull[walk->side];
+    const Hull *hull = query->hull[walk->own];
     const Edge *edge = &hull->edges[walk->edge];
     for (int end = 0; end < 2; end++)
         if (deepest[edge->face[end]] < 0)
-            deepest[edge->face[end]] = probe_face(query, walk->side, edge->face[end], walk->best);
+            deepest[edge->face[end]] = test_face(query, walk->own, edge->face[end], walk->best);
     if (deepest[edge->face[0]] == deepest[edge->face[1]]) return; /* one region holds the whole arc */
 
     const ArcBlock *arcs = &hull->arcs[block_of(walk->edge)];
     int lane = lane_of(walk->edge);
-    walk->origin = vertex_into(query, 1 - walk->side, edge->vertex[0]);
-    walk->x_axis = opposing(query, walk->side, v_of(block_get(&arcs->mid.normal, lane)));
-    walk->y_axis = opposing(query, walk->side, v_of(block_get(&arcs->side.normal, lane)));
-    walk_between(walk, (Stop){{arcs->cos_half[lane], -arcs->sin_half[lane]}, reach_of(walk, deepest[edge->face[0]])},
-                 (Stop){{arcs->cos_half[lane], arcs->sin_half[lane]}, reach_of(walk, deepest[edge->face[1]])});
+    walk->origin = vertex_into(query, 1 - walk->own, edge->vertex[0]);
+    walk->x_axis = opposing(query, walk->own, v_of(block_get(&arcs->mid.normal, lane)));
+    walk->y_axis = opposing(query, walk->own, v_of(block_get(&arcs->tangent.normal, lane)));
+    walk_between(walk, (Stop){{arcs->cos_half[lane], -arcs->sin_half[lane]}, offset_of(walk, deepest[edge->face[0]])},
+                 (Stop){{arcs->cos_half[lane], arcs->sin_half[lane]}, offset_of(walk, deepest[edge->face[1]])});
 }
 
-static void walk_arcs(const Query *query, int side, const EdgeList *list, char *scratch, Axis *best)
+static void walk_arcs(const Query *query, int own, const EdgeList *list, char *scratch, Axis *best)
 {
     int32_t *deepest = (int32_t *)scratch; /* the other hull's vertex for each face, once it is known */
-    memset(deepest, -1, (size_t)query->hull[side]->face_count * sizeof *deepest);
-    Walk walk = {.query = query, .side = side, .best = best};
+    memset(deepest, -1, (size_t)query->hull[own]->face_count * sizeof *deepest);
+    Walk walk = {.query = query, .own = own, .best = best};
     for (int i = 0; i < list->count && best->depth > -query->tolerance; i++) {
         walk.edge = list->edges[i];
         walk_arc(&walk, deepest);

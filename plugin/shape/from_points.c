@@ -17,7 +17,7 @@
 #define SAME_NORMAL 1e-9
 
 /* Merging takes quadratic time on faces with thousands of corners; joggling does not. */
-enum { MOST_POINTS_TO_MERGE = 2048 };
+enum { MAX_POINTS_TO_MERGE = 2048 };
 
 /* A box around the points, turned to fit them closely. */
 typedef struct {
@@ -44,7 +44,7 @@ static Status measure(const Vec3 *points, int count, Polyhedron *shape)
         sum = add(sum, sub(points[i], points[0]));
     }
     shape->origin = add_scaled(points[0], sum, 1.0 / count);
-    for (int i = 0; i < count; i++) shape->size = greater(shape->size, length(sub(points[i], shape->origin)));
+    for (int i = 0; i < count; i++) shape->size = max(shape->size, length(sub(points[i], shape->origin)));
     return STATUS_OK;
 }
 
@@ -79,8 +79,8 @@ static Bounds fitted_bounds(const Vec3 *points, int count, const Polyhedron *sha
     Vec3 low = rotate(&axes, sub(points[0], shape->origin)), high = low;
     for (int i = 0; i < count; i++) {
         Vec3 p = rotate(&axes, sub(points[i], shape->origin));
-        low = (Vec3){lesser(low.x, p.x), lesser(low.y, p.y), lesser(low.z, p.z)};
-        high = (Vec3){greater(high.x, p.x), greater(high.y, p.y), greater(high.z, p.z)};
+        low = (Vec3){min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
+        high = (Vec3){max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
     }
     return (Bounds){axes, scaled(add(low, high), 0.5), scaled(sub(high, low), 0.5)};
 }
@@ -88,9 +88,9 @@ static Bounds fitted_bounds(const Vec3 *points, int count, const Polyhedron *sha
 /* Returns how many of the box's three directions were too thin. */
 static int thicken(Bounds *bounds, double size)
 {
-    double least = greater(THINNEST * size, HULL_SMALLEST);
+    double least = max(THINNEST * size, HULL_SMALLEST);
     Vec3 half = bounds->half;
-    bounds->half = (Vec3){greater(half.x, least), greater(half.y, least), greater(half.z, least)};
+    bounds->half = (Vec3){max(half.x, least), max(half.y, least), max(half.z, least)};
     return half.y < least || half.x < least ? 2 : half.z < least;
 }
 
@@ -203,11 +203,11 @@ static Status copy_faces_guarded(Run *run, Polyhedron *shape)
     return copy_faces(run, shape);
 }
 
-static Status run_qhull(Run *run, FaceStyle style, int most_vertices, Polyhedron *shape)
+static Status run_qhull(Run *run, FaceStyle style, int max_vertices, Polyhedron *shape)
 {
     char command[64], discarded[64];
     const char *faces = style == FACES_MERGED ? MERGE_OPTION : "QJ";
-    if (most_vertices > 0) (void)snprintf(command, sizeof command, "qhull Pp %s Q9 TA%d", faces, most_vertices - 4);
+    if (max_vertices > 0) (void)snprintf(command, sizeof command, "qhull Pp %s Q9 TA%d", faces, max_vertices - 4);
     else (void)snprintf(command, sizeof command, "qhull Pp %s", faces);
     FILE *silent = fmemopen(discarded, sizeof discarded, "w");
     if (!silent) return STATUS_NO_MEMORY;
@@ -255,18 +255,18 @@ static void keep_only_vertices(Run *run)
 }
 
 /* A joggled hull first sifts a set that is too large to merge, or that is to be cut down. */
-static Status find_faces(Run *run, FaceStyle style, int most_vertices, Polyhedron *shape)
+static Status find_faces(Run *run, FaceStyle style, int max_vertices, Polyhedron *shape)
 {
-    if (style == FACES_JOGGLED || most_vertices > 0 || run->count > MOST_POINTS_TO_MERGE) {
-        Status status = run_qhull(run, FACES_JOGGLED, most_vertices, shape);
-        if (status != STATUS_OK || style == FACES_JOGGLED || shape->vertex_count > MOST_POINTS_TO_MERGE) return status;
+    if (style == FACES_JOGGLED || max_vertices > 0 || run->count > MAX_POINTS_TO_MERGE) {
+        Status status = run_qhull(run, FACES_JOGGLED, max_vertices, shape);
+        if (status != STATUS_OK || style == FACES_JOGGLED || shape->vertex_count > MAX_POINTS_TO_MERGE) return status;
         keep_only_vertices(run);
         ods_polyhedron_free(shape);
     }
     return run_qhull(run, FACES_MERGED, 0, shape);
 }
 
-Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int most_vertices, Polyhedron *shape)
+Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int max_vertices, Polyhedron *shape)
 {
     *shape = (Polyhedron){0};
     Status status = measure(points, count, shape);
@@ -286,7 +286,7 @@ Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style
     if (run->stretched && run->vertex_of_point) {
         run->exact = run->stretched + run->count;
         stretch(run, points, count, shape);
-        status = find_faces(run, style, most_vertices, shape);
+        status = find_faces(run, style, max_vertices, shape);
     }
     free(run->stretched);
     free(run->vertex_of_point);

@@ -31,7 +31,7 @@ static size_t lay_out(Hull *hull, const Plan *plan, char *memory)
     PLACE(hull->rings, plan->ring_floats + LANES);
     PLACE(hull->face_cones, cone_blocks(hull->face_count));
     PLACE(hull->edge_cones, cone_blocks(hull->edge_count));
-    PLACE(hull->atlas, 6 * hull->atlas_side * hull->atlas_side);
+    PLACE(hull->cube_map, 6 * hull->cube_map_size * hull->cube_map_size);
 #undef PLACE
     return aligned_size(used);
 }
@@ -41,10 +41,10 @@ static Hull *allocate(Plan *plan)
     const Polyhedron *shape = &plan->shape;
     Hull sizes = {
         .vertex_count = shape->vertex_count, .face_count = shape->face_count, .edge_count = corner_total(shape) / 2};
-    if (sizes.vertex_count > HULL_BIG) sizes.atlas_side = (int)sqrt(sizes.vertex_count / 2.0);
+    if (sizes.vertex_count > HULL_BIG) sizes.cube_map_size = (int)sqrt(sizes.vertex_count / 2.0);
     for (int i = 0; i < sizes.vertex_count; i++) plan->spoke_blocks += blocks_for(degree(&plan->topology, i));
-    plan->ring_floats = RING_ROWS * (corner_total(shape) + shape->face_count + plan->patches.corner_count +
-                                     plan->patches.outline_count);
+    plan->ring_floats = POLYGON_ROWS * (corner_total(shape) + shape->face_count + plan->patches.corner_count +
+                                        plan->patches.outline_count);
     sizes.bytes = lay_out(&sizes, plan, NULL);
     /* Clipping needs the most: two candidates of four floats for each side of an outline. */
     sizes.scratch_bytes = aligned_size((size_t)(sizes.edge_count + 2 * LANES) * 8 * sizeof(float));
@@ -70,23 +70,24 @@ static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 center)
     hull->center = add(shape->origin, center);
     for (int i = 0; i < hull->vertex_count; i++) {
         hull->vertices[i] = sub(shape->vertices[i], center);
-        hull->radius = greater(hull->radius, length(hull->vertices[i]));
+        hull->radius = max(hull->radius, length(hull->vertices[i]));
     }
-    hull->size = greater(shape->size, HULL_SMALLEST);
-    hull->lever = greater(hull->radius, shape->size + length(center));
+    hull->size = max(shape->size, HULL_SMALLEST);
+    hull->lever = max(hull->radius, shape->size + length(center));
     for (int i = 0; i < LANES * blocks_for(hull->vertex_count); i++)
         block_set(&hull->vertex_blocks[block_of(i)], lane_of(i), hull->vertices[clamped(i, hull->vertex_count)]);
 }
 
-static Ring add_ring(Hull *hull, int *used, const int32_t *corners, int count, Vec3 normal)
+static Polygon add_ring(Hull *hull, int *used, const int32_t *corners, int count, Vec3 normal)
 {
-    Ring ring = {*used, count};
-    *used += RING_ROWS * (count + 1);
+    Polygon ring = {*used, count};
+    *used += POLYGON_ROWS * (count + 1);
     for (int i = 0; i <= count; i++) {
         Vec3 tail = hull->vertices[corners[i % count]], head = hull->vertices[corners[(i + 1) % count]];
         Vec3 outward = unit(cross(sub(head, tail), normal));
-        const double column[RING_EDGE] = {tail.x, tail.y, tail.z, outward.x, outward.y, outward.z, dot(outward, tail)};
-        for (int row = 0; row < RING_EDGE; row++) ring_row(hull, ring, row)[i] = (float)column[row];
+        const double column[POLYGON_EDGE] = {
+            tail.x, tail.y, tail.z, outward.x, outward.y, outward.z, dot(outward, tail)};
+        for (int row = 0; row < POLYGON_EDGE; row++) polygon_row(hull, ring, row)[i] = (float)column[row];
     }
     return ring;
 }
@@ -102,8 +103,8 @@ static void add_faces(Hull *hull, const Polyhedron *shape, int *ring_floats)
             add_ring(hull, ring_floats, corners, shape->first_corner[i + 1] - shape->first_corner[i], face->normal);
         face->offset = -hull->radius;
         for (int k = 0; k < face->ring.count; k++)
-            face->offset = greater(face->offset, dot(face->normal, hull->vertices[corners[k]]));
-        nearest = lesser(nearest, face->offset);
+            face->offset = max(face->offset, dot(face->normal, hull->vertices[corners[k]]));
+        nearest = min(nearest, face->offset);
     }
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     for (int i = 0; i < LANES * blocks_for(hull->face_count); i++) {
@@ -135,7 +136,7 @@ static void add_outlines(Hull *hull, const Patches *patches, int *ring_floats)
 static float *edge_of_side(const Hull *hull, const Plan *plan, int side)
 {
     int face = plan->topology.face[side];
-    return ring_row(hull, hull->faces[face].ring, RING_EDGE) + (side - plan->shape.first_corner[face]);
+    return polygon_row(hull, hull->faces[face].ring, POLYGON_EDGE) + (side - plan->shape.first_corner[face]);
 }
 
 static void add_edges(Hull *hull, const Plan *plan)
@@ -146,11 +147,11 @@ static void add_edges(Hull *hull, const Plan *plan)
         int tail = plan->shape.corners[side], head = topology->head[side], twin = topology->twin[side];
         if (twin < side) continue;
         double size = length(sub(hull->vertices[head], hull->vertices[tail]));
-        hull->shortest_edge = lesser(hull->shortest_edge, size);
+        hull->shortest_edge = min(hull->shortest_edge, size);
         int left = topology->face[side], right = topology->face[twin];
-        double reach = lesser(hull->faces[left].offset, hull->faces[right].offset) - HULL_FUZZ * hull->radius;
+        double reach = min(hull->faces[left].offset, hull->faces[right].offset) - HULL_FUZZ * hull->radius;
         hull->edges[count] =
-            (Edge){{tail, head}, {left, right}, (float)(1 / greater(size, 1e-15 * hull->radius)), (float)reach};
+            (Edge){{tail, head}, {left, right}, (float)(1 / max(size, 1e-15 * hull->radius)), (float)reach};
         *edge_of_side(hull, plan, side) = *edge_of_side(hull, plan, twin) = (float)count++;
     }
 }
@@ -170,7 +171,7 @@ static void add_arcs(Hull *hull)
         ArcBlock *block = &hull->arcs[block_of(i)];
         block_set(&block->direction, lane_of(i), cross(mid, side));
         set_plane(&block->mid, lane_of(i), mid, dot(mid, point));
-        set_plane(&block->side, lane_of(i), side, dot(side, point));
+        set_plane(&block->tangent, lane_of(i), side, dot(side, point));
         block->cos_half[lane_of(i)] = (float)cos_half;
         block->sin_half[lane_of(i)] = (float)sin_half;
     }
@@ -238,7 +239,7 @@ static Vec3 roomy_center(const Polyhedron *shape)
     enum { STEPS = 48 };
     int nearest = 0;
     Vec3 point = ods_polyhedron_centroid(shape), best = point;
-    double most = clearance(shape, point, &nearest), step = 0.1 * lesser(most, shape->size - most);
+    double most = clearance(shape, point, &nearest), step = 0.1 * min(most, shape->size - most);
     for (int i = 0; i < STEPS; i++, step *= 0.94) {
         point = add_scaled(point, shape->normals[nearest], -step);
         double room = clearance(shape, point, &nearest);

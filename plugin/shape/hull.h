@@ -21,20 +21,20 @@ enum {
 /* How far a vertex may be from a face that it belongs to, in radii. A quarter of the contract's band. */
 #define HULL_FUZZ 2.5e-6
 
-/* A polygon, as RING_ROWS rows of count + 1 floats. The last column repeats the first. */
+/* A polygon, as POLYGON_ROWS rows of count + 1 floats. The last column repeats the first. */
 typedef struct {
     int32_t start, count;
-} Ring;
+} Polygon;
 
 /* A border is the plane through a side, upright on the polygon and facing outward. */
-enum { RING_CORNER = 0, RING_BORDER = 3, RING_OFFSET = 6, RING_EDGE = 7, RING_ROWS = 8 };
+enum { POLYGON_CORNER = 0, POLYGON_SIDE_NORMAL = 3, POLYGON_SIDE_OFFSET = 6, POLYGON_EDGE = 7, POLYGON_ROWS = 8 };
 
 typedef struct {
     Vec3 normal;
     double offset;
-    Ring ring;
+    Polygon ring;
     /* Nearly coplanar neighbours form a patch, which is one face to the manifold. */
-    Ring outline;
+    Polygon outline;
     int32_t next_in_patch; /* a circular list */
     bool warped;           /* one plane cannot stand for the whole patch */
     bool ragged;           /* the outline, which is convex, takes in parts of other faces */
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     int32_t vertex[2], face[2];
     float inverse_length;
-    float least_reach; /* of the hull along the edge's normals */
+    float min_extent; /* of the hull along the edge's normals */
 } Edge;
 
 typedef struct {
@@ -53,10 +53,10 @@ typedef struct {
     float offset[LANES];
 } PlaneBlock;
 
-/* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) side, for |t| up to a half angle.
+/* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) tangent, for |t| up to a half angle.
  * Unlike the two face normals, this frame is as accurate for a knife edge as for a nearly flat one. */
 typedef struct {
-    PlaneBlock mid, side; /* both planes hold the edge */
+    PlaneBlock mid, tangent; /* both planes hold the edge */
     float cos_half[LANES], sin_half[LANES];
     VecBlock direction; /* from vertex[0] to vertex[1] */
 } ArcBlock;
@@ -65,7 +65,7 @@ typedef struct {
 typedef struct {
     VecBlock axis;
     float cosine[LANES], sine[LANES];
-    float least_offset[LANES]; /* of the hull's surface along any of those normals */
+    float min_offset[LANES]; /* of the hull's surface along any of those normals */
 } ConeBlock;
 
 /* The edges that leave one vertex. */
@@ -82,7 +82,7 @@ typedef struct {
     double inner_radius; /* inscribed, around the centre */
     double shortest_edge;
     int32_t vertex_count, face_count, edge_count;
-    int32_t atlas_side; /* zero unless the hull is big */
+    int32_t cube_map_size; /* zero unless the hull is big */
 
     VecBlock *vertex_blocks;
     Vec3 *vertices; /* with room to load a fourth element */
@@ -94,7 +94,7 @@ typedef struct {
     int32_t *first_spoke_block; /* for each vertex, and one more */
     float *rings;
     ConeBlock *face_cones, *edge_cones;
-    int32_t *atlas; /* a cube map from directions to vertices that are about the farthest that way */
+    int32_t *cube_map; /* a cube map from directions to vertices that are about the farthest that way */
 
     size_t bytes;
     size_t scratch_bytes; /* what a query needs for this hull */
@@ -109,7 +109,7 @@ Status ods_hull_from_box(Vec3 half_lengths, Hull **hull);
 
 ALWAYS_INLINE int cone_blocks(int count) { return blocks_for(count) > FEW_BLOCKS ? blocks_for(blocks_for(count)) : 0; }
 
-ALWAYS_INLINE float *ring_row(const Hull *hull, Ring ring, int row)
+ALWAYS_INLINE float *polygon_row(const Hull *hull, Polygon ring, int row)
 {
     return hull->rings + ring.start + (ptrdiff_t)row * (ring.count + 1);
 }
@@ -118,7 +118,7 @@ ALWAYS_INLINE int other_vertex(const Edge *edge, int vertex) { return edge->vert
 ALWAYS_INLINE int other_face(const Edge *edge, int face) { return edge->face[0] ^ edge->face[1] ^ face; }
 
 /* The cell of a nonzero direction: the cube's face is named by the largest component and its sign. */
-ALWAYS_INLINE int atlas_cell(int side, Vec3 direction)
+ALWAYS_INLINE int cube_map_cell(int side, Vec3 direction)
 {
     const double parts[5] = {direction.x, direction.y, direction.z, direction.x, direction.y};
     int axis = fabs(parts[1]) > fabs(parts[0]);

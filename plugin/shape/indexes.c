@@ -17,9 +17,9 @@ static int climb_from(const Hull *hull, const Topology *topology, int vertex, Ve
     return vertex;
 }
 
-static void add_atlas(Hull *hull, const Topology *topology)
+static void add_cube_map(Hull *hull, const Topology *topology)
 {
-    int side = hull->atlas_side, vertex = 0;
+    int side = hull->cube_map_size, vertex = 0;
     for (int cell = 0; cell < 6 * side * side; cell++) {
         int cube_face = cell / (side * side), axis = cube_face / 2, row = cell / side % side;
         int column = row % 2 ? side - 1 - cell % side : cell % side; /* to and fro, for short climbs */
@@ -28,7 +28,7 @@ static void add_atlas(Hull *hull, const Topology *topology)
         parts[(axis + 1) % 3] = (2.0 * row + 1) / side - 1;
         parts[(axis + 2) % 3] = (2.0 * column + 1) / side - 1;
         Vec3 direction = {parts[0], parts[1], parts[2]};
-        hull->atlas[atlas_cell(side, direction)] = vertex = climb_from(hull, topology, vertex, direction);
+        hull->cube_map[cube_map_cell(side, direction)] = vertex = climb_from(hull, topology, vertex, direction);
     }
 }
 
@@ -43,18 +43,18 @@ static const Face *face_of_entry(const Hull *hull, bool edges, int i)
 static void set_cone(const Hull *hull, bool edges, int first, int end, ConeBlock *cones, int lane)
 {
     Vec3 axis = {0, 0, 0};
-    double cosine = 1, least_offset = hull->radius;
+    double cosine = 1, min_offset = hull->radius;
     for (int i = first; i < end; i++) axis = add(axis, face_of_entry(hull, edges, i)->normal);
     axis = unit(axis);
     for (int i = first; i < end; i++) {
-        cosine = lesser(cosine, dot(axis, face_of_entry(hull, edges, i)->normal) - CONE_MARGIN);
-        least_offset = lesser(least_offset, face_of_entry(hull, edges, i)->offset);
+        cosine = min(cosine, dot(axis, face_of_entry(hull, edges, i)->normal) - CONE_MARGIN);
+        min_offset = min(min_offset, face_of_entry(hull, edges, i)->offset);
     }
     if (cosine <= 0) cosine = -1, axis = (Vec3){0, 0, 0};
     block_set(&cones->axis, lane, axis);
     cones->cosine[lane] = (float)cosine;
     cones->sine[lane] = (float)sqrt(1 - cosine * cosine);
-    cones->least_offset[lane] = (float)(least_offset - HULL_FUZZ * hull->radius);
+    cones->min_offset[lane] = (float)(min_offset - HULL_FUZZ * hull->radius);
 }
 
 static void add_cones(Hull *hull, bool edges)
@@ -69,7 +69,7 @@ static void add_cones(Hull *hull, bool edges)
 
 void ods_hull_add_indexes(Hull *hull, const Topology *topology)
 {
-    add_atlas(hull, topology);
+    add_cube_map(hull, topology);
     add_cones(hull, false);
     add_cones(hull, true);
 }

@@ -1,4 +1,4 @@
-/* What lets a query skip most of a hull: the atlas and the cones. */
+/* What lets a query skip most of a hull: the cube map and the cones. */
 #ifndef ODESAT_SHAPE_INDEXES_H
 #define ODESAT_SHAPE_INDEXES_H
 

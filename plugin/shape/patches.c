@@ -12,7 +12,7 @@
 #define SHARPEST_CORNER 0.02
 
 /* Clipping takes the product of two outlines' corners. At this many, a disc loses 1e-4 of its radius. */
-enum { MOST_CORNERS = 256 };
+enum { MAX_CORNERS = 256 };
 
 typedef struct {
     double x, y;
@@ -95,12 +95,12 @@ static Vec3 heading(const Ranked *from, const Ranked *to) { return unit((Vec3){t
 /* Keeps a corner for each equal turn, so sharp corners stay. */
 static int thin_out(Ranked *ring, int count)
 {
-    const double least_turn = 6.2832 / MOST_CORNERS;
+    const double min_turn = 6.2832 / MAX_CORNERS;
     Vec3 last = heading(&ring[0], &ring[1]);
     int kept = 1;
     for (int i = 1; i < count; i++) {
         Vec3 next = heading(&ring[i], &ring[(i + 1) % count]);
-        if (length(sub(next, last)) < least_turn) continue;
+        if (length(sub(next, last)) < min_turn) continue;
         last = next;
         ring[kept++] = ring[i];
     }
@@ -137,11 +137,11 @@ static void add_patch(Builder *builder, int leader)
     PatchMember *patch = &patches->members[leader];
     int face_count = flood(builder, leader), count = outline(builder, face_count);
     patch->pointed = is_pointed(builder->ring, count);
-    if (face_count == 1 && count <= MOST_CORNERS) return;
+    if (face_count == 1 && count <= MAX_CORNERS) return;
     patch->ragged = is_ragged(builder, face_count, count);
     patch->warped |= patch->ragged;
     patch->first = patches->corner_count;
-    patch->count = count > MOST_CORNERS ? thin_out(builder->ring, count) : count;
+    patch->count = count > MAX_CORNERS ? thin_out(builder->ring, count) : count;
     patch->pointed |= is_pointed(builder->ring, patch->count);
     for (int i = 0; i < patch->count; i++) patches->corners[patches->corner_count++] = builder->ring[i].index;
     patches->outline_count++;

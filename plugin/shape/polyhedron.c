@@ -60,7 +60,7 @@ static int by_key(const void *left, const void *right)
 static uint64_t curve_place(Vec3 direction)
 {
     enum { SIDE = 1 << 10 };
-    int cell = atlas_cell(SIDE, direction), x = cell % SIDE, y = cell / SIDE % SIDE, place = cell / (SIDE * SIDE);
+    int cell = cube_map_cell(SIDE, direction), x = cell % SIDE, y = cell / SIDE % SIDE, place = cell / (SIDE * SIDE);
     for (int half = SIDE / 2; half > 0; half /= 2) {
         int right = (x & half) != 0, up = (y & half) != 0;
         place = 4 * place + (3 * right ^ up);

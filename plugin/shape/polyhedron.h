@@ -21,8 +21,8 @@ typedef enum {
     FACES_JOGGLED, /* triangles of slightly moved points, which always works */
 } FaceStyle;
 
-/* With most_vertices above 0, stops after taking that many points, the farthest outside first. */
-Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int most_vertices, Polyhedron *shape);
+/* With max_vertices above 0, stops after taking that many points, the farthest outside first. */
+Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int max_vertices, Polyhedron *shape);
 Status ods_polyhedron_from_box(Vec3 half_lengths, Polyhedron *shape);
 
 /* Whatever fails, the shape must be freed. */

@@ -7,7 +7,7 @@ enum {
     FIRST_BUCKETS = 64,
     HINTS_PER_BUCKET = 8,
     /* Enough to remember most of 100,000 evictions, in 1 MiB. */
-    MOST_GHOSTS = 1 << 18,
+    MAX_GHOSTS = 1 << 18,
     AGE_CLASSES = 64
 };
 
@@ -135,8 +135,8 @@ static void evict_beyond(HullStore *store, int oldest)
 static void evict_down_to(HullStore *store, size_t room)
 {
     if (!store->ghosts && store->budget < store->limit) { /* otherwise there is no room to grow into */
-        store->ghosts = calloc(MOST_GHOSTS, sizeof *store->ghosts);
-        store->ghost_count = store->ghosts ? MOST_GHOSTS : 0;
+        store->ghosts = calloc(MAX_GHOSTS, sizeof *store->ghosts);
+        store->ghost_count = store->ghosts ? MAX_GHOSTS : 0;
     }
     evict_beyond(store, oldest_kept(store, room));
     memset(store->hints, 0, (store->hint_mask + 2) * sizeof *store->hints);

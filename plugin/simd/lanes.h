@@ -122,7 +122,7 @@ ALWAYS_INLINE Lanes lanes_spread_max(Lanes a)
     return a;
 }
 
-ALWAYS_INLINE float lanes_largest(Lanes a) { return native_first(lanes_spread_max(a).part[0]); }
+ALWAYS_INLINE float lanes_reduce_max(Lanes a) { return native_first(lanes_spread_max(a).part[0]); }
 
 /* a * b + c * d, the dot product in a plane. */
 ALWAYS_INLINE Lanes lanes_dot2(Lanes a, Lanes b, Lanes c, Lanes d)
@@ -130,9 +130,9 @@ ALWAYS_INLINE Lanes lanes_dot2(Lanes a, Lanes b, Lanes c, Lanes d)
     return lanes_add(lanes_mul(a, b), lanes_mul(c, d));
 }
 
-ALWAYS_INLINE Lanes3 lanes3_of(Vector v)
+ALWAYS_INLINE Lanes3 lanes3_of(NativeVec3 v)
 {
-    FloatVector f = v_floats(v);
+    NativeFloat3 f = v_floats(v);
     return (Lanes3){lanes_splat(float_part(f, 0)), lanes_splat(float_part(f, 1)), lanes_splat(float_part(f, 2))};
 }
 
@@ -199,7 +199,7 @@ typedef struct {
     float column[3][4];
 } FloatBasis;
 
-ALWAYS_INLINE void float_basis(FloatBasis *basis, const Vector columns[3])
+ALWAYS_INLINE void float_basis(FloatBasis *basis, const NativeVec3 columns[3])
 {
     for (int i = 0; i < 3; i++) v_store_floats(basis->column[i], columns[i]);
     keep_in_memory(*basis);
@@ -214,43 +214,40 @@ ALWAYS_INLINE Lanes3 lanes3_rotate(const FloatBasis *m, Lanes3 v)
 /* The best score so far in each lane, and the block that it came from. */
 typedef struct {
     Lanes score, block, next_block;
-} Leaders;
+} Argmax;
 
 typedef struct {
     float score;
     int block, lane;
-} Winner;
+} Maximum;
 
-ALWAYS_INLINE Leaders leaders_start(void)
-{
-    return (Leaders){lanes_splat(LANES_LOWEST), lanes_splat(0), lanes_splat(0)};
-}
+ALWAYS_INLINE Argmax argmax_start(void) { return (Argmax){lanes_splat(LANES_LOWEST), lanes_splat(0), lanes_splat(0)}; }
 
 /* Takes the scores of the next block. An earlier block keeps a tie. */
-ALWAYS_INLINE void leaders_offer(Leaders *leaders, Lanes score)
+ALWAYS_INLINE void argmax_offer(Argmax *argmax, Lanes score)
 {
-    leaders->block = lanes_select(lanes_above(score, leaders->score), leaders->next_block, leaders->block);
-    leaders->score = lanes_max(score, leaders->score);
-    leaders->next_block = lanes_add(leaders->next_block, lanes_splat(1));
+    argmax->block = lanes_select(lanes_above(score, argmax->score), argmax->next_block, argmax->block);
+    argmax->score = lanes_max(score, argmax->score);
+    argmax->next_block = lanes_add(argmax->next_block, lanes_splat(1));
 }
 
 /* The best of one block. The lowest lane keeps a tie. */
-ALWAYS_INLINE Winner lanes_winner(Lanes score)
+ALWAYS_INLINE Maximum lanes_argmax(Lanes score)
 {
     Lanes most = lanes_spread_max(score);
     unsigned ties = lanes_bits(lanes_at_least(score, most));
-    return (Winner){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << (LANES - 1))};
+    return (Maximum){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << (LANES - 1))};
 }
 
-ALWAYS_INLINE Winner leaders_winner(const Leaders *leaders)
+ALWAYS_INLINE Maximum argmax_result(const Argmax *argmax)
 {
     float blocks[LANES];
-    lanes_store(blocks, leaders->block);
-    Winner winner = lanes_winner(leaders->score);
+    lanes_store(blocks, argmax->block);
+    Maximum winner = lanes_argmax(argmax->score);
     winner.block = (int)blocks[winner.lane];
     return winner;
 }
 
-ALWAYS_INLINE int winner_index(Winner winner) { return winner.block * LANES + winner.lane; }
+ALWAYS_INLINE int index_of_max(Maximum winner) { return winner.block * LANES + winner.lane; }
 
 #endif

@@ -9,103 +9,107 @@
 #include <immintrin.h>
 
 /* The fourth element is some finite number, which no result depends on. */
-typedef __m256d Vector;
-typedef __m128 FloatVector;
+typedef __m256d NativeVec3;
+typedef __m128 NativeFloat3;
 
 /* Memory must have room for a fourth element. Only v_load_foreign allows any bits there. */
-ALWAYS_INLINE Vector v_load(const double *from) { return _mm256_loadu_pd(from); }
-ALWAYS_INLINE Vector v_load_foreign(const double *from)
+ALWAYS_INLINE NativeVec3 v_load(const double *from) { return _mm256_loadu_pd(from); }
+ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from)
 {
     return _mm256_blend_pd(v_load(from), _mm256_setzero_pd(), 8);
 }
-ALWAYS_INLINE Vector v_load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
-ALWAYS_INLINE void v_store(double *to, Vector a) { _mm256_storeu_pd(to, a); }
-ALWAYS_INLINE void v_store_floats(float *to, Vector a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
-ALWAYS_INLINE Vector v_of(Vec3 a) { return (Vector){a.x, a.y, a.z, 0}; }
-ALWAYS_INLINE Vec3 v_plain(Vector a) { return (Vec3){a[0], a[1], a[2]}; }
-ALWAYS_INLINE FloatVector v_floats(Vector a) { return _mm256_cvtpd_ps(a); }
-ALWAYS_INLINE float float_part(FloatVector a, int i) { return a[i]; }
+ALWAYS_INLINE NativeVec3 v_load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+ALWAYS_INLINE void v_store(double *to, NativeVec3 a) { _mm256_storeu_pd(to, a); }
+ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
+ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z, 0}; }
+ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return (Vec3){a[0], a[1], a[2]}; }
+ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return _mm256_cvtpd_ps(a); }
+ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return a[i]; }
 
-ALWAYS_INLINE Vector v_add(Vector a, Vector b) { return a + b; }
-ALWAYS_INLINE Vector v_sub(Vector a, Vector b) { return a - b; }
-ALWAYS_INLINE Vector v_mul(Vector a, Vector b) { return a * b; }
-ALWAYS_INLINE Vector v_neg(Vector a) { return -a; }
-ALWAYS_INLINE Vector v_scaled(Vector a, double s) { return a * s; }
+ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return a + b; }
+ALWAYS_INLINE NativeVec3 v_sub(NativeVec3 a, NativeVec3 b) { return a - b; }
+ALWAYS_INLINE NativeVec3 v_mul(NativeVec3 a, NativeVec3 b) { return a * b; }
+ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return -a; }
+ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return a * s; }
 
-ALWAYS_INLINE double v_sum(Vector a)
+ALWAYS_INLINE double v_sum(NativeVec3 a)
 {
     __m128d low = _mm256_castpd256_pd128(a);
     return _mm_cvtsd_f64(low + _mm_unpackhi_pd(low, low) + _mm256_extractf128_pd(a, 1));
 }
 
-ALWAYS_INLINE Vector v_cross(Vector a, Vector b)
+ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b)
 {
     enum { YZX = _MM_SHUFFLE(3, 0, 2, 1), ZXY = _MM_SHUFFLE(3, 1, 0, 2) };
     return _mm256_permute4x64_pd(a, YZX) * _mm256_permute4x64_pd(b, ZXY) -
            _mm256_permute4x64_pd(a, ZXY) * _mm256_permute4x64_pd(b, YZX);
 }
 
-ALWAYS_INLINE Vector v_combine(const Vector basis[3], Vector a)
+ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
 {
     return basis[0] * _mm256_permute4x64_pd(a, 0x00) + basis[1] * _mm256_permute4x64_pd(a, 0x55) +
            basis[2] * _mm256_permute4x64_pd(a, 0xAA);
 }
 
-ALWAYS_INLINE void v_transpose(const Vector from[3], Vector to[3])
+ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
 {
-    Vector even = _mm256_unpacklo_pd(from[0], from[1]), odd = _mm256_unpackhi_pd(from[0], from[1]);
+    NativeVec3 even = _mm256_unpacklo_pd(from[0], from[1]), odd = _mm256_unpackhi_pd(from[0], from[1]);
     to[0] = _mm256_permute2f128_pd(even, from[2], 0x20);
     to[1] = _mm256_permute2f128_pd(odd, _mm256_unpackhi_pd(from[2], from[2]), 0x20);
     to[2] = _mm256_permute2f128_pd(even, _mm256_unpacklo_pd(from[2], from[2]), 0x31);
 }
 
 /* Stores the heights of four packed points, and returns a bit for each that is not below `level`. */
-ALWAYS_INLINE unsigned v_four_heights(const double *points, Vector direction, double level, double *heights)
+ALWAYS_INLINE unsigned v_four_heights(const double *points, NativeVec3 direction, double level, double *heights)
 {
-    Vector xy = _mm256_loadu2_m128d(points + 6, points), zx = _mm256_loadu2_m128d(points + 8, points + 2);
-    Vector yz = _mm256_loadu2_m128d(points + 10, points + 4);
-    const Vector parts[3] = {_mm256_blend_pd(xy, zx, 10), _mm256_shuffle_pd(xy, yz, 5), _mm256_blend_pd(zx, yz, 10)};
-    Vector four = v_combine(parts, direction);
+    NativeVec3 xy = _mm256_loadu2_m128d(points + 6, points), zx = _mm256_loadu2_m128d(points + 8, points + 2);
+    NativeVec3 yz = _mm256_loadu2_m128d(points + 10, points + 4);
+    const NativeVec3 parts[3] = {_mm256_blend_pd(xy, zx, 10), _mm256_shuffle_pd(xy, yz, 5),
+                                 _mm256_blend_pd(zx, yz, 10)};
+    NativeVec3 four = v_combine(parts, direction);
     v_store(heights, four);
     return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(four, _mm256_set1_pd(level), _CMP_NLT_UQ));
 }
 
 #else
 
-typedef Vec3 Vector;
-typedef Vec3 FloatVector;
+typedef Vec3 NativeVec3;
+typedef Vec3 NativeFloat3;
 
-ALWAYS_INLINE Vector v_load(const double *from) { return (Vector){from[0], from[1], from[2]}; }
-ALWAYS_INLINE Vector v_load_foreign(const double *from) { return v_load(from); }
-ALWAYS_INLINE Vector v_load_floats(const float *from) { return (Vector){from[0], from[1], from[2]}; }
-ALWAYS_INLINE void v_store(double *to, Vector a) { to[0] = a.x, to[1] = a.y, to[2] = a.z; }
-ALWAYS_INLINE void v_store_floats(float *to, Vector a) { to[0] = (float)a.x, to[1] = (float)a.y, to[2] = (float)a.z; }
-ALWAYS_INLINE Vector v_of(Vec3 a) { return a; }
-ALWAYS_INLINE Vec3 v_plain(Vector a) { return a; }
-ALWAYS_INLINE FloatVector v_floats(Vector a) { return a; }
-ALWAYS_INLINE float float_part(FloatVector a, int i) { return (float)(i == 0 ? a.x : i == 1 ? a.y : a.z); }
+ALWAYS_INLINE NativeVec3 v_load(const double *from) { return (NativeVec3){from[0], from[1], from[2]}; }
+ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from) { return v_load(from); }
+ALWAYS_INLINE NativeVec3 v_load_floats(const float *from) { return (NativeVec3){from[0], from[1], from[2]}; }
+ALWAYS_INLINE void v_store(double *to, NativeVec3 a) { to[0] = a.x, to[1] = a.y, to[2] = a.z; }
+ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a)
+{
+    to[0] = (float)a.x, to[1] = (float)a.y, to[2] = (float)a.z;
+}
+ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return a; }
+ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return a; }
+ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return a; }
+ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return (float)(i == 0 ? a.x : i == 1 ? a.y : a.z); }
 
-ALWAYS_INLINE Vector v_add(Vector a, Vector b) { return add(a, b); }
-ALWAYS_INLINE Vector v_sub(Vector a, Vector b) { return sub(a, b); }
-ALWAYS_INLINE Vector v_mul(Vector a, Vector b) { return (Vector){a.x * b.x, a.y * b.y, a.z * b.z}; }
-ALWAYS_INLINE Vector v_neg(Vector a) { return neg(a); }
-ALWAYS_INLINE Vector v_scaled(Vector a, double s) { return scaled(a, s); }
-ALWAYS_INLINE double v_sum(Vector a) { return a.x + a.y + a.z; }
-ALWAYS_INLINE Vector v_cross(Vector a, Vector b) { return cross(a, b); }
+ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return add(a, b); }
+ALWAYS_INLINE NativeVec3 v_sub(NativeVec3 a, NativeVec3 b) { return sub(a, b); }
+ALWAYS_INLINE NativeVec3 v_mul(NativeVec3 a, NativeVec3 b) { return (NativeVec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return neg(a); }
+ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return scaled(a, s); }
+ALWAYS_INLINE double v_sum(NativeVec3 a) { return a.x + a.y + a.z; }
+ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b) { return cross(a, b); }
 
-ALWAYS_INLINE Vector v_combine(const Vector basis[3], Vector a)
+ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
 {
     return add_scaled(add_scaled(scaled(basis[0], a.x), basis[1], a.y), basis[2], a.z);
 }
 
-ALWAYS_INLINE void v_transpose(const Vector from[3], Vector to[3])
+ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
 {
-    to[0] = (Vector){from[0].x, from[1].x, from[2].x};
-    to[1] = (Vector){from[0].y, from[1].y, from[2].y};
-    to[2] = (Vector){from[0].z, from[1].z, from[2].z};
+    to[0] = (NativeVec3){from[0].x, from[1].x, from[2].x};
+    to[1] = (NativeVec3){from[0].y, from[1].y, from[2].y};
+    to[2] = (NativeVec3){from[0].z, from[1].z, from[2].z};
 }
 
-ALWAYS_INLINE unsigned v_four_heights(const double *points, Vector direction, double level, double *heights)
+ALWAYS_INLINE unsigned v_four_heights(const double *points, NativeVec3 direction, double level, double *heights)
 {
     unsigned bits = 0;
     for (ptrdiff_t i = 0; i < 4; i++) {
@@ -117,13 +121,13 @@ ALWAYS_INLINE unsigned v_four_heights(const double *points, Vector direction, do
 
 #endif
 
-ALWAYS_INLINE double v_dot(Vector a, Vector b) { return v_sum(v_mul(a, b)); }
-ALWAYS_INLINE double v_length(Vector a) { return sqrt(v_dot(a, a)); }
-ALWAYS_INLINE Vector v_add_scaled(Vector a, Vector b, double s) { return v_add(a, v_scaled(b, s)); }
-ALWAYS_INLINE Vector v_unit(Vector a) { return v_scaled(a, 1 / v_length(a)); }
+ALWAYS_INLINE double v_dot(NativeVec3 a, NativeVec3 b) { return v_sum(v_mul(a, b)); }
+ALWAYS_INLINE double v_length(NativeVec3 a) { return sqrt(v_dot(a, a)); }
+ALWAYS_INLINE NativeVec3 v_add_scaled(NativeVec3 a, NativeVec3 b, double s) { return v_add(a, v_scaled(b, s)); }
+ALWAYS_INLINE NativeVec3 v_unit(NativeVec3 a) { return v_scaled(a, 1 / v_length(a)); }
 
 /* v_combine for a vector in memory, from where its elements are spread for free. */
-ALWAYS_INLINE Vector v_combine_parts(const Vector basis[3], double x, double y, double z)
+ALWAYS_INLINE NativeVec3 v_combine_parts(const NativeVec3 basis[3], double x, double y, double z)
 {
     return v_add_scaled(v_add_scaled(v_scaled(basis[0], x), basis[1], y), basis[2], z);
 }

@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SLOTS = 3, MOST_POINTS_IN_SET = 160 };
+enum { SLOTS = 3, MAX_POINTS_IN_SET = 160 };
 
 typedef struct {
     const uint8_t *next, *end;
 } Input;
 
 typedef struct {
-    Vec3 points[MOST_POINTS_IN_SET]; /* always at one address, like an array that is edited in place */
+    Vec3 points[MAX_POINTS_IN_SET]; /* always at one address, like an array that is edited in place */
     Solid solid;
     Body body;
 } Slot;
@@ -51,7 +51,7 @@ static Cloud take_cloud(Input *input)
     Random random = {(uint64_t)take(input)};
     if (kind == 0) return cloud_box((Vec3){0.5, 0.5, 0.5});
     if (kind == 1) return cloud_prism(3 + count % 70, 0.5, 0.5);
-    if (kind == 2) return cloud_ball(&random, 1 + count % MOST_POINTS_IN_SET, (Vec3){1, 1, 1});
+    if (kind == 2) return cloud_ball(&random, 1 + count % MAX_POINTS_IN_SET, (Vec3){1, 1, 1});
     Cloud cloud = cloud_ball(&random, 1 + count % 14, (Vec3){1, 1, 1});
     for (int i = 0; i < cloud.count; i++) cloud.points[i] = take_vector(input);
     return cloud;
@@ -103,7 +103,7 @@ static void bring_together(const Slot *fixed, Slot *moved, Input *input)
     Axes axes = axes_of(&fixed->solid, &moved->solid, &relative.rotation);
     Vec3 direction = take_vector(input);
     double depth = take_step(input);
-    depth *= take_tiny(input) * lesser(fixed->solid.radius, moved->solid.radius);
+    depth *= take_tiny(input) * min(fixed->solid.radius, moved->solid.radius);
     relative.position = position_for_depth(&axes, length(direction) > 0 ? unit(direction) : (Vec3){0, 0, 1}, depth);
     if (isfinite(length(relative.position))) moved->body.pose = squared_up(compose(fixed->body.pose, relative));
     axes_free(&axes);

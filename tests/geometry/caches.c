@@ -7,7 +7,7 @@ static const char *const PAIRS[][2] = {{"cube", "cube"}, {"complex", "rock"},   
 
 static void creep(Collider *tested, const Solid solids[2], Random *random, double pace, double slack)
 {
-    double radius = lesser(solids[0].radius, solids[1].radius);
+    double radius = min(solids[0].radius, solids[1].radius);
     Body bodies[2] = {{&solids[0], random_pose(random, 3)}, {&solids[1], pose_at((Vec3){0, 0, 0})}};
     Pose relative = pace < 1e-3 ? pose_at((Vec3){0, 0, 0}) : random_pose(random, 0);
     Vec3 direction = unit(add_scaled((Vec3){0, 0, 1}, random_direction(random), 0.3)), spin = random_direction(random);

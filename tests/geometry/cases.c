@@ -46,8 +46,7 @@ static void assert_rectangle(const Answer *answer, double left, double right, do
     ck_assert_double_eq_tol(spanned_area(answer), (right - left) * (back - front), 1e-4);
     for (int i = 0; i < 4; i++) {
         Vec3 p = answer->positions[i];
-        ck_assert_double_lt(lesser(fabs(p.x - left), fabs(p.x - right)) + lesser(fabs(p.y - front), fabs(p.y - back)),
-                            1e-5);
+        ck_assert_double_lt(min(fabs(p.x - left), fabs(p.x - right)) + min(fabs(p.y - front), fabs(p.y - back)), 1e-5);
         ck_assert_double_eq_tol(answer->depths[i], depth, 1e-6);
     }
 }

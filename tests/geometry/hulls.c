@@ -41,7 +41,7 @@ START_TEST(planes_hold_every_point_and_the_inscribed_sphere)
         const Face *face = &hull->faces[f];
         double highest = -INFINITY;
         for (int i = 0; i < cloud.count; i++)
-            highest = greater(highest, dot(face->normal, sub(cloud.points[i], hull->center)));
+            highest = max(highest, dot(face->normal, sub(cloud.points[i], hull->center)));
         ck_assert_double_eq_tol(highest, face->offset, HULL_FUZZ * hull->radius);
         ck_assert_double_ge(face->offset, hull->inner_radius);
     }

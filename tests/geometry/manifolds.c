@@ -4,7 +4,7 @@
 
 static const struct {
     const char *lower, *upper;
-    double height, least_area;
+    double height, min_area;
 } STACKS[] = {{"cube", "cube", 1, 0.3},        {"coin", "coin", 0.2, 0.3},      {"slab", "coin", 0.6, 0.45},
               {"warped", "warped", 1, 0.3},    {"dome", "cube", 1.508, 0.99},   {"cube", "cylinder", 1.5, 0.04},
               {"lattice", "cone", 1.25, 0.25}, {"cube", "prism3000", 1.5, 0.04}};
@@ -27,7 +27,7 @@ START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
             Answer answer = rig_collide(collider, &above, &below, limit);
             assert_no_fault(pair_fault(&above, &below, depth, COLD_SLACK, &answer));
             ck_assert_int_eq(answer.count, limit);
-            if (limit == 4) ck_assert_double_gt(spanned_area(&answer), STACKS[_i].least_area);
+            if (limit == 4) ck_assert_double_gt(spanned_area(&answer), STACKS[_i].min_area);
         }
     }
     rig_close(collider);

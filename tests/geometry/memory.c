@@ -38,7 +38,7 @@ END_TEST
 START_TEST(a_stream_of_hulls_stays_bounded_and_spares_one_in_use)
 {
     HullStore store;
-    size_t limit = _i ? LEAST_MEMORY_LIMIT : SIZE_MAX;
+    size_t limit = _i ? MIN_MEMORY_LIMIT : SIZE_MAX;
     ck_assert(ods_store_open(&store, limit, false, &counters));
     for (int i = 1; i <= 20000; i++) {
         use_box(&store, 0);
@@ -71,7 +71,7 @@ START_TEST(evicting_hulls_changes_no_result)
     Random random = seeded(800);
     Solid solid = solid_of(cloud_named("complex", &random));
     Settings settings = ods_default_settings();
-    settings.memory_limit = LEAST_MEMORY_LIMIT;
+    settings.memory_limit = MIN_MEMORY_LIMIT;
     Collider *calm = rig_open(settings), *crowded = rig_open(settings);
     Body first = {&solid, random_pose(&random, 0)}, second = {&solid, random_pose(&random, 1.4)};
     for (int frame = 0; frame < 20; frame++) {
@@ -100,7 +100,7 @@ static bool use_pair(PairTable *table, uintptr_t number, uintptr_t spacing)
 START_TEST(a_stream_of_pairs_stays_bounded_and_spares_one_in_use)
 {
     PairTable table;
-    size_t limit = _i ? LEAST_MEMORY_LIMIT / 4 : SIZE_MAX;
+    size_t limit = _i ? MIN_MEMORY_LIMIT / 4 : SIZE_MAX;
     ck_assert(ods_table_open(&table, limit, &counters));
     for (uintptr_t i = 1; i <= 500000; i++) {
         use_pair(&table, 0, 16);

@@ -89,7 +89,7 @@ static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth
 static void judge_depths(Sweep *sweep, const Axes *axes, Pose world, Pose relative, Vec3 direction)
 {
     double band = band_of(&sweep->solids[0], &sweep->solids[1]);
-    double radius = greater(lesser(sweep->solids[0].radius, sweep->solids[1].radius), 1e3 * band);
+    double radius = max(min(sweep->solids[0].radius, sweep->solids[1].radius), 1e3 * band);
     const double depths[] = {-0.02 * radius, -1.5 * band,  0,       1.5 * band, 0.01 * radius,
                              0.1 * radius,   0.5 * radius, INFINITY};
     for (int i = 0; i < COUNT_OF(depths); i++) {

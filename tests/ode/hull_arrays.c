@@ -71,7 +71,7 @@ START_TEST(the_arrays_describe_a_closed_outward_surface)
     const unsigned *polygon = odesat_hull_polygons(hull);
     for (unsigned face = 0; face < plane_count; face++, plane += 4, corners += *polygon, polygon += *polygon + 1) {
         double highest = -INFINITY;
-        for (size_t i = 0; i < point_count; i++) highest = greater(highest, dot(vec_of(plane), vec_of(points + 3 * i)));
+        for (size_t i = 0; i < point_count; i++) highest = max(highest, dot(vec_of(plane), vec_of(points + 3 * i)));
         ck_assert(fabs(length(vec_of(plane)) - 1) < ROUNDING && plane[3] > 0 && fabs(highest - plane[3]) < 1e-5);
         Vec3 first[3];
         for (size_t i = 0; i < *polygon; i++) {

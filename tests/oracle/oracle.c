@@ -8,7 +8,7 @@ static Vec3 vec_of(const double *v) { return (Vec3){v[0], v[1], v[2]}; }
 static double reach(const Solid *solid, Vec3 direction)
 {
     double most = -INFINITY;
-    for (int i = 0; i < solid->cloud.count; i++) most = greater(most, dot(direction, solid->cloud.points[i]));
+    for (int i = 0; i < solid->cloud.count; i++) most = max(most, dot(direction, solid->cloud.points[i]));
     return most;
 }
 
@@ -75,8 +75,7 @@ double overlap_along(const Solid *a, const Solid *b, const Pose *b_in_a, Vec3 di
 double distance_outside(const Solid *solid, Vec3 point)
 {
     double most = length(sub(point, solid->mean)) - solid->radius;
-    for (int i = 0; i < solid->normal_count; i++)
-        most = greater(most, dot(solid->normals[i], point) - solid->offsets[i]);
+    for (int i = 0; i < solid->normal_count; i++) most = max(most, dot(solid->normals[i], point) - solid->offsets[i]);
     return most;
 }
 
@@ -128,7 +127,7 @@ void axes_free(Axes *axes)
 double depth_at(const Axes *axes, Vec3 position)
 {
     double least = INFINITY;
-    for (int i = 0; i < axes->count; i++) least = lesser(least, axes->overlaps[i] - dot(axes->normals[i], position));
+    for (int i = 0; i < axes->count; i++) least = min(least, axes->overlaps[i] - dot(axes->normals[i], position));
     return least;
 }
 
@@ -145,13 +144,12 @@ Vec3 position_for_depth(const Axes *axes, Vec3 direction, double depth)
     double way = INFINITY;
     for (int i = 0; i < axes->count; i++) {
         double speed = dot(axes->normals[i], direction);
-        if (speed > 1e-9)
-            way = lesser(way, (axes->overlaps[i] - dot(axes->normals[i], axes->concentric) - depth) / speed);
+        if (speed > 1e-9) way = min(way, (axes->overlaps[i] - dot(axes->normals[i], axes->concentric) - depth) / speed);
     }
-    return add_scaled(axes->concentric, direction, greater(way, 0));
+    return add_scaled(axes->concentric, direction, max(way, 0));
 }
 
 double band_of(const Solid *a, const Solid *b)
 {
-    return 1e-4 * lesser(a->radius, b->radius) + 1e-5 * greater(a->radius, b->radius);
+    return 1e-4 * min(a->radius, b->radius) + 1e-5 * max(a->radius, b->radius);
 }

@@ -21,7 +21,7 @@ static const char *common_fault(double depth, double band, double allowed, const
     if (answer->count == 0) return depth > band ? "missed an overlap" : NULL;
     if (depth < -band) return "contact across a gap";
     if (!(fabs(length(answer->normal) - 1) < 1e-6)) return "the normal is not of unit length";
-    if (!(fabs(answer->depths[0] - greater(depth, 0)) <= allowed)) return "wrong depth";
+    if (!(fabs(answer->depths[0] - max(depth, 0)) <= allowed)) return "wrong depth";
     for (int i = 0; i < answer->count; i++) {
         if (!(answer->depths[i] >= 0) || !isfinite(length(answer->positions[i])))
             return "a contact is negative or not finite";
@@ -34,19 +34,19 @@ const char *pair_fault(const Body *first, const Body *second, double depth, doub
 {
     /* A single point is given a size of 1e-15. */
     double band = band_of(first->solid, second->solid) + position_rounding(first) + position_rounding(second) + 1e-14;
-    double allowed = band + slack * lesser(first->solid->radius, second->solid->radius);
+    double allowed = band + slack * min(first->solid->radius, second->solid->radius);
     const char *fault = common_fault(depth, band, allowed, answer);
     if (fault || answer->count == 0) return fault;
 
     Pose between = pose_between(first, second);
     Vec3 out_of_first = neg(unrotate(&first->pose.rotation, answer->normal));
-    if (overlap_along(first->solid, second->solid, &between, out_of_first) > greater(depth, 0) + allowed)
+    if (overlap_along(first->solid, second->solid, &between, out_of_first) > max(depth, 0) + allowed)
         return "wrong normal";
     for (int i = 0; i < answer->count; i++) {
         Vec3 p = answer->positions[i], across = scaled(answer->normal, answer->depths[i]);
-        double from_first = greater(fabs(outside(first, p)), fabs(outside(second, add(p, across))));
-        double from_second = greater(fabs(outside(second, p)), fabs(outside(first, sub(p, across))));
-        if (lesser(from_first, from_second) > allowed)
+        double from_first = max(fabs(outside(first, p)), fabs(outside(second, add(p, across))));
+        double from_second = max(fabs(outside(second, p)), fabs(outside(first, sub(p, across))));
+        if (min(from_first, from_second) > allowed)
             return "a point's depth does not reach from one surface to the other";
     }
     return NULL;
@@ -56,7 +56,7 @@ const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answ
 {
     double depth = -INFINITY, band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
     for (int i = 0; i < body->solid->cloud.count; i++)
-        depth = greater(depth, offset - dot(normal, transform(&body->pose, body->solid->cloud.points[i])));
+        depth = max(depth, offset - dot(normal, transform(&body->pose, body->solid->cloud.points[i])));
     const char *fault = common_fault(depth, band, band, answer);
     if (fault || answer->count == 0) return fault;
     if (length(sub(normal, answer->normal)) > 1e-6) return "wrong normal";
@@ -74,7 +74,6 @@ double spanned_area(const Answer *answer)
     double twice = 0;
     if (answer->count == 3) twice = fabs(dot(cross(sub(p[1], p[0]), sub(p[2], p[0])), answer->normal));
     for (int i = 1; answer->count == 4 && i < 4; i++) /* whichever two lines are the diagonals */
-        twice =
-            greater(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), answer->normal)));
+        twice = max(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), answer->normal)));
     return twice / 2;
 }
