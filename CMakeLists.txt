@@ -8,6 +8,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" ODESAT_IS_TOP
 option(ODESAT_BUILD_TOOLS "Build odesat-ab, odesat-bench and the example" ${ODESAT_IS_TOP_LEVEL})
 option(ODESAT_BUILD_TESTS "Build the tests, which need Check" OFF)
 option(ODESAT_STRICT "Make warnings errors, outside the tests" OFF)
+option(ODESAT_ASSERTIONS "Check the invariants, and abort if one fails. For tests only" OFF)
 option(ODESAT_GEOMETRY_ONLY "Build only the layers that need no ODE, as for a cross-compiled test" OFF)
 
 if(ODESAT_IS_TOP_LEVEL)

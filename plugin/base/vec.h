@@ -2,23 +2,10 @@
 #ifndef ODESAT_BASE_VEC_H
 #define ODESAT_BASE_VEC_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/platform.h"
 
-/* With a sanitizer, or without the optimiser, forced inlining makes the kernel take minutes to compile. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define ODESAT_SANITIZED
-#endif
-#endif
-#if defined(ODESAT_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
-#define ALWAYS_INLINE static inline
-#else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
-#define NEVER_INLINE static __attribute__((noinline))
+#include <math.h>
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 typedef struct {

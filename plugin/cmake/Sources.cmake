@@ -16,7 +16,7 @@ function(odesat_objects name)
                                            C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE "${ODESAT_PLUGIN_DIR}" "${ODESAT_PLUGIN_DIR}/include")
   target_include_directories(${name} SYSTEM PRIVATE "${ODESAT_QHULL_INCLUDE_DIR}")
-  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE $<$<BOOL:${ODESAT_ASSERTIONS}>:ODESAT_ASSERTIONS>)
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_WARNINGS})
 endfunction()
 

@@ -8,20 +8,6 @@
 #include "contact/reduce.inl"
 #include "query/support.inl"
 
-/* A patch whose normal is farther than this from the axis is seen edge-on, and has no usable plane. */
-#define MIN_FACING 0.1
-/* Only a patch this nearly square to the axis rests on the other's corners. A steeper one touches with its own. */
-#define NEARLY_FLAT 0.99
-/* In radii. Borders are moved by this much, so that rounding neither loses nor doubles a shared corner. */
-#define CLIP_NOISE 3e-7
-/* Rounding can leave this share of a side that lies wholly outside. */
-#define MIN_SHARE 4e-7f
-/* In multiples of the noise: what is left of a side that only touches a border. */
-#define STUB_LENGTH 16
-/* In radii of B: half of the contract's slack. Above this cosine, a warp cannot move a point aside by more. */
-#define MAX_STRAY 5e-4
-#define SQUARE_ON 0.999
-
 typedef struct {
     int own;
     const Face *face;

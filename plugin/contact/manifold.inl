@@ -10,10 +10,6 @@
 #include "contact/closest.h"
 #include "query/support.inl"
 
-/* In radii of the smaller hull: how much less deep than the axis a clipped point may be and still stand
- * for the deepest. A fifth of the contract's slack. */
-#define DEEP_ENOUGH 2e-4
-
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
 ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int own, Patch *patch)
 {

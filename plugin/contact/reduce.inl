@@ -4,9 +4,6 @@
 #include "shape/hull.h"
 #include "simd/lanes.h"
 
-/* In radii of the smaller hull. Points closer than this are one point to a solver. */
-#define MIN_SPACING 1e-3f
-
 typedef struct {
     const VecBlock *positions;
     float *depths; /* LANES_LOWEST in a lane without a point */
@@ -44,9 +41,9 @@ ALWAYS_INLINE int list_deeper(const Candidates *candidates, const Hull *hull, fl
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
         bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
-    if (__builtin_popcountll(bits) > room) return -1;
+    if (count_bits(bits) > room) return -1;
     int count = 0;
-    for (; bits; bits &= bits - 1) list[count++] = __builtin_ctzll(bits);
+    for (; bits; bits &= bits - 1) list[count++] = lowest_bit(bits);
     return count;
 }
 

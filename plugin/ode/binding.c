@@ -130,7 +130,7 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KIN
     return true;
 }
 
-__attribute__((destructor)) static void report_stats(void)
+DESTRUCTOR static void report_stats(void)
 {
     if (is_attached() && ods_options()->stats) ods_say_stats();
 }

@@ -28,10 +28,8 @@ typedef struct {
     bool taken[PARTNER_KINDS];
 } Binding;
 
-#pragma GCC visibility push(hidden)
-extern Binding ods_bindings[2];                                 /* double, then single precision */
-extern ColliderFunction *const ods_colliders[2][PARTNER_KINDS]; /* in the same order */
-#pragma GCC visibility pop
+extern INTERNAL Binding ods_bindings[2];                                 /* double, then single precision */
+extern INTERNAL ColliderFunction *const ods_colliders[2][PARTNER_KINDS]; /* in the same order */
 
 bool ods_is_single(const OdeApi *ode);
 

@@ -3,9 +3,6 @@
 #include "ode/shapes.h"
 #include "ode/threads.h"
 
-/* How far a matrix may be from a rotation, per row, and still be taken for one that was typed roughly. */
-#define MAX_REPAIR 0.1
-
 ALWAYS_INLINE Status ask(Collider *collider, const Shapes *shapes, Partner partner, int limit, Contacts *found)
 {
     const Backend *backend = collider->settings.backend;
@@ -69,8 +66,8 @@ static int ask_previous(void *convex, void *other, int limit, void *contacts, in
     return (int)kept;
 }
 
-__attribute__((cold)) static int recover(Status status, void *convex, void *other, int limit, void *contacts, int skip,
-                                         bool single, Partner partner)
+COLD static int recover(Status status, void *convex, void *other, int limit, void *contacts, int skip, bool single,
+                        Partner partner)
 {
     Shapes shapes;
     read_shapes(convex, other, single, partner, &shapes);

@@ -20,8 +20,7 @@ _Static_assert((int)dBoxClass == ODE_BOX_CLASS && (int)dPlaneClass == ODE_PLANE_
                "the geom classes are not as in ODE 0.16");
 
 /* Weak, and under other names, so that this compiles and runs with or without the patches. */
-#define DECLARE_GETTER(result, name, parameters) \
-    extern result optional_##name parameters __asm__(#name) __attribute__((weak));
+#define DECLARE_GETTER(result, name, parameters) extern result optional_##name parameters WEAKLY_LINKED_AS(#name);
 EACH_ODE_GETTER(DECLARE_GETTER)
 
 static OdeApi linked_ode(void)

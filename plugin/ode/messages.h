@@ -2,9 +2,10 @@
 #ifndef ODESAT_ODE_MESSAGES_H
 #define ODESAT_ODE_MESSAGES_H
 
+#include "base/platform.h"
 #include "base/status.h"
 
-void ods_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void ods_say(const char *format, ...) PRINTF_LIKE;
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
 
 /* Explains a refused query, the first time that it happens for this reason. */

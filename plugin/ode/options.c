@@ -117,9 +117,9 @@ static bool parse_compare(const Option *option, Text *text, Options *options)
     return options->compare != COMPARE_OFF || is(text, "off");
 }
 
-#if defined(__x86_64__)
+#if defined(ON_X86_64)
 #define SIMD_NAMES "auto, avx2 (if the processor has it), sse2, scalar"
-#elif defined(__aarch64__)
+#elif defined(ON_AARCH64)
 #define SIMD_NAMES "auto, neon, scalar"
 #else
 #define SIMD_NAMES "auto, scalar"

@@ -86,9 +86,8 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 
 /* With a static ODE the scan passes over the program's own variables, which is harmless but looks like
  * a fault to a sanitizer. */
-#define UNCHECKED __attribute__((no_sanitize_address, no_sanitize_thread, noinline))
 
-UNCHECKED static bool is_table(const ColliderEntry *table)
+NOT_SANITIZED static bool is_table(const ColliderEntry *table)
 {
     ColliderFunction *for_spaces = table[ODE_FIRST_SPACE_CLASS].function;
     if (!for_spaces || table[ODE_FIRST_SPACE_CLASS].reversed != 1) return false;

@@ -10,17 +10,8 @@ typedef struct {
     uint64_t era;
 } ThreadSlot;
 
-/* glibc keeps room for a few such bytes even in a library that is loaded late, and it saves a call. */
-#ifdef __GLIBC__
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
-#else
-#define THREAD_LOCAL _Thread_local
-#endif
-
-#pragma GCC visibility push(hidden)
-extern THREAD_LOCAL ThreadSlot ods_thread_slot;
-extern uint64_t ods_era;
-#pragma GCC visibility pop
+extern INTERNAL THREAD_LOCAL ThreadSlot ods_thread_slot;
+extern INTERNAL uint64_t ods_era;
 
 /* The slow half of thread_collider. */
 Collider *ods_thread_start(void);

@@ -6,12 +6,10 @@ const Backend *ods_backend(int index)
 {
     const Backend *usable[3];
     int count = 0;
-#if defined(__x86_64__)
-    __builtin_cpu_init(); /* we may be called before constructors have run */
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
-        usable[count++] = &ods_backend_avx2;
+#if defined(ON_X86_64)
+    if (processor_has_avx2()) usable[count++] = &ods_backend_avx2;
     usable[count++] = &ods_backend_sse2;
-#elif defined(__aarch64__)
+#elif defined(ON_AARCH64)
     usable[count++] = &ods_backend_neon;
 #endif
     usable[count++] = &ods_backend_scalar;

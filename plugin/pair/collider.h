@@ -7,9 +7,6 @@
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 
-/* In radii of the smaller hull. A recycled answer errs by up to twice the motion, and the slack is 1e-2. */
-#define DEFAULT_RECYCLE_DISTANCE 5e-3
-
 typedef struct Collider Collider;
 
 typedef struct {

@@ -22,20 +22,20 @@ ALWAYS_INLINE bool collide_points_with_plane(const Geom *geom, const NativeVec3 
         points = copy;
     }
     unsigned bits = submerged_points(points, geom->source.count, down, level, heights);
-    contacts->count = __builtin_popcount(bits);
+    contacts->count = count_bits(bits);
     if (bits == 0 || contacts->count > limit) return bits == 0;
 
-    ptrdiff_t index = __builtin_ctz(bits);
+    ptrdiff_t index = lowest_bit(bits);
     double most = heights[index], sum = most;
     for (unsigned rest = bits & (bits - 1); rest; rest &= rest - 1) {
-        double height = heights[__builtin_ctz(rest)];
-        index = isgreater(height, most) ? __builtin_ctz(rest) : index;
+        double height = heights[lowest_bit(rest)];
+        index = isgreater(height, most) ? lowest_bit(rest) : index;
         most = max(height, most);
         sum += height;
     }
     Placement world = {.position = v_load_foreign(geom->position)};
     v_transpose(rows, world.basis);
-    for (int i = 0; bits; i++, index = __builtin_ctz(bits | 1u << FEW_POINTS)) {
+    for (int i = 0; bits; i++, index = lowest_bit(bits | 1u << FEW_POINTS)) {
         place_vertex(&world, points + 3 * index, heights[index] - level, i, contacts);
         bits ^= 1u << index;
     }

@@ -3,9 +3,6 @@
 #include "pair/collider.h"
 #include "query/query.inl"
 
-/* How much a matrix may stretch a unit vector and still serve as a rotation. */
-#define ROTATION_ERROR 1e-3
-
 ALWAYS_INLINE void load_rows(const Geom *geom, NativeVec3 rows[3])
 {
     for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(geom->rotation + 4 * i);

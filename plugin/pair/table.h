@@ -91,7 +91,7 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
     }
     PairRecord *record = &table->records[table->latest = index];
     for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)
-        __builtin_prefetch((const char *)&table->records[record->successor] + byte, 1);
+        prefetch_to_write((const char *)&table->records[record->successor] + byte);
     if (record->overdue) {
         table->returns++;
         record->overdue = false;

@@ -11,9 +11,6 @@
 #include "pair/recycle.inl"
 #include "query/search.inl"
 
-/* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
-#define WARM_DISTANCE 0.3
-
 NEVER_INLINE Status collide_anew(Collider *collider, Query *query, const Geom *b, PairMemory *memory, bool warm,
                                  int limit, Contacts *contacts)
 {
@@ -105,9 +102,9 @@ static Status collide(Collider *collider, const Geom geoms[2], int limit, Contac
     StoredHull *stored[2];
     contacts->count = 0;
     for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
-        __builtin_prefetch(geoms[i].position);
-        __builtin_prefetch(geoms[i].rotation + 4);
-        __builtin_prefetch(geoms[i].rotation + 10);
+        prefetch(geoms[i].position);
+        prefetch(geoms[i].rotation + 4);
+        prefetch(geoms[i].rotation + 10);
     }
     bool caching = collider->settings.cache != CACHE_OFF;
     PairRecord *record = caching ? table_find(&collider->pairs, geoms[0].id, geoms[1].id) : NULL;

@@ -107,7 +107,7 @@ static int compare(bool single, Partner partner, Call call)
 EACH_COLLIDER(DEFINE_COMPARER)
 ColliderFunction *const ods_comparers[2][PARTNER_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
 
-__attribute__((destructor)) static void report_at_exit(void)
+DESTRUCTOR static void report_at_exit(void)
 {
     if (pthread_mutex_trylock(&lock) != 0) return; /* a thread is still colliding, or was when we were forked */
     /* The program's locale may have a decimal comma, which would spoil the lists of numbers. */

@@ -13,13 +13,12 @@
 #include <link.h>
 #include <stdio.h>
 
-#define EXPORTED __attribute__((visibility("default")))
 #define INIT_COLLIDERS "_Z14dInitCollidersv"
 
 EXPORTED void dInitODE(void);
 EXPORTED int dInitODE2(unsigned flags);
 /* ODE's own start-up calls this one, which catches a program that got dInitODE2 from dlsym. */
-EXPORTED void init_colliders(void) __asm__(INIT_COLLIDERS);
+EXPORTED void init_colliders(void) LINKED_AS(INIT_COLLIDERS);
 
 static _Thread_local unsigned colliders_started;
 

@@ -6,12 +6,6 @@
 #pragma once
 #include "query/support.inl"
 
-/* Parallel faces make many facets in one plane, and steps between those can go in circles. */
-enum { MAX_LEVEL_STEPS = 4 };
-
-/* In radii: what rounding to floats leaves in a distance from a border. */
-#define SIDE_PLANE_NOISE 4e-7
-
 /* The side of a facet that the witness lies farthest beyond. */
 typedef struct {
     int own, edge; /* the edge to turn about, and its hull */
@@ -61,7 +55,7 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     NativeVec3 across = v_cross(way_a, way_b), starts = v_sub(start_a, start_b),
                between = v_sub(query->into[0].position, starts);
     double squared = v_dot(across, across), inverse_a = edge[0]->inverse_length, inverse_b = edge[1]->inverse_length;
-    if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < 1e-20) return false;
+    if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < PARALLEL_SQUARED) return false;
 
     /* Both centres are inside their hulls, so the right sign makes the two reaches add up above zero. */
     double extent = v_dot(across, starts), inverse_squared = 1 / squared, area = sqrt(squared);

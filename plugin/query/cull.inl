@@ -6,11 +6,6 @@
 #pragma once
 #include "query/support.inl"
 
-/* With no more than this left of a batch, a further test costs more than it saves. */
-enum { FEW_SURVIVORS = 12 };
-/* The ratio of bounding to inscribed radius from which a ball near the contact adds to the central one. */
-#define LANKY 3
-
 /* A ball inside the other hull. A direction stays only if the ball's centre is higher than `level`. */
 typedef struct {
     Lanes3 center;
@@ -69,7 +64,7 @@ ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const InnerBall
         uint64_t bits = 0;
         for (ptrdiff_t i = block_of(first) + blocks_for(here) - 1; i >= block_of(first); i--)
             bits = bits << LANES | lanes_bits(cone_stays(&cones[i], ball, squared, distance));
-        for (bits &= UINT64_MAX >> (64 - here); bits; bits &= bits - 1) *next++ = first + __builtin_ctzll(bits);
+        for (bits &= UINT64_MAX >> (64 - here); bits; bits &= bits - 1) *next++ = first + lowest_bit(bits);
     }
     return (int)(next - list);
 }
@@ -101,8 +96,7 @@ NEVER_INLINE uint64_t cull_further(const Query *query, int own, FeatureKind kind
         balls->made = true;
     }
     bits &= staying(query->hull[own], kind, batch, &balls->witness);
-    if (balls->lanky && __builtin_popcountll(bits) > FEW_SURVIVORS)
-        bits &= staying(query->hull[own], kind, batch, &balls->local);
+    if (balls->lanky && count_bits(bits) > FEW_SURVIVORS) bits &= staying(query->hull[own], kind, batch, &balls->local);
     return bits;
 }
 
@@ -137,9 +131,9 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
         Batch batch = {blocks + first, block_count - first < LANES ? block_count - first : LANES};
         int padding = batch.blocks[batch.count - 1] == last ? -total & (LANES - 1) : 0;
         uint64_t bits = staying(hull, kind, batch, &sphere) & UINT64_MAX >> (64 - LANES * batch.count + padding);
-        if (__builtin_popcountll(bits) > FEW_SURVIVORS) bits = cull_further(query, own, kind, best, batch, bits, &more);
+        if (count_bits(bits) > FEW_SURVIVORS) bits = cull_further(query, own, kind, best, batch, bits, &more);
         for (; bits; bits &= bits - 1) {
-            int bit = __builtin_ctzll(bits);
+            int bit = lowest_bit(bits);
             *next++ = LANES * batch.blocks[block_of(bit)] + lane_of(bit);
         }
     }

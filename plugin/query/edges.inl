@@ -79,16 +79,13 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
                        lanes_and(on_lanes, on_single)};
 }
 
-/* Edges that are parallel to ten digits add nothing to their faces. */
-#define PARALLEL_SQUARED 1e-20f
-
 ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {
     Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->arcs, single));
-    Lanes parallel = lanes_splat(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
+    Lanes parallel = lanes_of(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
     Maximum winner = lanes_argmax(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
                                               lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
     if (-winner.score >= best->depth) return;

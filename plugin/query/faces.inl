@@ -3,9 +3,6 @@
 #include "query/cull.inl"
 #include "query/support.inl"
 
-/* In radii of the larger hull: a smaller gain may be rounding, and is not worth chasing. */
-#define MIN_GAIN 2e-7
-
 ALWAYS_INLINE double depth_to_beat(const Query *query, const Axis *best)
 {
     return best->depth - MIN_GAIN * query->hull[0]->radius;

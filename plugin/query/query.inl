@@ -30,7 +30,10 @@ typedef struct {
     Features features;
 } Axis;
 
-ALWAYS_INLINE double pair_tolerance(const Hull *a, const Hull *b) { return 2.5e-6 * a->size + 2.5e-5 * b->size; }
+ALWAYS_INLINE double pair_tolerance(const Hull *a, const Hull *b)
+{
+    return SEARCH_SHARE * BAND_OF_LARGER * a->size + SEARCH_SHARE * BAND_OF_SMALLER * b->size;
+}
 
 /* Completes a query whose hulls and into[0] are set. */
 ALWAYS_INLINE void complete_query(Query *query, Techniques techniques, Counters *counters, char *scratch)

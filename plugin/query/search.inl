@@ -12,13 +12,6 @@
 #include "query/climb.inl"
 #include "query/walk.inl"
 
-/* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
-enum { MAX_EDGES_TO_PAIR = 96 };
-/* In both hulls together. */
-enum { MAX_VERTICES_TO_SWEEP = 24, MAX_VERTICES_NOT_TO_CLIMB = 80 };
-/* In inscribed radii of B. */
-#define DEEP_OVERLAP 0.1
-
 /* A's face that has B's centre highest above it; on a big hull, a face that points that way. */
 ALWAYS_INLINE int guess_face(const Query *query)
 {

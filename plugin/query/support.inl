@@ -2,9 +2,6 @@
 #pragma once
 #include "query/query.inl"
 
-/* A smaller slope along an edge may be rounding, and following it could go round in circles. */
-#define MIN_SLOPE 3e-7f
-
 ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);

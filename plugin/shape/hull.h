@@ -3,23 +3,13 @@
 #ifndef ODESAT_SHAPE_HULL_H
 #define ODESAT_SHAPE_HULL_H
 
+#include "base/assertions.h"
 #include "base/status.h"
+#include "base/tolerances.h"
+#include "base/tuning.h"
 #include "simd/blocks.h"
 
-enum {
-    HULL_MAX_POINTS = 65535,
-    /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
-    HULL_BIG = 128,
-    /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
-    FEW_BLOCKS = 24
-};
-
-/* Lanes hold squared lengths, which must stay inside the range of a float. */
-#define HULL_SMALLEST 1e-15
-#define HULL_LARGEST 1e15
-
-/* How far a vertex may be from a face that it belongs to, in radii. A quarter of the contract's band. */
-#define HULL_FUZZ 2.5e-6
+enum { HULL_MAX_POINTS = 65535 };
 
 /* A polygon, as POLYGON_ROWS rows of count + 1 floats. The last column repeats the first. */
 typedef struct {

@@ -1,8 +1,5 @@
 #include "shape/indexes.h"
 
-/* Taken off a cosine, so that rounding to floats leaves no normal outside its cone. */
-#define CONE_MARGIN 1e-6
-
 static int climb_from(const Hull *hull, const Topology *topology, int vertex, Vec3 direction)
 {
     double height = dot(direction, hull->vertices[vertex]);

@@ -1,15 +1,7 @@
-/* The limits are angles. A contact patch is never wider than the smaller hull, so an angle bounds the
- * error relative to that hull, whichever of the two this one turns out to be. */
 #include "shape/patches.h"
+#include "base/tolerances.h"
 
 #include <stdlib.h>
-
-/* Faces within this angle of a larger neighbour join its patch, so that a warped base rests whole. */
-#define PATCH_ANGLE 5e-3
-/* Within this angle, one plane gives every depth of the patch to within half of the slack. */
-#define FLAT_ANGLE 1e-4
-/* At a sharper corner, rounding moves the meeting point of two sides by more than the band. */
-#define SHARPEST_CORNER 0.02
 
 /* Clipping takes the product of two outlines' corners. At this many, a disc loses 1e-4 of its radius. */
 enum { MAX_CORNERS = 256 };

@@ -99,7 +99,7 @@ static uint32_t ghost_mark(uint64_t fingerprint) { return (uint32_t)(fingerprint
 static int age_class(const HullStore *store, const StoredHull *stored)
 {
     uint64_t age = store->clock - stored->last_use;
-    return age ? AGE_CLASSES - __builtin_clzll(age) : 0;
+    return age ? highest_bit(age) + 1 : 0;
 }
 
 /* The oldest class that can stay within `room`. Class 0, the hull that the caller holds, always stays. */

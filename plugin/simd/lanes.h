@@ -190,10 +190,6 @@ ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)
     return (Lanes3){lanes_dot2(s, a.x, t, b.x), lanes_dot2(s, a.y, t, b.y), lanes_dot2(s, a.z, t, b.z)};
 }
 
-/* A float in memory fills all lanes with one load. Left alone, the compiler would keep it in a register
- * and shuffle. */
-#define keep_in_memory(object) __asm__("" : "+m"(object))
-
 /* The columns of a rotation. */
 typedef struct {
     float column[3][4];
@@ -202,7 +198,7 @@ typedef struct {
 ALWAYS_INLINE void float_basis(FloatBasis *basis, const NativeVec3 columns[3])
 {
     for (int i = 0; i < 3; i++) v_store_floats(basis->column[i], columns[i]);
-    keep_in_memory(*basis);
+    keep_in_memory(*basis); /* from there one load fills all lanes; from a register it takes a shuffle */
 }
 
 ALWAYS_INLINE Lanes3 lanes3_rotate(const FloatBasis *m, Lanes3 v)
@@ -236,7 +232,7 @@ ALWAYS_INLINE Maximum lanes_argmax(Lanes score)
 {
     Lanes most = lanes_spread_max(score);
     unsigned ties = lanes_bits(lanes_at_least(score, most));
-    return (Maximum){native_first(most.part[0]), 0, __builtin_ctz(ties | 1u << (LANES - 1))};
+    return (Maximum){native_first(most.part[0]), 0, lowest_bit(ties | 1u << (LANES - 1))};
 }
 
 ALWAYS_INLINE Maximum argmax_result(const Argmax *argmax)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # libFuzzer: the corpus, and then ODESAT_TEST_FUZZ_SECONDS of new inputs (none by default).
 need clang libclang-rt-dev
-CC=clang quietly cmake -S "$root" -B "$work/fuzz" -DCMAKE_BUILD_TYPE=None -DODESAT_BUILD_TESTS=ON -DODESAT_GEOMETRY_ONLY=ON -DODESAT_FUZZ=ON \
+CC=clang quietly cmake -S "$root" -B "$work/fuzz" -DCMAKE_BUILD_TYPE=None -DODESAT_BUILD_TESTS=ON -DODESAT_GEOMETRY_ONLY=ON -DODESAT_FUZZ=ON -DODESAT_ASSERTIONS=ON \
   -DCMAKE_C_FLAGS="-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp"
 quietly cmake --build "$work/fuzz" --parallel "$jobs" --target odesat-fuzz
 mkdir -p "$work/fuzz/found"

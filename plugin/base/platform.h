@@ -1,0 +1,76 @@
+/* All that differs between compilers and systems, but for the instruction sets in simd/. */
+#ifndef ODESAT_BASE_PLATFORM_H
+#define ODESAT_BASE_PLATFORM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* ---- inlining ---- */
+
+/* With a sanitizer, or without the optimiser, forced inlining makes the kernel take minutes to compile. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define ODESAT_SANITIZED
+#endif
+#endif
+#if defined(ODESAT_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
+#define ALWAYS_INLINE static inline
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
+#define NEVER_INLINE static __attribute__((noinline))
+#define COLD __attribute__((cold))
+
+/* ---- linking ---- */
+
+/* A variable that is declared so is reached without the dynamic linker's table. */
+#define INTERNAL __attribute__((visibility("hidden")))
+#define EXPORTED __attribute__((visibility("default")))
+/* Runs at exit, and when the library or the module that holds it is unloaded. */
+#define DESTRUCTOR __attribute__((destructor))
+#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define NOT_SANITIZED __attribute__((no_sanitize_address, no_sanitize_thread, noinline))
+/* The linker's name for a declaration, and the same for a function that is null if nothing defines it. */
+#define LINKED_AS(name) __asm__(name)
+#define WEAKLY_LINKED_AS(name) __asm__(name) __attribute__((weak))
+
+/* glibc keeps room for a few such bytes even in a library that is loaded late, and it saves a call. */
+#ifdef __GLIBC__
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define THREAD_LOCAL _Thread_local
+#endif
+
+/* ---- bits. The argument of the first two must not be zero. ---- */
+
+ALWAYS_INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+ALWAYS_INLINE int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
+ALWAYS_INLINE int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
+
+/* ---- memory ---- */
+
+enum { CACHE_LINE = 64 };
+
+ALWAYS_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
+ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(address, 1); }
+
+/* Makes the compiler store an object and load it again, in place of keeping it in registers. */
+#define keep_in_memory(object) __asm__("" : "+m"(object))
+
+/* ---- the processor ---- */
+
+#if defined(__x86_64__)
+#define ON_X86_64
+static inline bool processor_has_avx2(void)
+{
+    __builtin_cpu_init(); /* we may be called before constructors have run */
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+}
+#elif defined(__aarch64__)
+#define ON_AARCH64
+#endif
+
+#endif

@@ -1,0 +1,81 @@
+/* Every number that bears on whether an answer is right. None is a length: each is an angle, or a share of a radius.
+ * `r` is the smaller bounding radius of a pair and `R` the larger. docs/contract.md has the promises. */
+#ifndef ODESAT_BASE_TOLERANCES_H
+#define ODESAT_BASE_TOLERANCES_H
+
+/* ---- the contract ---- */
+
+/* Within BAND_OF_SMALLER r + BAND_OF_LARGER R of touching, either answer is right. */
+#define BAND_OF_SMALLER 1e-4
+#define BAND_OF_LARGER 1e-5
+/* In r: how far a depth or a point may be off, beyond the band. The second holds for a pair that has barely moved. */
+#define SLACK 1e-3
+#define RECYCLED_SLACK 1e-2
+/* Lanes hold squared lengths, which must stay inside the range of a float. */
+#define HULL_SMALLEST 1e-15
+#define HULL_LARGEST 1e15
+
+/* ---- shares of the band ---- */
+
+/* The search may err by this share of the band. That is a query's `tolerance`. */
+#define SEARCH_SHARE 0.25
+/* In radii: how far a vertex may be from a face that it belongs to. */
+#define HULL_FUZZ (0.25 * BAND_OF_LARGER)
+
+/* ---- shares of the slack ---- */
+
+/* In r. A recycled answer errs by up to twice the motion. */
+#define DEFAULT_RECYCLE_DISTANCE (0.5 * RECYCLED_SLACK)
+/* In r: how much less deep than the axis a clipped point may be, and still stand for the deepest. */
+#define DEEP_ENOUGH (0.2 * SLACK)
+/* In r: how far a point that follows a warped patch may leave its hull. */
+#define MAX_STRAY (0.5 * SLACK)
+/* In r. Points closer than this are one point to a solver. */
+#define MIN_SPACING ((float)SLACK)
+
+/* ---- patches. A patch is never wider than the smaller hull, so an angle bounds an error in r. ---- */
+
+/* Faces within this angle of a larger neighbour join its patch, so that a warped base rests whole. */
+#define PATCH_ANGLE 5e-3
+/* Within this angle, one plane gives every depth of a patch to within half of the slack. */
+#define FLAT_ANGLE (0.1 * SLACK)
+/* At a sharper corner, rounding moves the meeting point of two side planes by more than the band. */
+#define SHARPEST_CORNER 0.02
+/* Cosines between a patch's normal and the axis. Below the first, the patch is seen edge-on and has no usable plane.
+ * Above the second, it rests on the other patch's corners too; a steeper one touches only with its own. Above the
+ * third, a warp cannot move a point aside by more than MAX_STRAY. */
+#define MIN_FACING 0.1
+#define NEARLY_FLAT 0.99
+#define SQUARE_ON 0.999
+
+/* ---- what rounding to floats can leave ---- */
+
+#define FLOAT_ROUNDING 1e-7
+/* In R: a smaller gain in depth is not worth chasing. */
+#define MIN_GAIN (2 * FLOAT_ROUNDING)
+/* A smaller slope along an edge may be rounding, and following it could go round in circles. */
+#define MIN_SLOPE ((float)(3 * FLOAT_ROUNDING))
+/* In radii: the error in a distance from a side plane. */
+#define SIDE_PLANE_NOISE (4 * FLOAT_ROUNDING)
+/* In R. Clipping moves side planes by this much, so that it neither loses nor doubles a shared corner. */
+#define CLIP_NOISE (3 * FLOAT_ROUNDING)
+/* The share of an edge that can survive clipping although the edge lies wholly outside. */
+#define MIN_SHARE ((float)(4 * FLOAT_ROUNDING))
+/* In multiples of CLIP_NOISE: what is left of an edge that only touches a side plane. */
+#define STUB_LENGTH 16
+/* Taken off the cosine of a cone, so that no normal is left outside it. */
+#define CONE_MARGIN (10 * FLOAT_ROUNDING)
+
+/* ---- what rounding to doubles can leave ---- */
+
+/* A squared sine. Edges that are parallel to ten digits add nothing to their faces. */
+#define PARALLEL_SQUARED 1e-20
+
+/* ---- poses ---- */
+
+/* How much a matrix may stretch a unit vector and still serve as a rotation. */
+#define ROTATION_ERROR 1e-3
+/* How far a row may be from a rotation's, if the matrix is to be taken for one that was typed roughly. */
+#define MAX_REPAIR 0.1
+
+#endif
