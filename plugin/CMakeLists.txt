@@ -8,8 +8,6 @@ endif()
 include(cmake/FindOde.cmake)
 odesat_plugin_objects(odesat_linked ${ODESAT_LINKED_SOURCES})
 target_link_libraries(odesat_linked PRIVATE odesat::ode_headers)
-add_library(odesat::qhull INTERFACE IMPORTED GLOBAL)
-target_link_libraries(odesat::qhull INTERFACE "${ODESAT_QHULL_LIBRARY}")
 
 add_library(odesat SHARED ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_linked>)
 add_library(odesat_static STATIC ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_linked>)
@@ -20,7 +18,7 @@ set_target_properties(odesat_static PROPERTIES OUTPUT_NAME odesat EXPORT_NAME st
 foreach(library odesat odesat_static)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} INTERFACE odesat::ode PRIVATE odesat::qhull pthread m)
+  target_link_libraries(${library} INTERFACE odesat::ode PRIVATE ${ODESAT_CORE_LIBRARIES})
 endforeach()
 # A static ODE must stay out of the shared library, or we would install into a copy of our own.
 if(NOT ODESAT_ODE_IS_STATIC)

@@ -16,9 +16,9 @@ static void write_hull(FILE *out, const Hull *hull, const Mat3 *rotation)
 {
     fputs("{\"faces\":[", out);
     for (int i = 0; i < hull->face_count; i++) {
-        Polygon ring = hull->faces[i].ring;
-        const float *x = polygon_row(hull, ring, POLYGON_CORNER), *y = polygon_row(hull, ring, POLYGON_CORNER + 1),
-                    *z = polygon_row(hull, ring, POLYGON_CORNER + 2);
+        Polygon ring = polygon_of(hull, i);
+        const float *x = polygon_row(ring, POLYGON_CORNER), *y = polygon_row(ring, POLYGON_CORNER + 1),
+                    *z = polygon_row(ring, POLYGON_CORNER + 2);
         for (int k = 0; k < ring.count; k++)
             write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, (Vec3){x[k], y[k], z[k]}));
         fputc(']', out);
@@ -45,9 +45,9 @@ static void write_culling(FILE *out)
     enum { POINTS = 32, STOPS = 40 };
     Random random = {3};
     Cloud cloud = cloud_ball(&random, POINTS, (Vec3){1, 1, 1});
-    Hull *hull;
-    if (ods_hull_from_points(cloud.points, POINTS, &hull) != STATUS_OK) exit(1);
-    char *scratch = must_allocate(2, hull->scratch_bytes);
+    Prepared prepared = prepared_of(cloud);
+    const Hull *hull = prepared.hull;
+    char *scratch = must_allocate(2, scratch_bytes_for(hull));
     Pose still = pose_at((Vec3){0, 0, 0}), moving = random_pose(&random, 0);
     for (int side = 0; side < 2; side++) {
         fputs(side ? "," : "{\"hulls\":[", out);
@@ -71,7 +71,7 @@ static void write_culling(FILE *out)
     }
     fputs("]}", out);
     free(scratch);
-    free(hull);
+    prepared_free(&prepared);
     cloud_free(&cloud);
 }
 

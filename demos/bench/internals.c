@@ -67,14 +67,19 @@ const Section TECHNIQUES = {
 static void run_preparation(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
     Cloud cloud = cloud_of_hull(work->hulls[0]);
-    double values[4] = {cloud.count, INFINITY, 0, sizeof(PairRecord) + 2 * sizeof(PairSlot)};
+    double values[6] = {cloud.count, INFINITY, 0, sizeof(PairRecord) + 2 * sizeof(PairSlot), INFINITY};
+    size_t entry_bytes = sizeof(StoredHull) + BLOCK_ALIGNMENT + 3 * sizeof(dReal) * (size_t)cloud.count;
     for (int i = 0; i < request->rounds * work->pairs / 4; i++) {
-        Hull *hull;
         double start = now_seconds();
-        if (ods_hull_from_points(cloud.points, cloud.count, &hull) != STATUS_OK) exit(1);
-        values[1] = min(values[1], 1e6 * (now_seconds() - start));
-        values[2] = (double)(hull->bytes + aligned_size(sizeof(StoredHull) + 3 * sizeof(dReal) * (size_t)cloud.count));
-        free(hull);
+        Prepared prepared = {lean_hull_of(cloud), NULL};
+        double middle = now_seconds();
+        prepared.hull = ods_hull_with_tables(prepared.lean);
+        if (!prepared.hull) exit(1);
+        values[4] = min(values[4], 1e6 * (now_seconds() - middle));
+        values[1] = min(values[1], 1e6 * (middle - start));
+        values[2] = (double)(prepared.lean->bytes + entry_bytes);
+        values[5] = (double)prepared.hull->bytes;
+        prepared_free(&prepared);
     }
     table_row(table, labels, values);
     cloud_free(&cloud);
@@ -86,9 +91,11 @@ const Section PREPARATION = {"hulls",
                              NULL,
                              (const Column[]){{"shape", "shape", LABEL},
                                               {"points", "points", 0},
-                                              {"prepare_us", "prepare", 0},
+                                              {"prepare_us", "prepare", 1},
                                               {"hull_bytes", "hull bytes", 0},
                                               {"pair_bytes", "pair bytes", 0},
+                                              {"tables_us", "tables", 1},
+                                              {"table_bytes", "table bytes", 0},
                                               {0}},
                              run_preparation};
 

@@ -97,7 +97,7 @@ const Section FLOORS = {"floors",
 
 typedef struct {
     Cloud clouds[2];
-    Hull *hulls[2];
+    Prepared prepared[2];
     Pose *poses; /* of the smaller hull in the larger one's frame */
     Counters counters;
     char *scratch;
@@ -108,7 +108,8 @@ static void run_search(const Timed *timed, const Workload *work, int set)
     Bare *bare = timed->data;
     const Backend *backend = ods_options()->settings.backend;
     for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++)
-        sink = backend->search(bare->hulls[0], bare->hulls[1], &bare->poses[i], &bare->counters, bare->scratch, NULL);
+        sink = backend->search(bare->prepared[0].hull, bare->prepared[1].hull, &bare->poses[i], &bare->counters,
+                               bare->scratch, NULL);
 }
 
 static void run_gjk(const Timed *timed, const Workload *work, int set)
@@ -122,17 +123,19 @@ static void run_gjk(const Timed *timed, const Workload *work, int set)
 static void open_bare(const Workload *work, Bare *bare)
 {
     Cloud clouds[2];
-    Hull *hulls[2];
+    Prepared prepared[2];
+    const Hull *hulls[2];
     for (int i = 0; i < 2; i++) {
         clouds[i] = cloud_of_hull(work->hulls[i]);
-        if (ods_hull_from_points(clouds[i].points, clouds[i].count, &hulls[i]) != STATUS_OK) exit(1);
+        prepared[i] = prepared_of(clouds[i]);
+        hulls[i] = prepared[i].hull;
         for (int k = 0; k < clouds[i].count; k++) clouds[i].points[k] = sub(clouds[i].points[k], hulls[i]->center);
     }
     int a = hulls[1]->size > hulls[0]->size;
     *bare = (Bare){{clouds[a], clouds[1 - a]},
-                   {hulls[a], hulls[1 - a]},
+                   {prepared[a], prepared[1 - a]},
                    must_allocate((size_t)work->pairs * SETS, sizeof(Pose)),
-                   .scratch = must_allocate(hulls[0]->scratch_bytes + hulls[1]->scratch_bytes, 1)};
+                   .scratch = must_allocate(scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[1]), 1)};
     for (int i = 0; i < SETS * work->pairs; i++) {
         Pose larger = compose(work->poses[i][a], pose_at(hulls[a]->center));
         bare->poses[i] = compose(inverse(&larger), compose(work->poses[i][1 - a], pose_at(hulls[1 - a]->center)));
@@ -154,7 +157,7 @@ static void run_distance(const Request *request, Workload *work, const char *con
     close_jolt(&entries[2]);
     for (int i = 0; i < 2; i++) {
         cloud_free(&bare.clouds[i]);
-        free(bare.hulls[i]);
+        prepared_free(&bare.prepared[i]);
     }
     free(bare.poses);
     free(bare.scratch);

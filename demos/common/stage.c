@@ -40,6 +40,30 @@ odesat_hull *hull_of_cloud(Cloud cloud, unsigned flags)
     return hull;
 }
 
+Hull *lean_hull_of(Cloud cloud)
+{
+    Arena arena;
+    Hull *hull;
+    arena_open(&arena);
+    if (ods_hull_from_points(cloud.points, cloud.count, &hull, &arena) != STATUS_OK) exit(1);
+    ods_arena_close(&arena);
+    return hull;
+}
+
+Prepared prepared_of(Cloud cloud)
+{
+    Hull *lean = lean_hull_of(cloud);
+    Prepared prepared = {lean, ods_hull_with_tables(lean)};
+    if (!prepared.hull) exit(1);
+    return prepared;
+}
+
+void prepared_free(Prepared *prepared)
+{
+    free(prepared->hull);
+    free(prepared->lean);
+}
+
 Cloud cloud_of_hull(const odesat_hull *hull)
 {
     unsigned count;

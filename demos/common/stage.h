@@ -3,6 +3,7 @@
 #define ODESAT_DEMOS_STAGE_H
 
 #include "oracle/clouds.h"
+#include "shape/tables.h"
 
 #include <odesat.h>
 
@@ -23,5 +24,15 @@ double now_seconds(void);
 
 /* Reads a whole number from `least` to `most` for an option, or ends the program with a message. */
 int whole_number(const char *option, const char *text, int least, int most);
+
+/* A prepared hull with its tables, as the bare search wants it. */
+typedef struct {
+    Hull *lean;
+    Hull *hull;
+} Prepared;
+
+Hull *lean_hull_of(Cloud cloud);
+Prepared prepared_of(Cloud cloud);
+void prepared_free(Prepared *prepared);
 
 #endif

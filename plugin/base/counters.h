@@ -28,6 +28,7 @@
     X(PAIRS_CREATED, "pairs_created") \
     X(PAIRS_EVICTED, "pairs_evicted") \
     X(REFUSED, "refused") \
+    X(WITHOUT_HULLS, "without_hulls") \
     X(HULL_BYTES, "hull_bytes") \
     X(PAIR_BYTES, "pair_bytes")
 

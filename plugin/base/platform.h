@@ -23,6 +23,7 @@
 #endif
 #define NEVER_INLINE static __attribute__((noinline))
 #define COLD __attribute__((cold))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 /* ---- linking ---- */
 
@@ -32,6 +33,7 @@
 /* Runs at exit, and when the library or the module that holds it is unloaded. */
 #define DESTRUCTOR __attribute__((destructor))
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define CALLER() __builtin_return_address(0)
 #define NOT_SANITIZED __attribute__((no_sanitize_address, no_sanitize_thread, noinline))
 /* The linker's name for a declaration, and the same for a function that is null if nothing defines it. */
 #define LINKED_AS(name) __asm__(name)
@@ -59,6 +61,33 @@ ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(a
 
 /* Makes the compiler store an object and load it again, in place of keeping it in registers. */
 #define keep_in_memory(object) __asm__("" : "+m"(object))
+
+/* ---- threads ---- */
+
+typedef pthread_mutex_t Mutex;
+#define UNLOCKED_MUTEX PTHREAD_MUTEX_INITIALIZER
+static inline void mutex_lock(Mutex *mutex) { pthread_mutex_lock(mutex); }
+static inline bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(mutex) == 0; }
+static inline void mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(mutex); }
+
+/* Has a function called with a thread's value when that thread ends, until the key is deleted. */
+typedef pthread_key_t ThreadKey;
+static inline bool thread_key_create(ThreadKey *key, void (*at_end)(void *))
+{
+    return pthread_key_create(key, at_end) == 0;
+}
+static inline bool thread_key_set(ThreadKey key, void *value) { return pthread_setspecific(key, value) == 0; }
+static inline void thread_key_delete(ThreadKey key) { pthread_key_delete(key); }
+
+/* The C library drops these functions when the code that holds them is unloaded. */
+static inline void around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    pthread_atfork(before, in_parent, in_child);
+}
+
+typedef pthread_once_t Once;
+#define NOT_YET PTHREAD_ONCE_INIT
+static inline void run_once(Once *once, void (*function)(void)) { pthread_once(once, function); }
 
 /* ---- the processor ---- */
 

@@ -22,6 +22,23 @@
 /* In radii: how far a vertex may be from a face that it belongs to. */
 #define HULL_FUZZ (0.25 * BAND_OF_LARGER)
 
+/* ---- building a hull. Together these move its surface by less than HULL_FUZZ. ---- */
+
+/* Shares of a face's distance from the middle of the hull, which is under two radii. A point that stands out by less
+ * than the first is left out. Triangles within the second of a plane are one face: it is above the rounding of
+ * single-precision input. */
+#define MIN_PROTRUSION 1e-9
+#define MERGE_DEPTH (0.32 * HULL_FUZZ)
+/* The sum of the angles by which a merged face's outline may turn the wrong way. */
+#define MAX_REFLEX_ANGLE MERGE_DEPTH
+/* In radii. A set that is thinner or narrower than the first two is flat, and is given the third as its half thickness.
+ * In a narrower one, doubles could not measure the thickness. */
+#define MIN_THICKNESS 2e-8
+#define MIN_WIDTH 1e-7
+#define THICKENING (0.2 * HULL_FUZZ)
+/* A box has exact faces at any thickness, and only needs its edges to have a length. */
+#define MIN_BOX_THICKNESS 1e-12
+
 /* ---- shares of the slack ---- */
 
 /* In r. A recycled answer errs by up to twice the motion. */
@@ -68,8 +85,15 @@
 
 /* ---- what rounding to doubles can leave ---- */
 
+/* In radii: the error in a length after a short calculation. */
+#define DOUBLE_ROUNDING 1e-13
+
 /* A squared sine. Edges that are parallel to ten digits add nothing to their faces. */
 #define PARALLEL_SQUARED 1e-20
+/* The sum or the difference of two unit normals has no direction if it is shorter than this. */
+#define MIN_NORMAL_CHANGE 2e-9
+/* The share by which an area may be off. */
+#define AREA_NOISE 1e-9
 
 /* ---- poses ---- */
 

@@ -5,6 +5,11 @@
 enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
+    /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then
+     * loses 1e-4 of its radius. */
+    MAX_OUTLINE_CORNERS = 256,
+    /* In the search for a large inscribed sphere. */
+    MAX_CENTERING_STEPS = 30,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
     FEW_BLOCKS = 24,
     /* With no more than this left of a batch, a further cull costs more than it saves. */
@@ -16,8 +21,47 @@ enum {
     /* Vertices in both hulls together, in a deep overlap: up to the first, all faces are tested with no cull; up to
      * the second, the search starts with no climb. */
     MAX_VERTICES_TO_SWEEP = 24,
-    MAX_VERTICES_NOT_TO_CLIMB = 80
+    MAX_VERTICES_NOT_TO_CLIMB = 80,
+    /* GJK needs a few dozen at most. */
+    MAX_GJK_STEPS = 200
 };
+
+/* ---- when to prepare ---- */
+
+enum {
+    /* Up to this many points in a pair, checking that they are in range costs less than a record for it. */
+    MAX_POINTS_FOR_RANGE = 256,
+    /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
+    SCANS_TO_EARN_HULL = 64,
+    SEARCHES_TO_EARN_TABLES = 8,
+    /* Above this many vertices, a hull gets tables at its first search, beyond the budget for them. */
+    HULL_HUGE = 1000,
+    TABLE_BUDGET_BYTES = 8 << 20
+};
+
+/* ---- when to forget. Times are in ticks: see shape/retention.h. ---- */
+
+enum {
+    /* A store or a pair table up to this size keeps everything. */
+    SMALL_STORE_BYTES = 8 << 20,
+    SMALL_PAIR_TABLE = 1024,
+    MAX_HINTS = 1 << 20,
+    QUERIES_A_TIDY = 1024,
+    BYTES_A_TICK = 256,
+    /* A hull's last use is noted this coarsely. */
+    USE_GRAIN = 1 << 13,
+    /* A hull may be idle for this many times its longest rest, and then for the grace. */
+    RESTS_TO_WAIT = 4,
+    MIN_GRACE = 1 << 16,
+    MAX_GRACE = 1 << 23,
+    /* A step of a scene has at most about this many queries for each hull, and for each pair that has a record. */
+    QUERIES_A_HULL = 32,
+    QUERIES_A_PAIR = 16,
+    /* If more than one new hull in so many takes another's address, hulls are dying. */
+    BUILDS_A_REPLACEMENT = 16
+};
+
+/* ---- ratios ---- */
 
 /* In inscribed radii of the smaller hull: from this overlap of the inscribed spheres on, a pair is deep. */
 #define DEEP_OVERLAP 0.1

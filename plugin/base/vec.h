@@ -31,6 +31,7 @@ ALWAYS_INLINE Vec3 neg(Vec3 a) { return (Vec3){-a.x, -a.y, -a.z}; }
 ALWAYS_INLINE Vec3 scaled(Vec3 a, double s) { return (Vec3){s * a.x, s * a.y, s * a.z}; }
 ALWAYS_INLINE Vec3 add_scaled(Vec3 a, Vec3 b, double s) { return add(a, scaled(b, s)); }
 ALWAYS_INLINE double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+ALWAYS_INLINE double squared_length(Vec3 a) { return dot(a, a); }
 ALWAYS_INLINE double length(Vec3 a) { return sqrt(dot(a, a)); }
 
 ALWAYS_INLINE Vec3 cross(Vec3 a, Vec3 b)

@@ -2,12 +2,6 @@
 get_filename_component(odesat_plugin_dir "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(ODESAT_PLUGIN_DIR "${odesat_plugin_dir}" CACHE INTERNAL "")
 
-find_path(ODESAT_QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h)
-find_library(ODESAT_QHULL_LIBRARY NAMES qhull_r qhullstatic_r)
-if(NOT ODESAT_QHULL_INCLUDE_DIR OR NOT ODESAT_QHULL_LIBRARY)
-  message(FATAL_ERROR "odesat needs reentrant Qhull 8 or later (Debian and Ubuntu: libqhull-dev).")
-endif()
-
 # Contraction into fused multiply-adds would give other bits on other processors, and fast math, which a
 # parent project may have set, would drop the checks for NaN.
 function(odesat_objects name)
@@ -15,7 +9,6 @@ function(odesat_objects name)
   set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
                                            C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE "${ODESAT_PLUGIN_DIR}" "${ODESAT_PLUGIN_DIR}/include")
-  target_include_directories(${name} SYSTEM PRIVATE "${ODESAT_QHULL_INCLUDE_DIR}")
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE $<$<BOOL:${ODESAT_ASSERTIONS}>:ODESAT_ASSERTIONS>)
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_WARNINGS})
 endfunction()
@@ -29,8 +22,9 @@ function(odesat_plugin_objects name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry shape/from_points.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/store.c
-                      shape/topology.c contact/closest.c pair/collider.c pair/table.c)
+odesat_plugin_objects(odesat_geometry base/arena.c pair/collider.c pair/table.c shape/box.c shape/finder.c shape/from_points.c
+                      shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/quickhull.c shape/regions.c
+                      shape/retention.c shape/store.c shape/tables.c shape/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -55,7 +49,7 @@ endif()
 odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
                       ode/threads.c)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)
-set(ODESAT_CORE_LIBRARIES "${ODESAT_QHULL_LIBRARY}" pthread m)
+set(ODESAT_CORE_LIBRARIES pthread m)
 
 # These do need ODE's headers.
 set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c)

@@ -8,11 +8,16 @@
 #include "contact/reduce.inl"
 #include "query/support.inl"
 
+/* The part of a hull's surface that faces the axis: a face, with the patch that it is in. */
 typedef struct {
     int own;
+    int index; /* of the face */
     const Face *face;
     double cosine; /* between its normal and the axis */
-} Patch;
+    /* These are set only if there is something to clip. */
+    const Patch *patch; /* null unless it is warped */
+    Polygon outline;
+} SupportingFace;
 
 /* A patch, ready to have the other hull's corners dropped onto it along the axis. */
 typedef struct {
@@ -34,19 +39,19 @@ typedef struct {
 
 ALWAYS_INLINE NativeVec3 center_of_b(const Query *query, int own) { return v_scaled(query->into[0].position, 1 - own); }
 
-ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const Patch *patch, Target *target)
+ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const SupportingFace *support, Target *target)
 {
-    NativeVec3 center = center_of_b(query, patch->own), normal = normal_of(patch->face);
-    double stretch = 1 / patch->cosine;
-    v_store_floats(target->shift, v_sub(query->into[patch->own].position, center));
+    NativeVec3 center = center_of_b(query, support->own), normal = normal_of(support->face);
+    double stretch = 1 / support->cosine;
+    v_store_floats(target->shift, v_sub(query->into[support->own].position, center));
     v_store_floats(target->center, center);
-    v_store_floats(target->axis, axis->normal[patch->own]);
+    v_store_floats(target->axis, axis->normal[support->own]);
     v_store_floats(target->plane, v_scaled(normal, stretch));
-    target->plane[3] = (float)((patch->face->offset - v_dot(normal, center)) * stretch);
-    target->lift = (float)patch->own;
-    target->side_planes = polygon_row(query->hull[patch->own], patch->face->outline, POLYGON_SIDE_NORMAL);
-    target->stride = patch->face->outline.count + 1;
-    float_basis(&target->turn, query->into[patch->own].basis);
+    target->plane[3] = (float)((support->face->offset - v_dot(normal, center)) * stretch);
+    target->lift = (float)support->own;
+    target->side_planes = polygon_row(support->outline, POLYGON_SIDE_NORMAL);
+    target->stride = support->outline.count + 1;
+    float_basis(&target->turn, query->into[support->own].basis);
     keep_in_memory(*target);
 }
 
@@ -116,29 +121,31 @@ ALWAYS_INLINE void covered_corners(const Target *reference, const Target *incide
 }
 
 /* How far a point is under a patch, along the axis. A warped surface is the innermost of its planes. */
-static double depth_under(const Query *query, const Axis *axis, const Patch *patch, NativeVec3 point)
+static double depth_under(const Query *query, const Axis *axis, const SupportingFace *support, NativeVec3 point)
 {
+    const Hull *hull = query->hull[support->own];
+    const int32_t *faces = support->patch ? hull->patch_lists + support->patch->first_face : &support->index;
     double least = INFINITY;
-    const Face *face = patch->face;
-    do {
-        least = min(least,
-                    (face->offset - v_dot(normal_of(face), point)) / v_dot(normal_of(face), axis->normal[patch->own]));
-        face = &query->hull[patch->own]->faces[face->next_in_patch];
-    } while (face != patch->face && face->warped);
+    for (int i = 0; i < (support->patch ? support->patch->face_count : 1); i++) {
+        const Face *face = &hull->faces[faces[i]];
+        least = min(least, (face->offset - v_dot(normal_of(face), point)) /
+                               v_dot(normal_of(face), axis->normal[support->own]));
+    }
     return least;
 }
 
 /* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged,
  * or to the side, if the axis is oblique. */
-static bool has_left_hull(const Query *query, const Axis *axis, const Patch *patch, NativeVec3 point, double rise)
+static bool has_left_hull(const Query *query, const Axis *axis, const SupportingFace *support, NativeVec3 point,
+                          double rise)
 {
-    if (!patch->face->ragged && (!patch->face->warped || patch->cosine > SQUARE_ON)) return false;
-    double height = scan_planes(query->hull[patch->own], v_add_scaled(point, axis->normal[patch->own], rise));
+    if (!support->patch || (!support->patch->ragged && support->cosine > SQUARE_ON)) return false;
+    double height = scan_planes(query->hull[support->own], v_add_scaled(point, axis->normal[support->own], rise));
     return height > MAX_STRAY * query->hull[1]->size + query->tolerance;
 }
 
-NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
-                               VecBlock *positions, const Candidates *candidates)
+NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const SupportingFace *reference,
+                               const SupportingFace *incident, VecBlock *positions, const Candidates *candidates)
 {
     for (int i = 0; i < candidates->block_count * LANES; i++) {
         if (candidates->depths[i] <= LANES_LOWEST) continue;
@@ -155,11 +162,11 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Patch
     }
 }
 
-ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patch *reference, const Patch *incident,
-                                Candidates *candidates)
+ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const SupportingFace *reference,
+                                const SupportingFace *incident, Candidates *candidates)
 {
-    Polygon sides = incident->face->outline, corners = reference->face->outline;
-    bool can_cover = incident->cosine > NEARLY_FLAT && !incident->face->pointed;
+    Polygon sides = incident->outline, corners = reference->outline;
+    bool can_cover = incident->cosine > NEARLY_FLAT && !sides.pointed;
     VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
     candidates->positions = positions;
     candidates->block_count = 2 * blocks_for(sides.count) + (can_cover ? blocks_for(corners.count) : 0);
@@ -168,16 +175,15 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Patc
     float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
     Target onto_reference, onto_incident;
     aim_at(query, axis, reference, &onto_reference);
-    const float *row = polygon_row(query->hull[incident->own], sides, POLYGON_CORNER);
+    const float *row = polygon_row(sides, POLYGON_CORNER);
     for (int i = 0; i < sides.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)
         cut_sides(&onto_reference, row + i, sides.count + 1, sides.count - i, slack, position, depths);
     if (can_cover) {
         aim_at(query, axis, incident, &onto_incident);
-        row = polygon_row(query->hull[reference->own], corners, POLYGON_CORNER);
+        row = polygon_row(corners, POLYGON_CORNER);
         for (int i = 0; i < corners.count; i += LANES, position++, depths += LANES)
             covered_corners(&onto_reference, &onto_incident, lanes3_rows(row + i, corners.count + 1), corners.count - i,
                             -0.25f * slack, position, depths);
     }
-    if (reference->face->warped | incident->face->warped)
-        follow_warps(query, axis, reference, incident, positions, candidates);
+    if (reference->patch || incident->patch) follow_warps(query, axis, reference, incident, positions, candidates);
 }

@@ -23,12 +23,17 @@ typedef struct {
     LocalPoint points[MAX_POINTS];
 } Manifold;
 
-/* The same in the world's frame. Each vector has room for a fourth element. */
+/* In the world's frame. Each vector has room for a fourth element. */
 typedef struct {
+    double position[4];
     double normal[4];
-    double positions[MAX_POINTS][4];
-    double depths[MAX_POINTS];
+    double depth;
+    int32_t feature; /* which part of the second shape, if it has parts; or -1 */
+} ContactPoint;
+
+typedef struct {
     int count;
+    ContactPoint points[MAX_POINTS];
 } Contacts;
 
 #endif

@@ -7,16 +7,30 @@
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
 #include "contact/clip.inl"
-#include "contact/closest.h"
-#include "query/support.inl"
+#include "query/gjk.inl"
+
+ALWAYS_INLINE void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
+{
+    support->own = own;
+    support->index = index;
+    support->face = &query->hull[own]->faces[index];
+    support->cosine = cosine;
+}
+
+ALWAYS_INLINE void add_outline(const Hull *hull, SupportingFace *support)
+{
+    int patch = support->face->patch;
+    support->patch = patch >= 0 && hull->patches[patch].warped ? &hull->patches[patch] : NULL;
+    support->outline = outline_of(hull, support->index);
+}
 
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
-ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int own, Patch *patch)
+ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, int own, SupportingFace *support)
 {
     const Hull *hull = query->hull[own];
     int index = axis->features.index[own];
     if (axis->features.kind[own] == FACE) {
-        *patch = (Patch){own, &hull->faces[index], 1};
+        set_supporting_face(query, own, index, 1, support);
         return 1;
     }
     NativeVec3 direction = axis->normal[own];
@@ -25,8 +39,8 @@ ALWAYS_INLINE double find_patch(const Query *query, const Axis *axis, int own, P
     const int32_t *faces = hull->edges[flattest.edge].face;
     double first = v_dot(direction, normal_of(&hull->faces[faces[0]])),
            second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
-    *patch = (Patch){own, &hull->faces[faces[second > first]], max(first, second)};
-    return min(flattest.slope * flattest.slope, 1 - patch->cosine * patch->cosine);
+    set_supporting_face(query, own, faces[second > first], max(first, second), support);
+    return min(flattest.slope * flattest.slope, 1 - support->cosine * support->cosine);
 }
 
 /* Whether the surfaces are more than `spare_gap` apart before any edge at the witness ends. */
@@ -52,17 +66,11 @@ ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth
 
 /* The side whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
-ALWAYS_INLINE int reference_side(const Patch patches[2])
+ALWAYS_INLINE int reference_side(const SupportingFace supports[2])
 {
-    double a = patches[0].face->pointed ? 0 : patches[0].cosine, b = patches[1].face->pointed ? 0 : patches[1].cosine;
+    double a = supports[0].outline.pointed ? 0 : supports[0].cosine,
+           b = supports[1].outline.pointed ? 0 : supports[1].cosine;
     return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
-}
-
-ALWAYS_INLINE Pose plain_pose(const Placement *placement)
-{
-    NativeVec3 rows[3];
-    v_transpose(placement->basis, rows);
-    return (Pose){{{v_plain(rows[0]), v_plain(rows[1]), v_plain(rows[2])}}, v_plain(placement->position)};
 }
 
 /* With B lifted out along the axis, the closest points are the deepest ones. Sharp tips can also be far
@@ -70,13 +78,16 @@ ALWAYS_INLINE Pose plain_pose(const Placement *placement)
 NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
-    Vec3 normal = v_plain(axis->normal[0]);
-    Pose lifted = plain_pose(&query->into[0]);
-    lifted.position = add_scaled(lifted.position, normal, lift);
-    Closest closest = ods_closest_points(query->hull[0], query->hull[1], &lifted, normal);
+    NativeVec3 normal = axis->normal[0];
+    const Convex hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
+                             {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
+    Placement lifted[2] = {query->into[0], query->into[1]};
+    lifted[0].position = v_add_scaled(lifted[0].position, normal, lift);
+    GjkResult closest = {.normal = normal};
+    run_gjk(hulls, lifted, (GjkGoal){INFINITY, 0, 0}, &closest);
     tally(query->counters, COUNT_RESCUES, 1);
-    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, v_of(closest.normal), axis);
-    return point_into(query, 1, v_of(add_scaled(closest.on_b, normal, -lift)));
+    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
+    return point_into(query, 1, v_add_scaled(closest.on_b, normal, -lift));
 }
 
 /* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
@@ -90,15 +101,16 @@ NEVER_INLINE int reduce_patch(const Candidates *candidates, NativeVec3 axis, Nat
     return count;
 }
 
-ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches[2], float spare_gap, int limit,
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], float spare_gap, int limit,
                              Manifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0,
                              (float)(MIN_SPACING * size + 0.5 * query->tolerance)};
-    int own = reference_side(patches);
-    if (own >= 0) clip_patches(query, axis, &patches[own], &patches[1 - own], &candidates);
+    for (int i = 0; i < 2; i++) add_outline(query->hull[i], &supports[i]);
+    int own = reference_side(supports);
+    if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
     const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
     const NativeVec3 *into_b = own ? same : query->into[1].basis, *from_b = own ? same : query->into[0].basis;
 
@@ -133,10 +145,11 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, const Patch patches
 /* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */
 ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double spare_gap, int limit, Manifold *manifold)
 {
-    Patch patches[2];
-    double steepness = min(find_patch(query, axis, 0, &patches[0]), find_patch(query, axis, 1, &patches[1]));
+    SupportingFace supports[2];
+    double steepness =
+        min(find_supporting_face(query, axis, 0, &supports[0]), find_supporting_face(query, axis, 1, &supports[1]));
     if (!is_lone_point(query, axis, steepness, spare_gap)) {
-        add_patch(query, axis, patches, (float)spare_gap, limit, manifold);
+        add_patch(query, axis, supports, (float)spare_gap, limit, manifold);
         return;
     }
     set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);

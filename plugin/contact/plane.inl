@@ -2,22 +2,26 @@
  * `down` is a unit vector in the geom's frame, and the surface lies at `level` along it. */
 #pragma once
 #include "contact/reduce.inl"
-#include "shape/hull.h"
+#include "query/points.inl"
 
-/* Up to here, measuring a geom's own points is quicker than checking that a prepared hull is fresh. */
-enum { FEW_POINTS = 16 };
-
-/* Takes 4 to FEW_POINTS points. Returns a bit for each that is submerged or NaN. */
-ALWAYS_INLINE unsigned submerged_points(const double *points, ptrdiff_t count, NativeVec3 down, double level,
-                                        double *heights)
+/* Lists the points that are submerged or NaN. Returns their number, or MAX_CONTACTS + 1 if they are more. */
+ALWAYS_INLINE int list_submerged_points(Points points, NativeVec3 down, double level, int list[MAX_CONTACTS + 1])
 {
-    ptrdiff_t last = count - 4; /* the last four may overlap those before */
-    unsigned bits = v_four_heights(points + 3 * last, down, level, heights + last) << last;
-    for (ptrdiff_t i = 0; i < last; i += 4) bits |= v_four_heights(points + 3 * i, down, level, heights + i) << i;
-    return bits;
+    Quad direction[3];
+    quad_splat_vector(down, direction);
+    int count = 0;
+    for (ptrdiff_t first = 0; first < points.count; first += 64) {
+        uint64_t bits = points.single ? points_beyond(points, true, first, direction, quad_splat(level))
+                                      : points_beyond(points, false, first, direction, quad_splat(level));
+        for (; bits; bits &= bits - 1) {
+            list[count++] = (int)first + lowest_bit(bits);
+            if (count > MAX_CONTACTS) return count;
+        }
+    }
+    return count;
 }
 
-ALWAYS_INLINE void measure_depths(const Hull *hull, NativeVec3 down, const Candidates *candidates)
+static inline void measure_depths(const Hull *hull, NativeVec3 down, const Candidates *candidates)
 {
     Lanes3 along = lanes3_of(down);
     ptrdiff_t last = candidates->block_count - 1;
@@ -28,28 +32,18 @@ ALWAYS_INLINE void measure_depths(const Hull *hull, NativeVec3 down, const Candi
                             lanes3_dot(along, lanes3_load(&hull->vertex_blocks[last]))));
 }
 
+static inline float spacing_on_plane(const Hull *hull) { return (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST); }
+
 /* Here the level is relative to the hull's centre. The deepest vertex is first. */
-ALWAYS_INLINE int submerged_vertices(const Hull *hull, NativeVec3 down, double level, int limit, char *scratch,
-                                     int picked[MAX_CONTACTS])
+ALWAYS_INLINE int pick_submerged_vertices(const Hull *hull, NativeVec3 down, double level, char *scratch,
+                                          int picked[MAX_CONTACTS])
 {
-    if (level > hull->radius) return 0;
     float surface = (float)max(level, -2 * hull->radius); /* stays inside the range of a float */
     Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
-                             (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST)};
+                             spacing_on_plane(hull)};
     measure_depths(hull, down, &candidates);
-    int count = list_deeper(&candidates, hull, surface, limit, picked);
-    if (count >= 0) {
-        for (int i = 1; i < count; i++) {
-            int first = picked[0], deeper = candidates.depths[picked[i]] > candidates.depths[first];
-            picked[0] = deeper ? picked[i] : first;
-            picked[i] = deeper ? first : picked[i];
-        }
-        return count;
-    }
     Maximum deepest = deepest_candidate(&candidates);
-    if (deepest.score < surface) return 0;
     picked[0] = index_of_max(deepest);
-    count = 1 + pick_contacts(&(Choice){down, &candidates, surface, deepest.score, true},
-                              candidate_at(&candidates, picked[0]), picked + 1);
-    return count < limit ? count : limit;
+    return 1 + pick_contacts(&(Choice){down, &candidates, surface, deepest.score, true},
+                             candidate_at(&candidates, picked[0]), picked + 1);
 }

@@ -38,6 +38,11 @@ ODESAT_API int odesat_install_checked(size_t size_of_real);
  * Harmless if odesat is not installed, or after dCloseODE. */
 ODESAT_API void odesat_uninstall(void);
 
+/* dCloseODE, after which odesat frees its memory too. ODE tells no one that it closes, so the macro stands in for it.
+ */
+ODESAT_API void odesat_close_ode(void);
+#define dCloseODE() odesat_close_ode()
+
 /* The version of the library in use. */
 ODESAT_API const char *odesat_version(void);
 

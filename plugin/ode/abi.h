@@ -14,6 +14,8 @@ enum {
     ODE_LIMIT_MASK = 0xffff
 };
 
+#define ODE_CONTACTS_UNIMPORTANT 0x80000000u
+
 #define ODE_CONTACT(real) \
     struct { \
         real position[4], normal[4], depth; \
@@ -24,6 +26,15 @@ typedef ODE_CONTACT(float) SingleContact;
 typedef ODE_CONTACT(double) DoubleContact;
 
 typedef int ColliderFunction(void *first, void *second, int flags, void *contacts, int skip);
+
+/* Its arguments, with the convex geom first. */
+typedef struct {
+    void *convex;
+    void *other;
+    int flags;
+    void *contacts;
+    int skip;
+} Call;
 
 /* An entry of ODE's table. If `reversed`, dCollide swaps the geoms and flips the contacts back. */
 typedef struct {
@@ -39,6 +50,7 @@ typedef void *Allocator(size_t size);
     X(void, dSetColliderOverride, (int, int, ColliderFunction *)) \
     X(Allocator *, dGetAllocHandler, (void)) \
     X(void, dSetAllocHandler, (Allocator *)) \
+    X(void, dFree, (void *, size_t)) \
     X(void *, dCreateConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
     X(void, dGeomSetConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
     X(void, dCreateBox, (void)) \

@@ -6,25 +6,27 @@
 
 Binding ods_bindings[2];
 
-static const int PARTNER_CLASSES[PARTNER_KINDS] = {ODE_CONVEX_CLASS, ODE_BOX_CLASS, ODE_PLANE_CLASS};
+static const int PARTNER_CLASSES[SHAPE_KINDS] = {ODE_CONVEX_CLASS, ODE_BOX_CLASS, ODE_PLANE_CLASS};
 
 /* Whether a process has shown us more than one ODE. Then one may be busy while another starts. */
 static bool several_copies;
 
 bool ods_is_single(const OdeApi *ode) { return strstr(ode->dGetConfiguration(), "ODE_single_precision") != NULL; }
 
-bool ods_current_collider(const Binding *binding, Partner partner, ColliderEntry *entry)
+static bool can_see_colliders(const Binding *binding) { return binding->ode.dGetCollider || binding->table; }
+
+bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry)
 {
     *entry = (ColliderEntry){NULL, 0};
     if (binding->ode.dGetCollider)
         entry->function = binding->ode.dGetCollider(ODE_CONVEX_CLASS, PARTNER_CLASSES[partner], &entry->reversed);
     else if (binding->table) *entry = binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + PARTNER_CLASSES[partner]];
-    return binding->ode.dGetCollider || binding->table;
+    return can_see_colliders(binding);
 }
 
 /* dSetColliderOverride aborts once ODE is closed, and in stock ODE it always reverses a class with itself,
  * so it could not restore the same bits. Writing to the table has neither fault. */
-static void set_collider(const Binding *binding, Partner partner, ColliderEntry entry)
+static void set_collider(const Binding *binding, ShapeKind partner, ColliderEntry entry)
 {
     int other = PARTNER_CLASSES[partner];
     if (binding->table) {
@@ -37,13 +39,13 @@ static void set_collider(const Binding *binding, Partner partner, ColliderEntry 
     }
 }
 
-static bool is_ours(const Binding *binding, Partner partner)
+static bool is_ours(const Binding *binding, ShapeKind partner)
 {
     ColliderEntry now;
     return ods_current_collider(binding, partner, &now) && now.function == binding->functions[partner];
 }
 
-static void take(Binding *binding, Partner partner)
+static void take(Binding *binding, ShapeKind partner)
 {
     if (!is_ours(binding, partner)) ods_current_collider(binding, partner, &binding->previous[partner]);
     set_collider(binding, partner, (ColliderEntry){binding->functions[partner], 0});
@@ -51,7 +53,7 @@ static void take(Binding *binding, Partner partner)
 }
 
 /* If the program has put in a collider of its own since, that one stays. */
-static void give_back(Binding *binding, Partner partner)
+static void give_back(Binding *binding, ShapeKind partner)
 {
     ColliderEntry now;
     if (!ods_current_collider(binding, partner, &now))
@@ -60,27 +62,36 @@ static void give_back(Binding *binding, Partner partner)
     binding->taken[partner] = false;
 }
 
-static bool is_wanted(Partner partner)
+static bool is_wanted(ShapeKind partner)
 {
     const Options *options = ods_options();
-    return !options->disable && (partner == MEETS_BOX     ? options->boxes
-                                 : partner == MEETS_PLANE ? options->planes
+    return !options->disable && (partner == SHAPE_BOX     ? options->boxes
+                                 : partner == SHAPE_PLANE ? options->planes
                                                           : true);
 }
 
 static void follow_options(Binding *binding)
 {
-    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++) {
+    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
         bool wanted = binding->attached && is_wanted(partner);
         if (wanted && !binding->taken[partner]) take(binding, partner);
         if (!wanted && binding->taken[partner]) give_back(binding, partner);
     }
 }
 
+/* Frees all memory, and has the threads start again with the options in force. */
+static void restart_threads(void)
+{
+    Settings settings = ods_options()->settings;
+    for (int i = 0; i < 2; i++)
+        settings.takes_any_hull |= ods_bindings[i].attached && !can_see_colliders(&ods_bindings[i]);
+    ods_threads_release(&settings);
+}
+
 void ods_apply_options(void)
 {
     for (int i = 0; i < 2; i++) follow_options(&ods_bindings[i]);
-    ods_threads_release();
+    restart_threads();
 }
 
 static bool is_attached(void) { return ods_bindings[0].attached || ods_bindings[1].attached; }
@@ -90,12 +101,12 @@ static void announce(const Binding *binding, bool single)
     if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
     else
         ods_say("active: convex-convex%s%s; %s precision, %s, cache %s, arrays by %s",
-                binding->taken[MEETS_BOX] ? ", convex-box" : "", binding->taken[MEETS_PLANE] ? ", convex-plane" : "",
+                binding->taken[SHAPE_BOX] ? ", convex-box" : "", binding->taken[SHAPE_PLANE] ? ", convex-plane" : "",
                 single ? "single" : "double", ods_options_get("simd"), ods_options_get("cache"),
                 binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
 
-bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KINDS])
+bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS])
 {
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
@@ -114,23 +125,21 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KIN
         ods_counters_reset();
         ods_forget_warnings();
     }
-    if (!several_copies) {
-        ods_options_refresh();
-        ods_threads_release();
-    }
+    if (!several_copies) ods_options_refresh();
     binding->layout = layout;
     binding->ode = *ode;
     binding->table = ode->dGetCollider ? NULL : ods_probe_table(ode);
     binding->functions = functions;
     binding->attached = true;
-    for (Partner partner = MEETS_CONVEX; partner < PARTNER_KINDS; partner++)
+    if (!several_copies) restart_threads();
+    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++)
         binding->taken[partner] = is_ours(binding, partner);
     follow_options(binding);
     if (ods_options()->verbose) announce(binding, single);
     return true;
 }
 
-DESTRUCTOR static void report_stats(void)
+static void report_stats(void)
 {
     if (is_attached() && ods_options()->stats) ods_say_stats();
 }
@@ -142,7 +151,21 @@ void ods_detach(void)
     ods_apply_options();
 }
 
-int ods_call_previous(bool single, Partner partner, void *convex, void *other, int flags, void *contacts, int skip)
+void ods_note_close(bool was_last)
+{
+    if (was_last && !several_copies) restart_threads();
+    else ods_threads_release_own();
+}
+
+/* A module that holds the static library can be unloaded with odesat still installed. Then neither ODE's table nor the
+ * end of a thread may lead into it any more. At exit nothing is touched, since other threads may still be colliding. */
+DESTRUCTOR static void leave_process(void)
+{
+    if (ods_process_is_exiting()) report_stats();
+    else if (is_attached()) ods_detach();
+}
+
+int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip)
 {
     ColliderEntry previous = ods_bindings[single].previous[partner];
     if (!previous.function) return 0;

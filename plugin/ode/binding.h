@@ -5,46 +5,46 @@
 #include "ode/probe.h"
 #include "pair/collider.h"
 
-/* What a convex geom meets. */
-typedef enum { MEETS_CONVEX, MEETS_BOX, MEETS_PLANE, PARTNER_KINDS } Partner;
-
 /* X(name, single precision, partner), for making a table of collider functions. */
 #define EACH_COLLIDER(X) \
-    X(convex_double, false, MEETS_CONVEX) \
-    X(box_double, false, MEETS_BOX) \
-    X(plane_double, false, MEETS_PLANE) \
-    X(convex_single, true, MEETS_CONVEX) \
-    X(box_single, true, MEETS_BOX) \
-    X(plane_single, true, MEETS_PLANE)
+    X(convex_double, false, SHAPE_CONVEX) \
+    X(box_double, false, SHAPE_BOX) \
+    X(plane_double, false, SHAPE_PLANE) \
+    X(convex_single, true, SHAPE_CONVEX) \
+    X(box_single, true, SHAPE_BOX) \
+    X(plane_single, true, SHAPE_PLANE)
 #define COLLIDER_SLOT(name, single, partner) [single][partner] = (name),
 
 typedef struct {
     GeomLayout layout;
     OdeApi ode;
     bool attached;
-    ColliderEntry *table;                  /* may be null */
-    ColliderFunction *const *functions;    /* ours, for each partner */
-    ColliderEntry previous[PARTNER_KINDS]; /* with the convex geom first */
-    bool taken[PARTNER_KINDS];
+    ColliderEntry *table;                /* may be null */
+    ColliderFunction *const *functions;  /* ours, for each partner */
+    ColliderEntry previous[SHAPE_KINDS]; /* with the convex geom first */
+    bool taken[SHAPE_KINDS];
 } Binding;
 
-extern INTERNAL Binding ods_bindings[2];                                 /* double, then single precision */
-extern INTERNAL ColliderFunction *const ods_colliders[2][PARTNER_KINDS]; /* in the same order */
+extern INTERNAL Binding ods_bindings[2];                               /* double, then single precision */
+extern INTERNAL ColliderFunction *const ods_colliders[2][SHAPE_KINDS]; /* in the same order */
 
 bool ods_is_single(const OdeApi *ode);
 
 /* Registers `functions`, as far as the options allow. ODE's colliders must be initialised. Returns false,
  * with a message, if this ODE cannot be read. */
-bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[PARTNER_KINDS]);
+bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS]);
 void ods_detach(void);
+
+/* Gives back the memory after a dCloseODE. If it is not known to have been the last, other threads keep their pairs. */
+void ods_note_close(bool was_last);
 
 /* Brings ODE's table and every thread in line with changed options. */
 void ods_apply_options(void);
 
 /* What ODE calls now for a convex geom and a partner. False if there is no way to tell. */
-bool ods_current_collider(const Binding *binding, Partner partner, ColliderEntry *entry);
+bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry);
 
 /* The previous collider's raw answer, as dCollide would give it. */
-int ods_call_previous(bool single, Partner partner, void *convex, void *other, int flags, void *contacts, int skip);
+int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip);
 
 #endif

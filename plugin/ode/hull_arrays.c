@@ -2,23 +2,19 @@
 #include "ode/abi.h"
 #include "ode/linked.h"
 #include "ode/messages.h"
-#include "shape/hull.h"
-#include "shape/polyhedron.h"
+#include "ode/threads.h"
 
-#include <fenv.h>
 #include <odesat.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    KNOWN_FLAGS = ODESAT_HULL_CENTERED | ODESAT_HULL_FLOATS | ODESAT_HULL_DOUBLES,
-    MAX_INPUT_POINTS = 1 << 28 /* Qhull counts coordinates in an int */
-};
+enum { KNOWN_FLAGS = ODESAT_HULL_CENTERED | ODESAT_HULL_FLOATS | ODESAT_HULL_DOUBLES, MAX_INPUT_POINTS = 1 << 28 };
 
 struct odesat_hull {
     unsigned point_count, plane_count;
     dReal *points, *planes;
     unsigned *polygons;
+    StoredHull *prepared; /* what the collider would build from the arrays */
     double volume;
     Vec3 center;       /* of mass, in the input's coordinates */
     Vec3 local_center; /* the same, in the arrays' */
@@ -37,9 +33,10 @@ static void add_outer_product(Mat3 *sum, Vec3 v, double weight)
 static void integrate(odesat_hull *hull, const Polyhedron *shape, Vec3 centroid)
 {
     for (int face = 0; face < shape->face_count; face++) {
-        Vec3 a = sub(corner_position(shape, shape->first_corner[face]), centroid);
-        for (int i = shape->first_corner[face] + 2; i < shape->first_corner[face + 1]; i++) {
-            Vec3 b = sub(corner_position(shape, i - 1), centroid), c = sub(corner_position(shape, i), centroid);
+        Vec3 a = sub(tail_position_of(shape, shape->face_starts[face]), centroid);
+        AROUND_FACE (half_edge, shape->edges, shape->face_starts[face]) {
+            Vec3 b = sub(tail_position_of(shape, half_edge), centroid);
+            Vec3 c = sub(tail_position_of(shape, twin_of(half_edge)), centroid);
             const Vec3 terms[4] = {a, b, c, add(a, add(b, c))};
             double volume = dot(a, cross(b, c)) / 6;
             hull->volume += volume;
@@ -58,14 +55,15 @@ static void put(dReal *to, Vec3 v)
 /* ODE takes a polygon's winding from its first three corners, so those must not be in line. */
 static int sharpest_start(const Polyhedron *shape, int face)
 {
-    int best = shape->first_corner[face];
+    int best = shape->face_starts[face];
     double most = 0;
-    for (int i = best; i < shape->first_corner[face + 1]; i++) {
-        int next = next_corner(shape, face, i);
-        Vec3 a = corner_position(shape, i), b = corner_position(shape, next);
-        double turn =
-            dot(shape->normals[face], cross(sub(b, a), sub(corner_position(shape, next_corner(shape, face, next)), b)));
-        if (turn > most) most = turn, best = i;
+    AROUND_FACE (half_edge, shape->edges, best) {
+        Vec3 a = tail_position_of(shape, half_edge);
+        Vec3 b = tail_position_of(shape, twin_of(half_edge));
+        Vec3 c = tail_position_of(shape, twin_of(next_of(shape->edges, half_edge)));
+        double turn = dot(shape->normals[face], cross(sub(b, a), sub(c, b)));
+        best = turn > most ? half_edge : best;
+        most = max(turn, most);
     }
     return best;
 }
@@ -75,12 +73,12 @@ static void write_arrays(odesat_hull *hull, const Polyhedron *shape, Vec3 shift)
     for (ptrdiff_t i = 0; i < shape->vertex_count; i++) put(hull->points + 3 * i, add(shape->vertices[i], shift));
     unsigned *polygon = hull->polygons;
     for (int face = 0; face < shape->face_count; face++) {
-        int count = shape->first_corner[face + 1] - shape->first_corner[face], corner = sharpest_start(shape, face);
+        unsigned *count = polygon++;
         double offset = -INFINITY;
-        *polygon++ = (unsigned)count;
-        for (int i = 0; i < count; i++, corner = next_corner(shape, face, corner)) {
-            *polygon++ = (unsigned)shape->corners[corner];
-            offset = max(offset, dot(shape->normals[face], add(corner_position(shape, corner), shift)));
+        AROUND_FACE (half_edge, shape->edges, sharpest_start(shape, face)) {
+            *polygon++ = (unsigned)tail_of(shape->edges, half_edge);
+            offset = max(offset, dot(shape->normals[face], add(tail_position_of(shape, half_edge), shift)));
+            ++*count;
         }
         put(hull->planes + 4 * (ptrdiff_t)face, shape->normals[face]);
         hull->planes[4 * face + 3] = (dReal)offset;
@@ -91,7 +89,7 @@ static odesat_hull *hull_of(const Polyhedron *shape, bool centered)
 {
     size_t points = (size_t)shape->vertex_count, planes = (size_t)shape->face_count;
     odesat_hull *hull = calloc(1, sizeof *hull + (3 * points + 4 * planes) * sizeof(dReal) +
-                                      (planes + (size_t)corner_total(shape)) * sizeof(unsigned));
+                                      (planes + 2 * (size_t)shape->edge_count) * sizeof(unsigned));
     if (!hull) return NULL;
     hull->point_count = (unsigned)points;
     hull->plane_count = (unsigned)planes;
@@ -104,31 +102,21 @@ static odesat_hull *hull_of(const Polyhedron *shape, bool centered)
     if (!centered) hull->local_center = hull->center;
     integrate(hull, shape, centroid);
     write_arrays(hull, shape, centered ? neg(centroid) : shape->origin);
+    Points own = {hull->points, hull->point_count, sizeof(dReal) == sizeof(float)};
+    /* If this fails, the collider will try again for itself. */
+    if (ods_store_own(ods_shared_store(), own, &hull->prepared) != STATUS_OK) hull->prepared = NULL;
     return hull;
 }
 
-static Vec3 *read_points(const char *input, size_t count, size_t stride, bool single)
+static Vec3 *read_points(const char *input, size_t count, size_t stride, bool single, Arena *arena)
 {
-    Vec3 *points = malloc(count * sizeof *points);
+    Vec3 *points = arena_take(arena, (int)count, sizeof *points);
     for (size_t i = 0; points && i < count; i++) { /* copied bytewise, as a stride may break alignment */
         float floats[3];
         if (single) points[i] = vec_at(memcpy(floats, input + i * stride, sizeof floats), 0, true);
         else memcpy(&points[i], input + i * stride, sizeof *points);
     }
     return points;
-}
-
-static Status find_shape(const Vec3 *points, int count, int most, Polyhedron *shape)
-{
-    fenv_t host;
-    feholdexcept(&host);
-    Status status = ods_polyhedron_from_points(points, count, FACES_MERGED, most < count ? most : 0, shape);
-    if (status == STATUS_NO_HULL) {
-        ods_polyhedron_free(shape);
-        status = ods_polyhedron_from_points(points, count, FACES_JOGGLED, most < count ? most : 0, shape);
-    }
-    fesetenv(&host);
-    return status;
 }
 
 static odesat_hull *refuse(const char *reason)
@@ -148,22 +136,27 @@ odesat_hull *odesat_hull_create(const void *input, size_t count, size_t stride, 
     if (stride > 0 && stride < packed) return refuse("the stride is in bytes, and is less than one point");
     if (max_points > 0 && max_points < 4) return refuse("max_points must be 0, or at least 4");
 
-    Vec3 *points = read_points(input, count, stride ? stride : packed, single);
-    if (!points) return refuse("out of memory");
+    Arena arena;
+    arena_open(&arena);
     Polyhedron shape;
-    Status status = find_shape(points, (int)count,
-                               max_points && max_points < HULL_MAX_POINTS ? (int)max_points : HULL_MAX_POINTS, &shape);
-    bool flat = status == STATUS_OK && shape.thickened;
+    int max_vertices = max_points && max_points < HULL_MAX_POINTS ? (int)max_points : HULL_MAX_POINTS;
+    const Vec3 *points = read_points(input, count, stride ? stride : packed, single, &arena);
+    Status status =
+        points ? ods_polyhedron_from_points(points, (int)count, max_vertices, &shape, &arena) : STATUS_NO_MEMORY;
+    bool flat = status == STATUS_OK && shape.is_flat;
     odesat_hull *hull = status == STATUS_OK && !flat ? hull_of(&shape, flags & ODESAT_HULL_CENTERED) : NULL;
-    ods_polyhedron_free(&shape);
-    free(points);
+    ods_arena_close(&arena);
     if (hull) return hull;
     if (status == STATUS_BAD_POINTS) return refuse("a point is NaN, infinite or beyond 1e15");
     if (flat) return refuse("the points lie in a plane, so they enclose no volume");
-    return refuse(status == STATUS_NO_HULL ? "Qhull failed" : "out of memory");
+    return refuse("out of memory");
 }
 
-void odesat_hull_destroy(odesat_hull *hull) { free(hull); }
+void odesat_hull_destroy(odesat_hull *hull)
+{
+    if (hull && hull->prepared) ods_store_disown(ods_shared_store(), hull->prepared);
+    free(hull);
+}
 
 dGeomID odesat_hull_create_geom(const odesat_hull *hull, dSpaceID space)
 {

@@ -51,17 +51,22 @@ void odesat_start_inside_ode(void)
     ods_attach(&ode, ods_colliders[IS_SINGLE]);
 }
 
-/* ODE cannot say whether it is initialised, but it counts: only the last close erases an override. */
-static bool survives_a_close(void)
+/* ODE cannot say whether it is initialised. But if it was not, starting it erases our override. */
+static bool is_surely_closed(void)
 {
     const Binding *binding = &ods_bindings[IS_SINGLE];
-    dCloseODE();
-    if (!dInitODE2(0)) return false;
+    if (!dInitODE2(0)) return true;
     ColliderEntry now;
-    bool erased = binding->taken[MEETS_CONVEX] && ods_current_collider(binding, MEETS_CONVEX, &now) &&
-                  now.function != binding->functions[MEETS_CONVEX];
-    dCloseODE();
-    return !erased;
+    bool erased = binding->taken[SHAPE_CONVEX] && ods_current_collider(binding, SHAPE_CONVEX, &now) &&
+                  now.function == binding->previous[SHAPE_CONVEX].function;
+    (dCloseODE)();
+    return erased;
+}
+
+void odesat_close_ode(void)
+{
+    (dCloseODE)();
+    if (ods_bindings[IS_SINGLE].attached) ods_note_close(is_surely_closed());
 }
 
 int odesat_install_checked(size_t size_of_real)
@@ -72,11 +77,10 @@ int odesat_install_checked(size_t size_of_real)
         return -1;
     }
     OdeApi ode = linked_ode();
-    if (!ods_attach(&ode, ods_colliders[IS_SINGLE])) {
-        dCloseODE();
-        return -1;
-    }
-    if (survives_a_close()) return 0;
+    bool attached = ods_attach(&ode, ods_colliders[IS_SINGLE]);
+    (dCloseODE)();
+    if (!attached) return -1;
+    if (!is_surely_closed()) return 0;
     ods_detach();
     ods_say("not installed: call dInitODE2 before odesat_install");
     return -1;

@@ -25,18 +25,19 @@ void ods_say(const char *format, ...)
     else (void)fprintf(stderr, "odesat: %s\n", message);
 }
 
-void ods_warn_once(Status status)
+void ods_warn_once(Status status, bool has_fallback)
 {
     static const char *const reasons[STATUS_KINDS] = {
-        [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15; it gets no contacts",
-        [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation; it gets no contacts",
-        [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 65,535 points; the previous collider handles it",
-        [STATUS_NO_HULL] = "Qhull found no hull for a convex geom's points; the previous collider handles it",
-        [STATUS_NO_MEMORY] = "out of memory; the previous collider answers until there is more",
-        [STATUS_OVER_LIMIT] = "a hull is too large for ODESAT_MEMORY_LIMIT; the previous collider handles it",
+        [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15",
+        [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation",
+        [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 65,535 points",
+        [STATUS_NO_MEMORY] = "a query ran out of memory",
+        [STATUS_OVER_LIMIT] = "a hull is too large for ODESAT_MEMORY_LIMIT",
     };
     unsigned bit = 1u << status;
-    if (reasons[status] && !(atomic_fetch_or(&warned, bit) & bit)) ods_say("warning: %s", reasons[status]);
+    if (reasons[status] && !(atomic_fetch_or(&warned, bit) & bit))
+        ods_say("warning: %s; %s", reasons[status],
+                has_fallback ? "the previous collider handles it" : "it gets no contacts");
 }
 
 void ods_forget_warnings(void) { atomic_store(&warned, 0); }

@@ -9,7 +9,7 @@ void ods_say(const char *format, ...) PRINTF_LIKE;
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
 
 /* Explains a refused query, the first time that it happens for this reason. */
-void ods_warn_once(Status status);
+void ods_warn_once(Status status, bool has_fallback);
 void ods_forget_warnings(void);
 
 #endif

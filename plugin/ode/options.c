@@ -2,7 +2,6 @@
 #include "ode/messages.h"
 
 #include <locale.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -176,8 +175,8 @@ static void read_environment(void)
 
 const Options *ods_options(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_environment);
+    static Once once = NOT_YET;
+    run_once(&once, read_environment);
     return &in_force;
 }
 

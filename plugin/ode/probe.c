@@ -10,7 +10,7 @@ static Allocator *host_allocator;
 static _Thread_local struct {
     void *memory;
     size_t size;
-} first_allocation;
+} first_allocation, last_allocation;
 
 static void *watch_allocation(size_t size)
 {
@@ -19,6 +19,8 @@ static void *watch_allocation(size_t size)
         first_allocation.memory = memset(memory, 0, size); /* so that no stale value can match */
         first_allocation.size = size;
     }
+    last_allocation.memory = memory;
+    last_allocation.size = size;
     return memory;
 }
 
@@ -29,6 +31,18 @@ static ptrdiff_t offset_of(const void *geom, const void *value, size_t size)
     for (size_t at = 0; at + size <= first_allocation.size; at += sizeof(unsigned))
         if (memcmp((const char *)geom + at, value, size) == 0) return (ptrdiff_t)at;
     return -1;
+}
+
+/* ODE keeps the pose of a destroyed geom for the next one. A block that we caused must not stay there, or it would
+ * reach a free handler that the program sets later. So the geom loses its pose first, and we free it. */
+static void destroy_probe(const OdeApi *ode, const GeomLayout *layout, void *geom)
+{
+    void *pose = last_allocation.memory;
+    void **link = layout->pose >= 0 ? (void **)((char *)geom + layout->pose) : NULL;
+    bool is_ours = pose != geom && link && *link == pose;
+    if (is_ours) *link = NULL;
+    ode->dGeomDestroy(geom);
+    if (is_ours) ode->dFree(pose, last_allocation.size);
 }
 
 static void probe_convex(const OdeApi *ode, GeomLayout *layout)
@@ -46,11 +60,11 @@ static void probe_convex(const OdeApi *ode, GeomLayout *layout)
         layout->points = offset_of(geom, &address, sizeof address);
         layout->point_count = offset_of(geom, &count, sizeof count);
     }
-    ode->dGeomDestroy(geom);
+    destroy_probe(ode, layout, geom);
 }
 
 /* For a box, the first three of the values are its lengths. */
-static ptrdiff_t probe_reals(const OdeApi *ode, bool single, bool box)
+static ptrdiff_t probe_reals(const OdeApi *ode, const GeomLayout *layout, bool single, bool box)
 {
     static const double box_doubles[] = {1.25, 2.75, 3.5}, plane_doubles[] = {0, 1, 0, 7.25};
     static const float box_floats[] = {1.25f, 2.75f, 3.5f}, plane_floats[] = {0, 1, 0, 7.25f};
@@ -65,7 +79,7 @@ static ptrdiff_t probe_reals(const OdeApi *ode, bool single, bool box)
     else geom = ((void *(*)(void *, double, double, double, double))ode->dCreatePlane)(NULL, d[0], d[1], d[2], d[3]);
     size_t count = box ? 3 : 4;
     ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
-    ode->dGeomDestroy(geom);
+    destroy_probe(ode, layout, geom);
     return offset;
 }
 
@@ -75,8 +89,8 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     host_allocator = ode->dGetAllocHandler();
     ode->dSetAllocHandler(watch_allocation);
     probe_convex(ode, layout);
-    layout->lengths = probe_reals(ode, single, true);
-    layout->plane = probe_reals(ode, single, false);
+    layout->lengths = probe_reals(ode, layout, single, true);
+    layout->plane = probe_reals(ode, layout, single, false);
     ode->dSetAllocHandler(host_allocator);
     return layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0 && layout->lengths >= 0 &&
            layout->plane >= 0;

@@ -4,17 +4,17 @@
 
 #include "ode/binding.h"
 
+/* Numbers in double precision are read where they are, and others are copied. */
 typedef struct {
-    double position[4], rotation[12];
+    double position[4];
+    double rotation[12];
 } PoseCopy;
 
 typedef struct {
-    Geom geoms[2];       /* the second is unused against a plane */
-    const double *plane; /* unused otherwise */
-    /* Numbers in double precision are read where they are. */
+    Shape shapes[2];
     PoseCopy poses[2];
-    double plane_copy[4];
-} Shapes;
+    double parameters[4];
+} ShapePair;
 
 ALWAYS_INLINE const void *field(const void *geom, ptrdiff_t offset) { return (const char *)geom + offset; }
 
@@ -27,41 +27,43 @@ ALWAYS_INLINE const double *as_doubles(const void *reals, bool single, double *c
 }
 
 /* dCollide has brought the pose up to date. It is the geom's own, so offsets and transforms work. */
-ALWAYS_INLINE void read_geom(void *geom, bool single, bool box, Geom *result, PoseCopy *copy)
+ALWAYS_INLINE void read_pose(const void *geom, bool single, Shape *shape, PoseCopy *copy)
+{
+    const GeomLayout *layout = &ods_bindings[single].layout;
+    const void *position = *(const void *const *)field(geom, layout->pose);
+    shape->position = as_doubles(position, single, copy->position, 4, true);
+    shape->rotation = as_doubles(field(position, layout->rotation), single, copy->rotation, 12, true);
+}
+
+ALWAYS_INLINE void read_points(void *geom, bool single, Points *points)
 {
     const Binding *binding = &ods_bindings[single];
-    const void *position = *(const void *const *)field(geom, binding->layout.pose);
-    result->id = geom;
-    result->position = as_doubles(position, single, copy->position, 4, true);
-    result->rotation = as_doubles(field(position, binding->layout.rotation), single, copy->rotation, 12, true);
-    if (box) {
-        result->source =
-            (Source){field(geom, binding->layout.lengths), 1, single ? SOURCE_BOX_FLOATS : SOURCE_BOX_DOUBLES};
-        return;
-    }
-    result->source.kind = single ? SOURCE_FLOATS : SOURCE_DOUBLES;
+    points->single = single;
     if (binding->ode.dGeomGetConvex) {
-        binding->ode.dGeomGetConvex(geom, NULL, NULL, &result->source.data, &result->source.count, NULL);
+        binding->ode.dGeomGetConvex(geom, NULL, NULL, &points->data, &points->count, NULL);
     } else {
-        result->source.data = *(const void *const *)field(geom, binding->layout.points);
-        result->source.count = *(const unsigned *)field(geom, binding->layout.point_count);
+        points->data = *(const void *const *)field(geom, binding->layout.points);
+        points->count = *(const unsigned *)field(geom, binding->layout.point_count);
     }
 }
 
-ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, Partner partner, Shapes *shapes)
+ALWAYS_INLINE void read_shape(void *geom, bool single, ShapeKind kind, int index, ShapePair *pair)
 {
-    read_geom(convex, single, false, &shapes->geoms[0], &shapes->poses[0]);
-    if (partner == MEETS_PLANE)
-        shapes->plane =
-            as_doubles(field(other, ods_bindings[single].layout.plane), single, shapes->plane_copy, 4, false);
-    else read_geom(other, single, partner == MEETS_BOX, &shapes->geoms[1], &shapes->poses[1]);
+    const GeomLayout *layout = &ods_bindings[single].layout;
+    Shape *shape = &pair->shapes[index];
+    shape->kind = kind;
+    shape->id = geom;
+    if (kind != SHAPE_PLANE) read_pose(geom, single, shape, &pair->poses[index]);
+    if (kind == SHAPE_CONVEX) read_points(geom, single, &shape->points);
+    else
+        shape->parameters = as_doubles(field(geom, kind == SHAPE_BOX ? layout->lengths : layout->plane), single,
+                                       pair->parameters, kind == SHAPE_BOX ? 3 : 4, false);
 }
 
-static inline Pose pose_of(const Geom *geom)
+ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, ShapeKind partner, ShapePair *pair)
 {
-    return (Pose){
-        {{vec_at(geom->rotation, 0, false), vec_at(geom->rotation, 4, false), vec_at(geom->rotation, 8, false)}},
-        vec_at(geom->position, 0, false)};
+    read_shape(convex, single, SHAPE_CONVEX, 0, pair);
+    read_shape(other, single, partner, 1, pair);
 }
 
 #endif

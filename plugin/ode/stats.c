@@ -31,11 +31,13 @@ void ods_say_stats(void)
             " contacts, %" PRIu64 " calls refused",
             n[COUNT_CALLS], pairs - n[COUNT_BOX_CALLS], n[COUNT_BOX_CALLS], n[COUNT_PLANE_CALLS], n[COUNT_CONTACTS],
             n[COUNT_REFUSED]);
-    ods_say("answered by: bounding spheres %.1f%%, recycled %.1f%%, cache hits %.1f%% (axis %.1f%%, features %.1f%%), "
+    ods_say("answered by: bounding spheres %.1f%%, points alone %.1f%%, recycled %.1f%%, cache hits %.1f%% (axis "
+            "%.1f%%, features %.1f%%), "
             "climb %.1f%%, search %.1f%%",
-            percent(n[COUNT_SPHERES_APART], pairs), percent(n[COUNT_RECYCLED], pairs),
-            percent(n[COUNT_AXIS_HITS] + n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_AXIS_HITS], pairs),
-            percent(n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_CLIMBS], pairs), percent(n[COUNT_SEARCHES], pairs));
+            percent(n[COUNT_SPHERES_APART], pairs), percent(n[COUNT_WITHOUT_HULLS], pairs),
+            percent(n[COUNT_RECYCLED], pairs), percent(n[COUNT_AXIS_HITS] + n[COUNT_FEATURE_HITS], pairs),
+            percent(n[COUNT_AXIS_HITS], pairs), percent(n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_CLIMBS], pairs),
+            percent(n[COUNT_SEARCHES], pairs));
     ods_say("in %" PRIu64 " searches: faces culled %.1f%%, edge pairs culled %.1f%%, overlay walks %" PRIu64,
             n[COUNT_SEARCHES], percent(n[COUNT_FACES] - n[COUNT_FACES_TESTED], n[COUNT_FACES]),
             percent(n[COUNT_EDGE_PAIRS] - n[COUNT_EDGE_PAIRS_TESTED], n[COUNT_EDGE_PAIRS]), n[COUNT_WALKS]);

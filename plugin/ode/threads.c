@@ -1,65 +1,120 @@
 #include "ode/threads.h"
-#include "ode/options.h"
-
-#include <pthread.h>
-#include <stdlib.h>
 
 typedef struct Thread {
     Collider collider;
-    struct Thread *next, **link;
+    struct Thread *next;
+    struct Thread **link;
 } Thread;
 
 THREAD_LOCAL ThreadSlot ods_thread_slot;
 uint64_t ods_era = 1;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static HullStore store = EMPTY_STORE;
+static Settings settings_in_force;
+static void (*start_listener)(void);
+static atomic_bool is_exiting;
+
+/* It is taken before the store's, and guards all that follows. */
+static Mutex lock = UNLOCKED_MUTEX;
 static Thread *threads;
-static pthread_key_t ending;
+static ThreadKey ending;
 static bool have_key;
 static uint64_t carried[COUNTER_KINDS]; /* from ended threads, less what a reset has taken off */
-static void (*start_listener)(void);
+
+static void unlist(Thread *thread)
+{
+    *thread->link = thread->next;
+    if (thread->next) thread->next->link = thread->link;
+    for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += counter_value(&thread->collider.counters, (Counter)i);
+}
 
 static void retire(Thread *thread)
 {
-    for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += counter_value(&thread->collider.counters, (Counter)i);
     ods_collider_close(&thread->collider);
+    unlist(thread);
     free(thread);
 }
 
-static void end_thread(void *data)
+/* ---- fork. The child has only the calling thread, so no other may hold a lock as it is copied. ---- */
+
+static void before_fork(void)
 {
-    Thread *thread = data;
-    pthread_mutex_lock(&lock);
-    if (ods_thread_slot.era == ods_era) {
-        *thread->link = thread->next;
-        if (thread->next) thread->next->link = thread->link;
-        retire(thread);
+    mutex_lock(&lock);
+    mutex_lock(&store.lock);
+}
+
+static void after_fork(void)
+{
+    mutex_unlock(&store.lock);
+    mutex_unlock(&lock);
+}
+
+/* The other threads' colliders may be half way through a change, so they are forgotten and not freed. */
+static void after_fork_in_child(void)
+{
+    after_fork();
+    for (Thread *thread = threads; thread; thread = thread->next) {
+        if (ods_thread_slot.era == ods_era && ods_thread_slot.collider == &thread->collider) continue;
+        ods_store_remove_visitor(&store, &thread->collider.finder.visitor);
+        unlist(thread);
     }
-    pthread_mutex_unlock(&lock);
+}
+
+static void watch_forks(void) { around_fork(before_fork, after_fork, after_fork_in_child); }
+
+HullStore *ods_shared_store(void)
+{
+    static Once once = NOT_YET;
+    run_once(&once, watch_forks);
+    return &store;
+}
+
+static void lock_threads(void)
+{
+    ods_shared_store();
+    mutex_lock(&lock);
+}
+
+/* ---- exit. It calls its handlers before destructors, and unloading calls them after. ---- */
+
+static void note_exit(void) { is_exiting = true; }
+static void watch_exit(void) { (void)atexit(note_exit); }
+bool ods_process_is_exiting(void) { return is_exiting; }
+
+/* ---- the life of a thread ---- */
+
+static void end_thread(void *unused)
+{
+    (void)unused;
+    lock_threads();
+    if (ods_thread_slot.era == ods_era) retire((Thread *)ods_thread_slot.collider);
+    mutex_unlock(&lock);
     ods_thread_slot = (ThreadSlot){NULL, 0};
 }
 
 static bool enlist(Thread *thread)
 {
-    pthread_mutex_lock(&lock);
-    have_key = have_key || pthread_key_create(&ending, end_thread) == 0;
-    bool listed = have_key && pthread_setspecific(ending, thread) == 0;
+    lock_threads();
+    have_key = have_key || thread_key_create(&ending, end_thread);
+    bool listed = have_key && thread_key_set(ending, thread);
     if (listed) {
         thread->next = threads;
         thread->link = &threads;
         if (threads) threads->link = &thread->next;
         threads = thread;
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return listed;
 }
 
 Collider *ods_thread_start(void)
 {
+    static Once once = NOT_YET;
+    run_once(&once, watch_exit);
     /* Aligned, so that no two threads write to one cache line. */
-    Thread *thread = aligned_alloc(BLOCK_ALIGNMENT, aligned_size(sizeof *thread));
+    Thread *thread = aligned_alloc(CACHE_LINE, aligned_size(sizeof *thread));
     if (!thread) return NULL;
-    if (!ods_collider_open(&thread->collider, &ods_options()->settings) || !enlist(thread)) {
+    if (!ods_collider_open(&thread->collider, &settings_in_force, ods_shared_store()) || !enlist(thread)) {
         ods_collider_close(&thread->collider);
         free(thread);
         return NULL;
@@ -69,20 +124,28 @@ Collider *ods_thread_start(void)
     return &thread->collider;
 }
 
-void ods_threads_release(void)
+void ods_threads_release(const Settings *settings)
 {
-    pthread_mutex_lock(&lock);
-    for (Thread *next; threads; threads = next) {
-        next = threads->next;
-        retire(threads);
-    }
-    if (have_key) pthread_key_delete(ending); /* our code may be unloaded before the threads end */
-    have_key = false;
+    lock_threads();
+    while (threads) retire(threads);
     ods_era++;
-    pthread_mutex_unlock(&lock);
+    settings_in_force = *settings;
+    if (have_key) thread_key_delete(ending); /* our code may be unloaded before the threads end */
+    have_key = false;
+    mutex_unlock(&lock);
+    ods_store_purge(&store);
+    store.limit = ods_store_share(settings->memory_limit);
+}
+
+void ods_threads_release_own(void)
+{
+    end_thread(NULL);
+    ods_store_purge(&store);
 }
 
 void ods_threads_listen(void (*listener)(void)) { start_listener = listener; }
+
+/* ---- counters ---- */
 
 static uint64_t running_total(Counter which)
 {
@@ -94,14 +157,15 @@ static uint64_t running_total(Counter which)
 
 void ods_counter_totals(uint64_t totals[COUNTER_KINDS])
 {
-    pthread_mutex_lock(&lock);
+    lock_threads();
     for (int i = 0; i < COUNTER_KINDS; i++) totals[i] = carried[i] + running_total((Counter)i);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
+    totals[COUNT_HULL_BYTES] += atomic_load(&store.bytes);
 }
 
 void ods_counters_reset(void)
 {
-    pthread_mutex_lock(&lock);
+    lock_threads();
     for (int i = 0; i < FIRST_GAUGE; i++) carried[i] = 0 - running_total((Counter)i);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

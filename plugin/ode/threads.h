@@ -1,4 +1,4 @@
-/* A collider for each thread that calls dCollide, so that the steady path shares nothing. */
+/* The state of the process: one store of hulls, and a collider for each thread that calls dCollide. */
 #ifndef ODESAT_ODE_THREADS_H
 #define ODESAT_ODE_THREADS_H
 
@@ -13,6 +13,8 @@ typedef struct {
 extern INTERNAL THREAD_LOCAL ThreadSlot ods_thread_slot;
 extern INTERNAL uint64_t ods_era;
 
+HullStore *ods_shared_store(void);
+
 /* The slow half of thread_collider. */
 Collider *ods_thread_start(void);
 
@@ -23,8 +25,14 @@ ALWAYS_INLINE Collider *thread_collider(void)
     return slot->era == ods_era ? slot->collider : ods_thread_start();
 }
 
-/* Frees every thread's collider. New ones take the options then in force. */
-void ods_threads_release(void);
+/* Frees every thread's collider and the stored hulls. New colliders take these settings. No query may be running. */
+void ods_threads_release(const Settings *settings);
+
+/* Frees as much as is safe while other threads collide: this thread's collider and the stored hulls. */
+void ods_threads_release_own(void);
+
+/* Whether exit has been called. Other threads may then still be colliding. */
+bool ods_process_is_exiting(void);
 
 /* Calls `listener` whenever a thread makes its first query. */
 void ods_threads_listen(void (*listener)(void));

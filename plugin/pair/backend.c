@@ -1,5 +1,5 @@
 /* The kernel. The build compiles this file once for each instruction set. */
-#include "pair/hull_and_plane.inl"
+#include "pair/plane.inl"
 #include "pair/two_hulls.inl"
 
 static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
@@ -23,6 +23,7 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
 }
 
 #define TEXT_OF(name) #name
-#define DEFINE_BACKEND(name) const Backend ods_backend_##name = {TEXT_OF(name), collide, collide_plane, search}
+#define DEFINE_BACKEND(name) \
+    const Backend ods_backend_##name = {TEXT_OF(name), {collide_convex, collide_box, collide_plane}, search}
 #define EXPAND_BACKEND(name) DEFINE_BACKEND(name)
 EXPAND_BACKEND(ODESAT_BACKEND);

@@ -22,17 +22,64 @@ Settings ods_default_settings(void)
         .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
 }
 
-/* The shares are fixed, so that the hulls that are stored never decide which pairs are. */
-bool ods_collider_open(Collider *collider, const Settings *settings)
+/* The shares of a limit are fixed, so that the hulls that are stored never decide which pairs are. In sixteenths: ten
+ * for the store, of which one hull may take three; and for each thread, four for pairs and one each for hints and
+ * scratch. */
+static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
+
+size_t ods_store_share(size_t memory_limit) { return sixteenths(memory_limit, 10); }
+
+static void count_bytes(Collider *collider)
 {
-    size_t quarter = settings->memory_limit / 4;
+    counter_set(&collider->counters, COUNT_HULL_BYTES, finder_bytes(&collider->finder) + collider->scratch_bytes);
+}
+
+bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store)
+{
+    size_t limit = settings->memory_limit;
     *collider = (Collider){.settings = *settings};
-    return ods_store_open(&collider->hulls, 3 * quarter, settings->trust_arrays, &collider->counters) &&
-           ods_table_open(&collider->pairs, quarter, &collider->counters);
+    Finder *finder = &collider->finder;
+    finder->trusted = settings->trust_arrays;
+    finder->max_hint_bytes = sixteenths(limit, 1);
+    finder->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
+    finder->max_points = settings->takes_any_hull ? BUILDER_MAX_POINTS : HULL_MAX_POINTS;
+    finder->counters = &collider->counters;
+    return ods_finder_open(finder, store) &&
+           ods_table_open(&collider->pairs, sixteenths(limit, 4), &collider->counters);
+}
+
+static void free_scratch(Collider *collider)
+{
+    free(collider->scratch);
+    collider->scratch = NULL;
+    collider->scratch_bytes = 0;
 }
 
 void ods_collider_close(Collider *collider)
 {
-    ods_store_close(&collider->hulls);
+    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
+    ods_finder_close(&collider->finder);
     ods_table_close(&collider->pairs);
+    ods_box_close(&collider->box);
+    free_scratch(collider);
+}
+
+bool ods_collider_grow_scratch(Collider *collider, size_t bytes)
+{
+    free_scratch(collider);
+    collider->scratch = aligned_alloc(BLOCK_ALIGNMENT, bytes);
+    collider->scratch_bytes = collider->scratch ? bytes : 0;
+    collider->finder.has_built = true;
+    return collider->scratch != NULL;
+}
+
+void ods_collider_tidy(Collider *collider)
+{
+    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
+    collider->queries_at_tidy = collider->queries;
+    /* What happens to pairs must depend only on this thread's calls, and not on when it happened to build a hull. */
+    if (collider->queries % QUERIES_A_TIDY == 0) ods_table_age(&collider->pairs, QUERIES_A_TIDY);
+    if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
+        free_scratch(collider); /* the hull that needed so much may be gone */
+    count_bytes(collider);
 }

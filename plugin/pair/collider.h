@@ -3,17 +3,20 @@
 #define ODESAT_PAIR_COLLIDER_H
 
 #include "pair/table.h"
-#include "shape/store.h"
+#include "shape/box.h"
+#include "shape/finder.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 
 typedef struct Collider Collider;
 
 typedef struct {
-    const void *id; /* tells geoms apart, and is never followed */
-    Source source;
-    const double *position, *rotation; /* as in ODE: rows of four, whose last element is not used */
-} Geom;
+    int limit;      /* from 1 to MAX_CONTACTS */
+    bool yes_or_no; /* one contact of any quality will do */
+} Demand;
+
+/* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
+typedef Status CollideFunction(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts);
 
 /* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
 typedef struct {
@@ -21,15 +24,12 @@ typedef struct {
     int face_count, edge_count;
 } Survivors;
 
-/* The kernel, compiled for one instruction set. Contacts are in the world's frame, and there are at most
- * `limit`, which is from 1 to MAX_CONTACTS. The normal points into the first shape. A plane (n, d) bounds the points
- * with n . p <= d. */
+/* The kernel, compiled for one instruction set. */
 typedef struct {
     const char *name;
-    Status (*collide)(Collider *collider, const Geom geoms[2], int limit, Contacts *contacts);
-    Status (*collide_plane)(Collider *collider, const Geom *geom, const double plane[4], int limit, Contacts *contacts);
-    /* The search alone, for the tools. Hull A must not be the smaller. Returns the depth. `survivors` is null, or
-     * has an entry for each hull. */
+    CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
+    /* The search alone, for the tools. Hull A must not be the smaller, and both must have tables. Returns the depth.
+     * `survivors` is null, or has an entry for each hull. */
     double (*search)(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
                      Survivors *survivors);
 } Backend;
@@ -40,6 +40,7 @@ typedef struct {
     double recycle_distance;
     size_t memory_limit; /* in bytes: SIZE_MAX, or at least MIN_MEMORY_LIMIT */
     bool trust_arrays;
+    bool takes_any_hull; /* there is no other collider to leave an oversized one to */
     Techniques techniques;
 } Settings;
 
@@ -47,9 +48,14 @@ enum { MIN_MEMORY_LIMIT = 1 << 20 };
 
 struct Collider {
     Settings settings;
-    HullStore hulls;
+    uint64_t queries;
+    char *scratch;
+    size_t scratch_bytes;
     PairTable pairs;
+    BoxView box;
     Counters counters;
+    Finder finder;
+    uint64_t queries_at_tidy;
 };
 
 /* The back ends that this processor can run, fastest first, and null after the last. */
@@ -57,8 +63,37 @@ const Backend *ods_backend(int index);
 
 Settings ods_default_settings(void);
 
+/* The share of a memory limit that the store gets. */
+size_t ods_store_share(size_t memory_limit);
+
 /* The collider must not move while it is open. Close it even if opening fails. */
-bool ods_collider_open(Collider *collider, const Settings *settings);
+bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
 void ods_collider_close(Collider *collider);
+
+/* The slow halves of reserve_scratch and collide_shapes. */
+bool ods_collider_grow_scratch(Collider *collider, size_t bytes);
+void ods_collider_tidy(Collider *collider);
+
+static inline bool reserve_scratch(Collider *collider, size_t bytes)
+{
+    return LIKELY(bytes <= collider->scratch_bytes) || ods_collider_grow_scratch(collider, bytes);
+}
+
+static inline Status count_answer(Collider *collider, Counter stage)
+{
+    tally(&collider->counters, stage, 1);
+    return STATUS_OK;
+}
+
+/* One query. The first shape is convex. Contacts are in the world's frame, and their normals point into it. */
+ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    contacts->count = 0;
+    Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, demand, contacts);
+    contacts->count = contacts->count < demand.limit ? contacts->count : demand.limit;
+    end_finding(&collider->finder);
+    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->finder.has_built) ods_collider_tidy(collider);
+    return status;
+}
 
 #endif

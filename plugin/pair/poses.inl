@@ -3,56 +3,90 @@
 #include "pair/collider.h"
 #include "query/query.inl"
 
-ALWAYS_INLINE void load_rows(const Geom *geom, NativeVec3 rows[3])
+ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
 {
-    for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(geom->rotation + 4 * i);
+    for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(shape->rotation + 4 * i);
 }
 
-ALWAYS_INLINE Placement world_placement(const Geom *geom, const Hull *hull)
+/* Into the world, from the geom's axes around a centre. */
+ALWAYS_INLINE Placement world_placement(const Shape *shape, const Vec3 *center)
 {
     Placement placement;
     NativeVec3 rows[3];
-    load_rows(geom, rows);
+    load_rows(shape, rows);
     v_transpose(rows, placement.basis);
-    placement.position = v_add(turned(placement.basis, &hull->center), v_load_foreign(geom->position));
+    placement.position = v_add(turned(placement.basis, center), v_load_foreign(shape->position));
     return placement;
 }
 
-/* From B's centre and axes to A's. */
-ALWAYS_INLINE void relate(const Geom *a, const Geom *b, Query *query)
+/* From B's own frame to A's. */
+ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Placement *b_in_a)
 {
-    NativeVec3 rows[3], *basis = query->into[0].basis;
+    NativeVec3 rows[3];
     load_rows(a, rows);
     for (int i = 0; i < 3; i++)
-        basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
-    NativeVec3 between = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
-    query->into[0].position =
-        v_add(between, v_sub(turned(basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+        b_in_a->basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
+    b_in_a->position = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
 }
 
-ALWAYS_INLINE bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
+/* The same, with each frame moved to its hull's centre. */
+ALWAYS_INLINE void relate_hulls(const Shape *a, const Shape *b, Query *query)
+{
+    Placement *b_in_a = &query->into[0];
+    relate_geoms(a, b, b_in_a);
+    b_in_a->position = v_add(b_in_a->position,
+                             v_sub(turned(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+}
 
-/* A skew vector comes back from the other frame as it was. */
-ALWAYS_INLINE bool is_rigid(const Query *query)
+static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
+
+/* Under a rotation and then its transpose, a skew vector comes back as it was. */
+ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3])
 {
     const Vec3 skew = {0.48, 0.6, 0.64};
-    NativeVec3 error = v_sub(v_combine(query->into[0].basis, turned(query->into[1].basis, &skew)), v_of(skew));
+    NativeVec3 error = v_sub(unturned(basis, turned(basis, &skew)), v_of(skew));
     return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
 }
 
+/* A unit vector in a geom's frame, times a sign. One Newton step takes out what a slightly stretched rotation has put
+ * in. Fails if that is too much. */
+ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, double sign, NativeVec3 *result)
+{
+    NativeVec3 rows[3];
+    NativeVec3 basis[3];
+    load_rows(shape, rows);
+    v_transpose(rows, basis);
+    NativeVec3 world = v_combine_parts(basis, normal[0], normal[1], normal[2]);
+    *result = v_scaled(world, sign * (1.5 - 0.5 * v_dot(world, world)));
+    return is_unit(world);
+}
+
+/* The next contact. It only counts if its depth is not negative. */
+ALWAYS_INLINE void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+{
+    ContactPoint *contact = &contacts->points[contacts->count];
+    v_store(contact->position, position);
+    v_store(contact->normal, normal);
+    contact->depth = depth;
+    contact->feature = -1;
+    contacts->count += isgreaterequal(depth, 0);
+}
+
+/* For contacts that differ only in position and depth. */
 ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
 {
+    ContactPoint *points = contacts->points;
     int deepest = 0;
-    double most = contacts->depths[0];
+    double most = points[0].depth;
     for (int i = 1; i < contacts->count; i++) {
-        deepest = contacts->depths[i] > most ? i : deepest;
-        most = max(contacts->depths[i], most);
+        deepest = points[i].depth > most ? i : deepest;
+        most = max(points[i].depth, most);
     }
-    NativeVec3 position = v_load(contacts->positions[deepest]);
-    v_store(contacts->positions[deepest], v_load(contacts->positions[0]));
-    v_store(contacts->positions[0], position);
-    contacts->depths[deepest] = contacts->depths[0];
-    contacts->depths[0] = most;
+    NativeVec3 position = v_load(points[deepest].position);
+    v_store(points[deepest].position, v_load(points[0].position));
+    v_store(points[0].position, position);
+    points[deepest].depth = points[0].depth;
+    points[0].depth = most;
 }
 
 /* Since a manifold was made, a point's depth has fallen by `rise` plus its dot product with `tilt`. */
@@ -62,26 +96,13 @@ typedef struct {
 } Drift;
 
 /* Carries the points into the world with B, and keeps those in contact. The drift may be null. */
-ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, const Drift *drift, Contacts *contacts)
+ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, const Drift *drift,
+                                Contacts *contacts)
 {
-    int count = 0;
+    contacts->count = 0;
     for (int i = 0; i < manifold->count; i++) {
         NativeVec3 position = v_load_floats((const float *)&manifold->points[i]);
-        double depth = contacts->depths[count] =
-            manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
-        v_store(contacts->positions[count], v_add(v_combine(b->basis, position), b->position));
-        count += depth >= 0;
+        double depth = manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
+        add_contact(contacts, v_add(v_combine(b->basis, position), b->position), normal, depth);
     }
-    contacts->count = count;
-}
-
-/* `normal` is in A's frame. One Newton step takes out what a slightly stretched rotation has put in. */
-ALWAYS_INLINE Status place_normal(const Geom *a, const double *normal, double sign, Contacts *contacts)
-{
-    NativeVec3 rows[3], basis[3];
-    load_rows(a, rows);
-    v_transpose(rows, basis);
-    NativeVec3 world = v_combine_parts(basis, normal[0], normal[1], normal[2]);
-    v_store(contacts->normal, v_scaled(world, sign * (1.5 - 0.5 * v_dot(world, world))));
-    return is_unit(world) ? STATUS_OK : STATUS_BAD_POSE;
 }

@@ -25,12 +25,18 @@ ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_i
     return motion;
 }
 
-ALWAYS_INLINE void remember_pose(PairMemory *memory, const Placement *b_in_a, double depth)
+/* How much of a gap a pair's memory must leave unused. */
+static inline double caution_of(const PairMemory *memory, const Query *query)
 {
-    v_store(memory->position, b_in_a->position);
-    for (int i = 0; i < 3; i++) v_store_floats(memory->basis[i], b_in_a->basis[i]);
-    memory->depth = (float)depth;
-    memory->state = depth < 0 ? PAIR_APART : PAIR_TOUCHING;
+    return has_touched(memory) ? 0 : band_between(query->hull[0]->size, query->hull[1]->size);
+}
+
+ALWAYS_INLINE void remember_pose(PairMemory *memory, const Query *query, double depth)
+{
+    v_store(memory->position, query->into[0].position);
+    for (int i = 0; i < 3; i++) v_store_floats(memory->basis[i], query->into[0].basis[i]);
+    memory->state = depth >= 0 ? PAIR_TOUCHING : has_touched(memory) ? PAIR_APART : PAIR_NEVER_TOUCHED;
+    memory->depth = (float)(depth + caution_of(memory, query));
 }
 
 ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion)
@@ -38,20 +44,15 @@ ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion
     return memory->depth + motion->turn < motion->rise;
 }
 
-ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
-{
-    NativeVec3 rows[3];
-    v_transpose(basis, rows);
-    return v_combine(rows, v);
-}
-
 /* Measures the gap along the remembered axis anew. */
-ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Placement *b_in_a, const Hull *a, const Hull *b)
+ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Query *query)
 {
+    const Placement *b_in_a = &query->into[0];
     NativeVec3 normal = v_load(memory->normal);
-    double depth = scan_height(a, normal) + scan_height(b, v_neg(unturned(b_in_a->basis, normal))) -
+    double depth = scan_height(query->hull[0], normal) +
+                   scan_height(query->hull[1], v_neg(unturned(b_in_a->basis, normal))) -
                    v_dot(normal, b_in_a->position);
-    if (depth >= 0) return false;
-    remember_pose(memory, b_in_a, depth);
+    if (depth + caution_of(memory, query) >= 0) return false;
+    remember_pose(memory, query, depth);
     return true;
 }

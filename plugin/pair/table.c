@@ -1,4 +1,5 @@
 #include "pair/table.h"
+#include "base/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,11 +29,13 @@ static void add_slot(PairTable *table, uint32_t index)
 static bool resize(PairTable *table, uint32_t capacity)
 {
     if (capacity > MAX_CAPACITY || bytes_for(capacity) > table->limit) return false;
-    PairRecord *records = realloc(table->records, capacity * sizeof *records);
-    if (!records) return false;
-    table->records = records;
     PairSlot *slots = calloc(2 * (size_t)capacity, sizeof *slots);
-    if (!slots) return false;
+    PairRecord *records = slots ? realloc(table->records, capacity * sizeof *records) : NULL;
+    if (!records) {
+        free(slots);
+        return false;
+    }
+    table->records = records;
     free(table->slots);
     table->slots = slots;
     table->capacity = capacity;
@@ -74,6 +77,31 @@ static void make_room(PairTable *table)
     if (!should_grow(table) || !resize(table, 2 * table->capacity)) evict(table);
     for (uint32_t i = 0; i < table->count; i++) add_slot(table, i);
     table->uses = table->returns = 0;
+}
+
+static void drop_idle_records(PairTable *table, uint32_t in_use)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->count; i++)
+        if (!table->records[i].idle) table->records[kept++] = table->records[i];
+    tally(table->counters, COUNT_PAIRS_EVICTED, table->count - kept);
+    table->count = kept;
+    table->latest = 0;
+    uint32_t capacity = FIRST_CAPACITY;
+    while (capacity < 2 * in_use) capacity *= 2;
+    if (!resize(table, capacity)) memset(table->slots, 0, 2 * (size_t)table->capacity * sizeof *table->slots);
+    for (uint32_t i = 0; i < table->count; i++) add_slot(table, i);
+}
+
+void ods_table_age(PairTable *table, uint64_t queries)
+{
+    table->age += queries;
+    if (table->age < MIN_GRACE + (uint64_t)QUERIES_A_PAIR * table->capacity) return;
+    table->age = 0;
+    uint32_t in_use = 0;
+    for (uint32_t i = 0; i < table->count; i++) in_use += !table->records[i].idle;
+    if (table->capacity > SMALL_PAIR_TABLE && in_use < table->capacity / 8) drop_idle_records(table, in_use);
+    for (uint32_t i = 0; i < table->count; i++) table->records[i].idle = true;
 }
 
 PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b)

@@ -9,26 +9,40 @@
 #include "contact/manifold.h"
 #include "query/features.h"
 
-typedef enum { PAIR_NEW, PAIR_APART, PAIR_TOUCHING } PairState;
+/* Until a pair first touches, what it remembers depends on whether its hulls happened to be prepared. So that memory
+ * only ever shows a gap beyond the band, and never steers a search. From then on, the pair always uses hulls. */
+typedef enum {
+    PAIR_NEW,
+    PAIR_HAS_AXIS,      /* only the normal is set */
+    PAIR_NEVER_TOUCHED, /* the depth is the true one plus the band */
+    PAIR_APART,
+    PAIR_TOUCHING
+} PairState;
 
 /* The last real answer. B's pose and the normal are in A's frame, each vector with room for a fourth element. */
 typedef struct {
     float depth;
-    PairState state;
-    double position[4], normal[4];
+    uint8_t state;
+    bool a_is_second; /* of the record's geoms */
+    double position[4];
+    double normal[4];
     float basis[3][4];
     Manifold manifold;
     Features features;
 } PairMemory;
 
-enum { MAX_SUCCESSOR = (1 << 30) - 1 };
+static inline bool has_touched(const PairMemory *memory) { return memory->state >= PAIR_APART; }
+
+enum { MAX_SUCCESSOR = (1 << 29) - 1 };
 
 typedef struct {
-    const void *geoms[2];    /* A, then B */
+    const void *geoms[2];    /* as in the call that made the record */
     uint64_t shapes;         /* from the fingerprints of both hulls */
     uint32_t last_use;       /* in records created */
-    uint32_t successor : 30; /* the record that was wanted next, last time; only a hint */
-    uint32_t sampled : 1, overdue : 1;
+    uint32_t successor : 29; /* the record that was wanted next, last time; only a hint */
+    uint32_t sampled : 1;
+    uint32_t overdue : 1;
+    uint32_t idle : 1; /* not used since the table was last aged */
     PairMemory memory;
 } PairRecord;
 
@@ -42,6 +56,7 @@ typedef struct {
     PairRecord *records;
     uint32_t capacity, count, created, latest;
     uint64_t uses, returns; /* since the last sweep */
+    uint64_t age;           /* in queries, since it was last aged */
     size_t limit;
     Counters *counters;
 } PairTable;
@@ -51,6 +66,20 @@ void ods_table_close(PairTable *table);
 
 /* For a pair that has no record. Other records may move. */
 PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b);
+
+/* Lets some queries pass. A table that they have long made little use of shrinks. */
+void ods_table_age(PairTable *table, uint64_t queries);
+
+/* Wipes the memory if a shape has changed. */
+ALWAYS_INLINE PairMemory *memory_for_shapes(PairRecord *record, uint64_t shapes, bool a_is_second)
+{
+    if (record->shapes != shapes || record->memory.state < PAIR_NEVER_TOUCHED) {
+        record->shapes = shapes;
+        record->memory.state = PAIR_NEW;
+        record->memory.a_is_second = a_is_second;
+    }
+    return &record->memory;
+}
 
 /* The same in either order. */
 ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
@@ -92,9 +121,9 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
     PairRecord *record = &table->records[table->latest = index];
     for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)
         prefetch_to_write((const char *)&table->records[record->successor] + byte);
-    if (record->overdue) {
-        table->returns++;
-        record->overdue = false;
+    if (record->overdue | record->idle) {
+        table->returns += record->overdue;
+        record->overdue = record->idle = false;
     }
     record->last_use = table->created;
     return record;

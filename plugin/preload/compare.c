@@ -1,9 +1,9 @@
 #include "preload/compare.h"
 #include "ode/options.h"
+#include "ode/threads.h"
 #include "preload/verdicts.h"
 
 #include <locale.h>
-#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <time.h>
@@ -16,11 +16,24 @@ static struct {
 } guards[2];
 
 /* One comparison at a time: the handler and the tallies belong to the whole process. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock = UNLOCKED_MUTEX;
 static _Thread_local jmp_buf *landing;
+
+static void lock_comparisons(void) { mutex_lock(&lock); }
+static void unlock_comparisons(void) { mutex_unlock(&lock); }
+
+/* A comparison holds this lock while it takes the collider's, so a fork must take it first: that is, hear of it last.
+ */
+static void watch_forks(void)
+{
+    ods_shared_store();
+    around_fork(lock_comparisons, unlock_comparisons, unlock_comparisons);
+}
 
 void ods_compare_guard(bool single, AnyFunction *get_handler, AnyFunction *set_handler)
 {
+    static Once once = NOT_YET;
+    run_once(&once, watch_forks);
     guards[single].get = (DebugHandler * (*)(void)) get_handler;
     guards[single].set = get_handler ? (void (*)(DebugHandler *))set_handler : NULL;
 }
@@ -38,15 +51,8 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-typedef struct {
-    void *convex, *other;
-    int flags;
-    void *contacts;
-    int skip;
-} Call;
-
 /* -1 if an assertion fails. */
-static int call_stock(bool single, Partner partner, const Call *call)
+static int call_stock(bool single, ShapeKind partner, const Call *call)
 {
     jmp_buf here;
     volatile int count = -1;
@@ -60,7 +66,7 @@ static int call_stock(bool single, Partner partner, const Call *call)
     return count;
 }
 
-static Answer ask(bool stock, bool single, Partner partner, const Call *call)
+static Answer ask(bool stock, bool single, ShapeKind partner, const Call *call)
 {
     Answer answer = {.sound = true, .seconds = -now()};
     answer.count =
@@ -75,7 +81,7 @@ static Answer ask(bool stock, bool single, Partner partner, const Call *call)
     return answer;
 }
 
-static int compare(bool single, Partner partner, Call call)
+static int compare(bool single, ShapeKind partner, Call call)
 {
     enum { ROOM = 64 };
     DoubleContact unused[ROOM];
@@ -83,19 +89,19 @@ static int compare(bool single, Partner partner, Call call)
     const Call aside = {call.convex, call.other, call.flags - limit + (limit < ROOM ? limit : ROOM), unused,
                         sizeof *unused};
     bool feed_stock = ods_options()->compare == COMPARE_FEED_STOCK;
-    Shapes shapes;
-    read_shapes(call.convex, call.other, single, partner, &shapes);
+    ShapePair pair;
+    read_shapes(call.convex, call.other, single, partner, &pair);
     /* Stock can hang on what is not finite, and a program that is fed by odesat would never have called it. */
-    if (!feed_stock && !ods_can_compare(&shapes, partner))
+    if (!feed_stock && !ods_can_compare(pair.shapes))
         return ods_colliders[single][partner](call.convex, call.other, call.flags, call.contacts, call.skip);
 
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
     Answer answers[2];
     for (unsigned i = turn++ % 2, done = 0; done < 2; done++, i ^= 1)
         answers[i] = ask(i, single, partner, i == feed_stock ? &call : &aside);
-    ods_judge_answers(&shapes, partner, &answers[0], &answers[1]);
-    pthread_mutex_unlock(&lock);
+    ods_judge_answers(pair.shapes, &answers[0], &answers[1]);
+    mutex_unlock(&lock);
     return answers[feed_stock].count > 0 ? answers[feed_stock].count : 0;
 }
 
@@ -105,15 +111,15 @@ static int compare(bool single, Partner partner, Call call)
         return compare(single, partner, (Call){convex, other, flags, contacts, skip}); \
     }
 EACH_COLLIDER(DEFINE_COMPARER)
-ColliderFunction *const ods_comparers[2][PARTNER_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
+ColliderFunction *const ods_comparers[2][SHAPE_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
 
 DESTRUCTOR static void report_at_exit(void)
 {
-    if (pthread_mutex_trylock(&lock) != 0) return; /* a thread is still colliding, or was when we were forked */
+    if (!mutex_try_lock(&lock)) return; /* a thread is still colliding */
     /* The program's locale may have a decimal comma, which would spoil the lists of numbers. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
     ods_print_verdicts();
     uselocale(hosts);
     if (plain) freelocale(plain);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

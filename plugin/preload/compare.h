@@ -5,7 +5,7 @@
 #include "ode/binding.h"
 
 /* Like ods_colliders. */
-extern ColliderFunction *const ods_comparers[2][PARTNER_KINDS];
+extern ColliderFunction *const ods_comparers[2][SHAPE_KINDS];
 
 /* Takes ODE's dGetDebugHandler and dSetDebugHandler, with which a failed assertion in stock is survived. */
 void ods_compare_guard(bool single, AnyFunction *get_handler, AnyFunction *set_handler);

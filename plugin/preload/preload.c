@@ -14,13 +14,19 @@
 #include <stdio.h>
 
 #define INIT_COLLIDERS "_Z14dInitCollidersv"
+#define FINISH_COLLIDERS "_Z15dFinitCollidersv"
 
 EXPORTED void dInitODE(void);
 EXPORTED int dInitODE2(unsigned flags);
 /* ODE's own start-up calls this one, which catches a program that got dInitODE2 from dlsym. */
 EXPORTED void init_colliders(void) LINKED_AS(INIT_COLLIDERS);
+EXPORTED void dCloseODE(void);
+/* Only the last close calls this one. */
+EXPORTED void finish_colliders(void) LINKED_AS(FINISH_COLLIDERS);
 
 static _Thread_local unsigned colliders_started;
+/* Whether some ODE binds its own calls to itself, so that we never hear of them. */
+static atomic_bool some_ode_binds_itself;
 
 static AnyFunction *function_in(void *library, const char *name)
 {
@@ -84,7 +90,7 @@ static void *find_ode(const void *caller, const char *name)
     void *ode = ode_in(RTLD_NEXT, name);
     if (!ode && dladdr(caller, &info)) ode = ode_used_by(info.dli_fname, name);
     if (!ode) ode = any_loaded_ode(name);
-    if (!ode) ods_say("the program starts ODE, but no ODE library is loaded");
+    if (!ode) ods_say("the program calls ODE, but no ODE library is loaded");
     return ode;
 }
 
@@ -116,13 +122,14 @@ static void attach_to(void *library)
  * start installs: a nested one must not undo an override that the program has made since. */
 static void attach_unless_running(void *library)
 {
+    if (colliders_started == 0) some_ode_binds_itself = true;
     for (int i = 0; i < 2; i++) {
         const Binding *binding = &ods_bindings[i];
         ColliderEntry now;
         if (binding->attached &&
             (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
-            ods_current_collider(binding, MEETS_CONVEX, &now) &&
-            now.function != binding->previous[MEETS_CONVEX].function)
+            ods_current_collider(binding, SHAPE_CONVEX, &now) &&
+            now.function != binding->previous[SHAPE_CONVEX].function)
             return;
     }
     attach_to(library);
@@ -130,7 +137,7 @@ static void attach_unless_running(void *library)
 
 void init_colliders(void)
 {
-    void *ode = find_ode(__builtin_return_address(0), INIT_COLLIDERS);
+    void *ode = find_ode(CALLER(), INIT_COLLIDERS);
     AnyFunction *real = function_in(ode, INIT_COLLIDERS);
     if (!real) return;
     real();
@@ -152,5 +159,24 @@ static int start_ode(const void *caller, const char *name, const unsigned *flags
     return started;
 }
 
-void dInitODE(void) { start_ode(__builtin_return_address(0), "dInitODE", NULL); }
-int dInitODE2(unsigned flags) { return start_ode(__builtin_return_address(0), "dInitODE2", &flags); }
+void dInitODE(void) { start_ode(CALLER(), "dInitODE", NULL); }
+int dInitODE2(unsigned flags) { return start_ode(CALLER(), "dInitODE2", &flags); }
+
+static void close_ode(const void *caller, const char *name)
+{
+    AnyFunction *real = function_in(find_ode(caller, name), name);
+    if (real) real();
+    dlerror();
+}
+
+void finish_colliders(void)
+{
+    close_ode(CALLER(), FINISH_COLLIDERS);
+    ods_note_close(true);
+}
+
+void dCloseODE(void)
+{
+    close_ode(CALLER(), "dCloseODE");
+    if (some_ode_binds_itself) ods_note_close(false);
+}

@@ -17,7 +17,7 @@ static const char *const KIND_NAMES[KINDS] = {
     "only odesat finds contact",        "only stock finds contact",
     "normals differ by over 1 degree",  "depths differ by over 1% of the radius",
     "stock gives a zero or NaN normal", "stock fails an assertion"};
-static const char *const PARTNER_NAMES[PARTNER_KINDS] = {"convex-convex", "convex-box", "convex-plane"};
+static const char *const PARTNER_NAMES[SHAPE_KINDS] = {"convex-convex", "convex-box", "convex-plane"};
 
 typedef struct {
     Vec3 *points;
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     double severity;
-    Partner partner;
+    ShapeKind partner;
     Snapshot geoms[2];
     double plane[4];
     Answer answers[2];
@@ -35,75 +35,76 @@ typedef struct {
 } Case;
 
 static struct {
-    unsigned long long calls[PARTNER_KINDS], contacts[2], found[KINDS], overlaps_less[2];
-    double seconds[PARTNER_KINDS][2];
+    unsigned long long calls[SHAPE_KINDS], contacts[2], found[KINDS], overlaps_less[2];
+    double seconds[SHAPE_KINDS][2];
     Case worst[KINDS];
 } tallies;
 
-static size_t point_count(const Source *source) { return source->kind >= SOURCE_BOX_DOUBLES ? 8 : source->count; }
-
-static Vec3 point_at(const Source *source, size_t i)
+static size_t point_count(const Shape *shape)
 {
-    bool single = source->kind & SOURCE_FLOATS;
-    if (source->kind < SOURCE_BOX_DOUBLES) return vec_at(source->data, 3 * i, single);
-    Vec3 half = scaled(vec_at(source->data, 0, single), 0.5);
+    return shape->kind == SHAPE_BOX ? 8 : shape->points.data ? shape->points.count : 0;
+}
+
+static Vec3 corner_of(const Shape *shape, size_t i)
+{
+    if (shape->kind == SHAPE_CONVEX) return point_at(shape->points, i);
+    Vec3 half = half_lengths_of(shape);
     return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
 }
 
-static Vec3 mean_of(const Source *source)
+static Vec3 mean_of(const Shape *source)
 {
     Vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, point_at(source, i));
+    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, corner_of(source, i));
     return scaled(sum, 1 / (double)point_count(source));
 }
 
-static double radius_of(const Geom *geom)
+static double radius_of(const Shape *geom)
 {
-    size_t count = point_count(&geom->source);
-    Vec3 mean = mean_of(&geom->source);
+    size_t count = point_count(geom);
+    Vec3 mean = mean_of(geom);
     double radius = HULL_SMALLEST;
-    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(point_at(&geom->source, i), mean)));
+    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(corner_of(geom, i), mean)));
     return radius;
 }
 
-static double reach_of(const Geom *geom, Vec3 direction)
+static double reach_of(const Shape *geom, Vec3 direction)
 {
     Pose pose = pose_of(geom);
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
-    for (size_t i = 0; i < point_count(&geom->source); i++) most = max(most, dot(local, point_at(&geom->source, i)));
+    for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, corner_of(geom, i)));
     return most + dot(direction, pose.position);
 }
 
 /* How far the convex geom must move along the normal to come clear. */
-static double overlap_along(const Shapes *shapes, Partner partner, Vec3 normal)
+static double overlap_along(const Shape shapes[2], Vec3 normal)
 {
-    return reach_of(&shapes->geoms[0], neg(normal)) +
-           (partner == MEETS_PLANE ? shapes->plane[3] : reach_of(&shapes->geoms[1], normal));
+    return reach_of(&shapes[0], neg(normal)) +
+           (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : reach_of(&shapes[1], normal));
 }
 
-bool ods_can_compare(const Shapes *shapes, Partner partner)
+bool ods_can_compare(const Shape shapes[2])
 {
-    for (int i = 0; i < (partner == MEETS_PLANE ? 1 : 2); i++) {
-        const Geom *geom = &shapes->geoms[i];
-        if (!geom->source.data || geom->source.count == 0) return false;
+    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE ? 1 : 2); i++) {
+        const Shape *geom = &shapes[i];
+        if (point_count(geom) == 0) return false;
         Pose pose = pose_of(geom);
-        if (!isfinite(length(transform(&pose, mean_of(&geom->source))))) return false;
+        if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
     }
     return true;
 }
 
-static Kind classify(const Shapes *shapes, Partner partner, Case *found)
+static Kind classify(const Shape shapes[2], Case *found)
 {
     const Answer *ours = &found->answers[0], *stock = &found->answers[1];
     if (stock->count < 0) return ABORTED;
     if (!stock->sound) return UNSOUND;
     if (ours->count == 0 && stock->count == 0) return AGREED;
-    double radius = radius_of(&shapes->geoms[0]);
-    if (partner != MEETS_PLANE) radius = min(radius, radius_of(&shapes->geoms[1]));
+    double radius = radius_of(&shapes[0]);
+    if (shapes[1].kind != SHAPE_PLANE) radius = min(radius, radius_of(&shapes[1]));
     for (int i = 0; i < 2; i++)
-        if (found->answers[i].count > 0)
-            found->overlaps[i] = overlap_along(shapes, partner, found->answers[i].deepest.normal);
+        if (found->answers[i].count > 0) found->overlaps[i] = overlap_along(shapes, found->answers[i].deepest.normal);
     found->severity = fabs(ours->deepest.depth - stock->deepest.depth) / radius;
     if (ours->count == 0 || stock->count == 0)
         return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
@@ -114,30 +115,31 @@ static Kind classify(const Shapes *shapes, Partner partner, Case *found)
     return NORMAL;
 }
 
-static Snapshot snapshot_of(const Geom *geom)
+static Snapshot snapshot_of(const Shape *geom)
 {
-    size_t count = geom->source.data ? point_count(&geom->source) : 0;
+    size_t count = point_count(geom);
     Snapshot snapshot = {count ? malloc(count * sizeof(Vec3)) : NULL, 0, pose_of(geom)};
     for (; snapshot.points && snapshot.count < count; snapshot.count++)
-        snapshot.points[snapshot.count] = point_at(&geom->source, snapshot.count);
+        snapshot.points[snapshot.count] = corner_of(geom, snapshot.count);
     return snapshot;
 }
 
-void ods_judge_answers(const Shapes *shapes, Partner partner, const Answer *ours, const Answer *stock)
+void ods_judge_answers(const Shape shapes[2], const Answer *ours, const Answer *stock)
 {
+    ShapeKind partner = shapes[1].kind;
     Case found = {.partner = partner, .answers = {*ours, *stock}};
     tallies.calls[partner]++;
     for (int i = 0; i < 2; i++) {
         tallies.seconds[partner][i] += found.answers[i].seconds;
         tallies.contacts[i] += found.answers[i].count > 0 ? (unsigned)found.answers[i].count : 0;
     }
-    Kind kind = classify(shapes, partner, &found);
+    Kind kind = classify(shapes, &found);
     if (kind == AGREED) return;
     Case *worst = &tallies.worst[kind];
     if (tallies.found[kind]++ > 0 && found.severity <= worst->severity) return;
-    found.geoms[0] = snapshot_of(&shapes->geoms[0]);
-    if (partner == MEETS_PLANE) memcpy(found.plane, shapes->plane, sizeof found.plane);
-    else found.geoms[1] = snapshot_of(&shapes->geoms[1]);
+    found.geoms[0] = snapshot_of(&shapes[0]);
+    if (shapes[1].kind == SHAPE_PLANE) memcpy(found.plane, shapes[1].parameters, sizeof found.plane);
+    else found.geoms[1] = snapshot_of(&shapes[1]);
     for (int i = 0; i < 2; i++) free(worst->geoms[i].points);
     *worst = found;
 }
@@ -169,13 +171,13 @@ static void print_case(Kind kind, const Case *worst)
     }
     if (kind == NORMAL)
         PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
-    for (int i = 0; i < (worst->partner == MEETS_PLANE ? 1 : 2); i++) {
+    for (int i = 0; i < (worst->partner == SHAPE_PLANE ? 1 : 2); i++) {
         print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
         print_vectors("position", i + 1, &worst->geoms[i].pose.position, 1);
         print_vectors("rotation_rows", i + 1, worst->geoms[i].pose.rotation.row, 3);
     }
     const double *p = worst->plane;
-    if (worst->partner == MEETS_PLANE) PRINT("    plane = {%.17g, %.17g, %.17g, %.17g}\n", p[0], p[1], p[2], p[3]);
+    if (worst->partner == SHAPE_PLANE) PRINT("    plane = {%.17g, %.17g, %.17g, %.17g}\n", p[0], p[1], p[2], p[3]);
 }
 
 void ods_print_verdicts(void)
@@ -185,7 +187,7 @@ void ods_print_verdicts(void)
     PRINT("odesat: compared %llu calls; the program was given %s's contacts\n", calls,
           ods_options()->compare == COMPARE_FEED_STOCK ? "stock" : "odesat");
     PRINT("  %-14s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
-    for (int i = 0; i < PARTNER_KINDS; i++)
+    for (int i = 0; i < SHAPE_KINDS; i++)
         PRINT("  %-14s %12llu %12.3f %12.3f\n", PARTNER_NAMES[i], tallies.calls[i], 1e3 * tallies.seconds[i][0],
               1e3 * tallies.seconds[i][1]);
     PRINT("  contacts: odesat %llu, stock %llu\n  disagreements:\n", tallies.contacts[0], tallies.contacts[1]);

@@ -13,9 +13,9 @@ typedef struct {
 } Answer;
 
 /* Whether both shapes have points, and all their numbers are finite. */
-bool ods_can_compare(const Shapes *shapes, Partner partner);
+bool ods_can_compare(const Shape shapes[2]);
 
-void ods_judge_answers(const Shapes *shapes, Partner partner, const Answer *ours, const Answer *stock);
+void ods_judge_answers(const Shape shapes[2], const Answer *ours, const Answer *stock);
 
 /* On stderr. Prints nothing if nothing was judged. */
 void ods_print_verdicts(void);

@@ -13,12 +13,12 @@ typedef struct {
     int vertex;    /* of the other hull */
 } Exit;
 
-ALWAYS_INLINE Maximum beyond_side_planes(const Hull *hull, Polygon ring, int block, Lanes3 point)
+ALWAYS_INLINE Maximum beyond_side_planes(Polygon polygon, int block, Lanes3 point)
 {
-    const float *side = polygon_row(hull, ring, POLYGON_SIDE_NORMAL) + (ptrdiff_t)block * LANES;
-    ptrdiff_t stride = ring.count + 1;
+    const float *side = polygon_row(polygon, POLYGON_SIDE_NORMAL) + (ptrdiff_t)block * LANES;
+    ptrdiff_t stride = polygon.count + 1;
     Lanes beyond = lanes_sub(lanes3_dot(lanes3_rows(side, stride), point), lanes_load(side + 3 * stride));
-    Maximum winner = lanes_argmax(lanes_where(lanes_first(ring.count - block * LANES), beyond));
+    Maximum winner = lanes_argmax(lanes_where(lanes_first(polygon.count - block * LANES), beyond));
     winner.block = block;
     return winner;
 }
@@ -33,14 +33,15 @@ ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
     axis->normal[1 - own] = opposing_face(query, own, face);
     axis->depth = face->offset - v_dot(normal_of(face), point);
 
+    Polygon polygon = polygon_of(hull, index);
     Lanes3 lanes = lanes3_of(point);
-    Maximum side = beyond_side_planes(hull, face->ring, 0, lanes);
-    for (int block = 1; block * LANES < face->ring.count; block++) {
-        Maximum next = beyond_side_planes(hull, face->ring, block, lanes);
+    Maximum side = beyond_side_planes(polygon, 0, lanes);
+    for (int block = 1; block * LANES < polygon.count; block++) {
+        Maximum next = beyond_side_planes(polygon, block, lanes);
         if (next.score > side.score) side = next;
     }
     axis->inset = -side.score - SIDE_PLANE_NOISE * hull->radius;
-    int edge = (int)polygon_row(hull, face->ring, POLYGON_EDGE)[index_of_max(side)];
+    int edge = (int)polygon_row(polygon, POLYGON_EDGE)[index_of_max(side)];
     *exit = (Exit){own, edge, other_face(&hull->edges[edge], index), vertex};
 }
 
@@ -54,7 +55,8 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     NativeVec3 way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->vertex[1]]), start_b);
     NativeVec3 across = v_cross(way_a, way_b), starts = v_sub(start_a, start_b),
                between = v_sub(query->into[0].position, starts);
-    double squared = v_dot(across, across), inverse_a = edge[0]->inverse_length, inverse_b = edge[1]->inverse_length;
+    double squared = v_dot(across, across), inverse_a = a->inverse_lengths[axis->features.index[0]],
+           inverse_b = b->inverse_lengths[axis->features.index[1]];
     if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < PARALLEL_SQUARED) return false;
 
     /* Both centres are inside their hulls, so the right sign makes the two reaches add up above zero. */
@@ -91,9 +93,10 @@ ALWAYS_INLINE void turn(const Query *query, const Exit *exit, Axis *axis)
     const Hull *other = query->hull[1 - exit->own];
     Lanes3 from = lanes3_of(axis->normal[1 - exit->own]);
     Lanes3 to = lanes3_of(opposing_face(query, exit->own, &query->hull[exit->own]->faces[exit->face]));
-    const SpokeBlock *block = spokes_of(other, exit->vertex);
+    Spokes spokes = spokes_of(other, exit->vertex);
+    const SpokeBlock *block = spokes.first;
     Spoke first = first_level_spoke(block, from, to);
-    while (++block < spokes_of(other, exit->vertex + 1)) {
+    while (++block < spokes.end) {
         Spoke next = first_level_spoke(block, from, to);
         if (next.slope > first.slope) first = next;
     }

@@ -39,8 +39,8 @@ ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, 
     uint64_t bits = 0;
     for (ptrdiff_t i = batch.count - 1; i >= 0; i--) {
         int block = batch.blocks[i];
-        bits = bits << LANES |
-               lanes_bits(kind == FACE ? face_stays(&hull->planes[block], ball) : arc_stays(&hull->arcs[block], ball));
+        bits = bits << LANES | lanes_bits(kind == FACE ? face_stays(&hull->planes[block], ball)
+                                                       : arc_stays(&hull->tables.arcs[block], ball));
     }
     return bits;
 }

@@ -42,7 +42,7 @@ ALWAYS_INLINE Lanes3 gather3(const float *const arcs[LANES], size_t field)
 ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const FloatBasis *basis, NativeVec3 position)
 {
     const float *from[LANES];
-    for (int i = 0; i < LANES; i++) from[i] = arc_of(hull->arcs, edges[i]);
+    for (int i = 0; i < LANES; i++) from[i] = arc_of(hull->tables.arcs, edges[i]);
     Lanes3 mid = lanes3_rotate(basis, gather3(from, ARC_FIELD(mid.normal)));
     Lanes3 tangent = lanes3_rotate(basis, gather3(from, ARC_FIELD(tangent.normal))), shift = lanes3_of(position);
     return (Arcs){mid,
@@ -84,7 +84,7 @@ ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); 
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {
-    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->arcs, single));
+    Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->tables.arcs, single));
     Lanes parallel = lanes_of(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
     Maximum winner = lanes_argmax(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
                                               lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
@@ -101,7 +101,7 @@ ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2]
     int own =
         blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
     const EdgeList packed = lists[own], singles = lists[1 - own];
-    const ArcBlock *other = query->hull[1 - own]->arcs;
+    const ArcBlock *other = query->hull[1 - own]->tables.arcs;
     FloatBasis basis;
     float_basis(&basis, query->into[1 - own].basis);
     for (int i = 0, last = packed.edges[packed.count - 1]; i < LANES; i++) packed.edges[packed.count + i] = last;

@@ -5,7 +5,8 @@
 #pragma once
 #include "base/counters.h"
 #include "query/features.h"
-#include "shape/hull.h"
+#include "shape/indexes.h"
+#include "shape/tables.h"
 #include "simd/lanes.h"
 
 typedef struct {
@@ -30,16 +31,32 @@ typedef struct {
     Features features;
 } Axis;
 
-ALWAYS_INLINE double pair_tolerance(const Hull *a, const Hull *b)
+static inline double band_between(double larger, double smaller)
 {
-    return SEARCH_SHARE * BAND_OF_LARGER * a->size + SEARCH_SHARE * BAND_OF_SMALLER * b->size;
+    return BAND_OF_LARGER * larger + BAND_OF_SMALLER * smaller;
+}
+static inline double pair_tolerance(const Hull *a, const Hull *b)
+{
+    return SEARCH_SHARE * band_between(a->size, b->size);
+}
+
+ALWAYS_INLINE void invert_placement(const Placement *placement, Placement *inverse)
+{
+    v_transpose(placement->basis, inverse->basis);
+    inverse->position = v_neg(v_combine(inverse->basis, placement->position));
+}
+
+ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
+{
+    NativeVec3 rows[3];
+    v_transpose(basis, rows);
+    return v_combine(rows, v);
 }
 
 /* Completes a query whose hulls and into[0] are set. */
 ALWAYS_INLINE void complete_query(Query *query, Techniques techniques, Counters *counters, char *scratch)
 {
-    v_transpose(query->into[0].basis, query->into[1].basis);
-    query->into[1].position = v_neg(v_combine(query->into[1].basis, query->into[0].position));
+    invert_placement(&query->into[0], &query->into[1]);
     query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
     query->techniques = techniques;
     query->counters = counters;

@@ -18,9 +18,8 @@ ALWAYS_INLINE int guess_face(const Query *query)
     const Hull *hull = query->hull[0];
     NativeVec3 center = query->into[0].position;
     if (hull->cube_map_size)
-        return hull
-            ->edges[spokes_of(hull, hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(center))])->edge[0]]
-            .face[0];
+        return face_of(hull->edges,
+                       hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(center))]]);
     Lanes3 point = lanes3_of(center);
     const PlaneBlock *block = hull->planes, *end = block + blocks_for(hull->face_count);
     if (hull->face_count <= LANES) return lanes_argmax(height_over(block, point)).lane;
@@ -63,9 +62,11 @@ ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Feature
 /* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
 ALWAYS_INLINE double min_extent(const Hull *hull, const EdgeList *list)
 {
-    float least = hull->edges[list->edges[0]].min_extent;
-    for (int i = 1; i < list->count; i++)
-        least = hull->edges[list->edges[i]].min_extent < least ? hull->edges[list->edges[i]].min_extent : least;
+    float least = INFINITY;
+    for (int i = 0; i < list->count; i++) {
+        float extent = arc_of(hull->tables.arcs, list->edges[i])[ARC_FIELD(min_extent)];
+        least = extent < least ? extent : least;
+    }
     return least;
 }
 
@@ -75,6 +76,7 @@ static void search_edges(const Query *query, Axis *best)
     EdgeList lists[2];
     double other_extent = query->hull[1]->inner_radius;
     for (int own = 0; own < 2; own++) {
+        require_arcs(query->hull[own]);
         lists[own].edges = carve(&scratch, query->hull[own]->edge_count + LANES, sizeof(int32_t));
         lists[own].count = list_survivors(query, own, EDGE, other_extent, best, lists[own].edges);
         if (lists[own].count == 0) return;

@@ -11,11 +11,6 @@ ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
     return lanes_reduce_max(height);
 }
 
-ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
-{
-    return lanes_sub(lanes3_dot(lanes3_load(&planes->normal), point), lanes_load(planes->offset));
-}
-
 /* A point's greatest height over the hull's planes: negative inside. */
 ALWAYS_INLINE float scan_planes(const Hull *hull, NativeVec3 point)
 {
@@ -38,11 +33,6 @@ ALWAYS_INLINE int scan_support(const Hull *hull, NativeVec3 direction)
     return index_of_max(argmax_result(&argmax));
 }
 
-ALWAYS_INLINE const SpokeBlock *spokes_of(const Hull *hull, int vertex)
-{
-    return &hull->spokes[hull->first_spoke_block[vertex]];
-}
-
 typedef struct {
     int edge;
     float slope;
@@ -51,10 +41,11 @@ typedef struct {
 /* The edge from a vertex that rises most steeply along a unit direction. */
 ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Lanes3 along)
 {
-    const SpokeBlock *block = spokes_of(hull, vertex);
+    Spokes spokes = spokes_of(hull, vertex);
+    const SpokeBlock *block = spokes.first;
     Maximum winner = lanes_argmax(lanes3_dot(along, lanes3_load(&block->direction)));
     Spoke steepest = {block->edge[winner.lane], winner.score};
-    while (++block < spokes_of(hull, vertex + 1)) {
+    while (++block < spokes.end) {
         winner = lanes_argmax(lanes3_dot(along, lanes3_load(&block->direction)));
         if (winner.score > steepest.slope) steepest = (Spoke){block->edge[winner.lane], winner.score};
     }
@@ -80,11 +71,12 @@ ALWAYS_INLINE bool is_peak(const Hull *hull, int vertex, int level, NativeVec3 d
 {
     Lanes3 along = lanes3_of(direction);
     unsigned falling = (1u << LANES) - 1;
-    const SpokeBlock *block = spokes_of(hull, vertex);
+    Spokes spokes = spokes_of(hull, vertex);
+    const SpokeBlock *block = spokes.first;
     do {
         Lanes falls = lanes_above(lanes_splat(-MIN_SLOPE), lanes3_dot(along, lanes3_load(&block->direction)));
         falling &= lanes_bits(lanes_or(falls, lanes_equal(block->edge, level)));
-    } while (++block < spokes_of(hull, vertex + 1));
+    } while (++block < spokes.end);
     return falling == (1u << LANES) - 1;
 }
 

@@ -101,7 +101,7 @@ static void walk_arc(Walk *walk, int32_t *deepest)
             deepest[edge->face[end]] = test_face(query, walk->own, edge->face[end], walk->best);
     if (deepest[edge->face[0]] == deepest[edge->face[1]]) return; /* one region holds the whole arc */
 
-    const ArcBlock *arcs = &hull->arcs[block_of(walk->edge)];
+    const ArcBlock *arcs = &hull->tables.arcs[block_of(walk->edge)];
     int lane = lane_of(walk->edge);
     walk->origin = vertex_into(query, 1 - walk->own, edge->vertex[0]);
     walk->x_axis = opposing(query, walk->own, v_of(block_get(&arcs->mid.normal, lane)));

@@ -1,305 +1,236 @@
-/* Points to faces, with Qhull.
+/* Points to a polyhedron.
  *
- * Qhull sees the points stretched to fill a cube. A sliver is then as easy as a die, and a merging
- * tolerance is relative to the thickness in each direction, so it cannot blunt a sharp edge. */
-#include "shape/hull.h"
+ *   1. Find a large tetrahedron among the points. If there is none, give the set a little thickness.
+ *   2. Round the points to a grid, on which orientation tests are exact, and take their hull as triangles.
+ *   3. Merge coplanar triangles.
+ *   4. Write the faces as half-edges. The vertices are the real points, not the rounded ones. */
+#include "base/assertions.h"
+#include "base/tolerances.h"
+#include "shape/indexes.h"
 #include "shape/polyhedron.h"
+#include "shape/regions.h"
 
-#include <libqhull_r/qhull_ra.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-/* The half thickness, in radii, that a flat or collinear set is given. */
-#define THINNEST 5e-7
-/* Above the rounding of single-precision input, and far enough below HULL_FUZZ for merges to add up. */
-#define MERGE_OPTION "C-5e-7"
-/* How far a face's own normal may be from Qhull's, and still be the same but for rounding. */
-#define SAME_NORMAL 1e-9
-
-/* Merging takes quadratic time on faces with thousands of corners; joggling does not. */
-enum { MAX_POINTS_TO_MERGE = 2048 };
-
-/* A box around the points, turned to fit them closely. */
+/* Points around the polyhedron's origin. */
 typedef struct {
-    Mat3 axes;
-    Vec3 middle; /* along the axes */
-    Vec3 half;
-} Bounds;
+    Vec3 *points;
+    int count;
+    double radius;
+    int simplex[4];
+    double thickness; /* the simplex's least height; 0 if even its base is too narrow */
+} Cloud;
 
-static const Mat3 IDENTITY = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-
-static bool in_range(Vec3 v, double limit)
+static bool is_in_range(Vec3 v)
 {
-    return islessequal(fabs(v.x), limit) && islessequal(fabs(v.y), limit) && islessequal(fabs(v.z), limit);
+    return islessequal(fabs(v.x), HULL_LARGEST) & islessequal(fabs(v.y), HULL_LARGEST) &
+           islessequal(fabs(v.z), HULL_LARGEST);
 }
 
-static Vec3 times(Vec3 a, Vec3 b) { return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
-static Vec3 over(Vec3 a, Vec3 b) { return (Vec3){a.x / b.x, a.y / b.y, a.z / b.z}; }
-
-static Status measure(const Vec3 *points, int count, Polyhedron *shape)
+static Status center_points(const Vec3 *points, Cloud *cloud, Polyhedron *shape)
 {
     Vec3 sum = {0, 0, 0};
-    for (int i = 0; i < count; i++) {
-        if (!in_range(points[i], HULL_LARGEST)) return STATUS_BAD_POINTS;
+    for (int i = 0; i < cloud->count; i++) {
+        if (!is_in_range(points[i])) return STATUS_BAD_POINTS;
         sum = add(sum, sub(points[i], points[0]));
     }
-    shape->origin = add_scaled(points[0], sum, 1.0 / count);
-    for (int i = 0; i < count; i++) shape->size = max(shape->size, length(sub(points[i], shape->origin)));
+    shape->origin = add_scaled(points[0], sum, 1.0 / cloud->count);
+    for (int i = 0; i < cloud->count; i++) cloud->points[i] = sub(points[i], shape->origin);
     return STATUS_OK;
 }
 
-/* The point that is farthest from `from`, leaving out the way along a unit or zero vector. */
-static int farthest(const Vec3 *points, int count, Vec3 from, Vec3 ignored)
-{
-    int best = 0;
-    double most = 0;
-    for (int i = 0; i < count; i++) {
-        Vec3 offset = sub(points[i], from);
-        offset = add_scaled(offset, ignored, -dot(offset, ignored));
-        if (dot(offset, offset) > most) most = dot(offset, offset), best = i;
+/* The index of the point whose offset from `from` scores highest, and that score. */
+#define FARTHEST(cloud, from, score, index, highest) \
+    for (int i = (index) = 0; i < (cloud)->count; i++) { \
+        Vec3 offset = sub((cloud)->points[i], from); \
+        double value = (score); \
+        (index) += (i - (index)) & -(value > (highest)); \
+        (highest) = max(value, highest); \
     }
-    return best;
+
+/* The farthest point, then the one farthest from it, from their line, and from their plane. */
+static void find_simplex(Cloud *cloud)
+{
+    int *simplex = cloud->simplex;
+    double scores[4] = {0, 0, 0, 0};
+    FARTHEST(cloud, ((Vec3){0, 0, 0}), squared_length(offset), simplex[0], scores[0])
+    Vec3 first = cloud->points[simplex[0]];
+    FARTHEST(cloud, first, squared_length(offset), simplex[1], scores[1])
+    Vec3 along = sub(cloud->points[simplex[1]], first);
+    FARTHEST(cloud, first, squared_length(cross(along, offset)), simplex[2], scores[2])
+    Vec3 normal = cross(along, sub(cloud->points[simplex[2]], first));
+    FARTHEST(cloud, first, fabs(dot(normal, offset)), simplex[3], scores[3])
+    cloud->radius = sqrt(scores[0]);
+    /* The normal of a narrow base is mostly rounding. */
+    bool has_width = scores[2] > MIN_WIDTH * MIN_WIDTH * scores[0] * scores[1];
+    cloud->thickness = has_width ? scores[3] / sqrt(scores[2]) : 0;
 }
 
-static Mat3 fitted_axes(const Vec3 *points, int count, const Polyhedron *shape)
+/* ---- sets with no volume ---- */
+
+/* The rows run along the set's length, its width and its thickness. */
+static Mat3 fitted_axes(const Cloud *cloud)
 {
-    const Vec3 none = {0, 0, 0};
-    Vec3 tip = points[farthest(points, count, shape->origin, none)];
-    Vec3 along = unit(sub(points[farthest(points, count, tip, none)], tip));
-    if (dot(along, along) < 0.5) return IDENTITY;
-    Vec3 thin = cross(along, sub(points[farthest(points, count, tip, along)], tip));
-    thin = length(thin) > 0.01 * THINNEST * shape->size ? unit(thin) : frame_around(along).row[0];
-    return (Mat3){{along, cross(thin, along), thin}};
+    Vec3 first = cloud->points[cloud->simplex[0]];
+    Vec3 along = unit(sub(cloud->points[cloud->simplex[1]], first));
+    if (squared_length(along) < 0.5) along = (Vec3){1, 0, 0};
+    Vec3 thin = cross(along, sub(cloud->points[cloud->simplex[2]], first));
+    thin = length(thin) > MIN_WIDTH * cloud->radius ? unit(thin) : frame_around(along).row[0];
+    Vec3 across = unit(cross(thin, along));
+    return (Mat3){{along, across, cross(along, across)}};
 }
 
-static Bounds fitted_bounds(const Vec3 *points, int count, const Polyhedron *shape)
+/* A flat set becomes a thin prism, with each point once on either side. A line or a point becomes a thin box.
+ * The new points are along the axes, where the prism's caps are exactly flat. */
+static Status thicken(Cloud *cloud, const Mat3 *axes, Vec3 *middle, Arena *arena)
 {
-    Mat3 axes = fitted_axes(points, count, shape);
-    /* Not from the mean, which rounding can put outside a tiny set that is far from the origin. */
-    Vec3 low = rotate(&axes, sub(points[0], shape->origin)), high = low;
-    for (int i = 0; i < count; i++) {
-        Vec3 p = rotate(&axes, sub(points[i], shape->origin));
+    Vec3 *points = arena_take(arena, 2 * cloud->count + 8, sizeof *points);
+    if (!points) return STATUS_NO_MEMORY;
+    Vec3 low = rotate(axes, cloud->points[0]);
+    Vec3 high = low;
+    for (int i = 0; i < cloud->count; i++) {
+        Vec3 p = points[i] = rotate(axes, cloud->points[i]);
         low = (Vec3){min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
         high = (Vec3){max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
     }
-    return (Bounds){axes, scaled(add(low, high), 0.5), scaled(sub(high, low), 0.5)};
-}
-
-/* Returns how many of the box's three directions were too thin. */
-static int thicken(Bounds *bounds, double size)
-{
-    double least = max(THINNEST * size, HULL_SMALLEST);
-    Vec3 half = bounds->half;
-    bounds->half = (Vec3){max(half.x, least), max(half.y, least), max(half.z, least)};
-    return half.y < least || half.x < least ? 2 : half.z < least;
-}
-
-static Vec3 shrunk(const Bounds *bounds, Vec3 stretched)
-{
-    return unrotate(&bounds->axes, add(bounds->middle, times(stretched, bounds->half)));
-}
-
-/* A normal from the face's own corners is exact for an upright face, and its bits do not depend on how Qhull
- * was compiled. But where faces were merged, only Qhull's is sure to keep the hull convex. */
-static Vec3 face_normal(const Bounds *bounds, const Polyhedron *shape, int face, Vec3 stretched)
-{
-    Vec3 qhulls = unit(unrotate(&bounds->axes, over(stretched, bounds->half))), area = ods_polyhedron_area(shape, face);
-    double size = length(area);
-    if (size == 0) return qhulls;
-    Vec3 own = over(area, (Vec3){size, size, size});
-    return length(sub(own, qhulls)) < SAME_NORMAL ? own : qhulls;
-}
-
-static Status box_faces(const Bounds *bounds, Polyhedron *shape)
-{
-    static const int32_t corners[24] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
-    if (!ods_polyhedron_allocate(shape, 8, 6, 24)) return STATUS_NO_MEMORY;
-    shape->vertex_count = 8;
-    shape->face_count = 6;
-    for (int i = 0; i < 8; i++)
-        shape->vertices[i] = shrunk(bounds, (Vec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1});
-    for (int i = 0; i < 6; i++) {
-        shape->normals[i] = scaled(bounds->axes.row[i / 2], i % 2 ? -1 : 1);
-        shape->first_corner[i + 1] = 4 * (i + 1);
+    *middle = scaled(add(low, high), 0.5);
+    Vec3 half = scaled(sub(high, low), 0.5);
+    double least = max(THICKENING * cloud->radius, HULL_SMALLEST);
+    bool is_line = half.x < least || half.y < least;
+    half = (Vec3){max(half.x, least), max(half.y, least), max(half.z, least)};
+    int layer = is_line ? 4 : cloud->count;
+    for (int i = 0; i < layer; i++) {
+        Vec3 p = is_line ? (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, 0} : sub(points[i], *middle);
+        points[i] = (Vec3){p.x, p.y, -half.z};
+        points[layer + i] = (Vec3){p.x, p.y, half.z};
     }
-    for (int i = 0; i < 24; i++) shape->corners[i] = corners[i];
+    *cloud = (Cloud){.points = points, .count = 2 * layer};
+    find_simplex(cloud);
     return STATUS_OK;
 }
 
-/* ---- Qhull ---- */
+static void turn_back(Polyhedron *shape, const Mat3 *axes, Vec3 middle)
+{
+    for (int i = 0; i < shape->vertex_count; i++) shape->vertices[i] = unrotate(axes, add(shape->vertices[i], middle));
+    for (int i = 0; i < shape->face_count; i++) shape->normals[i] = unrotate(axes, shape->normals[i]);
+}
+
+/* ---- regions to faces ---- */
+
+static Status triangulate(const Cloud *cloud, int max_vertices, Mesh *mesh, Arena *arena)
+{
+    *mesh = (Mesh){.points = arena_take(arena, cloud->count, sizeof(Vec3)), .point_count = cloud->count};
+    if (!mesh->points) return STATUS_NO_MEMORY;
+    double scale = 0.999 * GRID_RADIUS / cloud->radius;
+    for (int i = 0; i < cloud->count; i++) {
+        Vec3 p = scaled(cloud->points[i], scale);
+        mesh->points[i] = (Vec3){(double)(int64_t)p.x, (double)(int64_t)p.y, (double)(int64_t)p.z};
+    }
+    return ods_quickhull(mesh, cloud->simplex, max_vertices, arena);
+}
 
 typedef struct {
-    qhT qh;
-    Bounds bounds;
-    FaceStyle style;
-    int count;
-    Vec3 *stretched;
-    Vec3 *exact;              /* the same points before stretching */
-    int32_t *vertex_of_point; /* or -1 */
-} Run;
+    const Regions *regions;
+    Polyhedron *shape;
+    int32_t *vertex_of_point;
+    int32_t *numbers; /* for each half-edge of the mesh: the polyhedron's that starts with it, or -1 */
+} Writer;
 
-/* Numbers the vertices in the order of the input. */
-static Status copy_vertices(Run *run, Polyhedron *shape)
+static void write_vertices(const Writer *writer, const Cloud *cloud)
 {
-    qhT *qh = &run->qh;
-    for (int i = 0; i < run->count; i++) run->vertex_of_point[i] = -1;
-    for (vertexT *vertex = qh->vertex_list; vertex && vertex->next; vertex = vertex->next) {
-        int point = qh_pointid(qh, vertex->point);
-        if (point < 0 || point >= run->count) return STATUS_NO_HULL;
-        run->vertex_of_point[point] = 0;
+    Polyhedron *shape = writer->shape;
+    for (int i = 0; i < cloud->count; i++) {
+        writer->vertex_of_point[i] = shape->vertex_count;
+        shape->vertices[shape->vertex_count] = cloud->points[i];
+        shape->vertex_count += writer->regions->degree[i] > 2;
     }
-    for (int i = 0; i < run->count; i++) {
-        if (run->vertex_of_point[i] < 0) continue;
-        const double *joggled = qh_point(qh, i);
-        run->vertex_of_point[i] = shape->vertex_count;
-        shape->vertices[shape->vertex_count++] = run->style == FACES_MERGED
-                                                     ? run->exact[i]
-                                                     : shrunk(&run->bounds, (Vec3){joggled[0], joggled[1], joggled[2]});
+}
+
+static void write_face(const Writer *writer, int seed, int face)
+{
+    const Mesh *mesh = writer->regions->mesh;
+    Polyhedron *shape = writer->shape;
+    int32_t *link = &shape->face_starts[face];
+    int corner = writer->regions->start[seed];
+    do {
+        int arriving;
+        int next = next_corner(writer->regions, corner, &arriving);
+        bool is_new = writer->numbers[corner] < 0;
+        int number = is_new ? 2 * shape->edge_count : writer->numbers[corner];
+        int vertex = writer->vertex_of_point[mesh_tail(mesh, corner)];
+        shape->edge_count += is_new;
+        writer->numbers[mesh_twin(mesh, arriving)] = twin_of(number);
+        Edge *edge = &shape->edges[edge_of(number)];
+        edge->vertex[number & 1] = vertex;
+        edge->face[number & 1] = face;
+        shape->vertex_starts[vertex] = *link = number;
+        link = &edge->next[number & 1];
+        corner = next;
+    } while (corner != writer->regions->start[seed]);
+    *link = shape->face_starts[face];
+}
+
+/* Dividing, unlike multiplying by an inverse, keeps an upright face exactly upright. */
+static Vec3 normal_of_polar(Vec3 polar)
+{
+    double size = length(polar);
+    return (Vec3){polar.x / size, polar.y / size, polar.z / size};
+}
+
+static Status write_faces(const Cloud *cloud, const Regions *regions, Polyhedron *shape, Arena *arena)
+{
+    const Mesh *mesh = regions->mesh;
+    int max_vertices = mesh->slot_count / 2 + 2;
+    Writer writer = {regions, shape, arena_take(arena, cloud->count, sizeof(int32_t)),
+                     arena_take(arena, 4 * mesh->slot_count, sizeof(int32_t))};
+    int32_t *seeds = arena_take(arena, mesh->slot_count, sizeof *seeds);
+    shape->vertices = arena_take(arena, max_vertices + 1, sizeof *shape->vertices);
+    shape->vertex_starts = arena_take(arena, max_vertices, sizeof *shape->vertex_starts);
+    shape->normals = arena_take(arena, mesh->slot_count, sizeof *shape->normals);
+    shape->face_starts = arena_take(arena, mesh->slot_count, sizeof *shape->face_starts);
+    shape->edges = arena_take(arena, 3 * max_vertices, sizeof *shape->edges);
+    if (arena->failed) return STATUS_NO_MEMORY;
+
+    write_vertices(&writer, cloud);
+    for (int slot = 0; slot < mesh->slot_count; slot++) {
+        if (regions->seed[slot] != slot) continue;
+        shape->normals[shape->face_count] = normal_of_polar(mesh->triangles[slot].polar);
+        seeds[shape->face_count++] = slot;
     }
+    if (cone_blocks(shape->vertex_count + shape->face_count - 2) > 0 &&
+        !ods_sort_by_direction(shape->normals, seeds, shape->face_count, arena))
+        return STATUS_NO_MEMORY;
+    memset(writer.numbers, -1, 4 * (size_t)mesh->slot_count * sizeof *writer.numbers);
+    for (int face = 0; face < shape->face_count; face++) write_face(&writer, seeds[face], face);
+    ASSERT(shape->vertex_count - shape->edge_count + shape->face_count == 2);
     return STATUS_OK;
 }
 
-static int vertex_number(Run *run, setT *ring, int index)
+static Status build_solid(const Cloud *cloud, int max_vertices, Polyhedron *shape, Arena *arena)
 {
-    const vertexT *vertex = SETaddr_(ring, vertexT)[index];
-    return run->vertex_of_point[qh_pointid(&run->qh, vertex->point)];
+    Mesh mesh;
+    Regions regions;
+    Status status = triangulate(cloud, max_vertices, &mesh, arena);
+    if (status == STATUS_OK) status = ods_find_regions(&mesh, &regions, arena);
+    return status == STATUS_OK ? write_faces(cloud, &regions, shape, arena) : status;
 }
 
-/* Starts at the lowest vertex, and goes the other way from Qhull, which goes clockwise. */
-static void copy_face(Run *run, facetT *facet, Polyhedron *shape)
-{
-    setT *ring = qh_facet3vertex(&run->qh, facet);
-    int face = shape->face_count++, count = qh_setsize(&run->qh, ring), lowest = 0;
-    for (int i = 1; i < count; i++)
-        if (vertex_number(run, ring, i) < vertex_number(run, ring, lowest)) lowest = i;
-    for (int i = 0; i < count; i++)
-        shape->corners[shape->first_corner[face] + i] = vertex_number(run, ring, (lowest + count - i) % count);
-    qh_settempfree(&run->qh, &ring);
-    shape->first_corner[face + 1] = shape->first_corner[face] + count;
-    shape->normals[face] =
-        face_normal(&run->bounds, shape, face, (Vec3){facet->normal[0], facet->normal[1], facet->normal[2]});
-}
-
-static Status copy_faces(Run *run, Polyhedron *shape)
-{
-    qhT *qh = &run->qh;
-    int corner_count = 0;
-    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next)
-        corner_count += qh_setsize(qh, facet->vertices);
-    if (!ods_polyhedron_allocate(shape, qh->num_vertices, qh->num_facets, corner_count)) return STATUS_NO_MEMORY;
-    Status status = copy_vertices(run, shape);
-    for (facetT *facet = qh->facet_list; status == STATUS_OK && facet && facet->next; facet = facet->next)
-        copy_face(run, facet, shape);
-    return status;
-}
-
-static Status status_of(int qhull_error) { return qhull_error == qh_ERRmem ? STATUS_NO_MEMORY : STATUS_NO_HULL; }
-
-/* Outside its own calls, Qhull ends the process on an error unless it has somewhere to jump to. */
-static Status copy_faces_guarded(Run *run, Polyhedron *shape)
-{
-    if (setjmp(run->qh.errexit)) return STATUS_NO_MEMORY;
-    run->qh.NOerrexit = False;
-    return copy_faces(run, shape);
-}
-
-static Status run_qhull(Run *run, FaceStyle style, int max_vertices, Polyhedron *shape)
-{
-    char command[64], discarded[64];
-    const char *faces = style == FACES_MERGED ? MERGE_OPTION : "QJ";
-    if (max_vertices > 0) (void)snprintf(command, sizeof command, "qhull Pp %s Q9 TA%d", faces, max_vertices - 4);
-    else (void)snprintf(command, sizeof command, "qhull Pp %s", faces);
-    FILE *silent = fmemopen(discarded, sizeof discarded, "w");
-    if (!silent) return STATUS_NO_MEMORY;
-
-    qhT *qh = &run->qh;
-    run->style = style;
-    qh_zero(qh, silent);
-    int error = qh_new_qhull(qh, 3, run->count, &run->stretched->x, False, command, NULL, silent);
-    double moved = style == FACES_MERGED ? qh->max_outside - qh->min_vertex : qh->JOGGLEmax;
-    Status status = error                     ? status_of(error)
-                    : moved > 0.8 * HULL_FUZZ ? STATUS_NO_HULL
-                                              : copy_faces_guarded(run, shape);
-
-    int pieces, bytes;
-    qh->NOerrexit = True;
-    qh_freeqhull(qh, !qh_ALL);
-    qh_memfreeshort(qh, &pieces, &bytes);
-    (void)fclose(silent);
-    return status;
-}
-
-/* A flat set becomes a thin prism: each point stands once on either side. */
-static void stretch(Run *run, const Vec3 *points, int count, const Polyhedron *shape)
-{
-    for (int i = 0; i < run->count; i++) {
-        run->exact[i] = sub(points[i % count], shape->origin);
-        Vec3 p = over(sub(rotate(&run->bounds.axes, run->exact[i]), run->bounds.middle), run->bounds.half);
-        if (shape->thickened) {
-            p.z = i < count ? -1 : 1;
-            run->exact[i] = shrunk(&run->bounds, p);
-        }
-        run->stretched[i] = p;
-    }
-}
-
-static void keep_only_vertices(Run *run)
-{
-    int kept = 0;
-    for (int i = 0; i < run->count; i++) {
-        if (run->vertex_of_point[i] < 0) continue;
-        run->stretched[kept] = run->stretched[i];
-        run->exact[kept++] = run->exact[i];
-    }
-    run->count = kept;
-}
-
-/* A joggled hull first sifts a set that is too large to merge, or that is to be cut down. */
-static Status find_faces(Run *run, FaceStyle style, int max_vertices, Polyhedron *shape)
-{
-    if (style == FACES_JOGGLED || max_vertices > 0 || run->count > MAX_POINTS_TO_MERGE) {
-        Status status = run_qhull(run, FACES_JOGGLED, max_vertices, shape);
-        if (status != STATUS_OK || style == FACES_JOGGLED || shape->vertex_count > MAX_POINTS_TO_MERGE) return status;
-        keep_only_vertices(run);
-        ods_polyhedron_free(shape);
-    }
-    return run_qhull(run, FACES_MERGED, 0, shape);
-}
-
-Status ods_polyhedron_from_points(const Vec3 *points, int count, FaceStyle style, int max_vertices, Polyhedron *shape)
+Status ods_polyhedron_from_points(const Vec3 *points, int count, int max_vertices, Polyhedron *shape, Arena *arena)
 {
     *shape = (Polyhedron){0};
-    Status status = measure(points, count, shape);
+    Cloud cloud = {.points = arena_take(arena, count, sizeof(Vec3)), .count = count};
+    Status status = cloud.points ? center_points(points, &cloud, shape) : STATUS_NO_MEMORY;
     if (status != STATUS_OK) return status;
-    Bounds bounds = fitted_bounds(points, count, shape);
-    int thin_directions = thicken(&bounds, shape->size);
-    shape->thickened = thin_directions > 0;
-    if (thin_directions > 1) return box_faces(&bounds, shape);
+    find_simplex(&cloud);
+    shape->size = cloud.radius;
+    shape->is_flat = cloud.thickness <= max(2 * THICKENING * cloud.radius, HULL_SMALLEST);
+    if (cloud.thickness > max(MIN_THICKNESS * cloud.radius, HULL_SMALLEST))
+        return build_solid(&cloud, max_vertices, shape, arena);
 
-    Run *run = calloc(1, sizeof *run);
-    if (!run) return STATUS_NO_MEMORY;
-    run->bounds = bounds;
-    run->count = shape->thickened ? 2 * count : count;
-    run->stretched = calloc(2 * (size_t)run->count, sizeof *run->stretched);
-    run->vertex_of_point = calloc((size_t)run->count, sizeof *run->vertex_of_point);
-    status = STATUS_NO_MEMORY;
-    if (run->stretched && run->vertex_of_point) {
-        run->exact = run->stretched + run->count;
-        stretch(run, points, count, shape);
-        status = find_faces(run, style, max_vertices, shape);
-    }
-    free(run->stretched);
-    free(run->vertex_of_point);
-    free(run);
+    Mat3 axes = fitted_axes(&cloud);
+    Vec3 middle;
+    status = thicken(&cloud, &axes, &middle, arena);
+    if (status == STATUS_OK) status = build_solid(&cloud, cloud.count, shape, arena);
+    if (status == STATUS_OK) turn_back(shape, &axes, middle);
     return status;
-}
-
-Status ods_polyhedron_from_box(Vec3 half_lengths, Polyhedron *shape)
-{
-    *shape = (Polyhedron){0};
-    if (!in_range(half_lengths, HULL_LARGEST)) return STATUS_BAD_POINTS;
-    Bounds bounds = {IDENTITY, {0, 0, 0}, {fabs(half_lengths.x), fabs(half_lengths.y), fabs(half_lengths.z)}};
-    shape->size = length(half_lengths);
-    shape->thickened = thicken(&bounds, shape->size) > 0;
-    return box_faces(&bounds, shape);
 }

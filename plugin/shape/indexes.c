@@ -1,33 +1,95 @@
 #include "shape/indexes.h"
 
-static int climb_from(const Hull *hull, const Topology *topology, int vertex, Vec3 direction)
+#include <string.h>
+
+/* ---- the order of the faces ---- */
+
+/* The place of a direction along a Hilbert curve through each face of a cube map, with 2^levels cells along a side. */
+static uint32_t curve_place(Vec3 direction, int levels)
+{
+    uint32_t x = (uint32_t)cube_map_cell(1 << levels, direction); /* the loop reads only the lowest bits of x and y */
+    uint32_t y = x >> levels;
+    uint32_t place = y >> levels;
+    for (int level = levels - 1; level >= 0; level--) {
+        uint32_t right = x >> level & 1;
+        uint32_t up = y >> level & 1;
+        place = 4 * place + (3 * right ^ up);
+        /* The curve enters a lower quarter mirrored: x and y change places, and on the right they are reversed. */
+        uint32_t change = (x ^ y ^ (0 - right)) & (up - 1);
+        x ^= change;
+        y ^= change;
+    }
+    return place;
+}
+
+/* One pass of a radix sort, by the byte at `shift`. */
+static void sort_by_byte(const uint64_t *from, uint64_t *to, int count, int shift)
+{
+    int32_t first[257] = {0};
+    for (int i = 0; i < count; i++) first[(from[i] >> shift & 255) + 1]++;
+    for (int i = 1; i < 256; i++) first[i] += first[i - 1];
+    for (int i = 0; i < count; i++) to[first[from[i] >> shift & 255]++] = from[i];
+}
+
+bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *arena)
+{
+    uint64_t *keys = arena_take(arena, count, sizeof *keys); /* a place above an index */
+    uint64_t *sorted = arena_take(arena, count, sizeof *sorted);
+    Vec3 *old_directions = arena_take(arena, count, sizeof *old_directions);
+    int32_t *old_labels = arena_take(arena, count, sizeof *old_labels);
+    if (arena->failed) return false;
+    /* Fine enough even for a prism, whose normals all lie on one line round the cube. A place has at most 23 bits. */
+    int levels = count < 1 << 13 ? highest_bit((uint64_t)count) - 3 : 10;
+    for (int i = 0; i < count; i++) keys[i] = (uint64_t)curve_place(directions[i], levels) << 32 | (uint32_t)i;
+    sort_by_byte(keys, sorted, count, 32);
+    sort_by_byte(sorted, keys, count, 40);
+    sort_by_byte(keys, sorted, count, 48);
+    memcpy(old_directions, directions, (size_t)count * sizeof *directions);
+    memcpy(old_labels, labels, (size_t)count * sizeof *labels);
+    for (int i = 0; i < count; i++) {
+        directions[i] = old_directions[(uint32_t)sorted[i]];
+        labels[i] = old_labels[(uint32_t)sorted[i]];
+    }
+    return true;
+}
+
+/* ---- the cube map ---- */
+
+static int climb_from(const Hull *hull, int vertex, Vec3 direction)
 {
     double height = dot(direction, hull->vertices[vertex]);
     for (int last = -1; last != vertex;) {
         last = vertex;
-        for (int i = topology->first_in_fan[last]; i < topology->first_in_fan[last + 1]; i++) {
-            int next = topology->head[topology->fans[i]];
+        AROUND_VERTEX (half_edge, hull->edges, hull->vertex_starts[last]) {
+            int next = head_of(hull->edges, half_edge);
             double next_height = dot(direction, hull->vertices[next]);
-            if (next_height > height) height = next_height, vertex = next;
+            vertex += (next - vertex) & -(next_height > height);
+            height = max(next_height, height);
         }
     }
     return vertex;
 }
 
-static void add_cube_map(Hull *hull, const Topology *topology)
+/* Goes to and fro over each face of the cube, so that each climb is short. */
+static void add_cube_map(Hull *hull)
 {
-    int side = hull->cube_map_size, vertex = 0;
-    for (int cell = 0; cell < 6 * side * side; cell++) {
-        int cube_face = cell / (side * side), axis = cube_face / 2, row = cell / side % side;
-        int column = row % 2 ? side - 1 - cell % side : cell % side; /* to and fro, for short climbs */
-        double parts[3];
-        parts[axis] = cube_face % 2 ? -1 : 1;
-        parts[(axis + 1) % 3] = (2.0 * row + 1) / side - 1;
-        parts[(axis + 2) % 3] = (2.0 * column + 1) / side - 1;
-        Vec3 direction = {parts[0], parts[1], parts[2]};
-        hull->cube_map[cube_map_cell(side, direction)] = vertex = climb_from(hull, topology, vertex, direction);
-    }
+    int size = hull->cube_map_size;
+    int vertex = 0;
+    for (int cube_face = 0; cube_face < 6; cube_face++)
+        for (int row = 0; row < size; row++)
+            for (int i = 0; i < size; i++) {
+                int axis = cube_face / 2;
+                int column = row % 2 ? size - 1 - i : i;
+                double parts[3];
+                parts[axis] = cube_face % 2 ? -size : size;
+                parts[(axis + 1) % 3] = 2 * row + 1 - size;
+                parts[(axis + 2) % 3] = 2 * column + 1 - size;
+                vertex = climb_from(hull, vertex, (Vec3){parts[0], parts[1], parts[2]});
+                hull->cube_map[(cube_face * size + row) * size + column] = vertex;
+            }
 }
+
+/* ---- the cones ---- */
 
 /* Entry i stands for a face, or for one end of an edge's arc. */
 static const Face *face_of_entry(const Hull *hull, bool edges, int i)
@@ -47,7 +109,10 @@ static void set_cone(const Hull *hull, bool edges, int first, int end, ConeBlock
         cosine = min(cosine, dot(axis, face_of_entry(hull, edges, i)->normal) - CONE_MARGIN);
         min_offset = min(min_offset, face_of_entry(hull, edges, i)->offset);
     }
-    if (cosine <= 0) cosine = -1, axis = (Vec3){0, 0, 0};
+    if (cosine <= 0) {
+        cosine = -1;
+        axis = (Vec3){0, 0, 0};
+    }
     block_set(&cones->axis, lane, axis);
     cones->cosine[lane] = (float)cosine;
     cones->sine[lane] = (float)sqrt(1 - cosine * cosine);
@@ -58,15 +123,16 @@ static void add_cones(Hull *hull, bool edges)
 {
     ConeBlock *cones = edges ? hull->edge_cones : hull->face_cones;
     int count = edges ? hull->edge_count : hull->face_count, ends = edges ? 2 : 1;
-    for (int i = 0; cone_blocks(count) > 0 && i < blocks_for(count); i++) {
-        int end = (i + 1) * LANES < count ? (i + 1) * LANES : count;
-        set_cone(hull, edges, ends * i * LANES, ends * end, &cones[block_of(i)], lane_of(i));
+    for (int i = 0; i < LANES * cone_blocks(count); i++) {
+        int block = clamped_index(i, blocks_for(count));
+        int end = (block + 1) * LANES < count ? (block + 1) * LANES : count;
+        set_cone(hull, edges, ends * block * LANES, ends * end, &cones[block_of(i)], lane_of(i));
     }
 }
 
-void ods_hull_add_indexes(Hull *hull, const Topology *topology)
+void ods_add_indexes(Hull *hull)
 {
-    add_cube_map(hull, topology);
+    add_cube_map(hull);
     add_cones(hull, false);
     add_cones(hull, true);
 }

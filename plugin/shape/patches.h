@@ -2,23 +2,16 @@
 #ifndef ODESAT_SHAPE_PATCHES_H
 #define ODESAT_SHAPE_PATCHES_H
 
-#include "shape/topology.h"
+#include "shape/hull.h"
 
+/* As in a hull. A face that is in none is its own patch and outline. */
 typedef struct {
-    int32_t next;         /* a circular list of the patch's faces */
-    int32_t leader;       /* its largest face; the rest is set for that one only */
-    int32_t first, count; /* of the outline's corners; a count of 0 stands for the face's own */
-    bool warped, ragged, pointed;
-} PatchMember;
-
-typedef struct {
-    PatchMember *members; /* for each face */
-    int32_t *corners;     /* vertex numbers */
-    int corner_count, outline_count;
+    Patch *patches;
+    int count;
+    int32_t *lists;
+    int list_length;
 } Patches;
 
-/* Free them even if this fails. */
-Status ods_patches_of(const Polyhedron *shape, const Topology *topology, Patches *patches);
-void ods_patches_free(Patches *patches);
+Status ods_find_patches(const Polyhedron *shape, Patches *patches, Arena *arena);
 
 #endif

@@ -1,278 +1,354 @@
 #include "shape/store.h"
+#include "shape/tables.h"
 
-#include <stdlib.h>
+enum { MIN_SLOTS = 64, AGE_CLASSES = 65 };
 
-enum {
-    FIRST_BUDGET = 16 << 20,
-    FIRST_BUCKETS = 64,
-    HINTS_PER_BUCKET = 8,
-    /* Enough to remember most of 100,000 evictions, in 1 MiB. */
-    MAX_GHOSTS = 1 << 18,
-    AGE_CLASSES = 64
-};
+#define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 
-static uint64_t mix(uint64_t hash, uint64_t word)
+/* ---- the index ---- */
+
+/* Four chains, so that the multiplications overlap. */
+static uint64_t fingerprint_of(Points points)
 {
-    hash = (hash ^ word) * UINT64_C(0xD6E8FEB86659FD93);
-    hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 29;
-}
-
-static uint64_t fingerprint_of(Source source)
-{
-    const unsigned char *bytes = source.data;
-    size_t size = source_bytes(source), done = 0;
-    uint64_t lanes[4] = {source.count, source.kind, 2, 3}, words[4];
+    const unsigned char *bytes = points.data;
+    size_t size = bytes_of_points(points);
+    uint64_t chains[4] = {points.count, points.single, 2, 3};
+    uint64_t words[4];
+    size_t done = 0;
     for (; done + sizeof words <= size; done += sizeof words) {
         memcpy(words, bytes + done, sizeof words);
-        for (int i = 0; i < 4; i++) lanes[i] = mix(lanes[i], words[i]);
+        for (int i = 0; i < 4; i++) chains[i] = mix_bits(chains[i], words[i]);
     }
     memset(words, 0, sizeof words);
     memcpy(words, bytes + done, size - done);
     uint64_t hash = 1;
-    for (int i = 0; i < 4; i++) hash = mix(hash, mix(lanes[i], words[i]));
+    for (int i = 0; i < 4; i++) hash = mix_bits(hash, mix_bits(chains[i], words[i]));
     return hash;
 }
 
-static size_t header_bytes(Source source) { return aligned_size(sizeof(StoredHull) + source_bytes(source)); }
-
-static size_t bytes_of(const StoredHull *stored)
+/* Without the lock, this may miss a hull while the index is being rewritten. */
+static StoredHull *look_up(HullStore *store, Points points, uint64_t fingerprint)
 {
-    return header_bytes((Source){NULL, stored->count, stored->kind}) + (stored->hull ? stored->hull->bytes : 0);
-}
-
-static size_t table_bytes(size_t buckets) { return buckets * (sizeof(StoredHull *) + HINTS_PER_BUCKET * sizeof(Hint)); }
-
-static size_t total_bytes(const HullStore *store)
-{
-    return store->hull_bytes + store->scratch_bytes + table_bytes(store->bucket_count) +
-           store->ghost_count * sizeof *store->ghosts;
-}
-
-static bool fits(const HullStore *store, size_t more) { return total_bytes(store) + more <= store->limit; }
-
-static StoredHull **bucket_of(const HullStore *store, uint64_t fingerprint)
-{
-    return &store->buckets[fingerprint & (store->bucket_count - 1)];
-}
-
-static void link_hull(HullStore *store, StoredHull *stored)
-{
-    StoredHull **bucket = bucket_of(store, stored->fingerprint);
-    stored->next = *bucket;
-    *bucket = stored;
-}
-
-static bool resize_tables(HullStore *store, size_t bucket_count)
-{
-    StoredHull **buckets = calloc(bucket_count, sizeof(StoredHull *)), **old = store->buckets;
-    Hint *hints = calloc(HINTS_PER_BUCKET * bucket_count, sizeof *hints);
-    if (!buckets || !hints) {
-        free(buckets);
-        free(hints);
-        return false;
+    HullIndex *index = atomic_load_explicit(&store->index, memory_order_acquire);
+    for (size_t i = 0; index && i <= index->mask; i++) {
+        StoredHull *stored = atomic_load_explicit(&index->slots[(fingerprint + i) & index->mask], memory_order_acquire);
+        if (!stored || (stored->fingerprint == fingerprint && holds_points(stored, points, false))) return stored;
     }
-    size_t old_count = store->bucket_count;
-    free(store->hints);
-    store->hints = hints;
-    store->hint_mask = HINTS_PER_BUCKET * bucket_count - 2;
-    store->buckets = buckets;
-    store->bucket_count = bucket_count;
-    for (size_t i = 0; i < old_count; i++)
-        for (StoredHull *stored = old[i], *next; stored; stored = next) {
-            next = stored->next;
-            link_hull(store, stored);
-        }
-    free(old);
-    return true;
+    return NULL;
 }
 
-/* ---- eviction ---- */
-
-static uint32_t *ghost_of(const HullStore *store, uint64_t fingerprint)
+static void add_to_index(HullIndex *index, StoredHull *stored)
 {
-    return &store->ghosts[fingerprint & (store->ghost_count - 1)];
+    size_t slot = stored->fingerprint & index->mask;
+    while (LOAD(index->slots[slot])) slot = (slot + 1) & index->mask;
+    atomic_store_explicit(&index->slots[slot], stored, memory_order_release);
 }
 
-static uint32_t ghost_mark(uint64_t fingerprint) { return (uint32_t)(fingerprint >> 32) | 1; }
-
-static int age_class(const HullStore *store, const StoredHull *stored)
+static void retire(Retired **list, Retired *item, const HullStore *store)
 {
-    uint64_t age = store->clock - stored->last_use;
-    return age ? highest_bit(age) + 1 : 0;
+    item->epoch = LOAD(store->epoch) + 1;
+    item->next = *list;
+    *list = item;
 }
 
-/* The oldest class that can stay within `room`. Class 0, the hull that the caller holds, always stays. */
-static int oldest_kept(const HullStore *store, size_t room)
+/* Indexes the hulls anew, with room for `count`. If memory is short, the old table serves. */
+static void rewrite_index(HullStore *store, size_t count)
 {
-    size_t bytes[AGE_CLASSES + 1] = {0};
-    for (size_t i = 0; i < store->bucket_count; i++)
-        for (const StoredHull *stored = store->buckets[i]; stored; stored = stored->next)
-            bytes[age_class(store, stored)] += bytes_of(stored);
-    int oldest = 0;
-    for (size_t sum = bytes[0]; oldest < AGE_CLASSES && (sum += bytes[oldest + 1]) <= room;) oldest++;
-    return oldest;
+    HullIndex *old = LOAD(store->index);
+    size_t slots = MIN_SLOTS;
+    while (slots < 3 * count) slots *= 2;
+    HullIndex *index = NULL;
+    if (count > 0 && (!old || old->mask != slots - 1)) index = calloc(1, sizeof *index + slots * sizeof *index->slots);
+    if (index) index->mask = slots - 1;
+    else if (count > 0 && old) index = old;
+    for (size_t i = 0; old && index == old && i <= old->mask; i++) STORE(old->slots[i], NULL);
+    for (Retired *item = store->hulls; index && item; item = item->next) add_to_index(index, (StoredHull *)item);
+    atomic_store_explicit(&store->index, index, memory_order_release);
+    if (old && old != index) retire(&store->retired_indexes, &old->link, store);
 }
 
-static void evict_beyond(HullStore *store, int oldest)
+static bool has_free_slots(const HullStore *store)
 {
-    for (size_t i = 0; i < store->bucket_count; i++)
-        for (StoredHull **link = &store->buckets[i], *stored; (stored = *link);) {
-            if (age_class(store, stored) <= oldest) {
-                link = &stored->next;
-                continue;
-            }
-            if (store->ghosts) *ghost_of(store, stored->fingerprint) = ghost_mark(stored->fingerprint);
-            *link = stored->next;
-            store->hull_bytes -= bytes_of(stored);
-            store->count--;
-            tally(store->counters, COUNT_HULLS_EVICTED, 1);
-            free(stored->hull);
-            free(stored);
-        }
+    const HullIndex *index = LOAD(store->index);
+    return index && 2 * store->count < index->mask;
 }
 
-static void evict_down_to(HullStore *store, size_t room)
+/* ---- evicting, under the lock ---- */
+
+static Hull *tables_of(const StoredHull *stored)
 {
-    if (!store->ghosts && store->budget < store->limit) { /* otherwise there is no room to grow into */
-        store->ghosts = calloc(MAX_GHOSTS, sizeof *store->ghosts);
-        store->ghost_count = store->ghosts ? MAX_GHOSTS : 0;
+    const Hull *hull = LOAD(stored->hull);
+    return hull == stored->lean ? NULL : (Hull *)hull;
+}
+
+static void free_hull(StoredHull *stored)
+{
+    free(tables_of(stored));
+    free(stored->lean);
+    free(stored);
+}
+
+static void free_up_to(Retired **link, uint64_t epoch, bool are_hulls)
+{
+    while (*link && (*link)->epoch > epoch) link = &(*link)->next; /* the newest come first */
+    for (Retired *item = *link; item; item = *link) {
+        *link = item->next;
+        if (are_hulls) free_hull((StoredHull *)item);
+        else free(item);
     }
-    evict_beyond(store, oldest_kept(store, room));
-    memset(store->hints, 0, (store->hint_mask + 2) * sizeof *store->hints);
 }
 
-/* A hull that comes back shows that the budget is too small for the program's live hulls. */
-static void grow_if_returning(HullStore *store, uint64_t fingerprint, size_t bytes)
+static void free_retired(HullStore *store)
 {
-    if (!store->ghosts || *ghost_of(store, fingerprint) != ghost_mark(fingerprint)) return;
-    *ghost_of(store, fingerprint) = 0;
-    store->budget += store->budget < store->limit - 3 * bytes ? 3 * bytes : 0;
+    uint64_t oldest = LOAD(store->epoch);
+    for (Visitor *visitor = store->visitors; visitor; visitor = visitor->next) {
+        uint64_t epoch = atomic_load(&visitor->epoch);
+        if (epoch != 0 && epoch < oldest) oldest = epoch;
+    }
+    free_up_to(&store->retired_hulls, oldest, true);
+    free_up_to(&store->retired_indexes, oldest, false);
 }
 
-static bool make_room(HullStore *store, size_t bytes, size_t scratch)
+/* A class for each doubling of the idle time. */
+static int age_class(const StoredHull *stored, uint64_t now)
 {
-    size_t more = bytes + (scratch > store->scratch_bytes ? scratch - store->scratch_bytes : 0);
-    if (store->hull_bytes + bytes > store->budget || !fits(store, more)) evict_down_to(store, store->hull_bytes / 2);
-    if (!fits(store, more)) evict_down_to(store, 0);
-    return fits(store, more);
+    return highest_bit(ods_idle_time(&stored->usage, now) | 1);
 }
 
-/* ---- building ---- */
+/* Which hulls a sweep evicts: those that are overdue, and those from some age up. */
+typedef struct {
+    uint64_t now;
+    uint64_t grace;
+    int min_age_class;
+} Sweep;
 
-static Vec3 point_of(Source source, uint32_t index)
+static bool must_go(const StoredHull *stored, const Sweep *sweep)
 {
-    const float *single = (const float *)source.data + 3 * (size_t)index;
-    const double *twice = (const double *)source.data + 3 * (size_t)index;
-    if (source.kind & SOURCE_FLOATS) return (Vec3){single[0], single[1], single[2]};
-    return (Vec3){twice[0], twice[1], twice[2]};
+    return stored->owners == 0 && (stored->is_disowned || age_class(stored, sweep->now) >= sweep->min_age_class ||
+                                   ods_is_overdue(&stored->usage, sweep->now, sweep->grace));
 }
 
-static Status build(Source source, Hull **hull)
+static size_t evict(HullStore *store, Sweep sweep)
 {
-    if (source.kind >= SOURCE_BOX_DOUBLES) return ods_hull_from_box(scaled(point_of(source, 0), 0.5), hull);
-    Vec3 *points = malloc(source.count * sizeof *points);
-    if (!points) return STATUS_NO_MEMORY;
-    for (uint32_t i = 0; i < source.count; i++) points[i] = point_of(source, i);
-    Status status = ods_hull_from_points(points, (int)source.count, hull);
-    free(points);
+    size_t evicted = 0;
+    for (Retired **link = &store->hulls; *link;) {
+        StoredHull *stored = (StoredHull *)*link;
+        if (!must_go(stored, &sweep)) {
+            link = &stored->link.next;
+            continue;
+        }
+        *link = stored->link.next;
+        stored->is_retired = true;
+        store->bytes -= stored->bytes;
+        store->table_bytes -= tables_of(stored) ? tables_of(stored)->bytes : 0;
+        retire(&store->retired_hulls, &stored->link, store);
+        evicted++;
+    }
+    store->count -= evicted;
+    store->disowned_count = 0;
+    if (evicted > 0) {
+        rewrite_index(store, store->count);
+        atomic_fetch_add(&store->epoch, 1);
+    }
+    free_retired(store);
+    ods_history_follow(&store->history, store->limit / 8 > SMALL_STORE_BYTES ? LOAD(store->bytes) : 0);
+    return evicted;
+}
+
+/* The youngest class that must go, if the rest is to fit in `room`. */
+static int first_class_beyond(const HullStore *store, uint64_t now, size_t room)
+{
+    size_t bytes[AGE_CLASSES] = {0};
+    for (const Retired *item = store->hulls; item; item = item->next) {
+        const StoredHull *stored = (const StoredHull *)item;
+        bytes[age_class(stored, now)] += stored->owners ? 0 : stored->bytes;
+    }
+    int age = 0;
+    for (size_t sum = bytes[0]; sum <= room && age < AGE_CLASSES - 1; sum += bytes[age]) age++;
+    return age;
+}
+
+/* A sweep reads every hull, so the more there are, the longer it is until the next. */
+static size_t sweep_if_due(HullStore *store, uint64_t now)
+{
+    size_t bytes = LOAD(store->bytes);
+    size_t evicted = 0;
+    if (bytes > store->limit) {
+        evicted = evict(store, (Sweep){now, UINT64_MAX / 2, first_class_beyond(store, now, store->limit / 4 * 3)});
+    } else if (now < LOAD(store->next_sweep)) {
+        return 0;
+    } else if (bytes > SMALL_STORE_BYTES) {
+        evicted = evict(store, (Sweep){now, ods_history_take_grace(&store->history, store->count, bytes), AGE_CLASSES});
+    } else {
+        free_retired(store);
+    }
+    uint64_t wait = LOAD(store->bytes) / BYTES_A_TICK / 4;
+    STORE(store->next_sweep, now + MIN_GRACE / 4 + wait);
+    return evicted;
+}
+
+size_t ods_store_tidy(HullStore *store, uint64_t queries)
+{
+    uint64_t now = atomic_fetch_add_explicit(&store->clock, queries, memory_order_relaxed) + queries;
+    if (now < LOAD(store->next_sweep) && LOAD(store->bytes) <= store->limit) return 0;
+    mutex_lock(&store->lock);
+    size_t evicted = sweep_if_due(store, now);
+    mutex_unlock(&store->lock);
+    return evicted;
+}
+
+size_t ods_store_purge(HullStore *store)
+{
+    mutex_lock(&store->lock);
+    size_t evicted = evict(store, (Sweep){LOAD(store->clock), 0, 0});
+    mutex_unlock(&store->lock);
+    return evicted;
+}
+
+/* ---- adding ---- */
+
+static Status build_hull(Points points, Hull **hull)
+{
+    Arena arena;
+    arena_open(&arena);
+    Vec3 *copy = arena_take(&arena, (int)points.count, sizeof *copy);
+    for (uint32_t i = 0; copy && i < points.count; i++) copy[i] = point_at(points, i);
+    Status status = copy ? ods_hull_from_points(copy, (int)points.count, hull, &arena) : STATUS_NO_MEMORY;
+    ods_arena_close(&arena);
     return status;
 }
 
-static bool reserve_scratch(HullStore *store, size_t bytes)
+/* A hull that is too large leaves an entry too, or every call would build it again. */
+static Status build_entry(Points points, uint64_t fingerprint, size_t max_bytes, StoredHull **result)
 {
-    if (bytes <= store->scratch_bytes) return true;
-    char *scratch = aligned_alloc(BLOCK_ALIGNMENT, bytes);
-    if (!scratch) return false;
-    free(store->scratch);
-    store->scratch = scratch;
-    store->scratch_bytes = bytes;
-    return true;
-}
-
-/* Gives the entry its hull. A lasting failure stays in the entry, or every call would run Qhull again. */
-static Status complete(HullStore *store, Source source, StoredHull *stored)
-{
-    Status status = build(source, &stored->hull);
-    if (status == STATUS_NO_MEMORY) return status;
-    if (status == STATUS_OK) {
-        size_t scratch = 2 * stored->hull->scratch_bytes;
-        tally(store->counters, COUNT_HULLS_BUILT, 1);
-        if (bytes_of(stored) <= store->limit / 4) grow_if_returning(store, stored->fingerprint, bytes_of(stored));
-        /* With a quarter each, any two hulls and their scratch fit, whatever came before. */
-        if (bytes_of(stored) > store->limit / 4 || !make_room(store, bytes_of(stored), scratch))
-            status = STATUS_OVER_LIMIT;
-        else if (reserve_scratch(store, scratch)) return STATUS_OK;
-        else status = STATUS_NO_MEMORY;
-        free(stored->hull);
-        stored->hull = NULL;
-    }
-    stored->status = status;
-    return status != STATUS_NO_MEMORY && make_room(store, bytes_of(stored), 0) ? STATUS_OK : status;
-}
-
-static Status insert(HullStore *store, Source source, uint64_t fingerprint, StoredHull **result)
-{
-    if (header_bytes(source) > store->limit / 4) return STATUS_OVER_LIMIT;
-    StoredHull *stored = aligned_alloc(BLOCK_ALIGNMENT, header_bytes(source));
+    size_t bytes = sizeof(StoredHull) + BLOCK_ALIGNMENT + bytes_of_points(points);
+    if (bytes > max_bytes) return STATUS_OVER_LIMIT;
+    StoredHull *stored = *result = malloc(bytes);
     if (!stored) return STATUS_NO_MEMORY;
-    *stored = (StoredHull){.fingerprint = fingerprint, .count = source.count, .kind = source.kind};
-    memcpy(stored->contents, source.data, source_bytes(source));
-    Status status = complete(store, source, stored);
+    *stored = (StoredHull){.points = points, .fingerprint = fingerprint, .bytes = bytes};
+    stored->points.data = memcpy(aligned_start(stored, sizeof *stored), points.data, bytes_of_points(points));
+    Status status = build_hull(stored->points, &stored->lean);
     if (status != STATUS_OK) {
         free(stored);
         return status;
     }
-    link_hull(store, stored);
-    store->hull_bytes += bytes_of(stored);
-    size_t tables = table_bytes(store->bucket_count);
-    if (++store->count > store->bucket_count && tables < store->limit / 32 && fits(store, tables))
-        resize_tables(store, 2 * store->bucket_count);
-    *result = stored;
-    return STATUS_OK;
-}
-
-Status ods_store_fetch(HullStore *store, Source source, StoredHull **result)
-{
-    if (source.count == 0 || !source.data) return STATUS_EMPTY;
-    if (source.count > HULL_MAX_POINTS) return STATUS_TOO_MANY_POINTS;
-    uint64_t fingerprint = fingerprint_of(source);
-    StoredHull *stored = *bucket_of(store, fingerprint);
-    while (stored && !(stored->fingerprint == fingerprint && holds(stored, source, false))) stored = stored->next;
-    if (!stored) {
-        Status status = insert(store, source, fingerprint, &stored);
-        counter_set(store->counters, COUNT_HULL_BYTES, total_bytes(store));
-        if (status != STATUS_OK) return status;
+    if (stored->lean->bytes > max_bytes - bytes) {
+        free(stored->lean);
+        stored->lean = NULL;
     }
-    stored->last_use = ++store->clock;
-    if (!stored->hull) return stored->status;
-
-    Hint *hints = hint_set(store, source.data);
-    if (hints[0].address != source.data) hints[1] = hints[0];
-    hints[0] = (Hint){source.data, stored};
-    *result = stored;
+    stored->bytes += stored->lean ? stored->lean->bytes : 0;
+    STORE(stored->hull, stored->lean);
     return STATUS_OK;
 }
 
-bool ods_store_open(HullStore *store, size_t limit, bool trusted, Counters *counters)
+/* Under the lock. Returns the entry to use, which is another if a second thread built it sooner; or null. */
+static StoredHull *insert(HullStore *store, StoredHull *stored, const void *array, const void *geom)
 {
-    *store = (HullStore){.budget = limit / 2 <= FIRST_BUDGET ? limit : FIRST_BUDGET,
-                         .limit = limit,
-                         .trusted = trusted,
-                         .counters = counters};
-    return resize_tables(store, FIRST_BUCKETS);
+    StoredHull *rival = look_up(store, stored->points, stored->fingerprint);
+    if (rival && !rival->lean && stored->lean) rival = NULL;
+    if (!rival && !has_free_slots(store)) rewrite_index(store, store->count + 1);
+    if (rival || !has_free_slots(store)) {
+        free_hull(stored);
+        return rival;
+    }
+    uint64_t now = atomic_fetch_add_explicit(&store->clock, stored->bytes / BYTES_A_TICK, memory_order_relaxed);
+    now += stored->bytes / BYTES_A_TICK;
+    STORE(stored->usage.last_use, now);
+    STORE(stored->usage.longest_rest, ods_history_note_build(&store->history, array, geom, stored->fingerprint, now));
+    stored->link.next = store->hulls;
+    store->hulls = &stored->link;
+    store->count++;
+    STORE(store->bytes, LOAD(store->bytes) + stored->bytes);
+    add_to_index(LOAD(store->index), stored);
+    return stored;
 }
 
-void ods_store_close(HullStore *store)
+Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t max_bytes, StoredHull **stored,
+                       bool *built)
 {
-    for (size_t i = 0; i < store->bucket_count; i++)
-        for (StoredHull *stored = store->buckets[i], *next; stored; stored = next) {
-            next = stored->next;
-            free(stored->hull);
-            free(stored);
-        }
-    free(store->buckets);
-    free(store->hints);
-    free(store->ghosts);
-    free(store->scratch);
+    uint64_t fingerprint = fingerprint_of(points);
+    *stored = look_up(store, points, fingerprint);
+    if (*stored) return STATUS_OK;
+    Status status = build_entry(points, fingerprint, max_bytes, stored);
+    if (status != STATUS_OK) return status;
+    *built = true;
+    mutex_lock(&store->lock);
+    *stored = insert(store, *stored, points.data, geom);
+    mutex_unlock(&store->lock);
+    return *stored ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+/* Tables pay only while they are in the processor's cache, so they share a fixed budget. A huge hull needs them anyway,
+ * or each search would take time in proportion to its size. */
+static bool earns_tables(HullStore *store, StoredHull *stored, const Hull *lean)
+{
+    enum { TIMES_AS_LARGE = 3 };
+    if (LOAD(store->bytes) + TIMES_AS_LARGE * lean->bytes > store->limit / 4 * 3) return false;
+    if (lean->vertex_count > HULL_HUGE) return true;
+    uint32_t searches = LOAD(stored->searches);
+    if (searches < SEARCHES_TO_EARN_TABLES) STORE(stored->searches, searches + 1);
+    return searches == SEARCHES_TO_EARN_TABLES && LOAD(store->table_bytes) < TABLE_BUDGET_BYTES;
+}
+
+const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const Hull *lean)
+{
+    Hull *hull = earns_tables(store, stored, lean) ? ods_hull_with_tables(lean) : NULL;
+    if (!hull) return lean;
+    mutex_lock(&store->lock);
+    bool is_wanted = !stored->is_retired && !tables_of(stored);
+    if (is_wanted) {
+        stored->bytes += hull->bytes;
+        store->bytes += stored->owners ? 0 : hull->bytes;
+        store->table_bytes += hull->bytes;
+        atomic_store_explicit(&stored->hull, hull, memory_order_release);
+    }
+    mutex_unlock(&store->lock);
+    if (!is_wanted) free(hull);
+    return is_wanted ? hull : lean;
+}
+
+/* ---- hulls that the program owns ---- */
+
+Status ods_store_own(HullStore *store, Points points, StoredHull **result)
+{
+    Status status = build_entry(points, fingerprint_of(points), SIZE_MAX, result);
+    if (status != STATUS_OK) return status;
+    mutex_lock(&store->lock);
+    StoredHull *stored = *result = insert(store, *result, points.data, *result);
+    if (stored && stored->owners++ == 0) store->bytes -= stored->bytes;
+    mutex_unlock(&store->lock);
+    return stored ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+/* Evicts in batches, so that destroying all hulls takes linear time and leaves none. */
+void ods_store_disown(HullStore *store, StoredHull *stored)
+{
+    mutex_lock(&store->lock);
+    if (--stored->owners == 0) {
+        stored->is_disowned = true;
+        store->bytes += stored->bytes;
+        if (++store->disowned_count > store->count / 4)
+            evict(store, (Sweep){LOAD(store->clock), UINT64_MAX / 2, AGE_CLASSES});
+    }
+    mutex_unlock(&store->lock);
+}
+
+/* ---- visitors ---- */
+
+void ods_store_enter_visitor(HullStore *store, Visitor *visitor)
+{
+    mutex_lock(&store->lock);
+    visitor->next = store->visitors;
+    store->visitors = visitor;
+    mutex_unlock(&store->lock);
+}
+
+void ods_store_remove_visitor(HullStore *store, Visitor *visitor)
+{
+    mutex_lock(&store->lock);
+    Visitor **link = &store->visitors;
+    while (*link && *link != visitor) link = &(*link)->next;
+    if (*link) *link = visitor->next;
+    mutex_unlock(&store->lock);
 }

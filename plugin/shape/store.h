@@ -1,90 +1,113 @@
-/* One thread's prepared hulls, found by the contents of a geom's array.
+/* The prepared hulls of all threads, found by the contents of a geom's array.
  *
- * ODE reports neither edits nor deaths, so an address is only a hint, and every look-up compares all of
- * the contents. Old hulls are evicted; the store grows when evicted ones come back. */
+ * Hulls never change, so threads share them. Looking one up takes no lock; adding and evicting do. An evicted hull is
+ * freed once no query can still be reading it, by epoch-based reclamation (K. Fraser, 2004): each eviction starts a new
+ * epoch, and each query says in which epoch it began. No answer depends on what the store happens to hold. */
 #ifndef ODESAT_SHAPE_STORE_H
 #define ODESAT_SHAPE_STORE_H
 
-#include "base/counters.h"
 #include "shape/hull.h"
+#include "shape/retention.h"
+#include "shape/shape.h"
 
 #include <string.h>
 
-typedef enum { SOURCE_DOUBLES, SOURCE_FLOATS, SOURCE_BOX_DOUBLES, SOURCE_BOX_FLOATS } SourceKind;
-
-/* A geom's points, or a box's three side lengths as one point. */
-typedef struct {
-    const void *data;
-    uint32_t count;
-    SourceKind kind;
-} Source;
+/* The start of anything that a query may still be reading after it has left the store. */
+typedef struct Retired {
+    struct Retired *next;
+    uint64_t epoch; /* the first in which no query can find it */
+} Retired;
 
 typedef struct StoredHull {
-    Hull *hull;           /* null if `status` says why there is none */
-    uint64_t fingerprint; /* of the contents, so it is the same after an eviction */
-    uint64_t last_use;
-    uint32_t count;
-    SourceKind kind;
-    Status status;
-    struct StoredHull *next; /* in its bucket */
-    _Alignas(BLOCK_ALIGNMENT) unsigned char contents[];
+    Retired link;               /* in the list of all hulls, and then in that of retired ones */
+    _Atomic(const Hull *) hull; /* with tables if it has them; null if it was too large for the limit */
+    Points points;              /* a copy */
+    uint64_t fingerprint;       /* of the points, so it is the same after an eviction */
+    Usage usage;
+    _Atomic uint32_t searches; /* while it is lean; it stops counting at SEARCHES_TO_EARN_TABLES */
+    /* The rest is under the lock. */
+    Hull *lean;
+    size_t bytes;
+    uint32_t owners; /* hulls of the program's that hold it in the store */
+    bool is_disowned;
+    bool is_retired;
 } StoredHull;
 
+/* A hash table with linear probing. */
 typedef struct {
-    const void *address;
-    StoredHull *stored;
-} Hint;
+    Retired link;
+    size_t mask;
+    _Atomic(StoredHull *) slots[];
+} HullIndex;
+
+/* One thread's notice to the store. */
+typedef struct Visitor {
+    _Atomic uint64_t epoch; /* in which the present query began; 0 between queries */
+    struct Visitor *next;
+} Visitor;
 
 typedef struct {
-    Hint *hints; /* in sets of two */
-    size_t hint_mask;
-    uint64_t clock;
-    char *scratch; /* enough for a query about any two stored hulls */
-    size_t scratch_bytes;
+    /* Every query reads these, so they have a cache line of their own. */
+    _Alignas(CACHE_LINE) _Atomic uint64_t epoch;
+    _Atomic(HullIndex *) index;
 
-    StoredHull **buckets;
-    size_t bucket_count, count;
-    uint32_t *ghosts; /* fingerprints of evicted hulls */
-    size_t ghost_count;
-    size_t hull_bytes, budget, limit;
-    bool trusted; /* the program has promised that an array's contents never change */
-    Counters *counters;
+    _Alignas(CACHE_LINE) _Atomic uint64_t clock; /* see retention.h */
+    _Atomic uint64_t next_sweep;
+    _Atomic size_t bytes;       /* but for the hulls that the program owns */
+    _Atomic size_t table_bytes; /* of all hulls */
+    _Atomic size_t limit;
+
+    Mutex lock; /* for the rest, and for writing the above */
+    Retired *hulls;
+    size_t count;
+    size_t disowned_count;
+    Retired *retired_hulls;
+    Retired *retired_indexes;
+    Visitor *visitors;
+    History history;
 } HullStore;
 
-/* `limit` bounds all that the store holds. */
-bool ods_store_open(HullStore *store, size_t limit, bool trusted, Counters *counters);
-void ods_store_close(HullStore *store);
+#define EMPTY_STORE \
+    { \
+        .epoch = 1, .limit = SIZE_MAX, .lock = UNLOCKED_MUTEX \
+    }
 
-/* The slow half of store_find. */
-Status ods_store_fetch(HullStore *store, Source source, StoredHull **stored);
+void ods_store_enter_visitor(HullStore *store, Visitor *visitor);
+void ods_store_remove_visitor(HullStore *store, Visitor *visitor);
 
-ALWAYS_INLINE size_t source_bytes(Source source)
+/* ---- inside a query. What these return is valid until it ends. ---- */
+
+/* Finds the points' hull, or builds it. `geom` is who asks. A hull of more than `max_bytes` is left null. */
+Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t max_bytes, StoredHull **stored,
+                       bool *built);
+
+/* Notes a search of a lean hull. Returns the hull with tables if it has now earned them, and else the lean one. */
+const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const Hull *lean);
+
+/* ---- outside a query. Those that return a number return how many hulls they evicted. ---- */
+
+/* Lets the clock run, and evicts what is overdue or over the limit. */
+size_t ods_store_tidy(HullStore *store, uint64_t queries);
+
+/* Evicts every hull that the program does not own. */
+size_t ods_store_purge(HullStore *store);
+
+/* Builds a hull that stays until it is disowned, whatever else happens to the store. */
+Status ods_store_own(HullStore *store, Points points, StoredHull **stored);
+void ods_store_disown(HullStore *store, StoredHull *stored);
+
+static inline uint64_t mix_bits(uint64_t hash, uint64_t word)
 {
-    return (size_t)source.count * 3 * (source.kind & SOURCE_FLOATS ? sizeof(float) : sizeof(double));
+    hash = (hash ^ word) * UINT64_C(0xD6E8FEB86659FD93);
+    hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
 }
 
-ALWAYS_INLINE Hint *hint_set(const HullStore *store, const void *address)
+/* `trusted` stands for the program's promise that the contents are the same. */
+static inline bool holds_points(const StoredHull *stored, Points points, bool trusted)
 {
-    return &store->hints[(size_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 32) & store->hint_mask];
-}
-
-ALWAYS_INLINE bool holds(const StoredHull *stored, Source source, bool trusted)
-{
-    return stored->count == source.count && stored->kind == source.kind &&
-           (trusted || memcmp(stored->contents, source.data, source_bytes(source)) == 0);
-}
-
-/* The hull stays valid through the next look-up, so two can be held at once. */
-ALWAYS_INLINE Status store_find(HullStore *store, Source source, StoredHull **stored)
-{
-    const Hint *hint = hint_set(store, source.data);
-    hint += hint->address != source.data;
-    bool trusted = store->trusted && source.kind < SOURCE_BOX_DOUBLES;
-    if (!source.data || hint->address != source.data || !hint->stored || !holds(hint->stored, source, trusted))
-        return ods_store_fetch(store, source, stored);
-    hint->stored->last_use = ++store->clock;
-    *stored = hint->stored;
-    return STATUS_OK;
+    return stored->points.count == points.count && stored->points.single == points.single &&
+           (trusted || memcmp(stored->points.data, points.data, bytes_of_points(points)) == 0);
 }
 
 #endif

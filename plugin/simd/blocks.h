@@ -10,9 +10,16 @@ typedef struct {
     float x[LANES], y[LANES], z[LANES];
 } VecBlock;
 
+typedef struct {
+    VecBlock normal;
+    float offset[LANES];
+} PlaneBlock;
+
 ALWAYS_INLINE int blocks_for(int count) { return (int)(((unsigned)count + LANES - 1) / LANES); }
 ALWAYS_INLINE int block_of(int index) { return (int)((unsigned)index / LANES); }
 ALWAYS_INLINE int lane_of(int index) { return (int)((unsigned)index % LANES); }
+/* The entry that a lane holds: padding repeats the last. */
+ALWAYS_INLINE int clamped_index(int index, int count) { return index < count ? index : count - 1; }
 
 ALWAYS_INLINE Vec3 block_get(const VecBlock *block, int lane)
 {

@@ -1,7 +1,8 @@
 /* Eight floats, held in as many registers as the instruction set needs.
  *
  * The kernel sees the same eight lanes everywhere, and every operation is rounded once, so all back
- * ends give the same bits by construction. The build names the instruction set in ODESAT_SIMD_HEADER. */
+ * ends give the same bits by construction. For the kernel, the build names the instruction set in
+ * ODESAT_SIMD_HEADER. Other code gets the one that every processor of its kind has. */
 #ifndef ODESAT_SIMD_LANES_H
 #define ODESAT_SIMD_LANES_H
 
@@ -9,7 +10,15 @@
 #include "simd/blocks.h"
 #include "simd/vector.h"
 
+#if defined(ODESAT_SIMD_HEADER)
 #include ODESAT_SIMD_HEADER
+#elif defined(ON_X86_64)
+#include "simd/sse2.h"
+#elif defined(ON_AARCH64)
+#include "simd/neon.h"
+#else
+#include "simd/scalar.h"
+#endif
 
 enum { PARTS = LANES / NATIVE_WIDTH };
 
@@ -188,6 +197,12 @@ ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s)
 ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)
 {
     return (Lanes3){lanes_dot2(s, a.x, t, b.x), lanes_dot2(s, a.y, t, b.y), lanes_dot2(s, a.z, t, b.z)};
+}
+
+/* How far a point is in front of each of eight planes. */
+ALWAYS_INLINE Lanes height_over(const PlaneBlock *planes, Lanes3 point)
+{
+    return lanes_sub(lanes3_dot(lanes3_load(&planes->normal), point), lanes_load(planes->offset));
 }
 
 /* The columns of a rotation. */

@@ -59,18 +59,6 @@ ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
     to[2] = _mm256_permute2f128_pd(even, _mm256_unpacklo_pd(from[2], from[2]), 0x31);
 }
 
-/* Stores the heights of four packed points, and returns a bit for each that is not below `level`. */
-ALWAYS_INLINE unsigned v_four_heights(const double *points, NativeVec3 direction, double level, double *heights)
-{
-    NativeVec3 xy = _mm256_loadu2_m128d(points + 6, points), zx = _mm256_loadu2_m128d(points + 8, points + 2);
-    NativeVec3 yz = _mm256_loadu2_m128d(points + 10, points + 4);
-    const NativeVec3 parts[3] = {_mm256_blend_pd(xy, zx, 10), _mm256_shuffle_pd(xy, yz, 5),
-                                 _mm256_blend_pd(zx, yz, 10)};
-    NativeVec3 four = v_combine(parts, direction);
-    v_store(heights, four);
-    return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(four, _mm256_set1_pd(level), _CMP_NLT_UQ));
-}
-
 #else
 
 typedef Vec3 NativeVec3;
@@ -107,16 +95,6 @@ ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
     to[0] = (NativeVec3){from[0].x, from[1].x, from[2].x};
     to[1] = (NativeVec3){from[0].y, from[1].y, from[2].y};
     to[2] = (NativeVec3){from[0].z, from[1].z, from[2].z};
-}
-
-ALWAYS_INLINE unsigned v_four_heights(const double *points, NativeVec3 direction, double level, double *heights)
-{
-    unsigned bits = 0;
-    for (ptrdiff_t i = 0; i < 4; i++) {
-        heights[i] = dot(v_load(points + 3 * i), direction);
-        bits |= (unsigned)!isless(heights[i], level) << i;
-    }
-    return bits;
 }
 
 #endif

@@ -74,30 +74,66 @@ START_TEST(a_hull_over_the_memory_limit_is_built_only_once)
 }
 END_TEST
 
+/* One failure is made good by a second try. If memory stays short, the previous collider answers. */
 START_TEST(every_failed_allocation_is_survived)
 {
     Random random = seeded(4);
-    dGeomID ball = convex_of(cloud_named("ball200", &random), (Vec3){0, 0, 1.3}).geom, cube = cube_at(0, 0, 0).geom;
+    dGeomID ball = convex_of(cloud_named("ball200", &random), (Vec3){0, 0, 1.3}).geom;
+    dGeomID cube = cube_at(0, 0, 0).geom;
     double depth = collide(ball, cube).depths[0];
     int failures = 0;
     for (;; failures++) {
         ck_assert_int_eq(odesat_install(), 0); /* empties the caches */
         allocations_until_failure = failures;
+        failure_lasts = _i;
         Answer answer = collide(ball, cube);
-        if (allocations_until_failure >= 0) break;
-        ck_assert_double_eq(answer.depths[0], 0.25);
-        ck_assert_double_eq(collide(ball, cube).depths[0], depth);
+        bool has_failed = failure_count > 0;
+        allocations_until_failure = -1;
+        failure_count = 0;
+        if (!has_failed) break;
+        ck_assert_double_eq(answer.depths[0], _i ? 0.25 : depth);
+        ck_assert_double_eq_tol(collide(ball, cube).depths[0], depth, ROUNDING); /* it may be recycled */
     }
-    allocations_until_failure = -1;
-    ck_assert_int_gt(failures, 20);
-    assert_warned_once("out of memory");
+    ck_assert_int_gt(failures, 10);
+    if (_i) assert_warned_once("out of memory");
+    else ck_assert_int_eq(message_count, 0);
+}
+END_TEST
+
+START_TEST(a_failed_allocation_releases_the_stored_hulls)
+{
+    Random random = seeded(9);
+    dGeomID cube = cube_at(0, 0, 0).geom;
+    for (int i = 0; i < 200; i++) collide(convex_of(cloud_named("complex", &random), (Vec3){0, 0, 1}).geom, cube);
+    ck_assert_uint_gt(odesat_get_counter("hull_bytes"), 1 << 20);
+    dGeomID last = convex_of(cloud_named("complex", &random), (Vec3){0, 0, 1}).geom;
+    allocations_until_failure = 0;
+    ck_assert_int_gt(collide(last, cube).count, 0);
+    ck_assert_uint_lt(odesat_get_counter("hull_bytes"), 1 << 17);
+}
+END_TEST
+
+/* An override for a space takes from ODE's table the symmetry by which it is found. */
+START_TEST(with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served)
+{
+    Random random = seeded(10);
+    odesat_uninstall();
+    dSetColliderOverride(dSphereClass, dFirstSpaceClass, NULL);
+    odesat_set_option("memory_limit", _i ? "1M" : NULL);
+    ck_assert_int_eq(odesat_install(), 0);
+    Convex ball = convex_of(cloud_ball(&random, _i ? 5000 : 70000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
+    ck_assert_double_eq_tol(collide(ball.geom, cube_at(0, 0, 0).geom).depths[0], 0.1, 5e-3);
+    ck_assert_int_eq(message_count, 0);
 }
 END_TEST
 
 START_TEST(the_steady_path_allocates_nothing)
 {
     dGeomID upper = cube_at(0, 0, 0.9).geom, lower = cube_at(0, 0, 0).geom;
-    collide(upper, lower);
+    for (int i = 0; i < 20; i++) { /* until the hull has its tables */
+        dGeomSetPosition(upper, (dReal)(0.01 * i), 0, 0.9f);
+        collide(upper, lower);
+    }
     allocations_until_failure = 0;
     for (int i = 0; i < 100; i++) {
         dGeomSetPosition(upper, (dReal)(i * i * 1e-4), 0, 0.9f);
@@ -116,7 +152,9 @@ TCase *bad_input_tests(void)
     tcase_add_loop_test(tests, what_is_not_finite_gets_no_contacts, 0, 6);
     tcase_add_test(tests, the_largest_hull_is_ours_and_one_point_more_is_not);
     tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
-    tcase_add_test(tests, every_failed_allocation_is_survived);
+    tcase_add_loop_test(tests, every_failed_allocation_is_survived, 0, 2);
+    tcase_add_test(tests, a_failed_allocation_releases_the_stored_hulls);
+    tcase_add_loop_test(tests, with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served, 0, 2);
     tcase_add_test(tests, the_steady_path_allocates_nothing);
     return tests;
 }

@@ -6,11 +6,19 @@
 int message_count;
 char last_message[512];
 _Thread_local int allocations_until_failure = -1;
+_Thread_local bool failure_lasts;
+_Thread_local int failure_count;
 
 static Convex *made;
 static int made_count;
 
-static bool should_fail(void) { return allocations_until_failure >= 0 && allocations_until_failure-- == 0; }
+static bool should_fail(void)
+{
+    bool fails = allocations_until_failure == 0;
+    if (allocations_until_failure > 0 || (fails && !failure_lasts)) allocations_until_failure--;
+    failure_count += fails;
+    return fails;
+}
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
 void *__real_malloc(size_t size);

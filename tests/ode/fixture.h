@@ -28,7 +28,9 @@ void set_points(dGeomID geom, const dReal *points, unsigned count);
 /* With a limit of four. */
 Answer collide(dGeomID first, dGeomID second);
 
-/* The allocation after this many more fails, once. Negative: none does. */
+/* The allocation after this many more fails, and if the failure lasts, so do all later ones. Negative: none does. */
 extern _Thread_local int allocations_until_failure;
+extern _Thread_local bool failure_lasts;
+extern _Thread_local int failure_count;
 
 #endif

@@ -43,7 +43,8 @@ START_TEST(contacts_are_well_formed_and_stay_in_their_slots)
             if (i >= count) ck_assert_mem_eq(c, &blank.contact, sizeof *c);
             else
                 ck_assert(c->g1 == geoms[first] && c->g2 == geoms[1 - first] && c->side1 == -1 && c->side2 == -1 &&
-                          c->normal[2] == (first ? -1 : 1));
+                          (flags[round / 4] < 0 ? fabs(dCalcVectorLength3(c->normal) - 1) < ROUNDING
+                                                : c->normal[2] == (first ? -1 : 1)));
         }
     }
     if (_i) dGeomDestroy(geoms[1]);

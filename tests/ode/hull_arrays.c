@@ -1,5 +1,6 @@
 /* Hulls from points, and their mass. */
 #include "fixture.h"
+#include "support/rig.h"
 
 static odesat_hull *hull_of(Cloud cloud, unsigned max_points, unsigned flags)
 {
@@ -130,6 +131,28 @@ START_TEST(bad_input_is_refused_with_its_reason)
 }
 END_TEST
 
+START_TEST(a_created_hull_is_not_built_again_and_answers_as_a_copy_would)
+{
+    Random random = seeded(12);
+    odesat_hull *hull = hull_of(cloud_named("complex", &random), 0, ODESAT_HULL_CENTERED);
+    ck_assert_int_eq(odesat_install(), 0);
+    odesat_set_option("cache", "off");
+    Cloud copy = {must_allocate(32, sizeof(Vec3)), 32};
+    for (ptrdiff_t i = 0; i < 32; i++) copy.points[i] = vec_of(odesat_hull_points(hull, NULL) + 3 * i);
+    dGeomID geom = odesat_hull_create_geom(hull, NULL);
+    dGeomID box = dCreateBox(NULL, 1, 1, 1);
+    Answer answer = collide(geom, box);
+    ck_assert_int_gt(answer.count, 0);
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), 0);
+    dGeomDestroy(geom);
+    odesat_hull_destroy(hull);
+    Answer again = collide(convex_of(copy, (Vec3){0, 0, 0}).geom, box);
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), 1);
+    ck_assert(same_bits(&answer, &again));
+    dGeomDestroy(box);
+}
+END_TEST
+
 TCase *hull_array_tests(void)
 {
     TCase *tests = ode_case("hull_arrays");
@@ -139,5 +162,6 @@ TCase *hull_array_tests(void)
     tcase_add_loop_test(tests, a_cut_down_hull_keeps_most_of_the_volume, 0, 3);
     tcase_add_test(tests, points_are_read_at_any_stride);
     tcase_add_test(tests, bad_input_is_refused_with_its_reason);
+    tcase_add_test(tests, a_created_hull_is_not_built_again_and_answers_as_a_copy_would);
     return tests;
 }

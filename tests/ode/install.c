@@ -81,6 +81,7 @@ START_TEST(install_works_again_after_ode_is_closed)
         ck_assert_int_eq(odesat_install(), 0);
         ck_assert_int_eq(changed_from(&stock), 7);
         dCloseODE();
+        ck_assert_uint_eq(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 0);
         if (round) odesat_uninstall();
         dInitODE2(0);
         ck_assert_int_eq(changed_from(&stock), 0);

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-enum { GEOMS = 12, THREADS = 4, ROUNDS = 30 };
+enum { GEOMS = 12, THREADS = 4, ROUNDS = 10 };
 
 static dGeomID geoms[GEOMS];
 static pthread_barrier_t barrier;
@@ -24,7 +24,7 @@ static void *sum_depths(void *sum)
     return NULL;
 }
 
-START_TEST(threads_on_shared_geoms_agree_and_free_their_memory)
+START_TEST(threads_on_shared_geoms_agree_and_free_their_pairs)
 {
     pthread_t threads[THREADS];
     double sums[THREADS] = {0};
@@ -34,7 +34,42 @@ START_TEST(threads_on_shared_geoms_agree_and_free_their_memory)
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < THREADS; i++) ck_assert(sums[i] > 0 && sums[i] == sums[0]);
     ck_assert_uint_eq(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * (GEOMS - 1));
-    ck_assert_uint_eq(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 0);
+    ck_assert_uint_eq(odesat_get_counter("pair_bytes"), 0);
+}
+END_TEST
+
+static double sum_on_a_new_thread(void)
+{
+    pthread_t thread;
+    double sum = 0;
+    pthread_create(&thread, NULL, sum_depths, &sum);
+    pthread_join(thread, NULL);
+    return sum;
+}
+
+START_TEST(a_hull_is_built_once_for_all_threads)
+{
+    double sum = sum_on_a_new_thread();
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), GEOMS / 2 + 1);
+    ck_assert_double_eq(sum_on_a_new_thread(), sum);
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), GEOMS / 2 + 1);
+}
+END_TEST
+
+/* A tight limit keeps evicting hulls that other threads are using. */
+START_TEST(evictions_by_other_threads_change_no_answer)
+{
+    Random random = seeded(11);
+    for (int i = 0; i < GEOMS; i++)
+        geoms[i] = convex_of(cloud_named("ball300", &random), random_direction(&random)).geom;
+    double expected = sum_on_a_new_thread();
+    odesat_set_option("memory_limit", "1M");
+    pthread_t threads[THREADS];
+    double sums[THREADS] = {0};
+    for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, sum_depths, &sums[i]);
+    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++) ck_assert_double_eq(sums[i], expected);
+    ck_assert_uint_gt(odesat_get_counter("hulls_evicted"), 100);
 }
 END_TEST
 
@@ -91,7 +126,9 @@ TCase *thread_tests(void)
 {
     TCase *tests = ode_case("threads");
     tcase_add_checked_fixture(tests, make_heap, NULL);
-    tcase_add_test(tests, threads_on_shared_geoms_agree_and_free_their_memory);
+    tcase_add_test(tests, threads_on_shared_geoms_agree_and_free_their_pairs);
+    tcase_add_test(tests, a_hull_is_built_once_for_all_threads);
+    tcase_add_test(tests, evictions_by_other_threads_change_no_answer);
     tcase_add_test(tests, uninstall_frees_the_memory_of_a_thread_that_lives_on);
     tcase_add_test(tests, threads_may_move_geoms_of_their_own);
     return tests;

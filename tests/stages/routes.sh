@@ -43,7 +43,7 @@ for ode in system recent single; do
     linked=(c++ -DINSTALL -I"$root/plugin/include" -x "$language" "$programs/stack.c" -x none)
     compile "$ode-shared" $ode "${linked[@]}" -L"$odesat" "-Wl,-rpath,$odesat" -lodesat
     check "$ode: libodesat.so from $language" says "$ours" "$work/$ode-shared"
-    compile "$ode-static" $ode "${linked[@]}" "$odesat/libodesat.a" -lqhull_r -lpthread
+    compile "$ode-static" $ode "${linked[@]}" "$odesat/libodesat.a" -lpthread
     check "$ode: libodesat.a from $language" says "$ours" "$work/$ode-static"
   done
 done
@@ -69,11 +69,11 @@ quietly c++ -shared -fPIC -I"$work/single/include" -x c "$programs/stack.c" -x n
 check "a module that hides its ODE runs on stock" says '^stock stock stock$' "$run" "$work/loader" "$work/hiding.so"
 
 static_ode=("$(cc -print-file-name=libode.a)" -lccd -lstdc++ -lpthread -lm)
-quietly cc -s -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" -lqhull_r "${static_ode[@]}" -o "$work/all-static"
+quietly cc -s -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" "${static_ode[@]}" -o "$work/all-static"
 quietly cc "$programs/stack.c" "${static_ode[@]}" -o "$work/static-ode"
 check "libode.a with libodesat.a, stripped" says "$ours" "$work/all-static"
 
-compile mismatch single cc -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" -lqhull_r -lpthread
+compile mismatch single cc -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" -lpthread
 check "a precision mismatch is refused" says 'built for double precision, but this ODE uses single' exits 1 "$work/mismatch"
 
 # ---- the launcher ----

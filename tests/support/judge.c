@@ -30,6 +30,16 @@ static const char *common_fault(double depth, double band, double allowed, const
     return NULL;
 }
 
+/* A solver counts each contact, so two on one spot push twice as hard. */
+static const char *twin_fault(const Answer *answer, double radius)
+{
+    for (int i = 0; i < answer->count; i++)
+        for (int k = 0; k < i; k++)
+            if (length(sub(answer->positions[i], answer->positions[k])) <= TWIN_DISTANCE * radius)
+                return "two contacts are twins";
+    return NULL;
+}
+
 const char *pair_fault(const Body *first, const Body *second, double depth, double slack, const Answer *answer)
 {
     /* A single point is given a size of 1e-15. */
@@ -49,7 +59,7 @@ const char *pair_fault(const Body *first, const Body *second, double depth, doub
         if (min(from_first, from_second) > allowed)
             return "a point's depth does not reach from one surface to the other";
     }
-    return NULL;
+    return twin_fault(answer, min(first->solid->radius, second->solid->radius));
 }
 
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer)
@@ -65,7 +75,7 @@ const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answ
         if (fabs(offset - dot(normal, answer->positions[i]) - answer->depths[i]) > band)
             return "a point lacks its own depth";
     }
-    return NULL;
+    return twin_fault(answer, body->solid->radius);
 }
 
 double spanned_area(const Answer *answer)

@@ -6,6 +6,8 @@
 
 #define COLD_SLACK 1e-3
 #define MOVING_SLACK 1e-2
+/* In radii of the smaller hull. */
+#define TWIN_DISTANCE 1e-6
 
 typedef struct {
     const Solid *solid;

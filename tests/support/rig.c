@@ -2,11 +2,25 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    Collider collider;
+    HullStore store;
+} Rig;
+
+static void *aligned_zeros(size_t bytes)
+{
+    void *memory = aligned_alloc(CACHE_LINE, aligned_size(bytes));
+    if (!memory) abort();
+    return memset(memory, 0, bytes);
+}
+
 Collider *rig_open(Settings settings)
 {
-    Collider *collider = must_allocate(1, sizeof *collider);
-    if (!ods_collider_open(collider, &settings)) abort();
-    return collider;
+    Rig *rig = aligned_zeros(sizeof *rig);
+    rig->store = (HullStore)EMPTY_STORE;
+    rig->store.limit = ods_store_share(settings.memory_limit);
+    if (!ods_collider_open(&rig->collider, &settings, &rig->store)) abort();
+    return &rig->collider;
 }
 
 Collider *rig_open_uncached(void)
@@ -19,52 +33,65 @@ Collider *rig_open_uncached(void)
 void rig_close(Collider *collider)
 {
     ods_collider_close(collider);
+    ods_store_purge(&((Rig *)collider)->store);
     free(collider);
 }
 
 /* ODE leaves every fourth number unset, so here it is one that would do harm. */
-static Geom geom_of(const Body *body, double numbers[16])
+static Shape shape_of(const Body *body, double numbers[16])
 {
     for (int i = 0; i < 4; i++) {
         Vec3 v = i < 3 ? body->pose.rotation.row[i] : body->pose.position;
         memcpy(numbers + 4 * (ptrdiff_t)i, (double[]){v.x, v.y, v.z, NAN}, 4 * sizeof(double));
     }
-    return (Geom){
-        body, {body->solid->cloud.points, (uint32_t)body->solid->cloud.count, SOURCE_DOUBLES}, numbers + 12, numbers};
+    const Cloud *cloud = &body->solid->cloud;
+    return (Shape){SHAPE_CONVEX, body, numbers + 12, numbers, {cloud->points, (uint32_t)cloud->count, false}, NULL};
 }
 
-static Answer answer_of(Status status, const Contacts *contacts)
+Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
+               Demand demand)
 {
-    Answer answer = {.count = status == STATUS_OK ? contacts->count : -1};
-    if (answer.count > 0) memcpy(&answer.normal, contacts->normal, sizeof(Vec3));
+    double numbers[2][16];
+    Shape shapes[2] = {shape_of(first, numbers[0]), shape_of(second, numbers[1])};
+    shapes[1].kind = kind;
+    shapes[1].parameters = parameters;
+    Contacts contacts;
+    Answer answer = {.count = collide_shapes(collider, shapes, demand, &contacts) == STATUS_OK ? contacts.count : -1};
+    if (answer.count > 0) memcpy(&answer.normal, contacts.points[0].normal, sizeof(Vec3));
     for (int i = 0; i < answer.count; i++) {
-        memcpy(&answer.positions[i], contacts->positions[i], sizeof(Vec3));
-        answer.depths[i] = contacts->depths[i];
+        memcpy(&answer.positions[i], contacts.points[i].position, sizeof(Vec3));
+        answer.depths[i] = contacts.points[i].depth;
     }
     return answer;
 }
 
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit)
 {
-    double numbers[2][16];
-    Geom geoms[2] = {geom_of(convex, numbers[0]), geom_of(box, numbers[1])};
-    if (lengths) geoms[1].source = (Source){lengths, 1, SOURCE_BOX_DOUBLES};
-    Contacts contacts;
-    return answer_of(collider->settings.backend->collide(collider, geoms, limit, &contacts), &contacts);
+    return rig_ask(collider, convex, box, SHAPE_BOX, (double[]){lengths->x, lengths->y, lengths->z}, (Demand){limit});
 }
 
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit)
 {
-    return rig_collide_box(collider, first, second, NULL, limit);
+    return rig_ask(collider, first, second, SHAPE_CONVEX, NULL, (Demand){limit});
 }
 
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit)
 {
-    double numbers[16], plane[4] = {normal.x, normal.y, normal.z, offset};
-    Geom geom = geom_of(body, numbers);
-    Contacts contacts;
-    return answer_of(collider->settings.backend->collide_plane(collider, &geom, plane, limit, &contacts), &contacts);
+    return rig_ask(collider, body, body, SHAPE_PLANE, (double[]){normal.x, normal.y, normal.z, offset},
+                   (Demand){limit});
 }
+
+Hull *rig_hull_of(Cloud cloud)
+{
+    Arena arena;
+    Hull *hull = NULL;
+    arena_open(&arena);
+    Status status = ods_hull_from_points(cloud.points, cloud.count, &hull, &arena);
+    ods_arena_close(&arena);
+    return status == STATUS_OK ? hull : NULL;
+}
+
+uint64_t rig_count(const Collider *collider, Counter which) { return counter_value(&collider->counters, which); }
 
 bool same_bits(const Answer *a, const Answer *b)
 {

@@ -5,15 +5,22 @@
 #include "pair/collider.h"
 #include "support/judge.h"
 
+/* Each has a store of its own. */
 Collider *rig_open(Settings settings);
 Collider *rig_open_uncached(void);
 void rig_close(Collider *collider);
 
 /* A refusal gives a count of -1. */
+Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
+               Demand demand);
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit);
 
+/* A lean hull to free(), or null. */
+Hull *rig_hull_of(Cloud cloud);
+
+uint64_t rig_count(const Collider *collider, Counter which);
 bool same_bits(const Answer *a, const Answer *b);
 
 #endif
