@@ -67,6 +67,9 @@ enum {
 #define DEEP_OVERLAP 0.1
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one. */
 #define LANKY 3
+/* If a patch's first edge has less than this share as much area on one side as on the other, it may be an edge of the
+ * patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
+#define LOPSIDED 0.4
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
 

@@ -100,11 +100,11 @@ ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, Native
     sides[1].score += base;
 }
 
-/* With all contacts on one side of the longest line, the fourth lies beyond another side of the triangle. */
-NEVER_INLINE Maximum fourth_corner(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third,
-                                   int side)
+/* The best fourth corner beyond the two other edges of the triangle. `side` is the third corner's, of the first edge. */
+NEVER_INLINE Maximum beyond_other_edges(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third, int side)
 {
-    Maximum one[2], other[2];
+    Maximum one[2];
+    Maximum other[2];
     farthest_beside(choice, first, third, one);
     farthest_beside(choice, third, second, other);
     return one[side].score > other[side].score ? one[side] : other[side];
@@ -123,9 +123,11 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int pi
     if (sides[side].score <= min_area) return 1;
     picked[1] = index_of_max(sides[side]);
     Maximum fourth = sides[1 - side];
-    if (fourth.score <= min_area)
-        fourth = fourth_corner(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
-    picked[2] = index_of_max(fourth);
+    if (fourth.score <= max(LOPSIDED * sides[side].score, min_area)) {
+        Maximum rival = beyond_other_edges(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
+        fourth = rival.score > fourth.score ? rival : fourth;
+    }
+picked[2] = index_of_max(fourth);
     return fourth.score > min_area ? 3 : 2;
 }
 
