@@ -49,6 +49,8 @@
 #define MAX_STRAY (0.5 * SLACK)
 /* In r. Points closer than this are one point to a solver. */
 #define MIN_SPACING ((float)SLACK)
+/* In r. Rounding adds to that, but only so far, or a pebble on a vast floor would stand on one point. */
+#define MAX_SPACING 0.05
 
 /* ---- patches. A patch is never wider than the smaller hull, so an angle bounds an error in r. ---- */
 
@@ -56,7 +58,7 @@
 #define PATCH_ANGLE 5e-3
 /* Within this angle, one plane gives every depth of a patch to within half of the slack. */
 #define FLAT_ANGLE (0.1 * SLACK)
-/* At a sharper corner, rounding moves the meeting point of two side planes by more than the band. */
+/* No sharper corner is clipped against. Beside a far smaller hull, even a blunter one may be too sharp. */
 #define SHARPEST_CORNER 0.02
 /* Cosines between a patch's normal and the axis. Below the first, the patch is seen edge-on and has no usable plane.
  * Above the second, it rests on the other patch's corners too; a steeper one touches only with its own. Above the

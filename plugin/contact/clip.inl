@@ -17,6 +17,7 @@ typedef struct {
     /* These are set only if there is something to clip. */
     const Patch *patch; /* null unless it is warped */
     Polygon outline;
+    bool pointed; /* the outline has a corner that is too sharp to clip against */
 } SupportingFace;
 
 /* A patch, ready to have the other hull's corners dropped onto it along the axis. */
@@ -166,7 +167,7 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Supp
                                 const SupportingFace *incident, Candidates *candidates)
 {
     Polygon sides = incident->outline, corners = reference->outline;
-    bool can_cover = incident->cosine > NEARLY_FLAT && !sides.pointed;
+    bool can_cover = incident->cosine > NEARLY_FLAT && !incident->pointed;
     VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
     candidates->positions = positions;
     candidates->block_count = 2 * blocks_for(sides.count) + (can_cover ? blocks_for(corners.count) : 0);

@@ -17,11 +17,16 @@ ALWAYS_INLINE void set_supporting_face(const Query *query, int own, int index, d
     support->cosine = cosine;
 }
 
-ALWAYS_INLINE void add_outline(const Hull *hull, SupportingFace *support)
+ALWAYS_INLINE void add_outline(const Query *query, SupportingFace *support)
 {
+    const Hull *hull = query->hull[support->own];
     int patch = support->face->patch;
     support->patch = patch >= 0 && hull->patches[patch].warped ? &hull->patches[patch] : NULL;
     support->outline = outline_of(hull, support->index);
+    /* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
+    double error = 2 * (CLIP_NOISE + SIDE_PLANE_NOISE) * query->hull[0]->radius;
+    double allowed = MAX_STRAY * query->hull[1]->size + 2 * query->tolerance;
+    support->pointed = (support->outline.sharpest < SHARPEST_CORNER) | (error > allowed * support->outline.sharpest);
 }
 
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
@@ -68,8 +73,7 @@ ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
 ALWAYS_INLINE int reference_side(const SupportingFace supports[2])
 {
-    double a = supports[0].outline.pointed ? 0 : supports[0].cosine,
-           b = supports[1].outline.pointed ? 0 : supports[1].cosine;
+    double a = supports[0].pointed ? 0 : supports[0].cosine, b = supports[1].pointed ? 0 : supports[1].cosine;
     return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
 }
 
@@ -96,7 +100,7 @@ NEVER_INLINE int reduce_patch(const Candidates *candidates, NativeVec3 axis, Nat
 {
     int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, first, picked);
     while (spare_gap > 0 && count < MAX_POINTS - 1 &&
-           (picked[count] = pick_spare(candidates, picked, count, spare_gap)) >= 0)
+           (picked[count] = pick_spare(candidates, first, picked, count, spare_gap)) >= 0)
         count++;
     return count;
 }
@@ -106,9 +110,9 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     double size = query->hull[1]->size;
-    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0,
-                             (float)(MIN_SPACING * size + 0.5 * query->tolerance)};
-    for (int i = 0; i < 2; i++) add_outline(query->hull[i], &supports[i]);
+    double spacing = MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
+    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing};
+    for (int i = 0; i < 2; i++) add_outline(query, &supports[i]);
     int own = reference_side(supports);
     if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
     const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
@@ -121,8 +125,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
                            : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     float depth = (float)axis->depth;
     int picked[MAX_POINTS];
-    int count =
-        deep_enough && deepest.score >= 0 ? list_deeper(&candidates, query->hull[1], -spare_gap, limit, picked) : -1;
+    int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -spare_gap, limit, picked) : -1;
     if (count < 0) {
         count = reduce_patch(&candidates, axis->normal[own != 0], first, depth, spare_gap, picked);
     } else {

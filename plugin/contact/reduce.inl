@@ -33,18 +33,29 @@ ALWAYS_INLINE Maximum deepest_candidate(const Candidates *candidates)
     return argmax_result(&argmax);
 }
 
-/* The shortcut where there is room for every candidate that is at least `least` deep. Lists them, or else returns
- * -1. On a hull with a very short edge, such as a thickened point, some might be twins. */
-ALWAYS_INLINE int list_deeper(const Candidates *candidates, const Hull *hull, float least, int room, int *list)
+static inline bool has_twins(const Candidates *candidates, const int *list, int count)
 {
-    if (candidates->block_count > 64 / LANES || hull->shortest_edge < candidates->spacing) return -1;
+    double nearest = INFINITY;
+    for (int i = 1; i < count; i++)
+        for (int k = 0; k < i; k++) {
+            NativeVec3 offset = v_sub(candidate_at(candidates, list[i]), candidate_at(candidates, list[k]));
+            nearest = min(v_dot(offset, offset), nearest);
+        }
+    return nearest < candidates->spacing * candidates->spacing;
+}
+
+/* The shortcut where there is room for every candidate that is at least `least` deep, and no two of them are on one
+ * spot. Lists them, or else returns -1. */
+ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int room, int *list)
+{
+    if (candidates->block_count > 64 / LANES) return -1;
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
         bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
     if (count_bits(bits) > room) return -1;
     int count = 0;
     for (; bits; bits &= bits - 1) list[count++] = lowest_bit(bits);
-    return count;
+    return has_twins(candidates, list, count) ? -1 : count;
 }
 
 /* The choice of contacts, seen along a unit axis. */
@@ -100,8 +111,10 @@ ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, Native
     sides[1].score += base;
 }
 
-/* The best fourth corner beyond the two other edges of the triangle. `side` is the third corner's, of the first edge. */
-NEVER_INLINE Maximum beyond_other_edges(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third, int side)
+/* The best fourth corner beyond the two other edges of the triangle. `side` is the third corner's, of the first edge.
+ */
+NEVER_INLINE Maximum beyond_other_edges(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third,
+                                        int side)
 {
     Maximum one[2];
     Maximum other[2];
@@ -127,16 +140,19 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int pi
         Maximum rival = beyond_other_edges(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
         fourth = rival.score > fourth.score ? rival : fourth;
     }
-picked[2] = index_of_max(fourth);
+    picked[2] = index_of_max(fourth);
     return fourth.score > min_area ? 3 : 2;
 }
 
-/* The point within `spare_gap` of contact that is farthest from all picked ones, or -1. */
-ALWAYS_INLINE int pick_spare(const Candidates *candidates, const int *picked, int count, float spare_gap)
+/* The point within `spare_gap` of contact that is farthest from the deepest and the picked ones, or -1. */
+ALWAYS_INLINE int pick_spare(const Candidates *candidates, NativeVec3 deepest, const int *picked, int count,
+                             float spare_gap)
 {
     Argmax argmax = argmax_start();
     for (int i = 0; i < candidates->block_count; i++) {
-        Lanes depth = depths_of(candidates, i), nearest = lanes_splat(-LANES_LOWEST);
+        Lanes depth = depths_of(candidates, i);
+        Lanes3 from_deepest = lanes3_sub(lanes3_load(&candidates->positions[i]), lanes3_of(deepest));
+        Lanes nearest = lanes3_dot(from_deepest, from_deepest);
         for (int k = 0; k < count; k++) {
             Lanes3 offset =
                 lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));

@@ -110,20 +110,22 @@ static Polygon fill_polygon(const Hull *hull, int index, float *rows)
     const Patch *patch = index < hull->face_count ? NULL : &hull->patches[index - hull->face_count];
     const Face *face = &hull->faces[patch ? hull->patch_lists[patch->first_face] : index];
     const int32_t *corners = patch ? hull->patch_lists + patch->first_corner : NULL;
-    Polygon polygon = {rows, patch ? patch->corner_count : 0, false};
+    Polygon polygon = {rows, patch ? patch->corner_count : 0, 0};
     if (!patch)
         AROUND_FACE (half_edge, hull->edges, face->start) polygon.count++;
     ASSERT(polygon.count <= hull->vertex_count);
 
-    Vec3 last = {2, 0, 0}; /* opposite to no unit vector */
+    Vec3 last = {3, 0, 0}; /* opposite to no unit vector */
+    double sharpest = 4;
     for (int i = 0, half_edge = face->start; i <= polygon.count; i++, half_edge = next_of(hull->edges, half_edge)) {
         int tail = corners ? corners[i % polygon.count] : tail_of(hull->edges, half_edge);
         int head = corners ? corners[(i + 1) % polygon.count] : head_of(hull->edges, half_edge);
         Vec3 outward = set_column(polygon, i, hull->vertices[tail], hull->vertices[head], face->normal,
                                   corners ? 0 : edge_of(half_edge));
-        polygon.pointed |= squared_length(add(outward, last)) < SHARPEST_CORNER * SHARPEST_CORNER;
+        sharpest = min(squared_length(add(outward, last)), sharpest);
         last = outward;
     }
+    polygon.sharpest = (float)sqrt(sharpest);
     memset(polygon_row(polygon, POLYGON_ROWS), 0, LANES * sizeof *rows);
     return polygon;
 }

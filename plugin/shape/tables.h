@@ -38,7 +38,7 @@ enum { POLYGON_CORNER = 0, POLYGON_SIDE_NORMAL = 3, POLYGON_SIDE_OFFSET = 6, POL
 typedef struct Polygon {
     float *rows;
     int32_t count;
-    bool pointed; /* it has a corner that is too sharp to clip against */
+    float sharpest; /* 2 sin(t / 2), for the smallest angle t at a corner */
 } Polygon;
 
 /* A second header for a lean hull, with tables behind it; or null. It must not outlive the lean one. Release it with

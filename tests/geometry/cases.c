@@ -8,8 +8,17 @@ static const Vec3 X = {1, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1}, ORIGIN = {0, 0, 0
 
 static Cloud cube(double side) { return cloud_box((Vec3){side / 2, side / 2, side / 2}); }
 
+static Answer scaled_back(Answer answer, double scale)
+{
+    for (int i = 0; i < answer.count; i++) {
+        answer.positions[i] = scaled(answer.positions[i], 1 / scale);
+        answer.depths[i] /= scale;
+    }
+    return answer;
+}
+
 /* Takes over the clouds. The answer has passed the judge, and is scaled back. The normal points into the second. */
-static Answer collide(int scale_index, Cloud first, Pose first_pose, Cloud second, Pose second_pose)
+static Answer collide_up_to(int limit, int scale_index, Cloud first, Pose first_pose, Cloud second, Pose second_pose)
 {
     double scale = SCALES[scale_index];
     Cloud clouds[2] = {second, first};
@@ -21,17 +30,37 @@ static Answer collide(int scale_index, Cloud first, Pose first_pose, Cloud secon
         bodies[i].pose.position = scaled(bodies[i].pose.position, scale);
     }
     Collider *collider = rig_open(ods_default_settings());
-    Answer answer = rig_collide(collider, &bodies[0], &bodies[1], 4);
+    Answer answer = rig_collide(collider, &bodies[0], &bodies[1], limit);
     Pose between = pose_between(&bodies[0], &bodies[1]);
     assert_no_fault(
         pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), COLD_SLACK, &answer));
-    for (int i = 0; i < answer.count; i++) {
-        answer.positions[i] = scaled(answer.positions[i], 1 / scale);
-        answer.depths[i] /= scale;
-    }
     rig_close(collider);
     for (int i = 0; i < 2; i++) solid_free(&solids[i]);
-    return answer;
+    return scaled_back(answer, scale);
+}
+
+static Answer collide(int scale_index, Cloud first, Pose first_pose, Cloud second, Pose second_pose)
+{
+    return collide_up_to(4, scale_index, first, first_pose, second, second_pose);
+}
+
+/* The same for a cloud on level ground at z = 0: a plane, a box or a hull. */
+static Answer on_ground(int scale_index, ShapeKind kind, Cloud cloud, Pose pose, Vec3 ground_lengths)
+{
+    double scale = SCALES[scale_index];
+    Pose below = pose_at(scaled(Z, -ground_lengths.z / 2));
+    if (kind == SHAPE_CONVEX) return collide(scale_index, cloud_box(scaled(ground_lengths, 0.5)), below, cloud, pose);
+    for (int i = 0; i < cloud.count; i++) cloud.points[i] = scaled(cloud.points[i], scale);
+    Solid solid = solid_of(cloud);
+    Body body = {&solid, {pose.rotation, scaled(pose.position, scale)}};
+    Body box = {&solid, pose_at(scaled(below.position, scale))};
+    Vec3 lengths = scaled(ground_lengths, scale);
+    Collider *collider = rig_open(ods_default_settings());
+    Answer answer = kind == SHAPE_BOX ? rig_collide_box(collider, &body, &box, &lengths, 4)
+                                      : rig_collide_plane(collider, &body, Z, 0, 4);
+    rig_close(collider);
+    solid_free(&solid);
+    return scaled_back(answer, scale);
 }
 
 static Answer two_cubes(int scale_index, double side, Vec3 offset)
@@ -164,6 +193,65 @@ START_TEST(a_pebble_on_a_huge_floor_keeps_its_precision)
 }
 END_TEST
 
+START_TEST(a_patch_is_well_spanned_when_its_deepest_corner_is_a_blunt_one)
+{
+    const double base[][2] = {{4.91, 1.57}, {-3.09, 1.57}, {-4.57, -1.85}, {-1.09, -1.83}, {0.96, -1.64}, {4.82, 0.16}};
+    const double area = 26.6;
+    Vec3 points[12];
+    for (int i = 0; i < 12; i++) points[i] = (Vec3){base[i % 6][0], base[i % 6][1], i < 6 ? 0 : 0.54};
+    Pose tilted = pose_turned((Vec3){0, 0, -0.01}, (Vec3){1, 0.25, 0}, 1e-4);
+    for (ShapeKind kind = SHAPE_CONVEX; kind <= SHAPE_PLANE; kind++) {
+        Answer answer = on_ground(_i, kind, cloud_of(points, 12), tilted, (Vec3){30, 30, 1});
+        assert_near(answer.positions[0], points[4], 0.02);
+        ck_assert_double_gt(spanned_area(&answer), 0.8 * area);
+    }
+}
+END_TEST
+
+START_TEST(repeated_and_inner_points_give_no_contacts_of_their_own)
+{
+    Vec3 points[12] = {{0, 0, 0}, {1, 0, 1}, {-1, 1, 1}, {-1, -1, 1}};
+    for (int i = 4; i < 12; i++) points[i] = points[i % 4];
+    for (ShapeKind kind = SHAPE_CONVEX; kind <= SHAPE_PLANE; kind++)
+        for (int inner = 0; inner < 2; inner++) {
+            points[4].z = 0.02 * inner;
+            Answer answer =
+                on_ground(_i, kind, cloud_of(points, inner ? 5 : 12), pose_at(scaled(Z, -0.05)), (Vec3){9, 9, 1});
+            ck_assert_int_eq(answer.count, 1);
+            ck_assert_double_eq_tol(answer.depths[0], 0.05, 1e-9);
+        }
+}
+END_TEST
+
+START_TEST(a_wide_thin_floor_is_not_thickened)
+{
+    for (ShapeKind kind = SHAPE_CONVEX; kind <= SHAPE_BOX; kind++) {
+        ck_assert_int_eq(on_ground(_i, kind, cube(0.1), pose_at((Vec3){3, 2, 0.06}), (Vec3){1e5, 1e5, 0.01}).count, 0);
+        Answer answer = on_ground(_i, kind, cube(0.1), pose_at((Vec3){3, 2, 0.049}), (Vec3){1e7, 1e7, 1});
+        assert_rectangle(&answer, 2.95, 3.05, 1.95, 2.05, 0.001);
+    }
+}
+END_TEST
+
+START_TEST(a_small_cube_that_grazes_a_sharp_wedge_has_no_stray_point)
+{
+    const double a = 166.34946275230143;
+    const double h = 3.5555368385708794;
+    const Vec3 wedge[] = {{a, a, 0}, {a, -a, 0}, {-a, a, h}, {-a, a, -h}, {-a, -a, h}, {-a, -a, -h}};
+    const Pose first = {{{{-0.2148363130321852, 0.088367509456135501, 0.97264409825755727},
+                          {0.57652692446187226, 0.81534004256874804, 0.05326650311900083},
+                          {-0.78832865225949478, 0.57219908970262412, -0.22611089706207602}}},
+                        {-7.6153132869053666, 181.9786864233823, 53.296257540608586}};
+    const Pose second = {{{{-0.088367499638056318, 0.21483628551144435, -0.97264410522830147},
+                           {-0.81534003839818736, -0.57652693097411367, -0.05326649647209436},
+                           {-0.57219909716160866, 0.78832865499689575, 0.2261108686424097}}},
+                         {-56.690320186338397, 141.86680784361542, -176.23734708215537}};
+    for (int limit = 1; limit <= 4; limit++) /* the judge looks at every point */
+        ck_assert_int_gt(
+            collide_up_to(limit, _i, cloud_of(wedge, 6), first, cube(2 * 2.0309138298034668), second).count, 0);
+}
+END_TEST
+
 TCase *case_tests(void)
 {
     const TTest *const all[] = {exactly_touching_cubes_have_a_unit_normal,
@@ -177,7 +265,11 @@ TCase *case_tests(void)
                                 nearly_parallel_edges_keep_their_depth,
                                 a_hull_need_not_hold_its_origin,
                                 corners_and_edges_are_sharp,
-                                a_pebble_on_a_huge_floor_keeps_its_precision};
+                                a_pebble_on_a_huge_floor_keeps_its_precision,
+                                a_patch_is_well_spanned_when_its_deepest_corner_is_a_blunt_one,
+                                repeated_and_inner_points_give_no_contacts_of_their_own,
+                                a_wide_thin_floor_is_not_thickened,
+                                a_small_cube_that_grazes_a_sharp_wedge_has_no_stray_point};
     TCase *tests = tcase_create("cases");
     for (size_t i = 0; i < sizeof all / sizeof(const TTest *); i++)
         tcase_add_loop_test(tests, all[i], 0, COUNT_OF(SCALES));

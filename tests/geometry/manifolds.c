@@ -89,6 +89,35 @@ START_TEST(a_single_point_gives_a_single_contact)
 }
 END_TEST
 
+/* Beyond the tip of a narrow face, side planes that are a little off leave a long sliver. */
+START_TEST(a_small_hull_at_the_tip_of_a_narrow_face_has_no_stray_point)
+{
+    Random random = seeded(650);
+    Collider *collider = rig_open_uncached();
+    for (int i = 0; i < 400; i++) {
+        double h = random_real(&random, 0.0201, 0.06);
+        double half = pow(10, random_real(&random, -3, -1.5));
+        const Vec3 points[] = {{1, 1, 0}, {1, -1, 0}, {-1, 1, h}, {-1, 1, -h}, {-1, -1, h}, {-1, -1, -h}};
+        Solid wedge = solid_of(cloud_of(points, 6));
+        Solid cube = solid_of(cloud_box((Vec3){half, half, half}));
+        Vec3 place = {1 + half * random_real(&random, -0.99, 0.99), -1 - half + 1e-7,
+                      half * random_real(&random, -0.9, 0.9)};
+        Body below = {&wedge, random_pose(&random, 1)};
+        Body above = {&cube, compose(below.pose, pose_at(place))};
+        Answer answer = rig_collide(collider, &above, &below, 4);
+        assert_no_fault(pair_fault(&above, &below, 1e-7, COLD_SLACK, &answer));
+        for (int k = 0; k < answer.count; k++) {
+            Pose back = inverse(&below.pose);
+            ck_assert_double_le(transform(&back, answer.positions[k]).x - 1,
+                                band_of(&wedge, &cube) + COLD_SLACK * cube.radius);
+        }
+        solid_free(&wedge);
+        solid_free(&cube);
+    }
+    rig_close(collider);
+}
+END_TEST
+
 TCase *manifold_tests(void)
 {
     TCase *tests = tcase_create("manifolds");
@@ -96,5 +125,6 @@ TCase *manifold_tests(void)
     tcase_add_loop_test(tests, an_edge_on_a_face_touches_at_both_ends, 0, 2);
     tcase_add_loop_test(tests, a_plane_gets_a_spanning_patch_from_the_underside, 0, 3);
     tcase_add_test(tests, a_single_point_gives_a_single_contact);
+    tcase_add_test(tests, a_small_hull_at_the_tip_of_a_narrow_face_has_no_stray_point);
     return tests;
 }

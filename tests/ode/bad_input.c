@@ -52,6 +52,21 @@ START_TEST(what_is_not_finite_gets_no_contacts)
 }
 END_TEST
 
+START_TEST(a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner)
+{
+    dGeomID cube = cube_at(0, 0, 0.99).geom;
+    dGeomID floors[] = {cube_at(0, 0, 0).geom, dCreateBox(NULL, 3, 3, 1), dCreatePlane(NULL, 0, 0, 1, 0.5f)};
+    dGeomSetRotation(cube, (dMatrix3){1.05f, 0, 0, 0, 0, 1.05f, 0, 0, 0, 0, 1, 0});
+    Answer answer = collide(cube, floors[_i]);
+    ck_assert_double_eq_tol(spanned_area(&answer), 1, 1e-5);
+    ck_assert_int_eq(message_count, 0);
+    dGeomSetRotation(cube, (dMatrix3){3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 1, 0});
+    ck_assert_int_eq(collide(cube, floors[_i]).count, 0);
+    assert_warned_once("not a rotation");
+    for (int i = 1; i < 3; i++) dGeomDestroy(floors[i]);
+}
+END_TEST
+
 START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
 {
     Random random = seeded(2);
@@ -150,6 +165,7 @@ TCase *bad_input_tests(void)
     TCase *tests = ode_case("bad_input");
     tcase_add_checked_fixture(tests, install_over_previous, NULL);
     tcase_add_loop_test(tests, what_is_not_finite_gets_no_contacts, 0, 6);
+    tcase_add_loop_test(tests, a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner, 0, 3);
     tcase_add_test(tests, the_largest_hull_is_ours_and_one_point_more_is_not);
     tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
     tcase_add_loop_test(tests, every_failed_allocation_is_survived, 0, 2);
