@@ -46,6 +46,41 @@ START_TEST(cached_answers_stay_within_the_slack)
 }
 END_TEST
 
+/* Asks, moves once by a shift or a turn, and asks again. The contract counts the motion as shift + angle * r, and
+ * beyond 1e-2 r it allows only the cold slack. */
+START_TEST(an_answer_after_a_jump_is_as_good_as_the_jump_demands)
+{
+    Random random = seeded(750 + _i);
+    Solid solids[2];
+    for (int i = 0; i < 2; i++) solids[i] = solid_of(cloud_named(PAIRS[_i][i], &random));
+    int small = solids[1].radius <= solids[0].radius;
+    const Solid *large = &solids[1 - small];
+    Collider *tested = rig_open(ods_default_settings());
+    for (int i = 0; i < 300; i++) {
+        Pose relative = i % 5 ? random_pose(&random, 0) : pose_at((Vec3){0, 0, 0});
+        Axes axes = axes_of(large, &solids[small], &relative.rotation);
+        double radius = solids[small].radius;
+        relative.position = position_for_depth(&axes, random_direction(&random), radius * (i % 3 ? 0.05 : -0.005));
+        axes_free(&axes);
+        Body bodies[2] = {{large, random_pose(&random, 2)}, {&solids[small]}};
+        bodies[1].pose = compose(bodies[0].pose, relative);
+        rig_collide(tested, &bodies[0], &bodies[1], 4);
+
+        double motion = (const double[]){0.004, 0.0105, 0.015, 0.019, 0.1}[i / 2 % 5];
+        Vec3 shift = scaled(random_direction(&random), i % 2 ? motion * radius : 0);
+        Pose turn = pose_turned(add(solids[small].mean, shift), random_direction(&random), i % 2 ? 0 : motion);
+        relative = compose(relative, compose(turn, pose_at(neg(solids[small].mean))));
+        bodies[1].pose = compose(bodies[0].pose, relative);
+        Answer answer = rig_collide(tested, &bodies[0], &bodies[1], 4);
+        assert_no_fault(pair_fault(&bodies[0], &bodies[1], true_depth(large, &solids[small], &relative),
+                                   motion < 1e-2 ? MOVING_SLACK : COLD_SLACK, &answer));
+    }
+    ck_assert_uint_gt(rig_count(tested, COUNT_RECYCLED), 0);
+    rig_close(tested);
+    for (int i = 0; i < 2; i++) solid_free(&solids[i]);
+}
+END_TEST
+
 static Solid cube;
 static Body lower, upper;
 static Collider *collider;
@@ -111,6 +146,7 @@ TCase *cache_tests(void)
     TCase *tests = tcase_create("caches");
     tcase_add_checked_fixture(tests, stack_cubes, clear_cubes);
     tcase_add_loop_test(tests, cached_answers_stay_within_the_slack, 0, COUNT_OF(PAIRS));
+    tcase_add_loop_test(tests, an_answer_after_a_jump_is_as_good_as_the_jump_demands, 0, COUNT_OF(PAIRS));
     tcase_add_test(tests, recycled_depths_follow_the_motion);
     tcase_add_test(tests, a_point_just_out_of_contact_comes_in);
     tcase_add_test(tests, a_pair_that_jumps_away_and_back_is_not_recycled);

@@ -167,6 +167,30 @@ START_TEST(spikes_that_point_at_each_other_do_not_touch_across_a_gap)
 }
 END_TEST
 
+/* The cones only gather what the plain cull would test one by one, so they may drop nothing that it keeps. With no
+ * climb, they decide. */
+START_TEST(culling_by_cones_keeps_the_best_axis_of_big_hulls)
+{
+    Random random = seeded(350 + _i);
+    Solid solids[2] = {solid_of(cloud_named(_i ? "ball200" : "ball600", &random)),
+                       solid_of(cloud_named(_i ? "ball250" : "rock", &random))};
+    Collider *culled = rig_open_uncached();
+    Collider *plain = rig_open_uncached();
+    culled->settings.techniques = (Techniques){.no_climb = true};
+    plain->settings.techniques = (Techniques){.no_face_cull = true, .no_edge_cull = true};
+    for (int i = 0; i < 1500; i++) {
+        Body first = {&solids[0], random_pose(&random, 0)};
+        Body second = {&solids[1], random_pose(&random, random_real(&random, 1, 1.9))};
+        double depth = rig_collide(culled, &first, &second, 1).depths[0];
+        if (fabs(depth - rig_collide(plain, &first, &second, 1).depths[0]) > band_of(&solids[0], &solids[1]) / 2)
+            ck_abort_msg("culling lost the best axis at depth %g", depth);
+    }
+    rig_close(culled);
+    rig_close(plain);
+    for (int i = 0; i < 2; i++) solid_free(&solids[i]);
+}
+END_TEST
+
 static const char *const ON_FLOORS[] = {"cube",    "rock", "complex", "cylinder", "lattice",
                                         "distant", "egg",  "flat",    "line",     "point"};
 
@@ -225,6 +249,7 @@ TCase *search_tests(void)
     tcase_add_loop_test(tests, unrelated_poses_match_the_oracle_with_and_without_culling, 0, COUNT_OF(PAIRS));
     tcase_add_loop_test(tests, parallel_faces_and_edges_match_the_oracle_however_slightly_turned, 0, COUNT_OF(PAIRS));
     tcase_add_test(tests, spikes_that_point_at_each_other_do_not_touch_across_a_gap);
+    tcase_add_loop_test(tests, culling_by_cones_keeps_the_best_axis_of_big_hulls, 0, 2);
     tcase_add_loop_test(tests, boxes_match_the_oracle, 0, COUNT_OF(ON_FLOORS));
     tcase_add_loop_test(tests, planes_match_the_oracle_from_clear_above_to_wholly_below, 0, COUNT_OF(ON_FLOORS));
     return tests;

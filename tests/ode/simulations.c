@@ -1,6 +1,8 @@
 /* Whole simulations. */
 #include "fixture.h"
 
+#include <pthread.h>
+
 static dWorldID world;
 static dSpaceID space;
 static dJointGroupID joints;
@@ -96,11 +98,96 @@ START_TEST(a_hundred_prisms_on_one_spot_stay_finite)
 }
 END_TEST
 
+enum { PILE = 12 };
+
+typedef struct {
+    dVector3 position;
+    dQuaternion turn;
+    dVector3 velocity;
+    dVector3 spin;
+    dMatrix3 rotation;
+} BodyState;
+
+typedef struct {
+    dGeomID geoms[PILE];
+    Answer answers[PILE][PILE];
+    int share;
+    int shares;
+} Pile;
+
+static void *collide_share(void *data)
+{
+    Pile *pile = data;
+    for (int i = 0; i < PILE; i++)
+        for (int k = 0; k < i; k++)
+            if ((i + 3 * k) % pile->shares == pile->share)
+                pile->answers[i][k] = collide(pile->geoms[i], pile->geoms[k]);
+    return NULL;
+}
+
+/* With more than one share, the pairs are split over new threads. */
+static void step_pile(Pile *pile, int shares)
+{
+    pile->shares = shares;
+    for (pile->share = 0; pile->share < shares; pile->share++) {
+        pthread_t thread;
+        if (shares == 1) collide_share(pile);
+        else if (pthread_create(&thread, NULL, collide_share, pile) == 0) pthread_join(thread, NULL);
+    }
+    for (int i = 0; i < PILE; i++)
+        for (int k = 0; k < i; k++)
+            for (int n = 0; n < pile->answers[i][k].count; n++) {
+                Vec3 p = pile->answers[i][k].positions[n];
+                Vec3 normal = pile->answers[i][k].normal;
+                dContact contact = {
+                    .surface = {.mu = 1},
+                    .geom = {{p.x, p.y, p.z}, {normal.x, normal.y, normal.z}, pile->answers[i][k].depths[n]}};
+                dJointAttach(dJointCreateContact(world, joints, &contact), dGeomGetBody(pile->geoms[i]),
+                             dGeomGetBody(pile->geoms[k]));
+            }
+    dRandSetSeed(1);
+    dWorldQuickStep(world, 0.01f);
+    dJointGroupEmpty(joints);
+}
+
+/* Copies the state of a body without the normalising that ODE's setters do. */
+static void copy_state(dBodyID body, BodyState *state, bool restore)
+{
+    dReal *own[] = {(dReal *)dBodyGetPosition(body), (dReal *)dBodyGetQuaternion(body),
+                    (dReal *)dBodyGetLinearVel(body), (dReal *)dBodyGetAngularVel(body),
+                    (dReal *)dBodyGetRotation(body)};
+    dReal *kept[] = {state->position, state->turn, state->velocity, state->spin, state->rotation};
+    for (int i = 0; i < 5; i++)
+        memcpy(restore ? own[i] : kept[i], restore ? kept[i] : own[i], (i == 4 ? 12 : i == 1 ? 4 : 3) * sizeof(dReal));
+}
+
+/* With the caches on, the same runs part: that shows that the test can tell. */
+START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads)
+{
+    Random random = seeded(13);
+    odesat_set_option("cache", _i ? "recycle" : "off");
+    use_shape(cloud_named("complex", &random));
+    Pile *pile = must_allocate(1, sizeof *pile);
+    for (int i = 1; i < PILE; i++) pile->geoms[i] = dBodyGetFirstGeom(add_body(2.05 * (i % 4), 1 + 0.5 * i, i));
+    dGeomSetPosition(pile->geoms[0] = dCreateBox(space, 40, 40, 2), 0, 0, -1);
+    BodyState states[3][PILE] = {0};
+    for (int step = 0; step < 150; step++) step_pile(pile, 1);
+    for (int run = 0; run < 3; run++) {
+        for (int i = 1; run > 0 && i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[0][i], true);
+        for (int step = 0; run > 0 && step < 100; step++) step_pile(pile, run == 1 ? 1 : 1 + step % 3);
+        for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[run][i], false);
+    }
+    ck_assert_int_eq(memcmp(states[1], states[2], sizeof states[1]) != 0, _i);
+    free(pile);
+}
+END_TEST
+
 TCase *simulation_tests(void)
 {
     TCase *tests = ode_case("simulations");
     tcase_add_checked_fixture(tests, open_world, close_world);
     tcase_add_loop_test(tests, towers_of_cubes_and_coins_stand_for_ten_seconds_on_a_plane_and_a_box, 0, 4);
     tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
+    tcase_add_loop_test(tests, without_the_caches_a_restored_world_repeats_on_any_split_over_threads, 0, 2);
     return tests;
 }
