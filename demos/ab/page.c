@@ -26,7 +26,11 @@ static void write_hull(FILE *out, const Hull *hull, const Mat3 *rotation)
     fputs("],\"edges\":[", out);
     for (int i = 0; i < hull->edge_count; i++) {
         for (int k = 0; k < 2; k++)
-            write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, hull->vertices[hull->edges[i].vertex[k]]));
+            write_vector(out,
+                         k   ? ","
+                         : i ? ",["
+                             : "[",
+                         rotate(rotation, hull->vertices[hull->edges[i].half[k].vertex]));
         fputc(']', out);
     }
     fputs("]}", out);

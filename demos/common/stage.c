@@ -45,7 +45,7 @@ Hull *lean_hull_of(Cloud cloud)
     Arena arena;
     Hull *hull;
     arena_open(&arena);
-    if (ods_hull_from_points(cloud.points, cloud.count, &hull, &arena) != STATUS_OK) exit(1);
+    if (ods_hull_from_points(cloud.points, cloud.count, 0, &hull, &arena) != STATUS_OK) exit(1);
     ods_arena_close(&arena);
     return hull;
 }

@@ -6,9 +6,12 @@ enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
     /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then
-     * loses 1e-4 of its radius. */
-    MAX_OUTLINE_CORNERS = 256,
-    /* In the search for a large inscribed sphere. */
+     * loses about 1e-3 of its radius. */
+    MAX_OUTLINE_CORNERS = 64,
+    /* Up to this many points, Quickhull keeps no lists of which triangle each is in front of. At most 31. */
+    MAX_POINTS_WITHOUT_LISTS = 24,
+    /* The search for a large inscribed sphere. A tiny hull has too little to cull for it to pay. */
+    MAX_VERTICES_NOT_TO_CENTER = 8,
     MAX_CENTERING_STEPS = 30,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
     FEW_BLOCKS = 24,
@@ -65,6 +68,8 @@ enum {
 
 /* In inscribed radii of the smaller hull: from this overlap of the inscribed spheres on, a pair is deep. */
 #define DEEP_OVERLAP 0.1
+/* In bounding radii: an inscribed sphere of this size cannot grow by enough to pay for the search. */
+#define ROUND_ENOUGH 0.9
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one. */
 #define LANKY 3
 /* If a patch's first edge has less than this share as much area on one side as on the other, it may be an edge of the

@@ -25,6 +25,23 @@ typedef struct {
 ALWAYS_INLINE double min(double a, double b) { return a < b ? a : b; }
 ALWAYS_INLINE double max(double a, double b) { return a > b ? a : b; }
 
+/* A score and its index in one integer, so that a running argmax needs no branch. The index takes the place of the
+ * score's last bits: `mask` has a bit set for each. Scores that are not negative keep their order, and beat those that
+ * are. */
+ALWAYS_INLINE int64_t higher_rank(int64_t best, double score, int index, int64_t mask)
+{
+    int64_t rank = ((union {
+                        double real;
+                        int64_t bits;
+                    }){score}
+                        .bits &
+                    ~mask) |
+                   index;
+    return rank > best ? rank : best;
+}
+
+ALWAYS_INLINE int64_t mask_for_indexes(int count) { return ((int64_t)2 << highest_bit((uint64_t)count)) - 1; }
+
 ALWAYS_INLINE Vec3 add(Vec3 a, Vec3 b) { return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 ALWAYS_INLINE Vec3 sub(Vec3 a, Vec3 b) { return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 ALWAYS_INLINE Vec3 neg(Vec3 a) { return (Vec3){-a.x, -a.y, -a.z}; }

@@ -41,10 +41,10 @@ ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, 
     NativeVec3 direction = axis->normal[own];
     Spoke flattest =
         axis->features.kind[own] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
-    const int32_t *faces = hull->edges[flattest.edge].face;
-    double first = v_dot(direction, normal_of(&hull->faces[faces[0]])),
-           second = v_dot(direction, normal_of(&hull->faces[faces[1]]));
-    set_supporting_face(query, own, faces[second > first], max(first, second), support);
+    const HalfEdge *halves = hull->edges[flattest.edge].half;
+    double first = v_dot(direction, normal_of(&hull->faces[halves[0].face])),
+           second = v_dot(direction, normal_of(&hull->faces[halves[1].face]));
+    set_supporting_face(query, own, halves[second > first].face, max(first, second), support);
     return min(flattest.slope * flattest.slope, 1 - support->cosine * support->cosine);
 }
 
@@ -88,10 +88,11 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
     Placement lifted[2] = {query->into[0], query->into[1]};
     lifted[0].position = v_add_scaled(lifted[0].position, normal, lift);
     GjkResult closest = {.normal = normal};
-    run_gjk(hulls, lifted, (GjkGoal){INFINITY, 0, 0}, &closest);
+    run_gjk(hulls, lifted, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->hull[0]->radius, 0}, &closest);
     tally(query->counters, COUNT_RESCUES, 1);
     if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
-    return point_into(query, 1, v_add_scaled(closest.on_b, normal, -lift));
+    NativeVec3 on_b = v_add(nearest_on_a(&closest.simplex, closest.nearest), closest.nearest);
+    return point_into(query, 1, v_add_scaled(on_b, normal, -lift));
 }
 
 /* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */

@@ -134,11 +134,17 @@ static inline bool is_same_array(Points a, Points b)
     return a.data == b.data && a.count == b.count && a.single == b.single;
 }
 
-/* Some hull is not at hand. Leaves the first null if the points alone show the pair to be apart. Even then it builds,
- * once the scans have cost about as much as that does. */
+/* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
+ * alone show the pair to be apart. Even then it builds, once the scans have cost about as much as that does. */
 NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], PairMemory *memory,
                                 StoredHull *stored[2])
 {
+    bool all_found = memory->state == PAIR_NEW && !collider->finder.built_last;
+    for (int i = 0; i < 2 && all_found; i++)
+        if (!stored[i] && shapes[i]->kind == SHAPE_CONVEX)
+            all_found = (stored[i] = ods_finder_look_up(&collider->finder, shapes[i]->points)) != NULL;
+    if (all_found) return STATUS_OK;
+
     int a = memory->state != PAIR_NEW && memory->a_is_second;
     int steps = has_touched(memory) ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], memory);
     memory->a_is_second = a;

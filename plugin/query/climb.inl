@@ -50,9 +50,10 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
 {
     const Hull *a = query->hull[0], *b = query->hull[1];
     const Edge *edge[2] = {&a->edges[axis->features.index[0]], &b->edges[axis->features.index[1]]};
-    NativeVec3 start_a = vertex_of(a, edge[0]->vertex[0]), way_a = v_sub(vertex_of(a, edge[0]->vertex[1]), start_a);
-    NativeVec3 start_b = turned(query->into[0].basis, &b->vertices[edge[1]->vertex[0]]);
-    NativeVec3 way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->vertex[1]]), start_b);
+    NativeVec3 start_a = vertex_of(a, edge[0]->half[0].vertex),
+               way_a = v_sub(vertex_of(a, edge[0]->half[1].vertex), start_a);
+    NativeVec3 start_b = turned(query->into[0].basis, &b->vertices[edge[1]->half[0].vertex]);
+    NativeVec3 way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->half[1].vertex]), start_b);
     NativeVec3 across = v_cross(way_a, way_b), starts = v_sub(start_a, start_b),
                between = v_sub(query->into[0].position, starts);
     double squared = v_dot(across, across), inverse_a = a->inverse_lengths[axis->features.index[0]],
@@ -73,7 +74,8 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     axis->inset = area * min(inset_a, inset_b);
 
     int own = inset_a<inset_b, end = along[1 - own]> 0.5;
-    *exit = (Exit){own, axis->features.index[own], edge[own]->face[(extent < 0) ^ end], edge[1 - own]->vertex[end]};
+    *exit = (Exit){own, axis->features.index[own], edge[own]->half[(extent < 0) ^ end].face,
+                   edge[1 - own]->half[end].vertex};
     return true;
 }
 
@@ -110,10 +112,10 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
     bool confirmed = true;
     for (int own = 0; own < 2; own++) {
         const Hull *hull = query->hull[own];
-        const int32_t *ends = hull->edges[axis->features.index[own]].vertex;
-        NativeVec3 start = vertex_of(hull, ends[0]), way = v_sub(vertex_of(hull, ends[1]), start);
+        const HalfEdge *ends = hull->edges[axis->features.index[own]].half;
+        NativeVec3 start = vertex_of(hull, ends[0].vertex), way = v_sub(vertex_of(hull, ends[1].vertex), start);
         axis->witness[1 - own] = point_into(query, 1 - own, v_add_scaled(start, way, max(min(along[own], 1), 0)));
-        confirmed &= is_highest(hull, ends[0], axis->features.index[own], axis->normal[own]);
+        confirmed &= is_highest(hull, ends[0].vertex, axis->features.index[own], axis->normal[own]);
     }
     return confirmed;
 }

@@ -25,69 +25,53 @@ typedef struct {
 
 /* All in A's frame. */
 typedef struct {
-    NativeVec3 normal; /* the direction with the widest gap, from A to B */
-    NativeVec3 on_a;   /* unless the gap is wide: the closest points so far, which are equal if the shapes overlap */
-    NativeVec3 on_b;
+    NativeVec3 normal;  /* the direction with the widest gap, from A to B */
+    NativeVec3 nearest; /* unless the gap is wide: the shortest way from A to B so far, which is zero if they overlap */
+    Simplex simplex;    /* with nearest_on_a, it gives the point of A from which that way starts */
     double gap;
     int steps;
 } GjkResult;
 
-static inline NativeVec3 support_of(const Convex *convex, NativeVec3 direction)
+/* The direction times the scale is a unit vector. */
+ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, double scale)
 {
     if (convex->kind == SUPPORT_OF_POINTS) return support_of_points(convex->points, direction);
-    if (convex->kind == SUPPORT_OF_HULL) return vertex_of(convex->hull, scan_support(convex->hull, direction));
+    if (convex->kind == SUPPORT_OF_HULL)
+        return vertex_of(convex->hull, scan_support(convex->hull, v_scaled(direction, scale)));
     Vec3 half = convex->half_lengths;
     Vec3 way = v_plain(direction);
     return v_of((Vec3){copysign(half.x, way.x), copysign(half.y, way.y), copysign(half.z, way.z)});
-}
-
-static inline void set_closest_points(const Simplex *simplex, const Subsimplex *part, GjkResult *result)
-{
-    NativeVec3 sum = v_scaled(simplex->on_a[0], part->weight[0]);
-    double total = part->weight[0];
-    for (int i = 1; i < simplex->count; i++) {
-        sum = v_add_scaled(sum, simplex->on_a[i], part->weight[i]);
-        total += part->weight[i];
-    }
-    result->on_a = v_scaled(sum, 1 / total);
-    result->on_b = v_add(result->on_a, part->nearest);
 }
 
 /* `into` takes each shape's frame to the other's, as in a Query. The result's normal must be set to a unit vector to
  * start from. With the normal of a call in nearly the same pose, one step usually shows the gap again. */
 static void run_gjk(const Convex shapes[2], const Placement into[2], GjkGoal goal, GjkResult *result)
 {
-    Simplex simplices[2]; /* the next is cut from the last */
-    Simplex *simplex = simplices;
-    Subsimplex part = {.squared = INFINITY};
+    Simplex *simplex = &result->simplex;
     NativeVec3 direction = result->normal;
+    double distance = INFINITY;
+    double scale = 1; /* makes the direction a unit vector; the search for supports need not wait for it */
+    simplex->point[0] = simplex->on_a[0] = direction;
     simplex->count = 0;
     result->gap = -INFINITY;
     for (result->steps = 1;; result->steps++) {
-        NativeVec3 on_a = support_of(&shapes[0], direction);
-        NativeVec3 on_b = support_of(&shapes[1], v_neg(v_combine(into[1].basis, direction)));
-        NativeVec3 point = v_sub(v_add(v_combine(into[0].basis, on_b), into[0].position), on_a);
-        double gap = v_dot(point, direction);
+        NativeVec3 on_a = support_of(&shapes[0], direction, scale);
+        NativeVec3 on_b = support_of(&shapes[1], v_neg(v_combine(into[1].basis, direction)), scale);
+        NativeVec3 tip = v_add(v_combine(into[0].basis, on_b), v_sub(into[0].position, on_a));
+        double gap = v_dot(tip, direction) * scale;
         if (gap > result->gap) {
             result->gap = gap;
-            result->normal = direction;
+            result->normal = v_scaled(direction, scale);
         }
-        if (gap > goal.wide_gap) return;
-        if (sqrt(part.squared) - result->gap <= goal.precision || result->steps == MAX_GJK_STEPS) break;
+        if (gap > goal.wide_gap || distance - result->gap <= goal.precision || result->steps == MAX_GJK_STEPS) return;
 
-        Subsimplex nearer;
-        simplex->point[simplex->count] = point;
-        simplex->on_a[simplex->count++] = on_a;
-        nearest_in_simplex(simplex, &nearer);
-        if (nearer.squared >= part.squared) { /* only rounding is left */
-            simplex->count--;
-            break;
-        }
-        part = nearer;
-        keep_part(simplex, &part, &simplices[simplex == simplices]);
-        simplex = &simplices[simplex == simplices];
-        if (part.squared <= goal.short_distance * goal.short_distance) break;
-        direction = v_scaled(part.nearest, 1 / sqrt(part.squared));
+        Nearest nearest = nearest_with_tip(simplex, tip);
+        double shorter = v_length(nearest.point);
+        if (shorter >= distance) return; /* only rounding is left */
+        keep_needed(simplex, &nearest, tip, on_a);
+        direction = result->nearest = nearest.point;
+        distance = shorter;
+        if (distance <= goal.short_distance) return;
+        scale = 1 / distance;
     }
-    set_closest_points(simplex, &part, result);
 }

@@ -62,7 +62,7 @@ ALWAYS_INLINE ptrdiff_t index_of_support(Points points, bool single, const Quad 
 }
 
 /* The point that lies farthest along a direction. */
-static inline NativeVec3 support_of_points(Points points, NativeVec3 direction)
+ALWAYS_INLINE NativeVec3 support_of_points(Points points, NativeVec3 direction)
 {
     Quad parts[3];
     quad_splat_vector(direction, parts);

@@ -34,9 +34,11 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 {
     const Hull *hull = query->hull[own], *other = query->hull[1 - own];
     const Edge *edge = &hull->edges[edges->index[own]], *crossing = &other->edges[edges->index[1 - own]];
-    NativeVec3 way = v_combine(query->into[own].basis,
-                               v_sub(vertex_of(other, crossing->vertex[1]), vertex_of(other, crossing->vertex[0])));
-    return v_dot(way, normal_of(&hull->faces[edge->face[0]])) * v_dot(way, normal_of(&hull->faces[edge->face[1]])) < 0;
+    NativeVec3 way = v_combine(query->into[own].basis, v_sub(vertex_of(other, crossing->half[1].vertex),
+                                                             vertex_of(other, crossing->half[0].vertex)));
+    return v_dot(way, normal_of(&hull->faces[edge->half[0].face])) *
+               v_dot(way, normal_of(&hull->faces[edge->half[1].face])) <
+           0;
 }
 
 /* A true facet: what the last features have become, or else a guess. */
@@ -51,7 +53,7 @@ ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Feature
         *features = *last;
         return;
     } else {
-        face = query->hull[0]->edges[last->index[0]].face[0];
+        face = query->hull[0]->edges[last->index[0]].half[0].face;
     }
     const Hull *other = query->hull[1 - own];
     NativeVec3 inward = opposing_face(query, own, &query->hull[own]->faces[face]);

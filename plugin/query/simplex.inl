@@ -1,9 +1,9 @@
 /* GJK's simplex: up to four points of the Minkowski difference B - A, and the point among them that is nearest the
  * origin.
  *
- * The newest point is always needed for the nearest one, or GJK would have ended. So only the parts of the simplex that
- * hold it are tried. Weights are signed lengths, areas or volumes, which keep their meaning when the simplex is thin.
- */
+ * The newest point, the tip, is always needed for the nearest one, or GJK would have ended. So only the parts of the
+ * simplex that hold it are tried. The tests use signed lengths, areas and volumes, which keep their meaning when it is
+ * thin. */
 #pragma once
 #include "simd/vector.h"
 
@@ -13,93 +13,100 @@ typedef struct {
     int count;
 } Simplex;
 
-/* A part of the simplex, with the newest point as its last member. */
+/* The nearest point, and which of the old points it needs beside the tip. */
 typedef struct {
-    NativeVec3 nearest;
-    double squared;   /* its distance */
-    double weight[4]; /* of the members; they need not add up to one */
-    int member[4];
-    int count;
-} Subsimplex;
+    NativeVec3 point;
+    int needed[2]; /* in rising order */
+    int count;     /* 3 if the origin is inside */
+} Nearest;
 
-static inline void nearest_on_segment(const Simplex *simplex, int old, int newest, Subsimplex *part)
+/* `along` is the way's dot product with the way from the tip to the origin, and `whole` is its squared length. */
+ALWAYS_INLINE Nearest nearest_along(NativeVec3 tip, NativeVec3 way, double along, double whole, int old)
 {
-    NativeVec3 tip = simplex->point[newest];
-    NativeVec3 way = v_sub(simplex->point[old], tip);
-    double along = -v_dot(tip, way);
-    double whole = v_dot(way, way);
-    if (along <= 0) {
-        *part = (Subsimplex){tip, v_dot(tip, tip), {1}, {newest}, 1};
-        return;
-    }
-    along = min(along, whole);
-    NativeVec3 nearest = v_add_scaled(tip, way, along / whole);
-    *part = (Subsimplex){nearest, v_dot(nearest, nearest), {along, whole - along}, {old, newest}, 2};
+    if (along <= 0) return (Nearest){tip, {0, 0}, 0};
+    return (Nearest){v_add_scaled(tip, way, min(along / whole, 1)), {old, 0}, 1};
 }
 
-static inline void nearest_on_triangle(const Simplex *simplex, int first, int second, int newest, Subsimplex *part)
+ALWAYS_INLINE Nearest nearest_on_segment(const Simplex *simplex, NativeVec3 tip)
 {
-    NativeVec3 tip = simplex->point[newest];
-    NativeVec3 to_first = v_sub(simplex->point[first], tip);
-    NativeVec3 to_second = v_sub(simplex->point[second], tip);
-    NativeVec3 normal = v_cross(to_first, to_second);
-    NativeVec3 lever = v_cross(normal, tip);
-    double whole = v_dot(normal, normal);
-    double first_weight = -v_dot(lever, to_second);
-    double second_weight = v_dot(lever, to_first);
-    if ((first_weight > 0) & (second_weight > 0) & (first_weight + second_weight <= whole)) {
-        NativeVec3 nearest = v_scaled(normal, v_dot(normal, tip) / whole);
-        *part = (Subsimplex){nearest,
-                             v_dot(nearest, nearest),
-                             {first_weight, second_weight, whole - first_weight - second_weight},
-                             {first, second, newest},
-                             3};
-        return;
-    }
-    Subsimplex other;
-    nearest_on_segment(simplex, first, newest, part);
-    nearest_on_segment(simplex, second, newest, &other);
-    if (other.squared < part->squared) *part = other;
+    NativeVec3 way = v_sub(simplex->point[0], tip);
+    return nearest_along(tip, way, -v_dot(tip, way), v_dot(way, way), 0);
 }
 
-static void nearest_in_tetrahedron(const Simplex *simplex, Subsimplex *part)
+ALWAYS_INLINE Nearest nearest_on_triangle(const Simplex *simplex, int first, int second, NativeVec3 tip)
 {
-    NativeVec3 tip = simplex->point[3];
+    const NativeVec3 ways[2] = {v_sub(simplex->point[first], tip), v_sub(simplex->point[second], tip)};
+    NativeVec3 normal = v_cross(ways[0], ways[1]);
+    double area = v_dot(normal, normal);
+    double first_weight = v_dot(normal, v_cross(ways[1], tip));
+    double second_weight = v_dot(normal, v_cross(tip, ways[0]));
+    if ((first_weight > 0) & (second_weight > 0) & (first_weight + second_weight <= area))
+        return (Nearest){v_scaled(normal, v_dot(normal, tip) / area), {first, second}, 2};
+
+    /* Along an edge, the squared distance falls by along^2 / whole. */
+    const double along[2] = {-v_dot(tip, ways[0]), -v_dot(tip, ways[1])};
+    const double whole[2] = {v_dot(ways[0], ways[0]), v_dot(ways[1], ways[1])};
+    double first_gain = along[0] * fabs(along[0]) * whole[1];
+    int i = (along[1] * fabs(along[1]) * whole[0] > first_gain) | (whole[0] == 0);
+    return nearest_along(tip, ways[i], along[i], whole[i], i ? second : first);
+}
+
+ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, NativeVec3 tip)
+{
     NativeVec3 ways[3];
     for (int i = 0; i < 3; i++) ways[i] = v_sub(simplex->point[i], tip);
-    const NativeVec3 normals[3] = {v_cross(ways[1], ways[2]), v_cross(ways[2], ways[0]), v_cross(ways[0], ways[1])};
-    double volume = v_dot(ways[0], normals[0]);
-    double weights[3];
-    for (int i = 0; i < 3; i++) weights[i] = -copysign(1, volume) * v_dot(tip, normals[i]);
-    double rest = fabs(volume) - weights[0] - weights[1] - weights[2];
-    bool is_behind_faces = (weights[0] >= 0) & (weights[1] >= 0) & (weights[2] >= 0);
-    if (is_behind_faces & (rest > 0)) {
-        *part = (Subsimplex){v_scaled(tip, 0), 0, {weights[0], weights[1], weights[2], rest}, {0, 1, 2, 3}, 4};
-        return;
-    }
-    part->squared = INFINITY;
+    double volume = v_dot(ways[0], v_cross(ways[1], ways[2]));
+    double rest = fabs(volume);
+    unsigned faces = 0; /* a bit for each point whose opposite face has the origin in front */
     for (int i = 0; i < 3; i++) {
-        if (weights[i] >= 0 && !is_behind_faces) continue; /* the origin is behind the face opposite point i */
-        Subsimplex face;
-        nearest_on_triangle(simplex, (i + 1) % 3, (i + 2) % 3, 3, &face);
-        if (face.squared < part->squared) *part = face;
+        double weight = -copysign(1, volume) * v_dot(tip, v_cross(ways[(i + 1) % 3], ways[(i + 2) % 3]));
+        faces |= (unsigned)(weight < 0) << i;
+        rest -= weight;
     }
+    Nearest best = {v_scaled(tip, 0), {0, 1}, 3};
+    if ((faces == 0) & (rest > 0)) return best;
+    double least = INFINITY;
+    for (faces = faces ? faces : 7; faces; faces &= faces - 1) {
+        int left_out = lowest_bit(faces);
+        Nearest nearest = nearest_on_triangle(simplex, left_out == 0, 2 - (left_out == 2), tip);
+        double squared = v_dot(nearest.point, nearest.point);
+        if (squared < least) best = nearest;
+        least = min(squared, least);
+    }
+    return best;
 }
 
-static inline void nearest_in_simplex(const Simplex *simplex, Subsimplex *part)
+ALWAYS_INLINE Nearest nearest_with_tip(const Simplex *simplex, NativeVec3 tip)
 {
-    if (simplex->count == 1)
-        *part = (Subsimplex){simplex->point[0], v_dot(simplex->point[0], simplex->point[0]), {1}, {0}, 1};
-    else if (simplex->count == 2) nearest_on_segment(simplex, 0, 1, part);
-    else if (simplex->count == 3) nearest_on_triangle(simplex, 0, 1, 2, part);
-    else nearest_in_tetrahedron(simplex, part);
+    if (simplex->count == 0) return (Nearest){tip, {0, 0}, 0};
+    if (simplex->count == 1) return nearest_on_segment(simplex, tip);
+    if (simplex->count == 2) return nearest_on_triangle(simplex, 0, 1, tip);
+    return nearest_in_tetrahedron(simplex, tip);
 }
 
-static inline void keep_part(const Simplex *simplex, const Subsimplex *part, Simplex *kept)
+ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, NativeVec3 tip, NativeVec3 on_a)
 {
-    for (int i = 0; i < part->count; i++) {
-        kept->point[i] = simplex->point[part->member[i]];
-        kept->on_a[i] = simplex->on_a[part->member[i]];
+    for (int i = 0; i < 2; i++) { /* an entry that is not needed is copied in vain, which is quicker than asking */
+        simplex->point[i] = simplex->point[nearest->needed[i]];
+        simplex->on_a[i] = simplex->on_a[nearest->needed[i]];
     }
-    kept->count = part->count;
+    simplex->point[nearest->count] = tip;
+    simplex->on_a[nearest->count] = on_a;
+    simplex->count = nearest->count + 1;
+}
+
+/* The point of A that goes with the nearest point. A point's weight is the size of what the others span with the
+ * nearest. */
+static inline NativeVec3 nearest_on_a(const Simplex *simplex, NativeVec3 nearest)
+{
+    NativeVec3 sum = v_scaled(nearest, 0);
+    double total = 0;
+    for (int i = 0; simplex->count > 1 && i < simplex->count; i++) {
+        NativeVec3 spanned = v_sub(simplex->point[(i + 1) % simplex->count], nearest);
+        if (simplex->count > 2) spanned = v_cross(spanned, v_sub(simplex->point[(i + 2) % simplex->count], nearest));
+        double weight = simplex->count == 4 ? fabs(v_dot(spanned, simplex->point[(i + 3) % 4])) : v_length(spanned);
+        sum = v_add_scaled(sum, simplex->on_a[i], weight);
+        total += weight;
+    }
+    return total > 0 ? v_scaled(sum, 1 / total) : simplex->on_a[0];
 }

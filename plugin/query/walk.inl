@@ -97,17 +97,18 @@ static void walk_arc(Walk *walk, int32_t *deepest)
     const Hull *hull = query->hull[walk->own];
     const Edge *edge = &hull->edges[walk->edge];
     for (int end = 0; end < 2; end++)
-        if (deepest[edge->face[end]] < 0)
-            deepest[edge->face[end]] = test_face(query, walk->own, edge->face[end], walk->best);
-    if (deepest[edge->face[0]] == deepest[edge->face[1]]) return; /* one region holds the whole arc */
+        if (deepest[edge->half[end].face] < 0)
+            deepest[edge->half[end].face] = test_face(query, walk->own, edge->half[end].face, walk->best);
+    if (deepest[edge->half[0].face] == deepest[edge->half[1].face]) return; /* one region holds the whole arc */
 
     const ArcBlock *arcs = &hull->tables.arcs[block_of(walk->edge)];
     int lane = lane_of(walk->edge);
-    walk->origin = vertex_into(query, 1 - walk->own, edge->vertex[0]);
+    walk->origin = vertex_into(query, 1 - walk->own, edge->half[0].vertex);
     walk->x_axis = opposing(query, walk->own, v_of(block_get(&arcs->mid.normal, lane)));
     walk->y_axis = opposing(query, walk->own, v_of(block_get(&arcs->tangent.normal, lane)));
-    walk_between(walk, (Stop){{arcs->cos_half[lane], -arcs->sin_half[lane]}, offset_of(walk, deepest[edge->face[0]])},
-                 (Stop){{arcs->cos_half[lane], arcs->sin_half[lane]}, offset_of(walk, deepest[edge->face[1]])});
+    walk_between(walk,
+                 (Stop){{arcs->cos_half[lane], -arcs->sin_half[lane]}, offset_of(walk, deepest[edge->half[0].face])},
+                 (Stop){{arcs->cos_half[lane], arcs->sin_half[lane]}, offset_of(walk, deepest[edge->half[1].face])});
 }
 
 static void walk_arcs(const Query *query, int own, const EdgeList *list, char *scratch, Axis *best)

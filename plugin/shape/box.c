@@ -8,7 +8,7 @@ Status ods_box_open(BoxView *view)
     for (int i = 0; i < CORNERS; i++) corners[i] = (Vec3){i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
     Arena arena;
     arena_open(&arena);
-    Status status = view->lean ? STATUS_OK : ods_hull_from_points(corners, CORNERS, &view->lean, &arena);
+    Status status = view->lean ? STATUS_OK : ods_hull_from_points(corners, CORNERS, 0, &view->lean, &arena);
     ods_arena_close(&arena);
     if (status != STATUS_OK) return status;
     view->hull = ods_hull_with_tables(view->lean);
@@ -54,8 +54,8 @@ static void stretch_edges(Hull *hull, Vec3 half)
 {
     for (int i = 0; i < LANES * blocks_for(EDGES); i++) {
         int edge = clamped_index(i, EDGES);
-        double from = hull->faces[hull->edges[edge].face[0]].offset;
-        double to = hull->faces[hull->edges[edge].face[1]].offset;
+        double from = hull->faces[hull->edges[edge].half[0].face].offset;
+        double to = hull->faces[hull->edges[edge].half[1].face].offset;
         ArcBlock *block = &hull->tables.arcs[block_of(i)];
         block->mid.offset[lane_of(i)] = (float)((to + from) * sqrt(0.5));
         block->tangent.offset[lane_of(i)] = (float)((to - from) * sqrt(0.5));

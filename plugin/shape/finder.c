@@ -73,6 +73,22 @@ void ods_finder_tidy(Finder *finder, uint64_t queries)
     finder->has_built = false;
 }
 
+static void keep_at_hand(Finder *finder, const void *address, StoredHull *stored)
+{
+    size_t count = finder->hint_mask + 2;
+    if (HINTS_AN_ARRAY * finder->hint_count > count && count < MAX_HINTS) resize_hints(finder, 2 * count, true);
+    add_hint(finder, (Hint){address, stored});
+    note_use(&stored->usage, finder->now);
+}
+
+StoredHull *ods_finder_look_up(Finder *finder, Points points)
+{
+    StoredHull *stored = is_empty(points) ? NULL : ods_store_look_up(finder->store, points);
+    if (!stored || !hull_in(stored)) return NULL;
+    keep_at_hand(finder, points.data, stored);
+    return stored;
+}
+
 Status ods_finder_fetch(Finder *finder, const Shape *convex, StoredHull **stored)
 {
     Points points = convex->points;
@@ -82,14 +98,11 @@ Status ods_finder_fetch(Finder *finder, const Shape *convex, StoredHull **stored
     Status status = ods_store_fetch(finder->store, points, convex->id, finder->max_hull_bytes, stored, &built);
     tally(finder->counters, COUNT_HULLS_BUILT, built);
     finder->has_built |= built;
+    finder->built_last = built;
     if (status != STATUS_OK) return status;
-    note_use(&(*stored)->usage, finder->now);
-    if (!hull_in(*stored)) return STATUS_OVER_LIMIT;
-
-    size_t count = finder->hint_mask + 2;
-    if (HINTS_AN_ARRAY * finder->hint_count > count && count < MAX_HINTS) resize_hints(finder, 2 * count, true);
-    add_hint(finder, (Hint){points.data, *stored});
-    return STATUS_OK;
+    if (hull_in(*stored)) keep_at_hand(finder, points.data, *stored);
+    else note_use(&(*stored)->usage, finder->now);
+    return hull_in(*stored) ? STATUS_OK : STATUS_OVER_LIMIT;
 }
 
 bool ods_finder_add_debt(Finder *finder, Points points, int scans)

@@ -28,8 +28,9 @@ typedef struct {
     uint64_t now;   /* the store's clock, a moment ago */
     Hint *hints;    /* in sets of two */
     size_t hint_mask;
-    bool trusted;   /* the program has promised that an array's contents never change */
-    bool has_built; /* since the store was last tidied */
+    bool trusted;    /* the program has promised that an array's contents never change */
+    bool has_built;  /* since the store was last tidied */
+    bool built_last; /* the last hull that it fetched was new, so the next probably is too */
     size_t hint_count;
     size_t max_hint_bytes;
     size_t max_hull_bytes;
@@ -47,6 +48,9 @@ void ods_finder_tidy(Finder *finder, uint64_t queries);
 
 /* Adds to the work done without a hull. Returns whether it now outweighs building one. */
 bool ods_finder_add_debt(Finder *finder, Points points, int scans);
+
+/* The hull of some points if any thread has built it, or else null. */
+StoredHull *ods_finder_look_up(Finder *finder, Points points);
 
 /* The slow halves of begin_finding and find_hull. */
 void ods_finder_catch_up(Finder *finder);

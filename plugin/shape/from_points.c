@@ -41,18 +41,22 @@ static Status center_points(const Vec3 *points, Cloud *cloud, Polyhedron *shape)
 
 /* The index of the point whose offset from `from` scores highest, and that score. */
 #define FARTHEST(cloud, from, score, index, highest) \
-    for (int i = (index) = 0; i < (cloud)->count; i++) { \
-        Vec3 offset = sub((cloud)->points[i], from); \
-        double value = (score); \
-        (index) += (i - (index)) & -(value > (highest)); \
-        (highest) = max(value, highest); \
+    { \
+        int64_t mask = mask_for_indexes((cloud)->count); \
+        int64_t rank = 0; \
+        for (int i = 0; i < (cloud)->count; i++) { \
+            Vec3 offset = sub((cloud)->points[i], from); \
+            rank = higher_rank(rank, score, i, mask); \
+        } \
+        Vec3 offset = sub((cloud)->points[(index) = (int)(rank & mask)], from); \
+        (highest) = (score); \
     }
 
 /* The farthest point, then the one farthest from it, from their line, and from their plane. */
 static void find_simplex(Cloud *cloud)
 {
     int *simplex = cloud->simplex;
-    double scores[4] = {0, 0, 0, 0};
+    double scores[4];
     FARTHEST(cloud, ((Vec3){0, 0, 0}), squared_length(offset), simplex[0], scores[0])
     Vec3 first = cloud->points[simplex[0]];
     FARTHEST(cloud, first, squared_length(offset), simplex[1], scores[1])
@@ -134,40 +138,63 @@ typedef struct {
     Polyhedron *shape;
     int32_t *vertex_of_point;
     int32_t *numbers; /* for each half-edge of the mesh: the polyhedron's that starts with it, or -1 */
+    int edge_count;
 } Writer;
 
 static void write_vertices(const Writer *writer, const Cloud *cloud)
 {
-    Polyhedron *shape = writer->shape;
+    Vec3 *vertices = writer->shape->vertices;
+    int count = 0;
     for (int i = 0; i < cloud->count; i++) {
-        writer->vertex_of_point[i] = shape->vertex_count;
-        shape->vertices[shape->vertex_count] = cloud->points[i];
-        shape->vertex_count += writer->regions->degree[i] > 2;
+        writer->vertex_of_point[i] = count;
+        vertices[count] = cloud->points[i];
+        count += writer->regions->degree[i] > 2;
     }
+    writer->shape->vertex_count = count;
 }
 
-static void write_face(const Writer *writer, int seed, int face)
+/* The number of the half-edge that starts with one of the mesh's. The first of two twins to ask opens their edge. */
+static inline int number_half_edge(Writer *writer, int first, int first_of_twin)
+{
+    int known = writer->numbers[first];
+    int number = known < 0 ? 2 * writer->edge_count : known;
+    writer->edge_count += known < 0;
+    writer->numbers[first_of_twin] = twin_of(number);
+    return number;
+}
+
+static inline HalfEdge *write_half_edge(const Writer *writer, int number, int point, int face)
+{
+    HalfEdge *half_edge = half_edge_at(writer->shape->edges, number);
+    half_edge->vertex = writer->vertex_of_point[point];
+    half_edge->face = face;
+    writer->shape->vertex_starts[half_edge->vertex] = number;
+    return half_edge;
+}
+
+static inline void write_triangle(Writer *writer, int seed, int face)
+{
+    const Triangle *triangle = &writer->regions->mesh->triangles[seed];
+    int numbers[3];
+    for (int k = 0; k < 3; k++) numbers[k] = number_half_edge(writer, 4 * seed + k, triangle->twin[k]);
+    for (int k = 0; k < 3; k++)
+        write_half_edge(writer, numbers[k], triangle->point[k], face)->next = numbers[(k + 1) % 3];
+    writer->shape->face_starts[face] = numbers[0];
+}
+
+static inline void write_polygon(Writer *writer, int seed, int face)
 {
     const Mesh *mesh = writer->regions->mesh;
-    Polyhedron *shape = writer->shape;
-    int32_t *link = &shape->face_starts[face];
+    int32_t *link = &writer->shape->face_starts[face];
     int corner = writer->regions->start[seed];
     do {
         int arriving;
         int next = next_corner(writer->regions, corner, &arriving);
-        bool is_new = writer->numbers[corner] < 0;
-        int number = is_new ? 2 * shape->edge_count : writer->numbers[corner];
-        int vertex = writer->vertex_of_point[mesh_tail(mesh, corner)];
-        shape->edge_count += is_new;
-        writer->numbers[mesh_twin(mesh, arriving)] = twin_of(number);
-        Edge *edge = &shape->edges[edge_of(number)];
-        edge->vertex[number & 1] = vertex;
-        edge->face[number & 1] = face;
-        shape->vertex_starts[vertex] = *link = number;
-        link = &edge->next[number & 1];
+        *link = number_half_edge(writer, corner, mesh_twin(mesh, arriving));
+        link = &write_half_edge(writer, *link, mesh_tail(mesh, corner), face)->next;
         corner = next;
     } while (corner != writer->regions->start[seed]);
-    *link = shape->face_starts[face];
+    *link = writer->shape->face_starts[face];
 }
 
 /* Dividing, unlike multiplying by an inverse, keeps an upright face exactly upright. */
@@ -182,7 +209,7 @@ static Status write_faces(const Cloud *cloud, const Regions *regions, Polyhedron
     const Mesh *mesh = regions->mesh;
     int max_vertices = mesh->slot_count / 2 + 2;
     Writer writer = {regions, shape, arena_take(arena, cloud->count, sizeof(int32_t)),
-                     arena_take(arena, 4 * mesh->slot_count, sizeof(int32_t))};
+                     arena_take(arena, 4 * mesh->slot_count, sizeof(int32_t)), 0};
     int32_t *seeds = arena_take(arena, mesh->slot_count, sizeof *seeds);
     shape->vertices = arena_take(arena, max_vertices + 1, sizeof *shape->vertices);
     shape->vertex_starts = arena_take(arena, max_vertices, sizeof *shape->vertex_starts);
@@ -201,7 +228,11 @@ static Status write_faces(const Cloud *cloud, const Regions *regions, Polyhedron
         !ods_sort_by_direction(shape->normals, seeds, shape->face_count, arena))
         return STATUS_NO_MEMORY;
     memset(writer.numbers, -1, 4 * (size_t)mesh->slot_count * sizeof *writer.numbers);
-    for (int face = 0; face < shape->face_count; face++) write_face(&writer, seeds[face], face);
+    for (int face = 0; face < shape->face_count; face++) {
+        if (regions->all_are_triangles) write_triangle(&writer, seeds[face], face);
+        else write_polygon(&writer, seeds[face], face);
+    }
+    shape->edge_count = writer.edge_count;
     ASSERT(shape->vertex_count - shape->edge_count + shape->face_count == 2);
     return STATUS_OK;
 }

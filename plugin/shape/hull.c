@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-static void lay_out(Hull *hull, const Patches *patches, Layout *layout)
+ALWAYS_INLINE void lay_out(Hull *hull, const Patches *patches, size_t room, Layout *layout)
 {
+    place_array(layout, 1, room);
     hull->planes = place_array(layout, blocks_for(hull->face_count), sizeof *hull->planes);
     hull->vertex_blocks = place_array(layout, blocks_for(hull->vertex_count), sizeof *hull->vertex_blocks);
     hull->vertices = place_array(layout, hull->vertex_count + 1, sizeof *hull->vertices);
@@ -23,48 +24,78 @@ static void lay_out(Hull *hull, const Patches *patches, Layout *layout)
     hull->cube_map = place_array(layout, 6 * hull->cube_map_size * hull->cube_map_size, sizeof *hull->cube_map);
 }
 
-static Hull *allocate(const Polyhedron *shape, const Patches *patches)
+static inline void set_counts(Hull *hull, const Polyhedron *shape, const Patches *patches)
 {
-    Hull sizes = {.vertex_count = shape->vertex_count,
-                  .face_count = shape->face_count,
-                  .edge_count = shape->edge_count,
-                  .patch_count = patches->count};
-    if (sizes.vertex_count > HULL_BIG) sizes.cube_map_size = (int)sqrt(sizes.vertex_count / 2.0);
+    hull->vertex_count = shape->vertex_count;
+    hull->face_count = shape->face_count;
+    hull->edge_count = shape->edge_count;
+    hull->patch_count = patches->count;
+    hull->cube_map_size = shape->vertex_count > HULL_BIG ? (int)sqrt(shape->vertex_count / 2.0) : 0;
+}
+
+static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t room)
+{
+    Hull sizes;
+    set_counts(&sizes, shape, patches);
     Layout layout = {NULL, sizeof sizes + BLOCK_ALIGNMENT};
-    lay_out(&sizes, patches, &layout);
-    sizes.bytes = layout.used;
-    Hull *hull = malloc(sizes.bytes);
+    lay_out(&sizes, patches, room, &layout);
+    Hull *hull = malloc(layout.used);
     if (!hull) return NULL;
-    *hull = sizes;
-    lay_out(hull, patches, &(Layout){aligned_start(hull, sizeof *hull), 0});
+    set_counts(hull, shape, patches);
+    lay_out(hull, patches, room, &(Layout){room_in(hull), 0});
+    hull->tables = (Tables){0};
+    hull->workspace = NULL;
+    hull->bytes = layout.used;
     return hull;
 }
 
-/* The faces of the hull as if its centre were the polyhedron's origin. */
-static void add_faces(Hull *hull, const Polyhedron *shape)
+static inline void set_offset(Hull *hull, unsigned face, double offset)
 {
-    for (int i = 0; i < LANES * blocks_for(hull->face_count); i++) {
-        int face = clamped_index(i, hull->face_count);
-        hull->faces[face] = (Face){shape->normals[face], -INFINITY, shape->face_starts[face], -1};
-        block_set(&hull->planes[block_of(i)].normal, lane_of(i), shape->normals[face]);
-    }
-    for (const Edge *edge = shape->edges; edge < shape->edges + shape->edge_count; edge++)
-        for (int k = 0; k < 2; k++) {
-            Face *face = &hull->faces[edge->face[k]];
-            face->offset = max(dot(face->normal, shape->vertices[edge->vertex[k]]), face->offset);
-        }
+    hull->faces[face].offset = offset;
+    hull->planes[face / LANES].offset[face % LANES] = (float)offset;
 }
 
-/* Measures the planes from another centre. Returns the distance to the nearest. */
+static void pad_planes(Hull *hull)
+{
+    PlaneBlock *block = &hull->planes[block_of(hull->face_count - 1)];
+    for (int last = lane_of(hull->face_count - 1); last < LANES - 1; last++) {
+        block->normal.x[last + 1] = block->normal.x[last];
+        block->normal.y[last + 1] = block->normal.y[last];
+        block->normal.z[last + 1] = block->normal.z[last];
+        block->offset[last + 1] = block->offset[last];
+    }
+}
+
+/* Returns the distance from the centre to the nearest plane. */
+static double add_faces(Hull *hull, const Polyhedron *shape, Vec3 center)
+{
+    bool all_are_triangles = 2 * shape->edge_count == 3 * shape->face_count;
+    double nearest = INFINITY;
+    for (unsigned i = 0; i < (unsigned)shape->face_count; i++) {
+        Vec3 normal = shape->normals[i];
+        int start = shape->face_starts[i];
+        double offset = dot(normal, sub(tail_position_of(shape, start), center));
+        if (!all_are_triangles) /* a merged face passes through its highest corner */
+            AROUND_FACE (half_edge, shape->edges, start)
+                offset = max(dot(normal, sub(tail_position_of(shape, half_edge), center)), offset);
+        hull->faces[i] = (Face){normal, offset, start, -1};
+        block_set(&hull->planes[i / LANES].normal, (int)(i % LANES), normal);
+        set_offset(hull, i, offset);
+        nearest = min(offset, nearest);
+    }
+    pad_planes(hull);
+    return nearest;
+}
+
+/* The same for a centre that has moved. */
 static double move_planes(Hull *hull, Vec3 shift)
 {
     double nearest = INFINITY;
-    for (Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        face->offset -= dot(face->normal, shift);
-        nearest = min(face->offset, nearest);
+    for (unsigned i = 0; i < (unsigned)hull->face_count; i++) {
+        set_offset(hull, i, hull->faces[i].offset - dot(hull->faces[i].normal, shift));
+        nearest = min(hull->faces[i].offset, nearest);
     }
-    for (int i = 0; i < LANES * blocks_for(hull->face_count); i++)
-        hull->planes[block_of(i)].offset[lane_of(i)] = (float)hull->faces[clamped_index(i, hull->face_count)].offset;
+    pad_planes(hull);
     return nearest;
 }
 
@@ -77,7 +108,7 @@ static Maximum nearest_plane(const Hull *hull, Vec3 point)
 }
 
 /* The larger the inscribed sphere, the more it culls. From the present centre, back away from the nearest face in
- * shrinking steps, and return the roomiest point on the way. A hull with few faces has little to cull, and gets few. */
+ * shrinking steps, and return the roomiest point on the way.  */
 static Vec3 roomier_center(const Hull *hull, double size)
 {
     int steps = hull->face_count < 2 * MAX_CENTERING_STEPS ? hull->face_count / 2 : MAX_CENTERING_STEPS;
@@ -85,6 +116,7 @@ static Vec3 roomier_center(const Hull *hull, double size)
     Vec3 best = point;
     Maximum nearest = nearest_plane(hull, point);
     double most = -nearest.score;
+    if (most > ROUND_ENOUGH * size) return best;
     double step = 3 * min(most, size - most) / (steps + 6);
     double decay = 1 - 2.5 / (steps + 3);
     for (int i = 0; i < steps; i++) {
@@ -96,6 +128,13 @@ static Vec3 roomier_center(const Hull *hull, double size)
         best = point;
     }
     return best;
+}
+
+static Vec3 mean_of_vertices(const Polyhedron *shape)
+{
+    Vec3 sum = {0, 0, 0};
+    for (int i = 0; i < shape->vertex_count; i++) sum = add(sum, shape->vertices[i]);
+    return scaled(sum, 1.0 / shape->vertex_count);
 }
 
 static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 center)
@@ -120,12 +159,11 @@ static void add_edges(Hull *hull, const Polyhedron *shape)
     memcpy(hull->edges, shape->edges, (size_t)hull->edge_count * sizeof *hull->edges);
     double shortest = INFINITY;
     for (int i = 0; i < hull->edge_count; i++) {
-        const int32_t *ends = shape->edges[i].vertex;
-        double size = length(sub(shape->vertices[ends[1]], shape->vertices[ends[0]]));
-        hull->inverse_lengths[i] = 1 / (float)size;
-        shortest = min(size, shortest);
+        double squared = squared_length(sub(tail_position_of(shape, 2 * i + 1), tail_position_of(shape, 2 * i)));
+        hull->inverse_lengths[i] = 1 / sqrtf((float)max(squared, HULL_SMALLEST * HULL_SMALLEST));
+        shortest = min(squared, shortest);
     }
-    hull->shortest_edge = shortest;
+    hull->shortest_edge = sqrt(shortest);
 }
 
 static void add_patches(Hull *hull, const Patches *patches)
@@ -138,25 +176,29 @@ static void add_patches(Hull *hull, const Patches *patches)
     }
 }
 
-Status ods_hull_from_points(const Vec3 *points, int count, Hull **result, Arena *arena)
+Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **result, Arena *arena)
 {
     Polyhedron shape;
     Patches patches;
     Status status = ods_polyhedron_from_points(points, count, count, &shape, arena);
     if (status == STATUS_OK) status = ods_find_patches(&shape, &patches, arena);
     if (status != STATUS_OK) return status;
-    Hull *hull = *result = allocate(&shape, &patches);
+    Hull *hull = *result = allocate(&shape, &patches, room);
     if (!hull) return STATUS_NO_MEMORY;
 
-    add_faces(hull, &shape);
-    Vec3 centroid = ods_polyhedron_centroid(&shape);
-    move_planes(hull, centroid);
-    Vec3 shift = roomier_center(hull, shape.size);
-    add_vertices(hull, &shape, add(centroid, shift));
-    hull->inner_radius = move_planes(hull, shift) - HULL_FUZZ * hull->radius;
+    bool is_tiny = shape.vertex_count <= MAX_VERTICES_NOT_TO_CENTER;
+    Vec3 center = is_tiny ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
+    double nearest = add_faces(hull, &shape, center);
+    if (!is_tiny) {
+        Vec3 shift = roomier_center(hull, shape.size);
+        nearest = move_planes(hull, shift);
+        center = add(center, shift);
+    }
+    add_vertices(hull, &shape, center);
+    hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     add_edges(hull, &shape);
     add_patches(hull, &patches);
-    ods_add_indexes(hull);
+    if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);
     return STATUS_OK;
 }

@@ -77,8 +77,9 @@ typedef struct {
 } Hull;
 
 /* The lean hull of 1 to BUILDER_MAX_POINTS points. A set with no volume is thickened within HULL_FUZZ. The arena is
- * only for temporary use. Release the hull with free(). */
-Status ods_hull_from_points(const Vec3 *points, int count, Hull **hull, Arena *arena);
+ * only for temporary use. The allocation has `room` bytes more, for the caller: see room_in.
+ * Release the hull with free(). */
+Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **hull, Arena *arena);
 
 /* What a query needs for this hull. Clipping needs the most: two candidates of four floats for each edge of an outline.
  */
@@ -87,8 +88,11 @@ static inline size_t scratch_bytes_for(const Hull *hull)
     return aligned_size((size_t)(hull->edge_count + 2 * LANES) * 8 * sizeof(float));
 }
 
-static inline int other_vertex(const Edge *edge, int vertex) { return edge->vertex[0] ^ edge->vertex[1] ^ vertex; }
-static inline int other_face(const Edge *edge, int face) { return edge->face[0] ^ edge->face[1] ^ face; }
+static inline int other_vertex(const Edge *edge, int vertex)
+{
+    return edge->half[0].vertex ^ edge->half[1].vertex ^ vertex;
+}
+static inline int other_face(const Edge *edge, int face) { return edge->half[0].face ^ edge->half[1].face ^ face; }
 
 /* Cuts the arrays of one allocation out of it, in turn. With no memory, it only adds up their sizes. */
 typedef struct {
@@ -109,5 +113,7 @@ static inline char *aligned_start(void *memory, size_t used)
 {
     return (char *)memory + used + (0 - ((uintptr_t)memory + used)) % BLOCK_ALIGNMENT;
 }
+
+static inline char *room_in(Hull *hull) { return aligned_start(hull, sizeof *hull); }
 
 #endif

@@ -55,19 +55,22 @@ bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *
 
 /* ---- the cube map ---- */
 
+/* Takes the first edge that rises, which on the whole is quicker than looking for the best. */
 static int climb_from(const Hull *hull, int vertex, Vec3 direction)
 {
     double height = dot(direction, hull->vertices[vertex]);
-    for (int last = -1; last != vertex;) {
-        last = vertex;
-        AROUND_VERTEX (half_edge, hull->edges, hull->vertex_starts[last]) {
-            int next = head_of(hull->edges, half_edge);
-            double next_height = dot(direction, hull->vertices[next]);
-            vertex += (next - vertex) & -(next_height > height);
-            height = max(next_height, height);
+    int stop = hull->vertex_starts[vertex];
+    for (int half_edge = stop;;) {
+        int back = twin_of(half_edge);
+        double next_height = dot(direction, hull->vertices[tail_of(hull->edges, back)]);
+        if (next_height > height) {
+            height = next_height;
+            stop = back;
+            back = half_edge;
         }
+        half_edge = next_of(hull->edges, back);
+        if (half_edge == stop) return tail_of(hull->edges, stop);
     }
-    return vertex;
 }
 
 /* Goes to and fro over each face of the cube, so that each climb is short. */
@@ -91,24 +94,20 @@ static void add_cube_map(Hull *hull)
 
 /* ---- the cones ---- */
 
-/* Entry i stands for a face, or for one end of an edge's arc. */
-static const Face *face_of_entry(const Hull *hull, bool edges, int i)
-{
-    return &hull->faces[edges ? hull->edges[i / 2].face[i % 2] : i];
-}
-
-/* A cone narrower than a hemisphere holds every arc whose ends it holds, and along an arc the surface is
- * nearest at an end. A wider cone is made the whole sphere. */
-static void set_cone(const Hull *hull, bool edges, int first, int end, ConeBlock *cones, int lane)
+/* A cone narrower than a hemisphere holds every arc whose ends it holds, and along an arc the surface is nearest at an
+ * end. So a cone around edges is one around their faces. A wider cone is made the whole sphere. */
+static inline void set_cone(const Hull *hull, const Face *const *faces, int count, ConeBlock *cones, int lane)
 {
     Vec3 axis = {0, 0, 0};
-    double cosine = 1, min_offset = hull->radius;
-    for (int i = first; i < end; i++) axis = add(axis, face_of_entry(hull, edges, i)->normal);
+    double cosine = 1;
+    double min_offset = hull->radius;
+    for (int i = 0; i < count; i++) axis = add(axis, faces[i]->normal);
     axis = unit(axis);
-    for (int i = first; i < end; i++) {
-        cosine = min(cosine, dot(axis, face_of_entry(hull, edges, i)->normal) - CONE_MARGIN);
-        min_offset = min(min_offset, face_of_entry(hull, edges, i)->offset);
+    for (int i = 0; i < count; i++) {
+        cosine = min(dot(axis, faces[i]->normal), cosine);
+        min_offset = min(faces[i]->offset, min_offset);
     }
+    cosine -= CONE_MARGIN;
     if (cosine <= 0) {
         cosine = -1;
         axis = (Vec3){0, 0, 0};
@@ -119,20 +118,22 @@ static void set_cone(const Hull *hull, bool edges, int first, int end, ConeBlock
     cones->min_offset[lane] = (float)(min_offset - HULL_FUZZ * hull->radius);
 }
 
-static void add_cones(Hull *hull, bool edges)
+static void add_cones(Hull *hull)
 {
-    ConeBlock *cones = edges ? hull->edge_cones : hull->face_cones;
-    int count = edges ? hull->edge_count : hull->face_count, ends = edges ? 2 : 1;
-    for (int i = 0; i < LANES * cone_blocks(count); i++) {
-        int block = clamped_index(i, blocks_for(count));
-        int end = (block + 1) * LANES < count ? (block + 1) * LANES : count;
-        set_cone(hull, edges, ends * block * LANES, ends * end, &cones[block_of(i)], lane_of(i));
+    const Face *faces[2 * LANES];
+    for (int i = 0; i < LANES * cone_blocks(hull->face_count); i++) {
+        for (int k = 0; k < LANES; k++) faces[k] = &hull->faces[clamped_index(LANES * i + k, hull->face_count)];
+        set_cone(hull, faces, LANES, &hull->face_cones[block_of(i)], lane_of(i));
+    }
+    for (int i = 0; i < LANES * cone_blocks(hull->edge_count); i++) {
+        for (int k = 0; k < 2 * LANES; k++)
+            faces[k] = &hull->faces[face_of(hull->edges, clamped_index(2 * LANES * i + k, 2 * hull->edge_count))];
+        set_cone(hull, faces, 2 * LANES, &hull->edge_cones[block_of(i)], lane_of(i));
     }
 }
 
 void ods_add_indexes(Hull *hull)
 {
     add_cube_map(hull);
-    add_cones(hull, false);
-    add_cones(hull, true);
+    add_cones(hull);
 }

@@ -23,7 +23,9 @@ static inline int cube_map_cell(int size, Vec3 direction)
  * Fails if memory is short. */
 bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *arena);
 
-/* Needs the hull's vertices, faces and edges. */
+_Static_assert(3 * HULL_BIG / 2 >= LANES * FEW_BLOCKS, "a hull with a cube map must have cones on its edges");
+
+/* For a hull with cones on its edges. Needs its vertices, faces and edges. */
 void ods_add_indexes(Hull *hull);
 
 #endif

@@ -37,8 +37,9 @@ static bool mark_candidates(const Polyhedron *shape, bool *is_candidate)
     bool any = false;
     memset(is_candidate, 0, (size_t)shape->face_count * sizeof *is_candidate);
     for (const Edge *edge = shape->edges; edge < shape->edges + shape->edge_count; edge++)
-        if (squared_angle(shape, edge->face[0], edge->face[1]) <= PATCH_ANGLE * PATCH_ANGLE)
-            any = is_candidate[edge->face[0]] = is_candidate[edge->face[1]] = true;
+        if (dot(shape->normals[edge->half[0].face], shape->normals[edge->half[1].face]) >=
+            1 - PATCH_ANGLE * PATCH_ANGLE / 2)
+            any = is_candidate[edge->half[0].face] = is_candidate[edge->half[1].face] = true;
     for (int face = 0; shape->vertex_count > MAX_OUTLINE_CORNERS && face < shape->face_count; face++) {
         int corners = 0;
         AROUND_FACE (half_edge, shape->edges, shape->face_starts[face]) corners++;

@@ -6,12 +6,16 @@
 #include "base/status.h"
 #include "base/vec.h"
 
-/* An edge holds two half-edges, numbered 2 * edge and 2 * edge + 1. Half-edge k of the two leaves vertex[k], with
- * face[k] on its left as seen from outside, and next[k] follows it round that face. */
+/* It leaves its vertex with its face on the left, as seen from outside, and `next` follows it round that face. */
 typedef struct {
-    int32_t vertex[2];
-    int32_t face[2];
-    int32_t next[2];
+    int32_t vertex;
+    int32_t face;
+    int32_t next;
+} HalfEdge;
+
+/* Its halves have the numbers 2 * edge and 2 * edge + 1. The edge runs the way of the first. */
+typedef struct {
+    HalfEdge half[2];
 } Edge;
 
 typedef struct {
@@ -40,10 +44,11 @@ Vec3 ods_polyhedron_area(const Polyhedron *shape, int face);
 
 static inline int edge_of(int half_edge) { return half_edge >> 1; }
 static inline int twin_of(int half_edge) { return half_edge ^ 1; }
-static inline int tail_of(const Edge *edges, int half_edge) { return edges[edge_of(half_edge)].vertex[half_edge & 1]; }
+static inline HalfEdge *half_edge_at(const Edge *edges, int half_edge) { return (HalfEdge *)edges + half_edge; }
+static inline int tail_of(const Edge *edges, int half_edge) { return half_edge_at(edges, half_edge)->vertex; }
 static inline int head_of(const Edge *edges, int half_edge) { return tail_of(edges, twin_of(half_edge)); }
-static inline int face_of(const Edge *edges, int half_edge) { return edges[edge_of(half_edge)].face[half_edge & 1]; }
-static inline int next_of(const Edge *edges, int half_edge) { return edges[edge_of(half_edge)].next[half_edge & 1]; }
+static inline int face_of(const Edge *edges, int half_edge) { return half_edge_at(edges, half_edge)->face; }
+static inline int next_of(const Edge *edges, int half_edge) { return half_edge_at(edges, half_edge)->next; }
 
 /* Loops over the half-edges round a face, and over those that leave a vertex. */
 #define EACH_IN_CYCLE(half_edge, start, step) \

@@ -11,6 +11,7 @@
 #include "shape/quickhull.h"
 #include "base/assertions.h"
 #include "base/tolerances.h"
+#include "base/tuning.h"
 
 /* An edge of the horizon, and the triangle that is built on it. */
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     int unused;            /* the first unused slot, or -1 */
     int32_t *next_outside; /* for each point, the next in its list */
     int32_t *fan_at;       /* for each point of the horizon, the new triangle that starts there */
+    uint64_t *waiting;     /* a bit for each slot that has points in front */
     int32_t *visible;
     int visible_count;
     HorizonEdge *horizon;
@@ -60,39 +62,46 @@ static inline bool sees(const Mesh *mesh, const Triangle *triangle, int point, d
     return orientation_to(mesh, triangle, point) > 0;
 }
 
-/* Builds a triangle from an edge to the apex. Its other two edges are not yet joined. */
-static inline void add_triangle(Growth *growth, HorizonEdge *edge, int apex)
+static inline bool stands_out(const Mesh *mesh, const Triangle *triangle, int point)
 {
-    Mesh *mesh = growth->mesh;
-    edge->triangle = growth->unused >= 0 ? growth->unused : mesh->slot_count++;
+    double gauge = dot(triangle->polar, mesh->points[point]);
+    return gauge > 1 + MIN_PROTRUSION && sees(mesh, triangle, point, gauge);
+}
+
+/* Builds a triangle from an edge to the apex. It is not yet joined to any. */
+static inline void set_triangle(const Mesh *mesh, HorizonEdge *edge, int apex)
+{
     Triangle *triangle = &mesh->triangles[edge->triangle];
-    if (growth->unused >= 0) growth->unused = triangle->outside;
     triangle->point[0] = edge->tail;
     triangle->point[1] = edge->head;
     triangle->point[2] = apex;
     triangle->outside = triangle->seen_by = -1;
-    triangle->apex_gauge = 0;
     set_plane(mesh, triangle);
     edge->polar = triangle->polar;
-    growth->triangle_count++;
 }
 
-static void join(Mesh *mesh, int half_edge, int twin)
-{
-    mesh->triangles[triangle_of(half_edge)].twin[half_edge & 3] = twin;
-    mesh->triangles[triangle_of(twin)].twin[twin & 3] = half_edge;
-}
-
+/* Takes the slots of removed triangles first. */
 static void add_fan(Growth *growth, int apex)
 {
+    const Mesh mesh = *growth->mesh;
+    int unused = growth->unused;
+    int slot_count = mesh.slot_count;
     HorizonEdge *end = growth->horizon + growth->horizon_count;
     for (HorizonEdge *edge = growth->horizon; edge < end; edge++) {
-        add_triangle(growth, edge, apex);
-        join(growth->mesh, 4 * edge->triangle, edge->twin);
-        growth->fan_at[edge->tail] = edge->triangle;
+        int slot = edge->triangle = growth->fan_at[edge->tail] = unused >= 0 ? unused : slot_count++;
+        unused = unused >= 0 ? mesh.triangles[slot].seen_by : -1;
+        set_triangle(&mesh, edge, apex);
+        mesh.triangles[slot].twin[0] = edge->twin;
+        mesh.triangles[triangle_of(edge->twin)].twin[edge->twin & 3] = 4 * slot;
     }
-    for (const HorizonEdge *edge = growth->horizon; edge < end; edge++)
-        join(growth->mesh, 4 * edge->triangle + 1, 4 * growth->fan_at[edge->head] + 2);
+    for (const HorizonEdge *edge = growth->horizon; edge < end; edge++) {
+        int next = growth->fan_at[edge->head];
+        mesh.triangles[edge->triangle].twin[1] = 4 * next + 2;
+        mesh.triangles[next].twin[2] = 4 * edge->triangle + 1;
+    }
+    growth->unused = unused;
+    growth->mesh->slot_count = slot_count;
+    growth->triangle_count += growth->horizon_count;
 }
 
 /* The new triangle with the highest gauge is the one between the origin and the point. If the point is not in front of
@@ -100,19 +109,19 @@ static void add_fan(Growth *growth, int apex)
 static inline void hand_over(Growth *growth, int point)
 {
     Vec3 position = growth->mesh->points[point];
-    double gauge = -INFINITY;
-    int best = 0;
-    for (int i = 0; i < growth->horizon_count; i++) {
-        double next = dot(growth->horizon[i].polar, position);
-        best += (i - best) & -(next > gauge);
-        gauge = max(next, gauge);
-    }
-    Triangle *triangle = &growth->mesh->triangles[growth->horizon[best].triangle];
-    if (gauge <= 1 + MIN_PROTRUSION || !sees(growth->mesh, triangle, point, gauge)) return;
-    int32_t *link = gauge > triangle->apex_gauge ? &triangle->outside : &growth->next_outside[triangle->outside];
-    triangle->apex_gauge = max(gauge, triangle->apex_gauge);
+    int64_t mask = mask_for_indexes(growth->horizon_count);
+    int64_t rank = 0;
+    for (int i = 0; i < growth->horizon_count; i++)
+        rank = higher_rank(rank, dot(growth->horizon[i].polar, position), i, mask);
+    int slot = growth->horizon[rank & mask].triangle;
+    Triangle *triangle = &growth->mesh->triangles[slot];
+    if (!stands_out(growth->mesh, triangle, point)) return;
+    int apex = triangle->outside;
+    bool is_apex = apex < 0 || dot(triangle->polar, position) > dot(triangle->polar, growth->mesh->points[apex]);
+    int32_t *link = is_apex ? &triangle->outside : &growth->next_outside[apex];
     growth->next_outside[point] = *link;
     *link = point;
+    growth->waiting[(unsigned)slot / 64] |= UINT64_C(1) << (unsigned)slot % 64;
 }
 
 static void find_horizon(Growth *growth, int first, int apex)
@@ -152,12 +161,34 @@ static void remove_visible(Growth *growth)
         growth->visible[lists] = triangle->outside;
         lists += triangle->outside >= 0;
         triangle->point[0] = -1;
-        triangle->apex_gauge = 0;
-        triangle->outside = growth->unused;
+        triangle->polar = (Vec3){0, 0, 0};
+        growth->waiting[(unsigned)slot / 64] &= ~(UINT64_C(1) << (unsigned)slot % 64);
+
+        triangle->outside = -1;
+        triangle->seen_by = growth->unused;
         growth->unused = slot;
     }
     growth->triangle_count -= growth->visible_count;
     growth->visible_count = lists;
+}
+
+/* For a few points, trying every triangle is quicker than keeping lists. */
+static void add_each_point(Growth *growth, const int simplex[4])
+{
+    const Mesh *mesh = growth->mesh;
+    unsigned left = (1u << mesh->point_count) - 1;
+    for (int i = 0; i < 4; i++) left &= ~(1u << simplex[i]);
+    for (; left; left &= left - 1) {
+        int point = lowest_bit(left);
+        int64_t mask = mask_for_indexes(mesh->slot_count);
+        int64_t rank = 0;
+        for (int slot = 0; slot < mesh->slot_count; slot++)
+            rank = higher_rank(rank, dot(mesh->triangles[slot].polar, mesh->points[point]), slot, mask);
+        if (!stands_out(mesh, &mesh->triangles[rank & mask], point)) continue;
+        find_horizon(growth, (int)(rank & mask), point);
+        remove_visible(growth);
+        add_fan(growth, point);
+    }
 }
 
 static void add_apex(Growth *growth, int slot)
@@ -188,33 +219,35 @@ static void add_tetrahedron(Growth *growth, const int simplex[4])
     bool flip = exact_orientation(points[simplex[0]], points[simplex[1]], points[simplex[2]], points[simplex[3]]) > 0;
     const int base[3] = {simplex[0], simplex[1 + flip], simplex[2 - flip]};
     growth->horizon[3] = (HorizonEdge){.tail = base[0], .head = base[1]};
-    add_triangle(growth, &growth->horizon[3], base[2]);
+    set_triangle(mesh, &growth->horizon[3], base[2]);
+    mesh->slot_count = growth->triangle_count = 1;
     for (int i = 0; i < 3; i++)
         growth->horizon[i] = (HorizonEdge){.tail = base[(i + 1) % 3], .head = base[i], .twin = i};
     growth->horizon_count = 3;
     add_fan(growth, simplex[3]);
     growth->horizon_count = 4;
-    for (int i = 0; i < mesh->point_count; i++) hand_over(growth, i);
 }
 
-static double squared_apex_height(const Triangle *triangle)
+static double squared_apex_height(const Mesh *mesh, int slot)
 {
-    double excess = max(triangle->apex_gauge - 1, 0);
+    const Triangle *triangle = &mesh->triangles[slot];
+    if (triangle->outside < 0) return 0;
+    double excess = dot(triangle->polar, mesh->points[triangle->outside]) - 1;
     return excess * excess / dot(triangle->polar, triangle->polar);
 }
 
 static int vertex_count(const Growth *growth) { return growth->triangle_count / 2 + 2; }
 
+/* Goes round all the slots in turn, so that the hull is refined evenly and no horizon grows long. */
 static void add_every_apex(Growth *growth)
 {
-    const Mesh *mesh = growth->mesh;
     for (bool grown = true; grown;) {
         grown = false;
-        for (int slot = 0; slot < mesh->slot_count; slot++) {
-            if (mesh->triangles[slot].apex_gauge == 0) continue;
-            add_apex(growth, slot);
-            grown = true;
-        }
+        for (int word = 0; 64 * word < growth->mesh->slot_count; word++)
+            for (uint64_t left = growth->waiting[word]; left; left &= (left - 1) & growth->waiting[word]) {
+                add_apex(growth, 64 * word + lowest_bit(left));
+                grown = true;
+            }
     }
 }
 
@@ -224,11 +257,10 @@ static void add_highest_apexes(Growth *growth, int max_vertices)
     const Mesh *mesh = growth->mesh;
     while (vertex_count(growth) < max_vertices) {
         double highest = 0;
-        for (int slot = 0; slot < mesh->slot_count; slot++)
-            highest = max(squared_apex_height(&mesh->triangles[slot]), highest);
+        for (int slot = 0; slot < mesh->slot_count; slot++) highest = max(squared_apex_height(mesh, slot), highest);
         if (highest == 0) return;
         for (int slot = 0; slot < mesh->slot_count && vertex_count(growth) < max_vertices; slot++)
-            if (squared_apex_height(&mesh->triangles[slot]) >= 0.8 * highest) add_apex(growth, slot);
+            if (squared_apex_height(mesh, slot) >= 0.8 * highest) add_apex(growth, slot);
     }
 }
 
@@ -236,15 +268,23 @@ Status ods_quickhull(Mesh *mesh, const int simplex[4], int max_vertices, Arena *
 {
     int vertices = mesh->point_count < max_vertices ? mesh->point_count : max_vertices;
     Growth growth = {.mesh = mesh, .unused = -1};
-    mesh->slot_count = 0;
+
     mesh->triangles = arena_take(arena, 2 * vertices, sizeof(Triangle));
     growth.next_outside = arena_take(arena, mesh->point_count, sizeof(int32_t));
     growth.fan_at = arena_take(arena, mesh->point_count, sizeof(int32_t));
     growth.visible = arena_take(arena, 2 * vertices, sizeof(int32_t));
     growth.horizon = arena_take(arena, vertices + 1, sizeof(HorizonEdge));
+    growth.waiting = arena_take(arena, vertices / 32 + 1, sizeof(uint64_t));
     if (arena->failed) return STATUS_NO_MEMORY;
 
+    for (int word = 0; word <= vertices / 32; word++) growth.waiting[word] = 0;
+
     add_tetrahedron(&growth, simplex);
+    if (vertices == mesh->point_count && vertices <= MAX_POINTS_WITHOUT_LISTS) {
+        add_each_point(&growth, simplex);
+        return STATUS_OK;
+    }
+    for (int i = 0; i < mesh->point_count; i++) hand_over(&growth, i);
     if (vertices < mesh->point_count) add_highest_apexes(&growth, max_vertices);
     else add_every_apex(&growth);
     return STATUS_OK;

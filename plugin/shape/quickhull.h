@@ -16,9 +16,9 @@ typedef struct {
     int32_t point[3];   /* counter-clockwise from outside; the first is -1 in an unused slot */
     int32_t twin[3];    /* the neighbour's half-edge that runs the other way */
     /* Only while the hull grows: */
-    int32_t outside; /* the list of points in front, which starts with the apex; or the next unused slot; or -1 */
-    int32_t seen_by; /* the last apex that lay in front */
-    double apex_gauge;
+    int32_t outside; /* the list of points in front, which starts with the apex; or -1 */
+    int32_t seen_by; /* the last apex that was tested against it; in an unused slot, the next of those */
+
 } Triangle;
 
 typedef struct {

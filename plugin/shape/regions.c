@@ -40,19 +40,18 @@ static bool is_near_plane(const Mesh *mesh, const Triangle *triangle, int point)
 /* Starts with a region for each triangle. Returns whether any could merge, and marks those with a seed of -1. */
 static bool mark_flat_edges(const Mesh *mesh, Regions *regions)
 {
+    const Mesh own = *mesh;
+    int32_t *seed = regions->seed;
     bool any = false;
-    for (int slot = 0; slot < mesh->slot_count; slot++) regions->seed[slot] = slot;
-    for (int slot = 0; slot < mesh->slot_count; slot++) {
-        const Triangle *triangle = &mesh->triangles[slot];
-        regions->start[slot] = 4 * slot;
-        if (triangle->point[0] < 0) {
-            regions->seed[slot] = -1;
-            continue;
-        }
-        for (int k = 0; k < 3; k++) {
-            regions->degree[triangle->point[k]] = 3; /* or more */
-            if (!is_near_plane(mesh, triangle, point_across(mesh, 4 * slot + k))) continue;
-            regions->seed[slot] = regions->seed[triangle_of(triangle->twin[k])] = -1;
+    for (int slot = 0; slot < own.slot_count; slot++) seed[slot] = own.triangles[slot].point[0] < 0 ? -1 : slot;
+    for (int slot = 0; slot < own.slot_count; slot++) {
+        const Triangle triangle = own.triangles[slot];
+        for (int k = 0; triangle.point[0] >= 0 && k < 3; k++) {
+            const int32_t *across = own.triangles[triangle_of(triangle.twin[k])].point;
+            int shared = triangle.point[k] ^ triangle.point[(k + 1) % 3];
+            regions->degree[triangle.point[k]] = 3; /* or more */
+            if (!is_near_plane(&own, &triangle, across[0] ^ across[1] ^ across[2] ^ shared)) continue;
+            seed[slot] = seed[triangle_of(triangle.twin[k])] = -1;
             any = true;
         }
     }
@@ -216,6 +215,7 @@ static void dissolve(Merger *merger, bool everything)
 static Status merge(const Mesh *mesh, Regions *regions, Arena *arena)
 {
     Merger merger = {.regions = regions, .mesh = mesh};
+    regions->start = arena_take(arena, mesh->slot_count, sizeof(int32_t));
     merger.order = arena_take(arena, mesh->slot_count, sizeof(int32_t));
     merger.queue = arena_take(arena, mesh->slot_count, sizeof(int32_t));
     merger.boundary_length = arena_take(arena, mesh->slot_count, sizeof(int32_t));
@@ -240,7 +240,7 @@ Status ods_find_regions(const Mesh *mesh, Regions *regions, Arena *arena)
 {
     regions->mesh = mesh;
     regions->seed = arena_take(arena, mesh->slot_count, sizeof(int32_t));
-    regions->start = arena_take(arena, mesh->slot_count, sizeof(int32_t));
+
     regions->degree = arena_take(arena, mesh->point_count, sizeof(int32_t));
     if (arena->failed) return STATUS_NO_MEMORY;
     memset(regions->degree, 0, (size_t)mesh->point_count * sizeof *regions->degree);

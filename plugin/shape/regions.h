@@ -9,7 +9,7 @@
 typedef struct {
     const Mesh *mesh;
     int32_t *seed;   /* for each slot of the mesh; -1 in an unused one */
-    int32_t *start;  /* for each seed: a half-edge of the boundary that leaves a corner */
+    int32_t *start;  /* unless all are triangles, for each seed: a half-edge of the boundary that leaves a corner */
     int32_t *degree; /* for each point: how many boundaries pass through it */
     bool all_are_triangles;
 } Regions;
@@ -36,8 +36,7 @@ static inline bool leaves_corner(const Regions *regions, int half_edge)
 /* Follows the boundary to the next corner. Returns the half-edge that leaves there, and gives the one that arrives. */
 static inline int next_corner(const Regions *regions, int half_edge, int *arriving)
 {
-    *arriving = half_edge;
-    if (regions->all_are_triangles) return next_in_triangle(half_edge);
+
     do {
         *arriving = half_edge;
         half_edge = next_on_boundary(regions, half_edge);

@@ -18,12 +18,15 @@ static uint64_t fingerprint_of(Points points)
     size_t done = 0;
     for (; done + sizeof words <= size; done += sizeof words) {
         memcpy(words, bytes + done, sizeof words);
-        for (int i = 0; i < 4; i++) chains[i] = mix_bits(chains[i], words[i]);
+        for (int i = 0; i < 4; i++) {
+            uint64_t sum = chains[i] + words[i];
+            chains[i] = (sum ^ sum >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+        }
     }
     memset(words, 0, sizeof words);
     memcpy(words, bytes + done, size - done);
     uint64_t hash = 1;
-    for (int i = 0; i < 4; i++) hash = mix_bits(hash, mix_bits(chains[i], words[i]));
+    for (int i = 0; i < 4; i++) hash = mix_bits(hash + words[i], chains[i]);
     return hash;
 }
 
@@ -36,6 +39,11 @@ static StoredHull *look_up(HullStore *store, Points points, uint64_t fingerprint
         if (!stored || (stored->fingerprint == fingerprint && holds_points(stored, points, false))) return stored;
     }
     return NULL;
+}
+
+StoredHull *ods_store_look_up(HullStore *store, Points points)
+{
+    return look_up(store, points, fingerprint_of(points));
 }
 
 static void add_to_index(HullIndex *index, StoredHull *stored)
@@ -85,8 +93,7 @@ static Hull *tables_of(const StoredHull *stored)
 static void free_hull(StoredHull *stored)
 {
     free(tables_of(stored));
-    free(stored->lean);
-    free(stored);
+    free(stored->lean ? (void *)stored->lean : stored);
 }
 
 static void free_up_to(Retired **link, uint64_t epoch, bool are_hulls)
@@ -178,11 +185,12 @@ static size_t sweep_if_due(HullStore *store, uint64_t now)
         evicted = evict(store, (Sweep){now, UINT64_MAX / 2, first_class_beyond(store, now, store->limit / 4 * 3)});
     } else if (now < LOAD(store->next_sweep)) {
         return 0;
-    } else if (bytes > SMALL_STORE_BYTES) {
+    } else if (bytes > SMALL_STORE_BYTES || store->is_shrinking) {
         evicted = evict(store, (Sweep){now, ods_history_take_grace(&store->history, store->count, bytes), AGE_CLASSES});
     } else {
         free_retired(store);
     }
+    store->is_shrinking = evicted > 0;
     uint64_t wait = LOAD(store->bytes) / BYTES_A_TICK / 4;
     STORE(store->next_sweep, now + MIN_GRACE / 4 + wait);
     return evicted;
@@ -208,37 +216,40 @@ size_t ods_store_purge(HullStore *store)
 
 /* ---- adding ---- */
 
-static Status build_hull(Points points, Hull **hull)
+static Status build_hull(Points points, size_t room, Hull **hull)
 {
     Arena arena;
     arena_open(&arena);
-    Vec3 *copy = arena_take(&arena, (int)points.count, sizeof *copy);
+    Vec3 *copy = points.single ? arena_take(&arena, (int)points.count, sizeof *copy) : NULL;
     for (uint32_t i = 0; copy && i < points.count; i++) copy[i] = point_at(points, i);
-    Status status = copy ? ods_hull_from_points(copy, (int)points.count, hull, &arena) : STATUS_NO_MEMORY;
+    Status status = STATUS_NO_MEMORY;
+    if (!arena.failed) status = ods_hull_from_points(copy ? copy : points.data, (int)points.count, room, hull, &arena);
     ods_arena_close(&arena);
     return status;
 }
 
-/* A hull that is too large leaves an entry too, or every call would build it again. */
+/* The entry and the copy of the points lie in the hull's own allocation. A hull that is too large still leaves an
+ * entry, or every call would build it again. */
 static Status build_entry(Points points, uint64_t fingerprint, size_t max_bytes, StoredHull **result)
 {
-    size_t bytes = sizeof(StoredHull) + BLOCK_ALIGNMENT + bytes_of_points(points);
-    if (bytes > max_bytes) return STATUS_OVER_LIMIT;
-    StoredHull *stored = *result = malloc(bytes);
-    if (!stored) return STATUS_NO_MEMORY;
-    *stored = (StoredHull){.points = points, .fingerprint = fingerprint, .bytes = bytes};
-    stored->points.data = memcpy(aligned_start(stored, sizeof *stored), points.data, bytes_of_points(points));
-    Status status = build_hull(stored->points, &stored->lean);
-    if (status != STATUS_OK) {
-        free(stored);
-        return status;
+    size_t point_bytes = (bytes_of_points(points) + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    size_t room = point_bytes + sizeof(StoredHull);
+    Hull *hull;
+    Status status = room > max_bytes ? STATUS_OVER_LIMIT : build_hull(points, room, &hull);
+    if (status != STATUS_OK) return status;
+    char *copy = room_in(hull);
+    StoredHull *stored = (StoredHull *)(copy + point_bytes);
+    if (hull->bytes > max_bytes) {
+        free(hull);
+        hull = NULL;
+        stored = malloc(room);
+        if (!stored) return STATUS_NO_MEMORY;
+        copy = (char *)(stored + 1);
     }
-    if (stored->lean->bytes > max_bytes - bytes) {
-        free(stored->lean);
-        stored->lean = NULL;
-    }
-    stored->bytes += stored->lean ? stored->lean->bytes : 0;
-    STORE(stored->hull, stored->lean);
+    *stored = (StoredHull){
+        .hull = hull, .points = points, .fingerprint = fingerprint, .lean = hull, .bytes = hull ? hull->bytes : room};
+    stored->points.data = memcpy(copy, points.data, bytes_of_points(points));
+    *result = stored;
     return STATUS_OK;
 }
 

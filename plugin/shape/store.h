@@ -61,6 +61,7 @@ typedef struct {
     Retired *hulls;
     size_t count;
     size_t disowned_count;
+    bool is_shrinking; /* the last sweep evicted, so the next is worth making however small the store is */
     Retired *retired_hulls;
     Retired *retired_indexes;
     Visitor *visitors;
@@ -76,6 +77,9 @@ void ods_store_enter_visitor(HullStore *store, Visitor *visitor);
 void ods_store_remove_visitor(HullStore *store, Visitor *visitor);
 
 /* ---- inside a query. What these return is valid until it ends. ---- */
+
+/* Null if it has not been built. */
+StoredHull *ods_store_look_up(HullStore *store, Points points);
 
 /* Finds the points' hull, or builds it. `geom` is who asks. A hull of more than `max_bytes` is left null. */
 Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t max_bytes, StoredHull **stored,

@@ -15,8 +15,8 @@ typedef struct {
  * normals are nearly equal or opposite does the edge's own direction help out. */
 static inline Arc arc_of_edge(const Hull *hull, const Edge *edge)
 {
-    Vec3 from = hull->faces[edge->face[0]].normal;
-    Vec3 to = hull->faces[edge->face[1]].normal;
+    Vec3 from = hull->faces[edge->half[0].face].normal;
+    Vec3 to = hull->faces[edge->half[1].face].normal;
     double sum = length(add(from, to));
     double difference = length(sub(to, from));
     Arc arc = {add(from, to), sub(to, from), 0.5 * sum, 0.5 * difference};
@@ -26,7 +26,7 @@ static inline Arc arc_of_edge(const Hull *hull, const Edge *edge)
         arc.tangent = scaled(arc.tangent, scale * sum);
         return arc;
     }
-    Vec3 way = sub(hull->vertices[edge->vertex[1]], hull->vertices[edge->vertex[0]]);
+    Vec3 way = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);
     if (sum > difference) arc.tangent = cross(way, arc.mid);
     else arc.mid = cross(arc.tangent, way);
     arc.mid = unit(arc.mid);
@@ -47,13 +47,14 @@ static ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
         Arc arc = arc_of_edge(hull, edge);
         ArcBlock *block = &arcs[block_of(i)];
         int lane = lane_of(i);
-        set_plane(&block->mid, lane, arc.mid, hull->vertices[edge->vertex[0]]);
-        set_plane(&block->tangent, lane, arc.tangent, hull->vertices[edge->vertex[0]]);
+        set_plane(&block->mid, lane, arc.mid, hull->vertices[edge->half[0].vertex]);
+        set_plane(&block->tangent, lane, arc.tangent, hull->vertices[edge->half[0].vertex]);
         block->cos_half[lane] = (float)arc.cos_half;
         block->sin_half[lane] = (float)arc.sin_half;
         block_set(&block->direction, lane, cross(arc.mid, arc.tangent));
-        block->min_extent[lane] = (float)(min(hull->faces[edge->face[0]].offset, hull->faces[edge->face[1]].offset) -
-                                          HULL_FUZZ * hull->radius);
+        block->min_extent[lane] =
+            (float)(min(hull->faces[edge->half[0].face].offset, hull->faces[edge->half[1].face].offset) -
+                    HULL_FUZZ * hull->radius);
     }
     return arcs;
 }
@@ -94,14 +95,28 @@ static int count_spoke_blocks(const Hull *hull)
 
 /* ---- polygons ---- */
 
-/* Writes the column of one edge, and returns the normal of its side plane. */
-static inline Vec3 set_column(Polygon polygon, int column, Vec3 tail, Vec3 head, Vec3 normal, int edge)
+typedef struct {
+    float *column; /* in the first row */
+    ptrdiff_t stride;
+    Vec3 normal;
+    Vec3 last_outward; /* of the side plane before */
+    double sharpest;   /* squared */
+} PolygonWriter;
+
+static inline void note_corner(PolygonWriter *writer, Vec3 outward)
 {
-    Vec3 outward = unit(cross(sub(head, tail), normal));
+    writer->sharpest = min(squared_length(add(outward, writer->last_outward)), writer->sharpest);
+    writer->last_outward = outward;
+}
+
+static inline void add_column(PolygonWriter *writer, Vec3 tail, Vec3 head, int edge)
+{
+    Vec3 outward = unit(cross(sub(head, tail), writer->normal));
     const double values[POLYGON_ROWS] = {tail.x, tail.y, tail.z, outward.x, outward.y, outward.z, dot(outward, tail),
                                          edge};
-    for (int row = 0; row < POLYGON_ROWS; row++) polygon_row(polygon, row)[column] = (float)values[row];
-    return outward;
+    for (ptrdiff_t row = 0; row < POLYGON_ROWS; row++) writer->column[row * writer->stride] = (float)values[row];
+    writer->column++;
+    note_corner(writer, outward);
 }
 
 /* Lanes read past the last row, so it is followed by a block of zeros. */
@@ -109,25 +124,28 @@ static Polygon fill_polygon(const Hull *hull, int index, float *rows)
 {
     const Patch *patch = index < hull->face_count ? NULL : &hull->patches[index - hull->face_count];
     const Face *face = &hull->faces[patch ? hull->patch_lists[patch->first_face] : index];
-    const int32_t *corners = patch ? hull->patch_lists + patch->first_corner : NULL;
-    Polygon polygon = {rows, patch ? patch->corner_count : 0, 0};
+    int count = patch ? patch->corner_count : 0;
     if (!patch)
-        AROUND_FACE (half_edge, hull->edges, face->start) polygon.count++;
-    ASSERT(polygon.count <= hull->vertex_count);
+        AROUND_FACE (half_edge, hull->edges, face->start) count++;
+    ASSERT(count <= hull->vertex_count);
 
-    Vec3 last = {3, 0, 0}; /* opposite to no unit vector */
-    double sharpest = 4;
-    for (int i = 0, half_edge = face->start; i <= polygon.count; i++, half_edge = next_of(hull->edges, half_edge)) {
-        int tail = corners ? corners[i % polygon.count] : tail_of(hull->edges, half_edge);
-        int head = corners ? corners[(i + 1) % polygon.count] : head_of(hull->edges, half_edge);
-        Vec3 outward = set_column(polygon, i, hull->vertices[tail], hull->vertices[head], face->normal,
-                                  corners ? 0 : edge_of(half_edge));
-        sharpest = min(squared_length(add(outward, last)), sharpest);
-        last = outward;
+    const Vec3 *vertices = hull->vertices;
+    ptrdiff_t stride = count + 1;
+    PolygonWriter writer = {rows, stride, face->normal, {3, 0, 0} /* opposite to no unit vector */, 4};
+    if (patch) {
+        const int32_t *corners = hull->patch_lists + patch->first_corner;
+        for (int i = 0; i < count; i++)
+            add_column(&writer, vertices[corners[i]], vertices[corners[i + 1 < count ? i + 1 : 0]], 0);
+    } else {
+        AROUND_FACE (half_edge, hull->edges, face->start)
+            add_column(&writer, vertices[tail_of(hull->edges, half_edge)], vertices[head_of(hull->edges, half_edge)],
+                       edge_of(half_edge));
     }
-    polygon.sharpest = (float)sqrt(sharpest);
-    memset(polygon_row(polygon, POLYGON_ROWS), 0, LANES * sizeof *rows);
-    return polygon;
+    for (ptrdiff_t row = 0; row < POLYGON_ROWS; row++) writer.column[row * stride] = rows[row * stride];
+    const float *first = rows + POLYGON_SIDE_NORMAL * stride;
+    note_corner(&writer, (Vec3){first[0], first[stride], first[2 * stride]});
+    memset(rows + POLYGON_ROWS * stride, 0, LANES * sizeof *rows);
+    return (Polygon){rows, count, sqrtf((float)writer.sharpest)};
 }
 
 static int count_polygon_columns(const Hull *hull)

@@ -15,7 +15,7 @@ typedef struct ArcBlock {
     PlaneBlock tangent;
     float cos_half[LANES];
     float sin_half[LANES];
-    VecBlock direction;      /* from vertex[0] to vertex[1] */
+    VecBlock direction;      /* the way that the edge runs */
     float min_extent[LANES]; /* of the hull from its centre, along any of those normals */
 } ArcBlock;
 

@@ -69,8 +69,8 @@ static const char *support_fault(const Hull *hull, Vec3 point, double fuzz)
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
         if (dot(face->normal, point) > face->offset + fuzz) return "a point is in front of a face";
     for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
-        Vec3 sum = add(hull->faces[edge->face[0]].normal, hull->faces[edge->face[1]].normal);
-        double height = dot(sum, sub(point, hull->vertices[edge->vertex[0]]));
+        Vec3 sum = add(hull->faces[edge->half[0].face].normal, hull->faces[edge->half[1].face].normal);
+        double height = dot(sum, sub(point, hull->vertices[edge->half[0].vertex]));
         if (height > 0 && height > fuzz * length(sum) + 1e-11 * hull->radius) return "a point is beyond an edge";
     }
     return NULL;

@@ -88,7 +88,7 @@ START_TEST(the_validator_notices_damage)
 {
     Cloud cloud = cloud_named("rock", NULL);
     Hull *hull = rig_hull_of(cloud);
-    if (_i == 0) hull->edges[3].next[0] = hull->edges[3].next[1];
+    if (_i == 0) hull->edges[3].half[0].next = hull->edges[3].half[1].next;
     if (_i == 1) hull->faces[2].offset -= 1e-4;
     if (_i == 2) hull->inner_radius *= 1.001;
     if (_i == 3) cloud.points[4] = scaled(cloud.points[4], 1.0001);

@@ -86,7 +86,7 @@ Hull *rig_hull_of(Cloud cloud)
     Arena arena;
     Hull *hull = NULL;
     arena_open(&arena);
-    Status status = ods_hull_from_points(cloud.points, cloud.count, &hull, &arena);
+    Status status = ods_hull_from_points(cloud.points, cloud.count, 0, &hull, &arena);
     ods_arena_close(&arena);
     return status == STATUS_OK ? hull : NULL;
 }
