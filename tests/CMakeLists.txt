@@ -23,14 +23,16 @@ file(GLOB geometry_tests CONFIGURE_DEPENDS geometry/*.c)
 odesat_suite(geometry ${geometry_tests})
 target_sources(geometry-tests PRIVATE ${ODESAT_GEOMETRY_OBJECTS})
 
-# With clang and -DODESAT_FUZZ=ON this is a libFuzzer target. Otherwise it only replays files.
+# With clang and -DODESAT_FUZZ=ON these are libFuzzer targets. Otherwise they only replay files.
 option(ODESAT_FUZZ "Link the fuzz target with libFuzzer" OFF)
-odesat_objects(odesat_fuzz fuzz/fuzz.c $<$<NOT:$<BOOL:${ODESAT_FUZZ}>>:${CMAKE_CURRENT_SOURCE_DIR}/fuzz/replay.c>)
-target_include_directories(odesat_fuzz PRIVATE .)
-add_executable(odesat-fuzz $<TARGET_OBJECTS:odesat_fuzz> ${ODESAT_GEOMETRY_OBJECTS})
-target_link_libraries(odesat-fuzz odesat_test_support odesat_oracle $<$<BOOL:${ODESAT_FUZZ}>:-fsanitize=fuzzer>)
-file(GLOB corpus CONFIGURE_DEPENDS fuzz/corpus/*)
-add_test(NAME corpus COMMAND odesat-fuzz ${corpus})
+foreach(kind hulls queries)
+  odesat_objects(odesat_fuzz_${kind} fuzz/${kind}.c $<$<NOT:$<BOOL:${ODESAT_FUZZ}>>:${CMAKE_CURRENT_SOURCE_DIR}/fuzz/replay.c>)
+  target_include_directories(odesat_fuzz_${kind} PRIVATE .)
+  add_executable(fuzz-${kind} $<TARGET_OBJECTS:odesat_fuzz_${kind}> ${ODESAT_GEOMETRY_OBJECTS})
+  target_link_libraries(fuzz-${kind} odesat_test_support odesat_oracle $<$<BOOL:${ODESAT_FUZZ}>:-fsanitize=fuzzer>)
+  file(GLOB corpus CONFIGURE_DEPENDS fuzz/corpus/${kind}/*)
+  add_test(NAME corpus-${kind} COMMAND fuzz-${kind} ${corpus})
+endforeach()
 
 if(ODESAT_GEOMETRY_ONLY)
   return()

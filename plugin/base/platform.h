@@ -23,6 +23,7 @@
 #endif
 #define NEVER_INLINE static __attribute__((noinline))
 #define COLD __attribute__((cold))
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 /* ---- linking ---- */

@@ -58,8 +58,9 @@
 #define PATCH_ANGLE 5e-3
 /* Within this angle, one plane gives every depth of a patch to within half of the slack. */
 #define FLAT_ANGLE (0.1 * SLACK)
-/* No sharper corner is clipped against. Beside a far smaller hull, even a blunter one may be too sharp. */
+/* No sharper corner is clipped against. Beside a far smaller hull, one up to the second angle may be too sharp. */
 #define SHARPEST_CORNER 0.02
+#define BLUNT_CORNER (2 * (CLIP_NOISE + SIDE_PLANE_NOISE) / (2 * SEARCH_SHARE * BAND_OF_LARGER))
 /* Cosines between a patch's normal and the axis. Below the first, the patch is seen edge-on and has no usable plane.
  * Above the second, it rests on the other patch's corners too; a steeper one touches only with its own. Above the
  * third, a warp cannot move a point aside by more than MAX_STRAY. */

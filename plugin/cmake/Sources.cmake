@@ -48,6 +48,8 @@ endif()
 # The glue serves any ODE, and needs none of its headers.
 odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
                       ode/threads.c)
+# Packing the pointers of a shape into vectors only lengthens their way to the kernel.
+target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)
 set(ODESAT_CORE_LIBRARIES pthread m)
 

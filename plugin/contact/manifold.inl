@@ -17,16 +17,21 @@ ALWAYS_INLINE void set_supporting_face(const Query *query, int own, int index, d
     support->cosine = cosine;
 }
 
-ALWAYS_INLINE void add_outline(const Query *query, SupportingFace *support)
+/* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
+static inline bool is_too_sharp(const Query *query, double angle)
 {
-    const Hull *hull = query->hull[support->own];
-    int patch = support->face->patch;
-    support->patch = patch >= 0 && hull->patches[patch].warped ? &hull->patches[patch] : NULL;
-    support->outline = outline_of(hull, support->index);
-    /* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
     double error = 2 * (CLIP_NOISE + SIDE_PLANE_NOISE) * query->hull[0]->radius;
-    double allowed = MAX_STRAY * query->hull[1]->size + 2 * query->tolerance;
-    support->pointed = (support->outline.sharpest < SHARPEST_CORNER) | (error > allowed * support->outline.sharpest);
+    return angle < SHARPEST_CORNER || error > angle * (MAX_STRAY * query->hull[1]->size + 2 * query->tolerance);
+}
+
+ALWAYS_INLINE void add_outline(const Query *query, int own, SupportingFace *support)
+{
+    const Hull *hull = query->hull[own];
+    int patch = support->face->patch;
+    support->patch = !LIKELY(patch < 0) && hull->patches[patch].warped ? &hull->patches[patch] : NULL;
+    support->outline = outline_of(hull, support->index);
+    support->pointed =
+        !LIKELY(support->outline.sharpest > (float)BLUNT_CORNER) && is_too_sharp(query, support->outline.sharpest);
 }
 
 /* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
@@ -95,15 +100,55 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
     return point_into(query, 1, v_add_scaled(on_b, normal, -lift));
 }
 
-/* The general case: too many candidates, or none that is deep enough. `picked` gets the points after the first. */
-NEVER_INLINE int reduce_patch(const Candidates *candidates, NativeVec3 axis, NativeVec3 first, float depth,
-                              float spare_gap, int *picked)
+/* Candidates on their way into a manifold that has its deepest point. */
+typedef struct {
+    const Candidates *candidates;
+    const NativeVec3 *into_b; /* from the candidates' axes */
+    Manifold *manifold;
+} Gathering;
+
+ALWAYS_INLINE void take_candidate(const Gathering *gathering, int index, int place)
 {
-    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, first, picked);
+    float depth = gathering->candidates->depths[index];
+    LocalPoint *points = gathering->manifold->points;
+    set_point(&points[place], v_combine(gathering->into_b, candidate_at(gathering->candidates, index)),
+              depth < points[0].depth ? depth : points[0].depth);
+}
+
+static inline bool are_twins(const LocalPoint *a, const LocalPoint *b, float spacing)
+{
+    if (LIKELY(fabsf(a->depth - b->depth) > spacing)) return false;
+    return fabsf(a->position[0] - b->position[0]) + fabsf(a->position[1] - b->position[1]) +
+               fabsf(a->position[2] - b->position[2]) <
+           spacing;
+}
+
+/* The usual case: there is room for all. Fails if two are on one spot. */
+ALWAYS_INLINE bool take_all(const Gathering *gathering, uint64_t bits)
+{
+    const LocalPoint *points = gathering->manifold->points;
+    int count = 1;
+    for (; bits; bits &= bits - 1, count++) {
+        take_candidate(gathering, lowest_bit(bits), count);
+        for (int i = 0; i < count; i++)
+            if (are_twins(&points[i], &points[count], gathering->candidates->spacing)) return false;
+    }
+    gathering->manifold->count = count;
+    return true;
+}
+
+/* The general case: too many candidates, or none that is deep enough. */
+NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, NativeVec3 first, float spare_gap)
+{
+    const Candidates *candidates = gathering->candidates;
+    int picked[MAX_POINTS];
+    int count =
+        pick_contacts(&(Choice){axis, candidates, 0, gathering->manifold->points[0].depth, false}, first, picked);
     while (spare_gap > 0 && count < MAX_POINTS - 1 &&
            (picked[count] = pick_spare(candidates, first, picked, count, spare_gap)) >= 0)
         count++;
-    return count;
+    for (int i = 0; i < count; i++) take_candidate(gathering, picked[i], i + 1);
+    gathering->manifold->count = count + 1;
 }
 
 ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], float spare_gap, int limit,
@@ -113,7 +158,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     double size = query->hull[1]->size;
     double spacing = MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing};
-    for (int i = 0; i < 2; i++) add_outline(query, &supports[i]);
+    for (int i = 0; i < 2; i++) add_outline(query, i, &supports[i]);
     int own = reference_side(supports);
     if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
     const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
@@ -124,26 +169,11 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     NativeVec3 first = deep_enough
                            ? candidate_at(&candidates, index_of_max(deepest))
                            : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
-    float depth = (float)axis->depth;
-    int picked[MAX_POINTS];
-    int count = deep_enough && deepest.score >= 0 ? list_deeper(&candidates, -spare_gap, limit, picked) : -1;
-    if (count < 0) {
-        count = reduce_patch(&candidates, axis->normal[own != 0], first, depth, spare_gap, picked);
-    } else {
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            picked[kept] = picked[i];
-            kept += picked[i] != index_of_max(deepest);
-        }
-        count = kept;
-    }
-    set_point(&manifold->points[0], v_combine(into_b, first), depth);
-    for (int i = 0; i < count; i++) {
-        float own_depth = candidates.depths[picked[i]];
-        set_point(&manifold->points[i + 1], v_combine(into_b, candidate_at(&candidates, picked[i])),
-                  own_depth < depth ? own_depth : depth);
-    }
-    manifold->count = count + 1;
+    set_point(&manifold->points[0], v_combine(into_b, first), (float)axis->depth);
+    const Gathering gathering = {&candidates, into_b, manifold};
+    uint64_t bits = deep_enough && deepest.score >= 0 ? candidates_as_deep_as(&candidates, -spare_gap) : UINT64_MAX;
+    if (count_bits(bits) > limit || !take_all(&gathering, bits ^ UINT64_C(1) << index_of_max(deepest)))
+        reduce_patch(&gathering, axis->normal[own != 0], first, spare_gap);
 }
 
 /* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */

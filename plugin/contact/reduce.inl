@@ -33,29 +33,14 @@ ALWAYS_INLINE Maximum deepest_candidate(const Candidates *candidates)
     return argmax_result(&argmax);
 }
 
-static inline bool has_twins(const Candidates *candidates, const int *list, int count)
+/* A bit for each candidate that is at least `least` deep; or all bits, if there are too many candidates for that. */
+ALWAYS_INLINE uint64_t candidates_as_deep_as(const Candidates *candidates, float least)
 {
-    double nearest = INFINITY;
-    for (int i = 1; i < count; i++)
-        for (int k = 0; k < i; k++) {
-            NativeVec3 offset = v_sub(candidate_at(candidates, list[i]), candidate_at(candidates, list[k]));
-            nearest = min(v_dot(offset, offset), nearest);
-        }
-    return nearest < candidates->spacing * candidates->spacing;
-}
-
-/* The shortcut where there is room for every candidate that is at least `least` deep, and no two of them are on one
- * spot. Lists them, or else returns -1. */
-ALWAYS_INLINE int list_deeper(const Candidates *candidates, float least, int room, int *list)
-{
-    if (candidates->block_count > 64 / LANES) return -1;
+    if (candidates->block_count > 64 / LANES) return UINT64_MAX;
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
         bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
-    if (count_bits(bits) > room) return -1;
-    int count = 0;
-    for (; bits; bits &= bits - 1) list[count++] = lowest_bit(bits);
-    return has_twins(candidates, list, count) ? -1 : count;
+    return bits;
 }
 
 /* The choice of contacts, seen along a unit axis. */

@@ -26,7 +26,7 @@ ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points
     double sum = 0;
     for (int i = 0; i < count; i++) {
         Vec3 point = point_at(points, (size_t)list[i]);
-        add_plane_contact(&world, point, v_dot(v_of(point), under->down) - under->level, &shapes[1], contacts);
+        add_plane_contact(&world, point, max(v_dot(v_of(point), under->down) - under->level, 0), &shapes[1], contacts);
         sum += fabs(point.x) + fabs(point.y) + fabs(point.z);
     }
     if (!islessequal(sum, 3 * HULL_LARGEST * count)) return STATUS_BAD_POINTS;
@@ -52,11 +52,13 @@ static Status collide_plane(Collider *collider, const Shape shapes[2], Demand de
 {
     const double *plane = shapes[1].parameters;
     NativeVec3 rows[3];
+    NativeVec3 columns[3];
     load_rows(&shapes[0], rows);
+    v_transpose(rows, columns);
     HalfSpace under = {v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
                        v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3]};
     if (is_empty(shapes[0].points)) return STATUS_EMPTY;
-    if (!isfinite(under.level) || !is_unit(under.down) || !is_rotation(rows)) return STATUS_BAD_POSE;
+    if (!isfinite(under.level) || !is_unit(under.down) || !is_rotation(rows, columns)) return STATUS_BAD_POSE;
 
     Vec3 copy[4];
     int list[MAX_CONTACTS + 1];

@@ -41,10 +41,10 @@ ALWAYS_INLINE void relate_hulls(const Shape *a, const Shape *b, Query *query)
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
 
 /* Under a rotation and then its transpose, a skew vector comes back as it was. */
-ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3])
+ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
 {
     const Vec3 skew = {0.48, 0.6, 0.64};
-    NativeVec3 error = v_sub(unturned(basis, turned(basis, &skew)), v_of(skew));
+    NativeVec3 error = v_sub(v_combine(transpose, turned(basis, &skew)), v_of(skew));
     return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
 }
 
@@ -61,15 +61,17 @@ ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, d
     return is_unit(world);
 }
 
-/* The next contact. It only counts if its depth is not negative. */
-ALWAYS_INLINE void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+ALWAYS_INLINE void set_contact(ContactPoint *contact, NativeVec3 position, NativeVec3 normal, double depth)
 {
-    ContactPoint *contact = &contacts->points[contacts->count];
     v_store(contact->position, position);
     v_store(contact->normal, normal);
     contact->depth = depth;
     contact->feature = -1;
-    contacts->count += isgreaterequal(depth, 0);
+}
+
+ALWAYS_INLINE void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+{
+    set_contact(&contacts->points[contacts->count++], position, normal, depth);
 }
 
 /* For contacts that differ only in position and depth. */
@@ -99,10 +101,12 @@ typedef struct {
 ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, const Drift *drift,
                                 Contacts *contacts)
 {
-    contacts->count = 0;
-    for (int i = 0; i < manifold->count; i++) {
+    int count = 0;
+    for (int i = 0, end = manifold->count; i < end; i++) {
         NativeVec3 position = v_load_floats((const float *)&manifold->points[i]);
         double depth = manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
-        add_contact(contacts, v_add(v_combine(b->basis, position), b->position), normal, depth);
+        set_contact(&contacts->points[count], v_add(v_combine(b->basis, position), b->position), normal, depth);
+        count += depth >= 0;
     }
+    contacts->count = count;
 }

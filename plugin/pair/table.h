@@ -70,15 +70,11 @@ PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b);
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_table_age(PairTable *table, uint64_t queries);
 
-/* Wipes the memory if a shape has changed. */
-ALWAYS_INLINE PairMemory *memory_for_shapes(PairRecord *record, uint64_t shapes, bool a_is_second)
+static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)
 {
-    if (record->shapes != shapes || record->memory.state < PAIR_NEVER_TOUCHED) {
-        record->shapes = shapes;
-        record->memory.state = PAIR_NEW;
-        record->memory.a_is_second = a_is_second;
-    }
-    return &record->memory;
+    record->shapes = shapes;
+    record->memory.state = PAIR_NEW;
+    record->memory.a_is_second = a_is_second;
 }
 
 /* The same in either order. */
@@ -91,7 +87,7 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
 ALWAYS_INLINE bool is_record_of(const PairRecord *record, const void *a, const void *b)
 {
     const void *first = record->geoms[0], *second = record->geoms[1];
-    return ((first == a) & (second == b)) | ((first == b) & (second == a));
+    return (((uintptr_t)first ^ (uintptr_t)second) == ((uintptr_t)a ^ (uintptr_t)b)) & ((first == a) | (first == b));
 }
 
 /* The record's index, or the count if there is none. */
@@ -121,7 +117,7 @@ ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void
     PairRecord *record = &table->records[table->latest = index];
     for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)
         prefetch_to_write((const char *)&table->records[record->successor] + byte);
-    if (record->overdue | record->idle) {
+    if (!LIKELY(!record->overdue && !record->idle)) {
         table->returns += record->overdue;
         record->overdue = record->idle = false;
     }

@@ -67,9 +67,9 @@ NEVER_INLINE Status collide_anew(Collider *collider, Pair *pair, bool warm, int 
     Query *query = &pair->query;
     PairMemory *memory = pair->memory;
     Hull copies[2];
-    if (!is_rotation(query->into[0].basis)) return STATUS_BAD_POSE;
     if (!equip_hulls(collider, pair, copies)) return STATUS_NO_MEMORY;
     complete_query(query, settings->techniques, &collider->counters, collider->scratch);
+    if (!is_rotation(query->into[0].basis, query->into[1].basis)) return STATUS_BAD_POSE;
     Axis axis;
     find_axis(query, warm ? &memory->features : NULL, &axis);
     if (axis.depth >= 0) {
@@ -171,13 +171,17 @@ ALWAYS_INLINE Status view_box(Collider *collider, const Shape *box, uint64_t *fi
     return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
-/* The pair's record, made now if need be; or null if the geoms are so far apart that they deserve none. What decides
+/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. What decides
  * that must be the call alone, since each record takes room from others. */
-ALWAYS_INLINE PairRecord *record_for(Collider *collider, const Shape shapes[2], ShapeKind partner)
+NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 {
-    PairRecord *record = table_find(&collider->pairs, shapes[0].id, shapes[1].id);
-    if (LIKELY(record)) return record;
-    uint64_t points = (uint64_t)shapes[0].points.count + (partner == SHAPE_CONVEX ? shapes[1].points.count : 0);
+    if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
+        PairRecord *record = collider->pairs.records;
+        record->geoms[0] = shapes[0].id;
+        record->memory.state = PAIR_NEW;
+        return record;
+    }
+    uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
     if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
     return ods_table_insert(&collider->pairs, shapes[0].id, shapes[1].id);
 }
@@ -209,16 +213,19 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
     if (status != STATUS_OK) return status;
     const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : collider->box.hull};
 
-    /* Between equals the record decides, so that it serves either order of arguments. */
-    double excess = hulls[1]->size - hulls[0]->size;
-    int larger = (excess > 0) | ((excess == 0) & swapped);
+    /* Between equals the record decides, so that it serves either order of arguments. The order is read from the memory
+     * even when it is known anyway, since the processor can then start on the poses without waiting for the hulls. */
+    pair->memory = &record->memory;
+    uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
+    if (!LIKELY(record->shapes == key && pair->memory->state >= PAIR_NEVER_TOUCHED))
+        wipe_memory(record, key, hulls[1 - swapped]->size > hulls[swapped]->size);
+    int larger = pair->memory->a_is_second ^ swapped;
     for (int i = 0; i < 2; i++) {
         pair->shape[i] = &shapes[i ^ larger];
         pair->stored[i] = stored[i ^ larger];
         pair->query.hull[i] = hulls[i ^ larger];
     }
     pair->sign = 2 * larger - 1;
-    pair->memory = memory_for_shapes(record, 3 * fingerprints[swapped] + fingerprints[1 - swapped], larger != swapped);
     return STATUS_OK;
 }
 
@@ -231,11 +238,8 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
         prefetch(shapes[i].rotation + 4);
         prefetch(shapes[i].rotation + 10);
     }
-    PairRecord unkept;
-    unkept.geoms[0] = shapes[0].id;
-    unkept.shapes = 0;
-    unkept.memory.state = PAIR_NEW;
-    PairRecord *record = collider->settings.cache == CACHE_OFF ? &unkept : record_for(collider, shapes, partner);
+    PairRecord *record = table_find(&collider->pairs, shapes[0].id, shapes[1].id);
+    if (!LIKELY(record)) record = new_record(collider, shapes);
     if (!record) return count_answer(collider, COUNT_SPHERES_APART);
 
     Pair pair;

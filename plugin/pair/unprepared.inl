@@ -40,7 +40,7 @@ static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
     relate_geoms(a, b, &pair->into[0]);
     invert_placement(&pair->into[0], &pair->into[1]);
     bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
-    return is_finite && is_rotation(pair->into[0].basis) ? STATUS_OK : STATUS_BAD_POSE;
+    return is_finite && is_rotation(pair->into[0].basis, pair->into[1].basis) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* No less than the band. A radius around the mean is at most twice one around the origin. */
@@ -57,7 +57,7 @@ static inline NativeVec3 line_between(const RawPair *pair)
 }
 
 /* Whether the solids could not touch however they were turned. If in any doubt, they could. */
-NEVER_INLINE bool is_out_of_range(const Shape shapes[2])
+static inline bool is_out_of_range(const Shape shapes[2])
 {
     RawPair pair;
     if (read_solids(&shapes[0], &shapes[1], &pair) != STATUS_OK) return false;

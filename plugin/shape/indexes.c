@@ -39,7 +39,7 @@ bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *
     int32_t *old_labels = arena_take(arena, count, sizeof *old_labels);
     if (arena->failed) return false;
     /* Fine enough even for a prism, whose normals all lie on one line round the cube. A place has at most 23 bits. */
-    int levels = count < 1 << 13 ? highest_bit((uint64_t)count) - 3 : 10;
+    int levels = count < 1 << 13 ? highest_bit((uint64_t)count | 32) - 3 : 10;
     for (int i = 0; i < count; i++) keys[i] = (uint64_t)curve_place(directions[i], levels) << 32 | (uint32_t)i;
     sort_by_byte(keys, sorted, count, 32);
     sort_by_byte(sorted, keys, count, 40);

@@ -25,7 +25,7 @@ typedef struct {
     int vertex_count;
     int face_count;
     int edge_count;
-    Vec3 *vertices; /* in the order of the input */
+    Vec3 *vertices;
     Vec3 *normals;
     Edge *edges;
     int32_t *vertex_starts; /* a half-edge that leaves each vertex */
@@ -53,8 +53,8 @@ static inline int next_of(const Edge *edges, int half_edge) { return half_edge_a
 /* Loops over the half-edges round a face, and over those that leave a vertex. */
 #define EACH_IN_CYCLE(half_edge, start, step) \
     for (int(half_edge) = (start), start_ = (half_edge), more_ = 1; more_; more_ = ((half_edge) = (step)) != start_)
-#define AROUND_FACE(half_edge, edges, start) EACH_IN_CYCLE(half_edge, start, next_of(edges, half_edge))
-#define AROUND_VERTEX(half_edge, edges, start) EACH_IN_CYCLE(half_edge, start, next_of(edges, twin_of(half_edge)))
+#define AROUND_FACE(half_edge, edges, start) EACH_IN_CYCLE (half_edge, start, next_of(edges, half_edge))
+#define AROUND_VERTEX(half_edge, edges, start) EACH_IN_CYCLE (half_edge, start, next_of(edges, twin_of(half_edge)))
 
 static inline Vec3 tail_position_of(const Polyhedron *shape, int half_edge)
 {

@@ -9,8 +9,7 @@
 #include "shape/hull.h"
 #include "shape/retention.h"
 #include "shape/shape.h"
-
-#include <string.h>
+#include "simd/bytes.h"
 
 /* The start of anything that a query may still be reading after it has left the store. */
 typedef struct Retired {
@@ -108,10 +107,10 @@ static inline uint64_t mix_bits(uint64_t hash, uint64_t word)
 }
 
 /* `trusted` stands for the program's promise that the contents are the same. */
-static inline bool holds_points(const StoredHull *stored, Points points, bool trusted)
+ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool trusted)
 {
     return stored->points.count == points.count && stored->points.single == points.single &&
-           (trusted || memcmp(stored->points.data, points.data, bytes_of_points(points)) == 0);
+           (trusted || are_equal_bytes(stored->points.data, points.data, bytes_of_points(points)));
 }
 
 #endif

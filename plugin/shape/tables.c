@@ -40,7 +40,7 @@ static void set_plane(PlaneBlock *block, int lane, Vec3 normal, Vec3 point)
     block->offset[lane] = (float)dot(normal, point);
 }
 
-static ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
+NEVER_INLINE ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
 {
     for (int i = 0; i < LANES * blocks_for(hull->edge_count); i++) {
         const Edge *edge = &hull->edges[clamped_index(i, hull->edge_count)];
@@ -62,7 +62,7 @@ static ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
 /* ---- spokes ---- */
 
 /* Returns the number of blocks. */
-static int fill_spokes(const Hull *hull, int vertex, SpokeBlock *blocks)
+NEVER_INLINE int fill_spokes(const Hull *hull, int vertex, SpokeBlock *blocks)
 {
     int count = 0;
     Vec3 direction = {0, 0, 0};
@@ -120,7 +120,7 @@ static inline void add_column(PolygonWriter *writer, Vec3 tail, Vec3 head, int e
 }
 
 /* Lanes read past the last row, so it is followed by a block of zeros. */
-static Polygon fill_polygon(const Hull *hull, int index, float *rows)
+NEVER_INLINE Polygon fill_polygon(const Hull *hull, int index, float *rows)
 {
     const Patch *patch = index < hull->face_count ? NULL : &hull->patches[index - hull->face_count];
     const Face *face = &hull->faces[patch ? hull->patch_lists[patch->first_face] : index];

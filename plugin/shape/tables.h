@@ -46,9 +46,9 @@ typedef struct Polygon {
 Hull *ods_hull_with_tables(const Hull *lean);
 
 /* These three write to a lean hull's workspace. Spokes and polygons share one place, so each call ends the last's. */
-ArcBlock *ods_make_arcs(const Hull *hull);
-Spokes ods_make_spokes(const Hull *hull, int vertex);
-Polygon ods_make_polygon(const Hull *hull, int index);
+COLD ArcBlock *ods_make_arcs(const Hull *hull);
+COLD Spokes ods_make_spokes(const Hull *hull, int vertex);
+COLD Polygon ods_make_polygon(const Hull *hull, int index);
 
 static inline size_t arc_bytes_for(const Hull *hull)
 {

@@ -30,9 +30,8 @@ static const char *loop_fault(const Hull *hull)
         int total = 0;
         for (int i = 0; i < (round_faces ? hull->face_count : hull->vertex_count); i++) {
             int before = total;
-            EACH_IN_CYCLE(half_edge, round_faces ? hull->faces[i].start : hull->vertex_starts[i],
-                          next_of(hull->edges, round_faces ? half_edge : twin_of(half_edge)))
-            {
+            EACH_IN_CYCLE (half_edge, round_faces ? hull->faces[i].start : hull->vertex_starts[i],
+                           next_of(hull->edges, round_faces ? half_edge : twin_of(half_edge))) {
                 if ((round_faces ? face_of(hull->edges, half_edge) : tail_of(hull->edges, half_edge)) != i)
                     return "a loop starts at the wrong half-edge";
                 if (++total > 2 * hull->edge_count) return "a loop does not close";

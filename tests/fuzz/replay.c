@@ -1,8 +1,5 @@
 /* Runs the fuzz target on the files that are named, without libFuzzer. */
-#include <stdint.h>
-#include <stdio.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz/input.h"
 
 int main(int argc, char **argv)
 {

@@ -7,7 +7,9 @@ sanitized() {
 sanitized asan address,undefined,float-cast-overflow
 suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
 suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
-check "the fuzz corpus under ASan and UBSan" "$work/asan/bin/odesat-fuzz" "$root"/tests/fuzz/corpus/*
+for kind in hulls queries; do
+  check "the fuzz corpus of $kind under ASan and UBSan" "$work/asan/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*
+done
 
 # Older ThreadSanitizers cannot run with a newer kernel's address randomisation.
 sanitized tsan thread

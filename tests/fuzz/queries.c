@@ -1,15 +1,8 @@
-/* Reads bytes as point sets, poses and a sequence of calls, and holds every answer to the contract.
- * Values come from coarse grids with small nudges, since faults live at and near coincidences. */
+/* Reads bytes as point sets, poses and a sequence of calls, and holds every answer to the contract. */
+#include "fuzz/input.h"
 #include "support/rig.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { SLOTS = 3, MAX_POINTS_IN_SET = 160 };
-
-typedef struct {
-    const uint8_t *next, *end;
-} Input;
 
 typedef struct {
     Vec3 points[MAX_POINTS_IN_SET]; /* always at one address, like an array that is edited in place */
@@ -21,22 +14,6 @@ typedef struct {
     Slot slots[SLOTS];
     Collider *collider, *twin; /* the twin is the slowest back end */
 } World;
-
-static int take(Input *input) { return input->next < input->end ? *input->next++ : 0; }
-static double take_step(Input *input) { return (take(input) + 4) % 9 / 4.0 - 1; }
-static double take_tiny(Input *input) { return pow(10, -(take(input) % 32) / 2.0); }
-
-static Vec3 take_vector(Input *input)
-{
-    double x = take_step(input), y = take_step(input), z = take_step(input);
-    return (Vec3){x, y, z};
-}
-
-static Pose take_turn(Input *input, double angle)
-{
-    Vec3 axis = take_vector(input);
-    return pose_turned((Vec3){0, 0, 0}, length(axis) > 0 ? axis : (Vec3){0, 0, 1}, angle);
-}
 
 static void keep_cloud(Slot *slot, Cloud cloud)
 {
@@ -109,13 +86,6 @@ static void bring_together(const Slot *fixed, Slot *moved, Input *input)
     axes_free(&axes);
 }
 
-static void insist(const char *fault)
-{
-    if (!fault) return;
-    (void)fprintf(stderr, "fault: %s\n", fault);
-    abort();
-}
-
 /* The collider sees the slots' own arrays, and the judge sees the solids' copies. */
 static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
 {
@@ -135,6 +105,7 @@ static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
 static void collide(World *world, Slot *first, Slot *second, int limit)
 {
     uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
+    ods_store_purge(world->twin->finder.store); /* so that it has no hulls, or lean ones */
     Answer answer = ask(world->collider, first, second, limit), twins = ask(world->twin, first, second, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
     insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
@@ -165,8 +136,6 @@ static void step(World *world, Input *input)
     }
     collide(world, first, second, 4 - action / 8 % 4);
 }
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
