@@ -3,6 +3,7 @@
  * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
  * the real one. It passes signals down, and ends as the program ends. */
 #include "preload/progress.h"
+#include "preload/stand_in.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -11,7 +12,6 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 /* As env and timeout have them. */
@@ -126,39 +126,6 @@ static pid_t start(char **command, int failure_pipe)
     _exit(EXIT_CANNOT_RUN);
 }
 
-static void take_signal(int number)
-{
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, number);
-    (void)signal(number, SIG_DFL);
-    (void)raise(number);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
-}
-
-/* A terminal signals the whole process group, so those signals have reached the program already. */
-static bool is_for_program(const siginfo_t *info, pid_t child)
-{
-    if (info->si_code == SI_KERNEL) return info->si_signo == SIGHUP && getsid(0) == getpid();
-    return info->si_code <= 0 && info->si_pid != child;
-}
-
-static int wait_for(pid_t child)
-{
-    sigset_t all;
-    sigfillset(&all);
-    for (;;) {
-        siginfo_t info;
-        int status;
-        if (sigwaitinfo(&all, &info) < 0) continue;
-        if (is_for_program(&info, child)) kill(child, info.si_signo);
-        if (waitpid(child, &status, WNOHANG | WUNTRACED) != child) continue;
-        if (!WIFSTOPPED(status)) return status;
-        if (WSTOPSIG(status) != SIGSTOP) take_signal(WSTOPSIG(status)); /* so that the shell sees the job stop */
-    }
-}
-
 static void explain_silence(int progress_file)
 {
     static const char *const reasons[] = {
@@ -185,14 +152,9 @@ int main(int argc, char **argv)
     close(failure[1]);
     if (read(failure[0], &error, sizeof error) > 0)
         fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
-    /* The other end of a pipe must see it close when the program closes it. */
-    if (progress_file != STDIN_FILENO) close(STDIN_FILENO);
-    if (progress_file != STDOUT_FILENO) close(STDOUT_FILENO);
+    ods_close_inherited_files(progress_file);
 
-    int status = wait_for(child);
+    int status = ods_stand_in_for(child);
     if (progress_file >= 0) explain_silence(progress_file);
-    if (WIFEXITED(status)) return WEXITSTATUS(status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* our core would replace the program's */
-    take_signal(WTERMSIG(status));
-    return 128 + WTERMSIG(status);
+    return ods_end_like(status);
 }
