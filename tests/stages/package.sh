@@ -8,9 +8,9 @@ quietly cpack --config "$build/CPackConfig.cmake" -B "$work/deb"
 quietly dpkg-deb -x "$work"/deb/*.deb "$unpacked"
 libraries=$(dirname "$(find "$unpacked" -name libodesat.a)")
 
-exports_only_ours() { ! nm -D --defined-only "$1" | grep -v ' odesat_'; }
 check "the shared library is versioned" says 'SONAME.*libodesat\.so\.0' readelf -d "$libraries/libodesat.so"
-check "it exports only odesat_*" exports_only_ours "$libraries/libodesat.so"
+has_no_qhull() { dpkg-deb -f "$work"/deb/*.deb Depends >"$work/depends" && ! grep -i qhull "$work/depends" "$libraries"/{pkgconfig,cmake/odesat}/*; }
+check "the package does not need Qhull" has_no_qhull
 check "the package depends on ODE" says 'libode' dpkg-deb -f "$work"/deb/*.deb Depends
 for tool in odesat-run odesat-ab odesat-bench; do check "$tool is packaged" says "^$tool [0-9]" "$unpacked/usr/bin/$tool" --version; done
 

@@ -79,7 +79,10 @@ check "a precision mismatch is refused" says 'built for double precision, but th
 # ---- the launcher ----
 
 stdout_of() { "$@" 2>/dev/null; }
-stderr_is_empty() { [[ -z $("$@" 2>&1 >/dev/null) ]]; }
+stderr_is_empty() {
+  local errors
+  errors=$("$@" 2>&1 >/dev/null) && [[ -z $errors ]]
+}
 
 # Prints how the launcher ended, as its parent sees it, after sending it a signal once the program is ready.
 signalled() {
