@@ -8,6 +8,7 @@ static const char *const OUTCOME_NAMES[] = {"unavailable", "aborted", "out of ti
 static const Column FIGURES[] = {{"steps", "steps done", 0},
                                  {"narrow_ms", "narrow phase, ms a step", 3},
                                  {"step_ms", "whole step, ms", 3},
+                                 {"worst_step_ms", "worst step, ms", 3},
                                  {"call_ns", "ns a dCollide", 0},
                                  {"replay_ns", "ns a dCollide, same poses", 0},
                                  {"contacts", "contacts a step", 1},
@@ -30,11 +31,19 @@ static double jitter_of(const Trial *trial, const Run *run)
     return 1e3 * sqrt(squares / count);
 }
 
+static double worst_step_of(const Run *run)
+{
+    double worst = NAN;
+    for (int i = 0; i < run->steps; i++) worst = max(worst, run->series[i][STEP_MS]);
+    return worst;
+}
+
 static void figures_of(const Trial *trial, const Run *run, double figures[FIGURE_COUNT])
 {
     const double values[FIGURE_COUNT] = {run->steps,
                                          1e3 * run->narrow_seconds / run->steps,
                                          1e3 * run->step_seconds / run->steps,
+                                         worst_step_of(run),
                                          1e9 * run->narrow_seconds / run->calls,
                                          run->replay_ns,
                                          run->contacts / run->steps,
@@ -66,8 +75,10 @@ static void print_counters(const Run *run)
            pairs = max(calls - planes, 1) / 100;
     printf("  odesat (%s): %.0f calls, %.0f with a box, %.0f with a plane\n", odesat_get_option("simd"), calls,
            counter_of(run, "box_calls"), planes);
-    printf("    bounding spheres apart %.1f%%, recycled %.1f%%, cache hits %.1f%%, climbed %.1f%%, searched %.1f%%\n",
-           counter_of(run, "spheres_apart") / pairs, counter_of(run, "recycled") / pairs,
+    printf("    bounding spheres apart %.1f%%, points alone %.1f%%, recycled %.1f%%, cache hits %.1f%%, climbed "
+           "%.1f%%, searched %.1f%%\n",
+           counter_of(run, "spheres_apart") / pairs, counter_of(run, "without_hulls") / pairs,
+           counter_of(run, "recycled") / pairs,
            (counter_of(run, "axis_hits") + counter_of(run, "feature_hits")) / pairs, counter_of(run, "climbs") / pairs,
            counter_of(run, "searches") / pairs);
     if (counter_of(run, "searches") > 0)

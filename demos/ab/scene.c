@@ -192,6 +192,49 @@ static void build_block(Scene *scene)
     scene->focus.z = 0.7 * half;
 }
 
+/* ---- fracture: pieces that no collider has seen before ---- */
+
+enum { PIECE_POINTS = 20 };
+
+/* A piece waits far off and asleep, where it meets nothing. Its geom reads a copy of its points, each a rounding error
+ * off, as the arrays of a program that cuts its own pieces would be new to odesat. */
+static void add_waiting_piece(Scene *scene, int index)
+{
+    int shape = add_shape(scene, cloud_ball(&scene->random, PIECE_POINTS, (Vec3){0.5, 0.5, 0.5}));
+    add_body(scene, shape, pose_at((Vec3){1e4 + 2 * index, 0, 1e3}));
+    unsigned point_count;
+    unsigned plane_count;
+    const odesat_hull *hull = scene->shapes[shape];
+    const dReal *points = odesat_hull_points(hull, &point_count);
+    const dReal *planes = odesat_hull_planes(hull, &plane_count);
+    dReal *copy = scene->own_points + (ptrdiff_t)3 * PIECE_POINTS * index;
+    for (unsigned i = 0; i < 3 * point_count; i++) copy[i] = points[i] * (dReal)(1 - 1e-7);
+    dGeomID geom = scene->parts[scene->part_count - 1].geom;
+    dGeomSetConvex(geom, planes, plane_count, copy, point_count, odesat_hull_polygons(hull));
+    dBodyDisable(dGeomGetBody(geom));
+}
+
+static void release_pieces(const Scene *scene)
+{
+    Random random = {2};
+    int side = (int)ceil(cbrt(scene->bodies));
+    for (int i = 0; i < scene->bodies; i++) {
+        Pose pose = random_pose(&random, 0);
+        pose.position = add_scaled(grid_cell(i, side, 0.8), Z, 0.1);
+        set_pose(scene->parts[i].geom, pose);
+        dBodyEnable(dGeomGetBody(scene->parts[i].geom));
+    }
+}
+
+static void build_fracture(Scene *scene)
+{
+    scene->own_points = must_allocate((size_t)scene->bodies, sizeof(dReal[PIECE_POINTS][3]));
+    for (int i = 0; i < scene->bodies; i++) add_waiting_piece(scene, i);
+    scene->event = release_pieces;
+    scene->extent = 1.2 * cbrt(scene->bodies);
+    scene->focus.z = 0.25 * scene->extent;
+}
+
 const Recipe RECIPES[RECIPE_COUNT] = {
     {"pile", "a tall grid of 32-point hulls falls into a bin", build_pile, 256, 600, 20, GROUND_CONVEX},
     {"junkyard", "10-point rocks, stirred by a kinematic cylinder", build_junkyard, 150, 480, 20, GROUND_PLANE},
@@ -199,6 +242,8 @@ const Recipe RECIPES[RECIPE_COUNT] = {
     {"tower", "towers of eight cubes", build_tower, 8, 1200, 100, GROUND_BOX},
     {"coins", "stacks of ten 32-sided coins", build_coins, 10, 1200, 100, GROUND_PLANE},
     {"block", "a shattered block of exactly touching cells is dropped", build_block, 64, 600, 30, GROUND_PLANE},
+    {"fracture", "in one frame, new hulls of 20 points appear, each overlapping its neighbours", build_fracture, 500,
+     240, 20, GROUND_PLANE},
 };
 
 static void add_ground(Scene *scene, Ground ground)
@@ -241,4 +286,5 @@ void scene_close(Scene *scene)
     for (int i = 0; i < scene->shape_count; i++) odesat_hull_destroy(scene->shapes[i]);
     free(scene->shapes);
     free(scene->parts);
+    free(scene->own_points);
 }

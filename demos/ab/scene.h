@@ -16,7 +16,7 @@ typedef struct {
     Role role;
 } Part;
 
-typedef struct {
+typedef struct Scene {
     dWorldID world;
     dSpaceID space;
     odesat_hull **shapes;
@@ -26,6 +26,8 @@ typedef struct {
     Random random;
     Vec3 focus; /* for the camera */
     double extent;
+    dReal *own_points;                        /* arrays that are not a shape's; or null */
+    void (*event)(const struct Scene *scene); /* happens before step EVENT_STEP; or null */
 } Scene;
 
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
     Ground ground;
 } Recipe;
 
-enum { RECIPE_COUNT = 6 };
+enum { RECIPE_COUNT = 7, EVENT_STEP = 5 };
 extern const Recipe RECIPES[RECIPE_COUNT];
 
 #define STEP_SECONDS (1.0 / 120)

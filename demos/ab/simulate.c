@@ -176,6 +176,7 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
 {
     Run *run = job->run;
     float *series = run->series[run->steps];
+    if (job->scene->event && run->steps == EVENT_STEP) job->scene->event(job->scene);
     record(job);
     double start = now_seconds(), narrow = collide_all(job->scene, meetings), whole = now_seconds() - start;
     int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;

@@ -36,7 +36,7 @@ enum {
     MAX_POINTS_FOR_RANGE = 256,
     /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
     SCANS_TO_EARN_HULL = 64,
-    SEARCHES_TO_EARN_TABLES = 8,
+    SEARCHES_TO_EARN_TABLES = 32,
     /* Above this many vertices, a hull gets tables at its first search, beyond the budget for them. */
     HULL_HUGE = 1000,
     TABLE_BUDGET_BYTES = 8 << 20

@@ -145,7 +145,7 @@ END_TEST
 START_TEST(the_steady_path_allocates_nothing)
 {
     dGeomID upper = cube_at(0, 0, 0.9).geom, lower = cube_at(0, 0, 0).geom;
-    for (int i = 0; i < 20; i++) { /* until the hull has its tables */
+    for (int i = 0; i < 60; i++) { /* until the hull has its tables */
         dGeomSetPosition(upper, (dReal)(0.01 * i), 0, 0.9f);
         collide(upper, lower);
     }

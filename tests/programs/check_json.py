@@ -5,7 +5,7 @@ import sys
 
 def check_ab(results):
     scenes = {scene["scene"]: {run["collider"]: run for run in scene["runs"]} for scene in results["scenes"]}
-    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block"]
+    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture"]
     for name, runs in scenes.items():
         ours = runs["odesat"]
         assert list(runs) == ["libccd", "native", "odesat"], name
@@ -15,6 +15,8 @@ def check_ab(results):
         assert ours["counters"]["contacts"] == round(ours["contacts"] * 150), name
     assert scenes["tower"]["odesat"]["counters"]["box_calls"] > 0
     assert scenes["coins"]["odesat"]["counters"]["plane_calls"] > 0
+    assert scenes["fracture"]["odesat"]["counters"]["hulls_built"] == 24
+    assert all(run["worst_step_ms"] > run["step_ms"] for run in scenes["fracture"].values() if run["steps"] > 1)
     assert scenes["tower"]["odesat"]["worst_penetration_mm"] < 5
     assert scenes["block"]["libccd"]["invalid_contacts"] > 0
     assert scenes["tower"]["native"]["missed_overlaps"] > 0  # its convex-box is a stub
