@@ -196,22 +196,30 @@ static void build_block(Scene *scene)
 
 enum { PIECE_POINTS = 20 };
 
-/* A piece waits far off and asleep, where it meets nothing. Its geom reads a copy of its points, each a rounding error
- * off, as the arrays of a program that cuts its own pieces would be new to odesat. */
+/* Until the event, a piece's body waits far off and asleep, where it meets nothing. */
 static void add_waiting_piece(Scene *scene, int index)
 {
     int shape = add_shape(scene, cloud_ball(&scene->random, PIECE_POINTS, (Vec3){0.5, 0.5, 0.5}));
     add_body(scene, shape, pose_at((Vec3){1e4 + 2 * index, 0, 1e3}));
+    dBodyDisable(dGeomGetBody(scene->parts[index].geom));
+}
+
+/* odesat has already prepared the hulls that it made. So the new geom reads a copy of the points that is a rounding
+ * error off, which is as new to it as the arrays of a program that cuts its own pieces. */
+static void renew_geom(const Scene *scene, Part *part, dReal *copy)
+{
     unsigned point_count;
     unsigned plane_count;
-    const odesat_hull *hull = scene->shapes[shape];
+    const odesat_hull *hull = scene->shapes[part->shape];
     const dReal *points = odesat_hull_points(hull, &point_count);
     const dReal *planes = odesat_hull_planes(hull, &plane_count);
-    dReal *copy = scene->own_points + (ptrdiff_t)3 * PIECE_POINTS * index;
     for (unsigned i = 0; i < 3 * point_count; i++) copy[i] = points[i] * (dReal)(1 - 1e-7);
-    dGeomID geom = scene->parts[scene->part_count - 1].geom;
-    dGeomSetConvex(geom, planes, plane_count, copy, point_count, odesat_hull_polygons(hull));
-    dBodyDisable(dGeomGetBody(geom));
+    dGeomID old = part->geom;
+    part->geom = dCreateConvex(scene->space, planes, plane_count, copy, point_count, odesat_hull_polygons(hull));
+    dGeomSetData(part->geom, part);
+    dGeomSetBody(part->geom, dGeomGetBody(old));
+    dGeomSetBody(old, NULL);
+    dGeomDisable(old); /* the space still owns it */
 }
 
 static void release_pieces(const Scene *scene)
@@ -220,7 +228,8 @@ static void release_pieces(const Scene *scene)
     int side = (int)ceil(cbrt(scene->bodies));
     for (int i = 0; i < scene->bodies; i++) {
         Pose pose = random_pose(&random, 0);
-        pose.position = add_scaled(grid_cell(i, side, 0.8), Z, 0.1);
+        pose.position = grid_cell(i, side, 0.88);
+        renew_geom(scene, &scene->parts[i], scene->own_points + (ptrdiff_t)3 * PIECE_POINTS * i);
         set_pose(scene->parts[i].geom, pose);
         dBodyEnable(dGeomGetBody(scene->parts[i].geom));
     }
@@ -242,7 +251,7 @@ const Recipe RECIPES[RECIPE_COUNT] = {
     {"tower", "towers of eight cubes", build_tower, 8, 1200, 100, GROUND_BOX},
     {"coins", "stacks of ten 32-sided coins", build_coins, 10, 1200, 100, GROUND_PLANE},
     {"block", "a shattered block of exactly touching cells is dropped", build_block, 64, 600, 30, GROUND_PLANE},
-    {"fracture", "in one frame, new hulls of 20 points appear, each overlapping its neighbours", build_fracture, 500,
+    {"fracture", "in one frame, new hulls of 20 points appear, packed so that neighbours overlap", build_fracture, 500,
      240, 20, GROUND_PLANE},
 };
 

@@ -27,7 +27,7 @@ typedef struct Scene {
     Vec3 focus; /* for the camera */
     double extent;
     dReal *own_points;                        /* arrays that are not a shape's; or null */
-    void (*event)(const struct Scene *scene); /* happens before step EVENT_STEP; or null */
+    void (*event)(const struct Scene *scene); /* is a part of step EVENT_STEP; or null */
 } Scene;
 
 typedef struct {

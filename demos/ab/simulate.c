@@ -176,9 +176,13 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
 {
     Run *run = job->run;
     float *series = run->series[run->steps];
+    double start = now_seconds();
     if (job->scene->event && run->steps == EVENT_STEP) job->scene->event(job->scene);
+    double whole = now_seconds() - start;
     record(job);
-    double start = now_seconds(), narrow = collide_all(job->scene, meetings), whole = now_seconds() - start;
+    start = now_seconds();
+    double narrow = collide_all(job->scene, meetings);
+    whole += now_seconds() - start;
     int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;
     series[PENETRATION] = NAN;
     if (run->steps % steps_a_frame == 0 || run->steps + 1 == job->recipe->steps) {

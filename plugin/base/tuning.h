@@ -12,6 +12,8 @@ enum {
     MAX_POINTS_WITHOUT_LISTS = 24,
     /* The search for a large inscribed sphere. A tiny hull has too little to cull for it to pay. */
     MAX_VERTICES_NOT_TO_CENTER = 8,
+    /* Up to this many, it starts from the mean of the vertices, which is cheaper than the centroid and near enough. */
+    MAX_VERTICES_TO_AVERAGE = 20,
     MAX_CENTERING_STEPS = 30,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
     FEW_BLOCKS = 24,
@@ -36,7 +38,7 @@ enum {
     MAX_POINTS_FOR_RANGE = 256,
     /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
     SCANS_TO_EARN_HULL = 64,
-    SEARCHES_TO_EARN_TABLES = 32,
+    SEARCHES_TO_EARN_TABLES = 16,
     /* Above this many vertices, a hull gets tables at its first search, beyond the budget for them. */
     HULL_HUGE = 1000,
     TABLE_BUDGET_BYTES = 8 << 20

@@ -111,7 +111,7 @@ static Maximum nearest_plane(const Hull *hull, Vec3 point)
  * shrinking steps, and return the roomiest point on the way.  */
 static Vec3 roomier_center(const Hull *hull, double size)
 {
-    int steps = hull->face_count < 2 * MAX_CENTERING_STEPS ? hull->face_count / 2 : MAX_CENTERING_STEPS;
+    int steps = hull->face_count < 3 * MAX_CENTERING_STEPS ? hull->face_count / 3 : MAX_CENTERING_STEPS;
     Vec3 point = {0, 0, 0};
     Vec3 best = point;
     Maximum nearest = nearest_plane(hull, point);
@@ -187,7 +187,8 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     if (!hull) return STATUS_NO_MEMORY;
 
     bool is_tiny = shape.vertex_count <= MAX_VERTICES_NOT_TO_CENTER;
-    Vec3 center = is_tiny ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
+    Vec3 center =
+        shape.vertex_count <= MAX_VERTICES_TO_AVERAGE ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
     double nearest = add_faces(hull, &shape, center);
     if (!is_tiny) {
         Vec3 shift = roomier_center(hull, shape.size);

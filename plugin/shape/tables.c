@@ -1,61 +1,78 @@
 #include "shape/tables.h"
+#include "simd/lanes.h"
 
 #include <string.h>
 
-/* ---- arcs ---- */
+/* Arcs and spokes come from the face normals, not the vertices, so that they meet exactly even where faces were merged.
+ * What cancels is done in double precision, one edge at a time, and the rest in lanes. */
 
 typedef struct {
-    Vec3 mid;
-    Vec3 tangent;
-    double cos_half;
-    double sin_half;
-} Arc;
+    Vec3 sum; /* of the normals of an edge's two faces */
+    Vec3 difference;
+} NormalPair;
 
-/* It comes from the normals, not the vertices, so that arcs meet exactly even where faces were merged. Only if the
- * normals are nearly equal or opposite does the edge's own direction help out. */
-static inline Arc arc_of_edge(const Hull *hull, const Edge *edge)
+/* Where the normals are all but equal or opposite, one of the two has no direction, and takes it from the edge itself.
+ */
+COLD static NormalPair given_direction(const Hull *hull, const Edge *edge, NormalPair pair)
+{
+    Vec3 way = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);
+    if (length(pair.difference) < MIN_NORMAL_CHANGE)
+        pair.difference = scaled(unit(cross(way, pair.sum)), MIN_NORMAL_CHANGE);
+    if (length(pair.sum) < MIN_NORMAL_CHANGE) pair.sum = scaled(unit(cross(pair.difference, way)), MIN_NORMAL_CHANGE);
+    return pair;
+}
+
+ALWAYS_INLINE NormalPair normals_at(const Hull *hull, const Edge *edge)
 {
     Vec3 from = hull->faces[edge->half[0].face].normal;
     Vec3 to = hull->faces[edge->half[1].face].normal;
-    double sum = length(add(from, to));
-    double difference = length(sub(to, from));
-    Arc arc = {add(from, to), sub(to, from), 0.5 * sum, 0.5 * difference};
-    if (LIKELY(min(sum, difference) > MIN_NORMAL_CHANGE)) {
-        double scale = 1 / (sum * difference);
-        arc.mid = scaled(arc.mid, scale * difference);
-        arc.tangent = scaled(arc.tangent, scale * sum);
-        return arc;
-    }
-    Vec3 way = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);
-    if (sum > difference) arc.tangent = cross(way, arc.mid);
-    else arc.mid = cross(arc.tangent, way);
-    arc.mid = unit(arc.mid);
-    arc.tangent = unit(arc.tangent);
-    return arc;
+    NormalPair pair = {add(from, to), sub(to, from)};
+    return LIKELY(fabs(dot(from, to)) < 1 - MIN_NORMAL_CHANGE) ? pair : given_direction(hull, edge, pair);
 }
 
-static void set_plane(PlaneBlock *block, int lane, Vec3 normal, Vec3 point)
+/* Makes eight vectors unit vectors, and gives their lengths. */
+ALWAYS_INLINE Lanes3 normalize(VecBlock *block, Lanes *lengths)
 {
-    block_set(&block->normal, lane, normal);
-    block->offset[lane] = (float)dot(normal, point);
+    Lanes3 v = lanes3_load(block);
+    *lengths = lanes_sqrt(lanes_add(lanes3_dot(v, v), lanes_splat(LANES_TINY)));
+    v = (Lanes3){lanes_div(v.x, *lengths), lanes_div(v.y, *lengths), lanes_div(v.z, *lengths)};
+    lanes3_store(block, v);
+    return v;
+}
+
+/* ---- arcs ---- */
+
+/* The block starts with sums in `mid`, differences in `tangent`, and a point of each edge in `direction`. */
+static inline void finish_arcs(ArcBlock *block)
+{
+    Lanes sum;
+    Lanes difference;
+    Lanes3 mid = normalize(&block->mid.normal, &sum);
+    Lanes3 tangent = normalize(&block->tangent.normal, &difference);
+    Lanes3 point = lanes3_load(&block->direction);
+    lanes_store(block->mid.offset, lanes3_dot(mid, point));
+    lanes_store(block->tangent.offset, lanes3_dot(tangent, point));
+    lanes_store(block->cos_half, lanes_mul(sum, lanes_splat(0.5f)));
+    lanes_store(block->sin_half, lanes_mul(difference, lanes_splat(0.5f)));
+    lanes3_store(&block->direction, lanes3_cross(mid, tangent));
 }
 
 NEVER_INLINE ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
 {
-    for (int i = 0; i < LANES * blocks_for(hull->edge_count); i++) {
-        const Edge *edge = &hull->edges[clamped_index(i, hull->edge_count)];
-        Arc arc = arc_of_edge(hull, edge);
-        ArcBlock *block = &arcs[block_of(i)];
-        int lane = lane_of(i);
-        set_plane(&block->mid, lane, arc.mid, hull->vertices[edge->half[0].vertex]);
-        set_plane(&block->tangent, lane, arc.tangent, hull->vertices[edge->half[0].vertex]);
-        block->cos_half[lane] = (float)arc.cos_half;
-        block->sin_half[lane] = (float)arc.sin_half;
-        block_set(&block->direction, lane, cross(arc.mid, arc.tangent));
-        block->min_extent[lane] =
-            (float)(min(hull->faces[edge->half[0].face].offset, hull->faces[edge->half[1].face].offset) -
-                    HULL_FUZZ * hull->radius);
-    }
+    const Edge *edge = hull->edges;
+    const Edge *last = edge + hull->edge_count - 1;
+    ArcBlock *end = arcs + blocks_for(hull->edge_count);
+    double fuzz = HULL_FUZZ * hull->radius;
+    for (ArcBlock *block = arcs; block < end; block++)
+        for (int lane = 0; lane < LANES; lane++, edge += edge < last) {
+            NormalPair pair = normals_at(hull, edge);
+            block_set(&block->mid.normal, lane, pair.sum);
+            block_set(&block->tangent.normal, lane, pair.difference);
+            block_set(&block->direction, lane, hull->vertices[edge->half[0].vertex]);
+            block->min_extent[lane] =
+                (float)(min(hull->faces[edge->half[0].face].offset, hull->faces[edge->half[1].face].offset) - fuzz);
+        }
+    for (ArcBlock *block = arcs; block < end; block++) finish_arcs(block);
     return arcs;
 }
 
@@ -64,22 +81,22 @@ NEVER_INLINE ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
 /* Returns the number of blocks. */
 NEVER_INLINE int fill_spokes(const Hull *hull, int vertex, SpokeBlock *blocks)
 {
-    int count = 0;
-    Vec3 direction = {0, 0, 0};
-    int edge = 0;
+    SpokeBlock *end = blocks;
+    int lane = LANES;
     AROUND_VERTEX (half_edge, hull->edges, hull->vertex_starts[vertex]) {
-        edge = edge_of(half_edge);
-        Arc arc = arc_of_edge(hull, &hull->edges[edge]);
-        direction = scaled(cross(arc.mid, arc.tangent), 1 - 2 * (half_edge & 1));
-        block_set(&blocks[block_of(count)].direction, lane_of(count), direction);
-        blocks[block_of(count)].edge[lane_of(count)] = edge;
-        count++;
+        NormalPair pair = normals_at(hull, &hull->edges[edge_of(half_edge)]);
+        Vec3 direction = scaled(cross(pair.sum, pair.difference), 1 - 2 * (half_edge & 1));
+        if (lane == LANES) { /* a new block's first entry is also its padding */
+            lanes3_store(&end->direction, lanes3_of(v_of(direction)));
+            for (int i = 0; i < LANES; i++) end->edge[i] = edge_of(half_edge);
+            end++;
+            lane = 0;
+        }
+        block_set(&end[-1].direction, lane, direction);
+        end[-1].edge[lane++] = edge_of(half_edge);
     }
-    for (; lane_of(count) > 0; count++) {
-        block_set(&blocks[block_of(count)].direction, lane_of(count), direction);
-        blocks[block_of(count)].edge[lane_of(count)] = edge;
-    }
-    return block_of(count);
+    for (SpokeBlock *each = blocks; each < end; each++) normalize(&each->direction, &(Lanes){0});
+    return (int)(end - blocks);
 }
 
 static int count_spoke_blocks(const Hull *hull)

@@ -179,6 +179,13 @@ ALWAYS_INLINE Lanes lanes3_dot(Lanes3 a, Lanes3 b)
     return lanes_add(lanes_dot2(a.x, b.x, a.y, b.y), lanes_mul(a.z, b.z));
 }
 
+ALWAYS_INLINE Lanes3 lanes3_cross(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_sub(lanes_mul(a.y, b.z), lanes_mul(a.z, b.y)),
+                    lanes_sub(lanes_mul(a.z, b.x), lanes_mul(a.x, b.z)),
+                    lanes_sub(lanes_mul(a.x, b.y), lanes_mul(a.y, b.x))};
+}
+
 ALWAYS_INLINE Lanes3 lanes3_add(Lanes3 a, Lanes3 b)
 {
     return (Lanes3){lanes_add(a.x, b.x), lanes_add(a.y, b.y), lanes_add(a.z, b.z)};
