@@ -25,6 +25,7 @@ set(ODESAT_WARNINGS -Wall -Wextra $<$<BOOL:${ODESAT_STRICT}>:-Wconversion -Werro
 include(GNUInstallDirs)
 add_subdirectory(plugin)
 if(ODESAT_BUILD_TOOLS OR ODESAT_BUILD_TESTS)
+  add_subdirectory(tests/instrumented)
   add_subdirectory(tests/oracle)
 endif()
 if(ODESAT_BUILD_TOOLS AND NOT ODESAT_GEOMETRY_ONLY)

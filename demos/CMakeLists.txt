@@ -1,6 +1,6 @@
 odesat_objects(odesat_demo_common common/stage.c common/table.c)
 target_include_directories(odesat_demo_common PUBLIC .)
-target_link_libraries(odesat_demo_common PUBLIC odesat_oracle odesat::static ${CMAKE_DL_LIBS})
+target_link_libraries(odesat_demo_common PUBLIC odesat_instrumented odesat_oracle odesat::static ${CMAKE_DL_LIBS})
 
 # The tools look inside the library, so they take the static one.
 function(odesat_tool name)

@@ -1,6 +1,6 @@
 /* The self-contained page: page.html, the results, one pair of hulls with what the search culls, and page.js. */
 #include "ab/report.h"
-#include "pair/collider.h"
+#include "instrumented/instrumented.h"
 
 #include <stdlib.h>
 
@@ -63,7 +63,7 @@ static void write_culling(FILE *out)
         Survivors survivors[2] = {{lists[0][0], lists[0][1], 0, 0}, {lists[1][0], lists[1][1], 0, 0}};
         Counters counters = {0};
         moving.position.x = 2.0 * stop / STOPS;
-        double depth = ods_backend(0)->search(hull, hull, &moving, &counters, scratch, survivors);
+        double depth = instrumented_baseline.search(hull, hull, &moving, &counters, scratch, survivors);
         if (depth < 0) continue;
         fprintf(out, "%s{\"x\":%g,\"depth\":%.3f,\"proven\":%d", written++ ? "," : "", moving.position.x, depth,
                 counter_value(&counters, COUNT_SEARCHES) == 0);

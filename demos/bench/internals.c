@@ -1,5 +1,6 @@
 /* The sections that look at odesat alone. */
 #include "bench/sections.h"
+#include "instrumented/instrumented.h"
 #include "ode/threads.h"
 
 #include <pthread.h>
@@ -10,13 +11,14 @@
 static bool start_without(const Timed *timed)
 {
     Collider *collider = timed_collider(ODESAT).start(timed) ? thread_collider() : NULL;
-    if (collider) collider->settings.techniques = *(const Techniques *)timed->data;
+    if (collider && timed->data) collider->settings.backend = &((const InstrumentedKernel *)timed->data)->backend;
     return collider != NULL;
 }
 
-static Timed without(Techniques *techniques, const char *option, const char *value)
+/* With no kernel, the library's own runs. */
+static Timed without(InstrumentedKernel *kernel, const char *option, const char *value)
 {
-    return (Timed){start_without, timed_collider(ODESAT).run, ODESAT, option, value, techniques};
+    return (Timed){start_without, timed_collider(ODESAT).run, ODESAT, option, value, kernel};
 }
 
 static double share(const char *part, const char *whole)
@@ -26,12 +28,14 @@ static double share(const char *part, const char *whole)
 
 static void run_techniques(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
-    Techniques all = {0}, faces = {.no_face_cull = true}, edges = {.no_edge_cull = true}, climb = {.no_climb = true},
-               walk = {.no_walk = true};
-    const Timed entries[] = {without(&all, NULL, NULL),          without(&faces, NULL, NULL),
+    InstrumentedKernel faces = instrumented_kernel((Techniques){.no_face_cull = true}, true);
+    InstrumentedKernel edges = instrumented_kernel((Techniques){.no_edge_cull = true}, true);
+    InstrumentedKernel climb = instrumented_kernel((Techniques){.no_climb = true}, true);
+    InstrumentedKernel walk = instrumented_kernel((Techniques){.no_walk = true}, true);
+    const Timed entries[] = {without(NULL, NULL, NULL),          without(&faces, NULL, NULL),
                              without(&edges, NULL, NULL),        without(&climb, NULL, NULL),
-                             without(&walk, NULL, NULL),         without(&all, "simd", "scalar"),
-                             without(&all, "cache", "features"), without(&all, "cache", "off")};
+                             without(&walk, NULL, NULL),         without(NULL, "simd", "scalar"),
+                             without(NULL, "cache", "features"), without(NULL, "cache", "off")};
     double values[COUNT_OF(entries) + 3];
     measure(work, entries, 1, 1, values);
     values[COUNT_OF(entries)] = share("searches", "calls");

@@ -2,7 +2,7 @@
 #include "bench/gjk.h"
 #include "bench/jolt.h"
 #include "bench/sections.h"
-#include "ode/options.h"
+#include "instrumented/instrumented.h"
 
 #include <stdlib.h>
 
@@ -106,10 +106,10 @@ typedef struct {
 static void run_search(const Timed *timed, const Workload *work, int set)
 {
     Bare *bare = timed->data;
-    const Backend *backend = ods_options()->settings.backend;
+    InstrumentedKernel kernel = instrumented_kernel((Techniques){0}, true);
     for (int i = set * work->pairs; i < (set + 1) * work->pairs; i++)
-        sink = backend->search(bare->prepared[0].hull, bare->prepared[1].hull, &bare->poses[i], &bare->counters,
-                               bare->scratch, NULL);
+        sink = kernel.search(bare->prepared[0].hull, bare->prepared[1].hull, &bare->poses[i], &bare->counters,
+                             bare->scratch, NULL);
 }
 
 static void run_gjk(const Timed *timed, const Workload *work, int set)

@@ -2,14 +2,13 @@
 #ifndef ODESAT_BASE_COUNTERS_H
 #define ODESAT_BASE_COUNTERS_H
 
+#include "base/partners.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* The names are public: see docs/api.md. */
+/* The names are public: see docs/api.md. Before these come all calls, and those for each optional partner. */
 #define EACH_COUNTER(X) \
-    X(CALLS, "calls") \
-    X(BOX_CALLS, "box_calls") \
-    X(PLANE_CALLS, "plane_calls") \
     X(CONTACTS, "contacts") \
     X(SPHERES_APART, "spheres_apart") \
     X(RECYCLED, "recycled") \
@@ -33,7 +32,14 @@
     X(PAIR_BYTES, "pair_bytes")
 
 #define COUNTER_ENUMERATOR(id, name) COUNT_##id,
-typedef enum { EACH_COUNTER(COUNTER_ENUMERATOR) COUNTER_KINDS } Counter;
+#define PARTNER_COUNTER(KIND, ...) COUNT_##KIND##_CALLS,
+typedef enum {
+    COUNT_CALLS,
+    EACH_OPTIONAL_PARTNER(PARTNER_COUNTER) EACH_COUNTER(COUNTER_ENUMERATOR) COUNTER_KINDS
+} Counter;
+
+/* For an optional partner. */
+static inline Counter calls_with(ShapeKind kind) { return (Counter)(COUNT_CALLS + (int)kind); }
 
 /* From here on the values are levels, not totals: they are never reset, and end with their thread. */
 enum { FIRST_GAUGE = COUNT_HULL_BYTES };

@@ -21,6 +21,10 @@ function(odesat_plugin_objects name)
   odesat_objects(${name} ${sources})
 endfunction()
 
+function(odesat_use_avx2 name)
+  target_compile_options(${name} PRIVATE -mavx2 -mbmi -mbmi2 -mpopcnt)
+endfunction()
+
 # The geometry needs no ODE.
 odesat_plugin_objects(odesat_geometry base/arena.c pair/collider.c pair/table.c shape/box.c shape/finder.c shape/from_points.c
                       shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/quickhull.c shape/regions.c
@@ -42,7 +46,7 @@ foreach(backend ${ODESAT_BACKENDS})
   list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
 endforeach()
 if(ODESAT_ON_X86_64)
-  target_compile_options(odesat_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mpopcnt)
+  odesat_use_avx2(odesat_avx2)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.

@@ -4,15 +4,9 @@
 #define ODESAT_ODE_ABI_H
 
 #include "base/vec.h"
+#include "ode/partners.h"
 
-enum {
-    ODE_BOX_CLASS = 1,
-    ODE_PLANE_CLASS = 4,
-    ODE_CONVEX_CLASS = 6,
-    ODE_FIRST_SPACE_CLASS = 10,
-    ODE_CLASSES = 18,
-    ODE_LIMIT_MASK = 0xffff
-};
+enum { ODE_FIRST_SPACE_CLASS = 10, ODE_CLASSES = 18, ODE_LIMIT_MASK = 0xffff };
 
 #define ODE_CONTACTS_UNIMPORTANT 0x80000000u
 
@@ -44,7 +38,7 @@ typedef struct {
 
 typedef void *Allocator(size_t size);
 
-/* X(result, name, parameters). A function that takes a dReal is cast where it is called. */
+/* X(result, name, parameters) */
 #define EACH_ODE_FUNCTION(X) \
     X(const char *, dGetConfiguration, (void)) \
     X(void, dSetColliderOverride, (int, int, ColliderFunction *)) \
@@ -53,8 +47,6 @@ typedef void *Allocator(size_t size);
     X(void, dFree, (void *, size_t)) \
     X(void *, dCreateConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
     X(void, dGeomSetConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
-    X(void, dCreateBox, (void)) \
-    X(void, dCreatePlane, (void)) \
     X(const void *, dGeomGetPosition, (void *)) \
     X(const void *, dGeomGetRotation, (void *)) \
     X(void, dGeomDestroy, (void *))
@@ -72,6 +64,7 @@ typedef void AnyFunction(void);
 typedef struct {
     EACH_ODE_FUNCTION(ODE_FUNCTION_FIELD)
     EACH_ODE_GETTER(ODE_FUNCTION_FIELD)
+    AnyFunction *creators[SHAPE_KINDS]; /* they take dReal, so they are cast where they are called */
 } OdeApi;
 
 ALWAYS_INLINE double real_at(const void *reals, size_t index, bool single)

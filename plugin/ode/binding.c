@@ -4,9 +4,9 @@
 #include "ode/stats.h"
 #include "ode/threads.h"
 
-Binding ods_bindings[2];
+#include <stdio.h>
 
-static const int PARTNER_CLASSES[SHAPE_KINDS] = {ODE_CONVEX_CLASS, ODE_BOX_CLASS, ODE_PLANE_CLASS};
+Binding ods_bindings[2];
 
 /* Whether a process has shown us more than one ODE. Then one may be busy while another starts. */
 static bool several_copies;
@@ -17,10 +17,11 @@ static bool can_see_colliders(const Binding *binding) { return binding->ode.dGet
 
 bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry)
 {
+    int convex = partner_of(SHAPE_CONVEX).ode_class;
     *entry = (ColliderEntry){NULL, 0};
     if (binding->ode.dGetCollider)
-        entry->function = binding->ode.dGetCollider(ODE_CONVEX_CLASS, PARTNER_CLASSES[partner], &entry->reversed);
-    else if (binding->table) *entry = binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + PARTNER_CLASSES[partner]];
+        entry->function = binding->ode.dGetCollider(convex, partner_of(partner).ode_class, &entry->reversed);
+    else if (binding->table) *entry = binding->table[convex * ODE_CLASSES + partner_of(partner).ode_class];
     return can_see_colliders(binding);
 }
 
@@ -28,14 +29,15 @@ bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEnt
  * so it could not restore the same bits. Writing to the table has neither fault. */
 static void set_collider(const Binding *binding, ShapeKind partner, ColliderEntry entry)
 {
-    int other = PARTNER_CLASSES[partner];
+    int convex = partner_of(SHAPE_CONVEX).ode_class;
+    int other = partner_of(partner).ode_class;
     if (binding->table) {
-        binding->table[other * ODE_CLASSES + ODE_CONVEX_CLASS] = (ColliderEntry){entry.function, !entry.reversed};
-        binding->table[ODE_CONVEX_CLASS * ODE_CLASSES + other] = entry;
+        binding->table[other * ODE_CLASSES + convex] = (ColliderEntry){entry.function, !entry.reversed};
+        binding->table[convex * ODE_CLASSES + other] = entry;
     } else if (entry.reversed) {
-        binding->ode.dSetColliderOverride(other, ODE_CONVEX_CLASS, entry.function);
+        binding->ode.dSetColliderOverride(other, convex, entry.function);
     } else {
-        binding->ode.dSetColliderOverride(ODE_CONVEX_CLASS, other, entry.function);
+        binding->ode.dSetColliderOverride(convex, other, entry.function);
     }
 }
 
@@ -65,9 +67,7 @@ static void give_back(Binding *binding, ShapeKind partner)
 static bool is_wanted(ShapeKind partner)
 {
     const Options *options = ods_options();
-    return !options->disable && (partner == SHAPE_BOX     ? options->boxes
-                                 : partner == SHAPE_PLANE ? options->planes
-                                                          : true);
+    return !options->disable && (partner == SHAPE_CONVEX || options->partners[partner]);
 }
 
 static void follow_options(Binding *binding)
@@ -98,12 +98,16 @@ static bool is_attached(void) { return ods_bindings[0].attached || ods_bindings[
 
 static void announce(const Binding *binding, bool single)
 {
+    char pairs[SHAPE_KINDS * 24] = "";
+    for (ShapeKind kind = SHAPE_CONVEX; kind < SHAPE_KINDS; kind++) {
+        size_t used = strlen(pairs);
+        if (binding->taken[kind])
+            (void)snprintf(pairs + used, sizeof pairs - used, "%sconvex-%s", used ? ", " : "", partner_of(kind).name);
+    }
     if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
     else
-        ods_say("active: convex-convex%s%s; %s precision, %s, cache %s, arrays by %s",
-                binding->taken[SHAPE_BOX] ? ", convex-box" : "", binding->taken[SHAPE_PLANE] ? ", convex-plane" : "",
-                single ? "single" : "double", ods_options_get("simd"), ods_options_get("cache"),
-                binding->ode.dGeomGetConvex ? "getter" : "probe");
+        ods_say("active: %s; %s precision, %s, cache %s, arrays by %s", pairs, single ? "single" : "double",
+                ods_options_get("simd"), ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
 
 bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS])

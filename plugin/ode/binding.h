@@ -5,15 +5,18 @@
 #include "ode/probe.h"
 #include "pair/collider.h"
 
-/* X(name, single precision, partner), for making a table of collider functions. */
-#define EACH_COLLIDER(X) \
-    X(convex_double, false, SHAPE_CONVEX) \
-    X(box_double, false, SHAPE_BOX) \
-    X(plane_double, false, SHAPE_PLANE) \
-    X(convex_single, true, SHAPE_CONVEX) \
-    X(box_single, true, SHAPE_BOX) \
-    X(plane_single, true, SHAPE_PLANE)
-#define COLLIDER_SLOT(name, single, partner) [single][partner] = (name),
+/* For a table of collider functions: defines two for a partner that each call `function`, and names them in their
+ * places. */
+#define DEFINE_COLLIDERS(function, KIND, name) \
+    static int name##_double(void *convex, void *other, int flags, void *contacts, int skip) \
+    { \
+        return function((Call){convex, other, flags, contacts, skip}, false, SHAPE_##KIND); \
+    } \
+    static int name##_single(void *convex, void *other, int flags, void *contacts, int skip) \
+    { \
+        return function((Call){convex, other, flags, contacts, skip}, true, SHAPE_##KIND); \
+    }
+#define COLLIDER_SLOTS(KIND, name, ...) [0][SHAPE_##KIND] = name##_double, [1][SHAPE_##KIND] = name##_single,
 
 typedef struct {
     GeomLayout layout;

@@ -103,8 +103,7 @@ ALWAYS_INLINE int collide(Call call, bool single, ShapeKind partner)
     Collider *collider = thread_collider();
     if (!collider) return recover(STATUS_NO_MEMORY, call, single, partner);
     tally(&collider->counters, COUNT_CALLS, 1);
-    if (partner != SHAPE_CONVEX)
-        tally(&collider->counters, partner == SHAPE_BOX ? COUNT_BOX_CALLS : COUNT_PLANE_CALLS, 1);
+    if (partner != SHAPE_CONVEX) tally(&collider->counters, calls_with(partner), 1);
 
     ShapePair pair;
     Contacts found;
@@ -113,11 +112,6 @@ ALWAYS_INLINE int collide(Call call, bool single, ShapeKind partner)
     return status == STATUS_OK ? deliver(collider, &found, &call, single) : recover(status, call, single, partner);
 }
 
-#define DEFINE_COLLIDER(name, single, partner) \
-    static int name(void *convex, void *other, int flags, void *contacts, int skip) \
-    { \
-        return collide((Call){convex, other, flags, contacts, skip}, single, partner); \
-    }
-
-EACH_COLLIDER(DEFINE_COLLIDER)
-ColliderFunction *const ods_colliders[2][SHAPE_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
+#define COLLIDERS(KIND, name, ...) DEFINE_COLLIDERS(collide, KIND, name)
+EACH_PARTNER(COLLIDERS)
+ColliderFunction *const ods_colliders[2][SHAPE_KINDS] = {EACH_PARTNER(COLLIDER_SLOTS)};

@@ -14,8 +14,8 @@
 _Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PLACE(g1, geoms) &&
                    SAME_PLACE(side1, sides),
                "dContactGeom is not as in ODE 0.16");
-_Static_assert((int)dBoxClass == ODE_BOX_CLASS && (int)dPlaneClass == ODE_PLANE_CLASS &&
-                   (int)dConvexClass == ODE_CONVEX_CLASS && (int)dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
+#define HAS_ITS_NUMBER(KIND, name, class_name, class_number, ...) (int)(class_name) == (class_number) &&
+_Static_assert(EACH_PARTNER(HAS_ITS_NUMBER)(int) dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
                    (int)dGeomNumClasses == ODE_CLASSES,
                "the geom classes are not as in ODE 0.16");
 
@@ -28,7 +28,9 @@ static OdeApi linked_ode(void)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LINK_FUNCTION(result, name, parameters) .name = (result(*) parameters)(AnyFunction *)(name),
 #define LINK_GETTER(result, name, parameters) .name = optional_##name,
-    return (OdeApi){EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};
+#define LINK_CREATOR(KIND, name, class_name, class_number, creator, ...) (AnyFunction *)(creator),
+    return (OdeApi){.creators = {EACH_PARTNER(LINK_CREATOR)},
+                    EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};
 }
 
 static const char *precision_name(bool single) { return single ? "single" : "double"; }

@@ -125,19 +125,19 @@ static bool parse_compare(const Option *option, Text *text, Options *options)
 #endif
 #define SWITCH(field) "on, off (or 1, 0, yes, no, true, false)", parse_switch, offsetof(Options, field)
 
+#define PARTNER_SWITCH(KIND, name, ...) {#name, "ODESAT_" #KIND, "on", SWITCH(partners[SHAPE_##KIND])},
+
 static const Option TABLE[] = {
     {"cache", "ODESAT_CACHE", "recycle", "recycle, features, off", parse_cache, 0},
     {"recycle_distance", "ODESAT_RECYCLE_DISTANCE", "0.005", "a number from 0 to 1, in radii", parse_distance, 0},
     {"simd", "ODESAT_SIMD", "auto", SIMD_NAMES, parse_simd, 0},
     {"memory_limit", "ODESAT_MEMORY_LIMIT", "none", "none, or a size from 1M up, such as 64M or 2G", parse_memory, 0},
     {"static_arrays", "ODESAT_STATIC_ARRAYS", "off", SWITCH(settings.trust_arrays)},
-    {"box", "ODESAT_BOX", "on", SWITCH(boxes)},
-    {"plane", "ODESAT_PLANE", "on", SWITCH(planes)},
     {"disable", "ODESAT_DISABLE", "off", SWITCH(disable)},
     {"verbose", "ODESAT_VERBOSE", "off", SWITCH(verbose)},
     {"stats", "ODESAT_STATS", "off", SWITCH(stats)},
     {"compare", "ODESAT_COMPARE", "off", "odesat, stock, off", parse_compare, 0},
-};
+    EACH_OPTIONAL_PARTNER(PARTNER_SWITCH)};
 
 static Options in_force;
 static struct {

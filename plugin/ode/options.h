@@ -8,8 +8,9 @@ typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMod
 
 typedef struct {
     Settings settings;
-    bool disable, verbose, stats, boxes, planes;
-    CompareMode compare; /* only the preloaded library acts on it */
+    bool disable, verbose, stats;
+    bool partners[SHAPE_KINDS]; /* which of the optional ones are ours */
+    CompareMode compare;        /* only the preloaded library acts on it */
 } Options;
 
 /* The options in force. The first use reads the environment. */

@@ -63,21 +63,19 @@ static void probe_convex(const OdeApi *ode, GeomLayout *layout)
     destroy_probe(ode, layout, geom);
 }
 
-/* For a box, the first three of the values are its lengths. */
-static ptrdiff_t probe_reals(const OdeApi *ode, const GeomLayout *layout, bool single, bool box)
+/* Every creator gets all the values. In C's calling conventions, one that takes fewer does not notice the rest. */
+static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, bool single, ShapeKind kind)
 {
-    static const double box_doubles[] = {1.25, 2.75, 3.5}, plane_doubles[] = {0, 1, 0, 7.25};
-    static const float box_floats[] = {1.25f, 2.75f, 3.5f}, plane_floats[] = {0, 1, 0, 7.25f};
-    const double *d = box ? box_doubles : plane_doubles;
-    const float *f = box ? box_floats : plane_floats;
+    typedef void *SingleCreator(void *space, float a, float b, float c, float d);
+    typedef void *DoubleCreator(void *space, double a, double b, double c, double d);
+    static const double sizes[MAX_PARAMETERS] = {1.25, 2.75, 3.5, 4.25};
+    static const double plane[MAX_PARAMETERS] = {0, 1, 0, 7.25}; /* ODE would normalise any other */
+    const double *d = kind == SHAPE_PLANE ? plane : sizes;
+    const float f[MAX_PARAMETERS] = {(float)d[0], (float)d[1], (float)d[2], (float)d[3]};
     first_allocation.memory = NULL;
-    void *geom;
-    if (box && single) geom = ((void *(*)(void *, float, float, float))ode->dCreateBox)(NULL, f[0], f[1], f[2]);
-    else if (box) geom = ((void *(*)(void *, double, double, double))ode->dCreateBox)(NULL, d[0], d[1], d[2]);
-    else if (single)
-        geom = ((void *(*)(void *, float, float, float, float))ode->dCreatePlane)(NULL, f[0], f[1], f[2], f[3]);
-    else geom = ((void *(*)(void *, double, double, double, double))ode->dCreatePlane)(NULL, d[0], d[1], d[2], d[3]);
-    size_t count = box ? 3 : 4;
+    void *geom = single ? ((SingleCreator *)ode->creators[kind])(NULL, f[0], f[1], f[2], f[3])
+                        : ((DoubleCreator *)ode->creators[kind])(NULL, d[0], d[1], d[2], d[3]);
+    size_t count = (size_t)partner_of(kind).parameter_count;
     ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
     destroy_probe(ode, layout, geom);
     return offset;
@@ -89,11 +87,13 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     host_allocator = ode->dGetAllocHandler();
     ode->dSetAllocHandler(watch_allocation);
     probe_convex(ode, layout);
-    layout->lengths = probe_reals(ode, layout, single, true);
-    layout->plane = probe_reals(ode, layout, single, false);
+    bool found = layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0;
+    for (ShapeKind kind = SHAPE_CONVEX + 1; kind < SHAPE_KINDS; kind++) {
+        layout->parameters[kind] = probe_parameters(ode, layout, single, kind);
+        found &= layout->parameters[kind] >= 0;
+    }
     ode->dSetAllocHandler(host_allocator);
-    return layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0 && layout->lengths >= 0 &&
-           layout->plane >= 0;
+    return found;
 }
 
 /* ---- the collider table: nothing else in ODE's data has its symmetry ---- */

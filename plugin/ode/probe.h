@@ -4,13 +4,13 @@
 
 #include "ode/abi.h"
 
-/* Byte offsets inside a geom. The pose, lengths and plane have getters, but at a call each those would be
+/* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be
  * a fifth of a recycled query. */
 typedef struct {
     ptrdiff_t points, point_count; /* unused where ODE has dGeomGetConvex */
     ptrdiff_t pose;                /* a pointer to the position */
     ptrdiff_t rotation;            /* from the position */
-    ptrdiff_t lengths, plane;
+    ptrdiff_t parameters[SHAPE_KINDS];
 } GeomLayout;
 
 bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout);

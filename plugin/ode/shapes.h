@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Shape shapes[2];
     PoseCopy poses[2];
-    double parameters[4];
+    double parameters[MAX_PARAMETERS];
 } ShapePair;
 
 ALWAYS_INLINE const void *field(const void *geom, ptrdiff_t offset) { return (const char *)geom + offset; }
@@ -56,8 +56,8 @@ ALWAYS_INLINE void read_shape(void *geom, bool single, ShapeKind kind, int index
     if (kind != SHAPE_PLANE) read_pose(geom, single, shape, &pair->poses[index]);
     if (kind == SHAPE_CONVEX) read_points(geom, single, &shape->points);
     else
-        shape->parameters = as_doubles(field(geom, kind == SHAPE_BOX ? layout->lengths : layout->plane), single,
-                                       pair->parameters, kind == SHAPE_BOX ? 3 : 4, false);
+        shape->parameters = as_doubles(field(geom, layout->parameters[kind]), single, pair->parameters,
+                                       partner_of(kind).parameter_count, false);
 }
 
 ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, ShapeKind partner, ShapePair *pair)

@@ -1,13 +1,17 @@
 #include "ode/stats.h"
 #include "ode/messages.h"
+#include "ode/partners.h"
 #include "ode/threads.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 const char *ods_counter_name(int index)
 {
 #define COUNTER_NAME(id, name) name,
-    static const char *const names[] = {EACH_COUNTER(COUNTER_NAME)};
+#define PARTNER_COUNTER_NAME(KIND, name, ...) #name "_calls",
+    static const char *const names[] = {"calls",
+                                        EACH_OPTIONAL_PARTNER(PARTNER_COUNTER_NAME) EACH_COUNTER(COUNTER_NAME)};
     return index >= 0 && index < COUNTER_KINDS ? names[index] : NULL;
 }
 
@@ -22,15 +26,27 @@ uint64_t ods_counter_named(const char *name)
 
 static double percent(uint64_t part, uint64_t whole) { return whole ? 100 * (double)part / (double)whole : 0; }
 
+static void say_calls(const uint64_t n[COUNTER_KINDS])
+{
+    char others[SHAPE_KINDS * 48] = "";
+    uint64_t convex = n[COUNT_CALLS];
+    for (ShapeKind kind = SHAPE_CONVEX + 1; kind < SHAPE_KINDS; kind++) {
+        size_t used = strlen(others);
+        (void)snprintf(others + used, sizeof others - used, ", %" PRIu64 " convex-%s", n[calls_with(kind)],
+                       partner_of(kind).name);
+        convex -= n[calls_with(kind)];
+    }
+    ods_say("%" PRIu64 " calls (%" PRIu64 " convex-convex%s), %" PRIu64 " contacts, %" PRIu64 " calls refused",
+            n[COUNT_CALLS], convex, others, n[COUNT_CONTACTS], n[COUNT_REFUSED]);
+}
+
 void ods_say_stats(void)
 {
     uint64_t n[COUNTER_KINDS];
     ods_counter_totals(n);
-    uint64_t pairs = n[COUNT_CALLS] - n[COUNT_PLANE_CALLS];
-    ods_say("%" PRIu64 " calls (%" PRIu64 " convex-convex, %" PRIu64 " convex-box, %" PRIu64 " convex-plane), %" PRIu64
-            " contacts, %" PRIu64 " calls refused",
-            n[COUNT_CALLS], pairs - n[COUNT_BOX_CALLS], n[COUNT_BOX_CALLS], n[COUNT_PLANE_CALLS], n[COUNT_CONTACTS],
-            n[COUNT_REFUSED]);
+    say_calls(n);
+    uint64_t pairs = n[COUNT_SPHERES_APART] + n[COUNT_WITHOUT_HULLS] + n[COUNT_RECYCLED] + n[COUNT_AXIS_HITS] +
+                     n[COUNT_FEATURE_HITS] + n[COUNT_CLIMBS] + n[COUNT_SEARCHES];
     ods_say("answered by: bounding spheres %.1f%%, points alone %.1f%%, recycled %.1f%%, cache hits %.1f%% (axis "
             "%.1f%%, features %.1f%%), "
             "climb %.1f%%, search %.1f%%",

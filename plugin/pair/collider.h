@@ -18,20 +18,10 @@ typedef struct {
 /* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
 typedef Status CollideFunction(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts);
 
-/* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
-typedef struct {
-    int32_t *faces, *edges;
-    int face_count, edge_count;
-} Survivors;
-
 /* The kernel, compiled for one instruction set. */
 typedef struct {
     const char *name;
     CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
-    /* The search alone, for the tools. Hull A must not be the smaller, and both must have tables. Returns the depth.
-     * `survivors` is null, or has an entry for each hull. */
-    double (*search)(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
-                     Survivors *survivors);
 } Backend;
 
 typedef struct {
@@ -41,7 +31,7 @@ typedef struct {
     size_t memory_limit; /* in bytes: SIZE_MAX, or at least MIN_MEMORY_LIMIT */
     bool trust_arrays;
     bool takes_any_hull; /* there is no other collider to leave an oversized one to */
-    Techniques techniques;
+
 } Settings;
 
 enum { MIN_MEMORY_LIMIT = 1 << 20 };

@@ -68,7 +68,7 @@ NEVER_INLINE Status collide_anew(Collider *collider, Pair *pair, bool warm, int 
     PairMemory *memory = pair->memory;
     Hull copies[2];
     if (!equip_hulls(collider, pair, copies)) return STATUS_NO_MEMORY;
-    complete_query(query, settings->techniques, &collider->counters, collider->scratch);
+    complete_query(query, &collider->counters, collider->scratch);
     if (!is_rotation(query->into[0].basis, query->into[1].basis)) return STATUS_BAD_POSE;
     Axis axis;
     find_axis(query, warm ? &memory->features : NULL, &axis);

@@ -81,7 +81,7 @@ static Answer ask(bool stock, bool single, ShapeKind partner, const Call *call)
     return answer;
 }
 
-static int compare(bool single, ShapeKind partner, Call call)
+static int compare(Call call, bool single, ShapeKind partner)
 {
     enum { ROOM = 64 };
     DoubleContact unused[ROOM];
@@ -105,13 +105,9 @@ static int compare(bool single, ShapeKind partner, Call call)
     return answers[feed_stock].count > 0 ? answers[feed_stock].count : 0;
 }
 
-#define DEFINE_COMPARER(name, single, partner) \
-    static int name(void *convex, void *other, int flags, void *contacts, int skip) \
-    { \
-        return compare(single, partner, (Call){convex, other, flags, contacts, skip}); \
-    }
-EACH_COLLIDER(DEFINE_COMPARER)
-ColliderFunction *const ods_comparers[2][SHAPE_KINDS] = {EACH_COLLIDER(COLLIDER_SLOT)};
+#define COMPARERS(KIND, name, ...) DEFINE_COLLIDERS(compare, KIND, name)
+EACH_PARTNER(COMPARERS)
+ColliderFunction *const ods_comparers[2][SHAPE_KINDS] = {EACH_PARTNER(COLLIDER_SLOTS)};
 
 DESTRUCTOR static void report_at_exit(void)
 {

@@ -102,7 +102,10 @@ static void attach_to(void *library)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LOAD_OPTIONAL(result, name, parameters) ode.name = (result(*) parameters)function_in(library, #name);
 #define LOAD_REQUIRED(result, name, parameters) LOAD_OPTIONAL(result, name, parameters) complete &= ode.name != NULL;
+#define LOAD_CREATOR(KIND, name, class_name, class_number, creator, ...) \
+    complete &= (ode.creators[SHAPE_##KIND] = function_in(library, #creator)) != NULL;
     OdeApi ode;
+    EACH_PARTNER(LOAD_CREATOR)
     EACH_ODE_FUNCTION(LOAD_REQUIRED)
     EACH_ODE_GETTER(LOAD_OPTIONAL)
     report_progress(PROGRESS_SAW_ODE);

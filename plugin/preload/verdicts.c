@@ -17,7 +17,6 @@ static const char *const KIND_NAMES[KINDS] = {
     "only odesat finds contact",        "only stock finds contact",
     "normals differ by over 1 degree",  "depths differ by over 1% of the radius",
     "stock gives a zero or NaN normal", "stock fails an assertion"};
-static const char *const PARTNER_NAMES[SHAPE_KINDS] = {"convex-convex", "convex-box", "convex-plane"};
 
 typedef struct {
     Vec3 *points;
@@ -158,7 +157,7 @@ static void print_vectors(const char *label, int geom, const Vec3 *vectors, size
 
 static void print_case(Kind kind, const Case *worst)
 {
-    PRINT("  worst case of \"%s\" (%s):\n", KIND_NAMES[kind], PARTNER_NAMES[worst->partner]);
+    PRINT("  worst case of \"%s\" (convex-%s):\n", KIND_NAMES[kind], partner_of(worst->partner).name);
     for (int i = 0; i < 2; i++) {
         const Answer *answer = &worst->answers[i];
         Vec3 n = answer->deepest.normal;
@@ -182,13 +181,14 @@ static void print_case(Kind kind, const Case *worst)
 
 void ods_print_verdicts(void)
 {
-    unsigned long long calls = tallies.calls[0] + tallies.calls[1] + tallies.calls[2];
+    unsigned long long calls = 0;
+    for (int i = 0; i < SHAPE_KINDS; i++) calls += tallies.calls[i];
     if (calls == 0) return;
     PRINT("odesat: compared %llu calls; the program was given %s's contacts\n", calls,
           ods_options()->compare == COMPARE_FEED_STOCK ? "stock" : "odesat");
-    PRINT("  %-14s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
-    for (int i = 0; i < SHAPE_KINDS; i++)
-        PRINT("  %-14s %12llu %12.3f %12.3f\n", PARTNER_NAMES[i], tallies.calls[i], 1e3 * tallies.seconds[i][0],
+    PRINT("  %-15s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
+    for (ShapeKind i = SHAPE_CONVEX; i < SHAPE_KINDS; i++)
+        PRINT("  convex-%-8s %12llu %12.3f %12.3f\n", partner_of(i).name, tallies.calls[i], 1e3 * tallies.seconds[i][0],
               1e3 * tallies.seconds[i][1]);
     PRINT("  contacts: odesat %llu, stock %llu\n  disagreements:\n", tallies.contacts[0], tallies.contacts[1]);
     for (int kind = 0; kind < KINDS; kind++) PRINT("  %12llu  %s\n", tallies.found[kind], KIND_NAMES[kind]);

@@ -4,11 +4,6 @@
 
 #include "base/vec.h"
 
-/* Each of these only saves time. Tests and the benchmark turn them off. */
-typedef struct {
-    bool no_face_cull, no_edge_cull, no_climb, no_walk;
-} Techniques;
-
 typedef enum { VERTEX, EDGE, FACE } FeatureKind;
 
 /* A face and a vertex, or two edges: a facet of the Minkowski difference. Two vertices name none. */

@@ -9,6 +9,11 @@
 #include "shape/tables.h"
 #include "simd/lanes.h"
 
+/* Marks a technique that only saves time. The instrumented build for tests and tools can switch those off. */
+#ifndef IS_SWITCHED_OFF
+#define IS_SWITCHED_OFF(technique) false
+#endif
+
 typedef struct {
     NativeVec3 basis[3], position;
 } Placement;
@@ -17,7 +22,7 @@ typedef struct {
     Placement into[2];   /* from the other hull's frame into this side's */
     const Hull *hull[2]; /* A is at least as large as B */
     double tolerance;    /* a quarter of the contract's band */
-    Techniques techniques;
+
     Counters *counters;
     char *scratch; /* the two hulls' scratch_bytes, added up */
 } Query;
@@ -54,11 +59,11 @@ ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
 }
 
 /* Completes a query whose hulls and into[0] are set. */
-ALWAYS_INLINE void complete_query(Query *query, Techniques techniques, Counters *counters, char *scratch)
+ALWAYS_INLINE void complete_query(Query *query, Counters *counters, char *scratch)
 {
     invert_placement(&query->into[0], &query->into[1]);
     query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
-    query->techniques = techniques;
+
     query->counters = counters;
     query->scratch = scratch;
 }

@@ -86,7 +86,7 @@ static void search_edges(const Query *query, Axis *best)
     }
     int fewer = lists[1].count < lists[0].count;
     bool walk = lists[1 - fewer].count > MAX_EDGES_TO_PAIR && query->hull[1 - fewer]->cube_map_size;
-    if (walk && !query->techniques.no_walk) walk_arcs(query, fewer, &lists[fewer], scratch, best);
+    if (walk && !IS_SWITCHED_OFF(walk)) walk_arcs(query, fewer, &lists[fewer], scratch, best);
     else search_edge_pairs(query, lists, best);
 }
 
@@ -159,7 +159,7 @@ ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *bes
     }
     first_facet(query, last, &best->features);
     /* Enough to go half way round two prisms, and still in proportion to a culled search. */
-    int steps = query->techniques.no_climb ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
+    int steps = IS_SWITCHED_OFF(climb) ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
     if (!climb(query, steps, best)) {
         measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query)]), best);
     } else if (best->depth < 0 || (steps > 0 && is_proven(query, best))) {

@@ -2,9 +2,8 @@
 #ifndef ODESAT_SHAPE_SHAPE_H
 #define ODESAT_SHAPE_SHAPE_H
 
+#include "base/partners.h"
 #include "base/vec.h"
-
-typedef enum { SHAPE_CONVEX, SHAPE_BOX, SHAPE_PLANE, SHAPE_KINDS } ShapeKind;
 
 /* A program's own array: x, y and z of each point, packed. */
 typedef struct {

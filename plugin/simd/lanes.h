@@ -2,7 +2,7 @@
  *
  * The kernel sees the same eight lanes everywhere, and every operation is rounded once, so all back
  * ends give the same bits by construction. For the kernel, the build names the instruction set in
- * ODESAT_SIMD_HEADER. Other code gets the one that every processor of its kind has. */
+ * ODESAT_SIMD_HEADER. Other code gets the best that its compiler flags allow. */
 #ifndef ODESAT_SIMD_LANES_H
 #define ODESAT_SIMD_LANES_H
 
@@ -12,6 +12,8 @@
 
 #if defined(ODESAT_SIMD_HEADER)
 #include ODESAT_SIMD_HEADER
+#elif defined(__AVX2__)
+#include "simd/avx2.h"
 #elif defined(ON_X86_64)
 #include "simd/sse2.h"
 #elif defined(ON_AARCH64)

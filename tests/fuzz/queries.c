@@ -144,10 +144,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Settings settings = ods_default_settings();
     int mode = take(&input);
     settings.cache = (CacheMode)(mode % 3);
-    settings.techniques.no_climb = mode / 3 % 4 == 3;
+
     world->collider = rig_open(settings);
     for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
     world->twin = rig_open(settings);
+    if (mode / 3 % 4 == 3) {
+        rig_switch_off(world->collider, (Techniques){.no_climb = true});
+        rig_switch_off(world->twin, (Techniques){.no_climb = true});
+    }
     for (int i = 0; i < SLOTS; i++) {
         keep_cloud(&world->slots[i], cloud_box((Vec3){0.5, 0.5, 0.5}));
         world->slots[i].body = (Body){&world->slots[i].solid, pose_at((Vec3){0, 0, i})};

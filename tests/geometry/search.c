@@ -54,7 +54,7 @@ static Sweep sweep_open(int pair, int salt)
     sweep.solids[1] = solid_of(cloud_named(PAIRS[pair].second, &sweep.random));
     for (int i = 0; i < VARIANT_COUNT; i++) {
         sweep.colliders[i] = rig_open_uncached();
-        sweep.colliders[i]->settings.techniques = VARIANTS[i];
+        if (i > 0) rig_switch_off(sweep.colliders[i], VARIANTS[i]);
     }
     return sweep;
 }
@@ -176,8 +176,8 @@ START_TEST(culling_by_cones_keeps_the_best_axis_of_big_hulls)
                        solid_of(cloud_named(_i ? "ball250" : "rock", &random))};
     Collider *culled = rig_open_uncached();
     Collider *plain = rig_open_uncached();
-    culled->settings.techniques = (Techniques){.no_climb = true};
-    plain->settings.techniques = (Techniques){.no_face_cull = true, .no_edge_cull = true};
+    rig_switch_off(culled, (Techniques){.no_climb = true});
+    rig_switch_off(plain, (Techniques){.no_face_cull = true, .no_edge_cull = true});
     for (int i = 0; i < 1500; i++) {
         Body first = {&solids[0], random_pose(&random, 0)};
         Body second = {&solids[1], random_pose(&random, random_real(&random, 1, 1.9))};

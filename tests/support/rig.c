@@ -5,6 +5,7 @@
 typedef struct {
     Collider collider;
     HullStore store;
+    InstrumentedKernel kernel;
 } Rig;
 
 static void *aligned_zeros(size_t bytes)
@@ -28,6 +29,13 @@ Collider *rig_open_uncached(void)
     Settings settings = ods_default_settings();
     settings.cache = CACHE_OFF;
     return rig_open(settings);
+}
+
+void rig_switch_off(Collider *collider, Techniques techniques)
+{
+    Rig *rig = (Rig *)collider;
+    rig->kernel = instrumented_kernel(techniques, collider->settings.backend == ods_backend(0));
+    collider->settings.backend = &rig->kernel.backend;
 }
 
 void rig_close(Collider *collider)

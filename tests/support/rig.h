@@ -2,12 +2,14 @@
 #ifndef ODESAT_TESTS_RIG_H
 #define ODESAT_TESTS_RIG_H
 
-#include "pair/collider.h"
+#include "instrumented/instrumented.h"
 #include "support/judge.h"
 
 /* Each has a store of its own. */
 Collider *rig_open(Settings settings);
 Collider *rig_open_uncached(void);
+/* Gives a new collider the instrumented kernel. */
+void rig_switch_off(Collider *collider, Techniques techniques);
 void rig_close(Collider *collider);
 
 /* A refusal gives a count of -1. */

@@ -1,0 +1,38 @@
+#include "instrumented/instrumented.h"
+
+static _Thread_local Techniques techniques;
+#define IS_SWITCHED_OFF(technique) (techniques.no_##technique)
+
+#include "pair/kernel.inl"
+
+static Status collide_with_techniques(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    static const Backend plain = KERNEL_NAMED("");
+    techniques = ((const InstrumentedKernel *)collider->settings.backend)->techniques;
+    return plain.collide[shapes[1].kind](collider, shapes, demand, contacts);
+}
+
+static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
+                     Survivors *survivors)
+{
+    const Vec3 *rows = b_in_a->rotation.row;
+    Query query;
+    query.hull[0] = a;
+    query.hull[1] = b;
+    v_transpose((NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
+    query.into[0].position = v_of(b_in_a->position);
+    complete_query(&query, counters, scratch);
+    techniques = (Techniques){0};
+    Axis axis;
+    find_axis(&query, NULL, &axis);
+    for (int own = 0; survivors && own < 2; own++) {
+        double other_extent = query.hull[1 - own]->inner_radius;
+        survivors[own].face_count = list_survivors(&query, own, FACE, other_extent, &axis, survivors[own].faces);
+        survivors[own].edge_count = list_survivors(&query, own, EDGE, other_extent, &axis, survivors[own].edges);
+    }
+    return axis.depth;
+}
+
+#define WITH_TECHNIQUES(...) collide_with_techniques,
+const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", {EACH_PARTNER(WITH_TECHNIQUES)}},
+                                              .search = search};
