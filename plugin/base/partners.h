@@ -9,7 +9,11 @@
 
 #define EACH_OPTIONAL_PARTNER(X) \
     X(BOX, box, dBoxClass, 1, dCreateBox, 3) \
-    X(PLANE, plane, dPlaneClass, 4, dCreatePlane, 4)
+    X(PLANE, plane, dPlaneClass, 4, dCreatePlane, 4) \
+    X(SPHERE, sphere, dSphereClass, 0, dCreateSphere, 1) \
+    X(CAPSULE, capsule, dCapsuleClass, 2, dCreateCapsule, 2) \
+    X(CYLINDER, cylinder, dCylinderClass, 3, dCreateCylinder, 2) \
+    X(RAY, ray, dRayClass, 5, dCreateRay, 1)
 
 /* Another convex geom has no option or counter of its own, and points in place of parameters. */
 #define EACH_PARTNER(X) X(CONVEX, convex, dConvexClass, 6, dCreateConvex, 0) EACH_OPTIONAL_PARTNER(X)

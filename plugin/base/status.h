@@ -6,6 +6,7 @@ typedef enum {
     STATUS_OK,
     STATUS_EMPTY, /* no points yet, which is not a fault */
     STATUS_BAD_POINTS,
+    STATUS_BAD_SIZE,
     STATUS_BAD_POSE,
     STATUS_TOO_MANY_POINTS,
 

@@ -67,6 +67,8 @@
 #define MIN_FACING 0.1
 #define NEARLY_FLAT 0.99
 #define SQUARE_ON 0.999
+/* A sine. Up to this slant, a capsule that lies along an edge has nearly the depths of a cylinder. */
+#define MAX_EDGE_SLANT 0.03
 
 /* ---- what rounding to floats can leave ---- */
 
@@ -85,11 +87,20 @@
 #define STUB_LENGTH 16
 /* Taken off the cosine of a cone, so that no normal is left outside it. */
 #define CONE_MARGIN (10 * FLOAT_ROUNDING)
+/* The angle between an edge and a cylinder's axis has at least this sine and this cosine, and a normal of a rim at most
+ * this slope, so that nothing is divided by zero. Each moves a depth by less than rounding does. */
+#define MIN_RIM_SINE 1e-12
+#define MIN_RIM_COSINE FLOAT_ROUNDING
+#define MAX_RIM_SLOPE 1e7
+/* A ray closes in on a plane at no lower rate than this. */
+#define MIN_RAY_RATE 1e-12
 
 /* ---- what rounding to doubles can leave ---- */
 
 /* In radii: the error in a length after a short calculation. */
 #define DOUBLE_ROUNDING 1e-13
+/* In radii: the way between two points that are closer than this has no direction to speak of. */
+#define MIN_OFFSET 1e-9
 
 /* A squared sine. Edges that are parallel to ten digits add nothing to their faces. */
 #define PARALLEL_SQUARED 1e-20

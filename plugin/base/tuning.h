@@ -28,7 +28,10 @@ enum {
     MAX_VERTICES_TO_SWEEP = 24,
     MAX_VERTICES_NOT_TO_CLIMB = 80,
     /* GJK needs a few dozen at most. */
-    MAX_GJK_STEPS = 200
+    MAX_GJK_STEPS = 200,
+    /* A walk over Voronoi regions that takes longer is going in circles. Newton's method mostly needs three steps. */
+    MAX_VORONOI_STEPS = 8,
+    MAX_NEWTON_STEPS = 40
 };
 
 /* ---- when to prepare ---- */

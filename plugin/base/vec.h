@@ -24,6 +24,7 @@ typedef struct {
 /* Unlike fmin and fmax, these compile to one instruction. */
 ALWAYS_INLINE double min(double a, double b) { return a < b ? a : b; }
 ALWAYS_INLINE double max(double a, double b) { return a > b ? a : b; }
+ALWAYS_INLINE double clamp(double a, double low, double high) { return min(max(a, low), high); }
 
 /* A score and its index in one integer, so that a running argmax needs no branch. The index takes the place of the
  * score's last bits: `mask` has a bit set for each. Scores that are not negative keep their order, and beat those that

@@ -122,26 +122,24 @@ ALWAYS_INLINE void covered_corners(const Target *reference, const Target *incide
 }
 
 /* How far a point is under a patch, along the axis. A warped surface is the innermost of its planes. */
-static double depth_under(const Query *query, const Axis *axis, const SupportingFace *support, NativeVec3 point)
+static double depth_under(const Hull *hull, const SupportingFace *support, NativeVec3 axis, NativeVec3 point)
 {
-    const Hull *hull = query->hull[support->own];
     const int32_t *faces = support->patch ? hull->patch_lists + support->patch->first_face : &support->index;
     double least = INFINITY;
     for (int i = 0; i < (support->patch ? support->patch->face_count : 1); i++) {
         const Face *face = &hull->faces[faces[i]];
-        least = min(least, (face->offset - v_dot(normal_of(face), point)) /
-                               v_dot(normal_of(face), axis->normal[support->own]));
+        least = min(least, (face->offset - v_dot(normal_of(face), point)) / v_dot(normal_of(face), axis));
     }
     return least;
 }
 
 /* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged,
  * or to the side, if the axis is oblique. */
-static bool has_left_hull(const Query *query, const Axis *axis, const SupportingFace *support, NativeVec3 point,
+static bool has_left_hull(const Query *query, const SupportingFace *support, NativeVec3 axis, NativeVec3 point,
                           double rise)
 {
     if (!support->patch || (!support->patch->ragged && support->cosine > SQUARE_ON)) return false;
-    double height = scan_planes(query->hull[support->own], v_add_scaled(point, axis->normal[support->own], rise));
+    double height = scan_planes(query->hull[support->own], v_add_scaled(point, axis, rise));
     return height > MAX_STRAY * query->hull[1]->size + query->tolerance;
 }
 
@@ -152,11 +150,12 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Suppo
         if (candidates->depths[i] <= LANES_LOWEST) continue;
         NativeVec3 offset = candidate_at(candidates, i), point = v_add(offset, center_of_b(query, reference->own));
         NativeVec3 opposite = point_into(query, incident->own, point);
-        double up = depth_under(query, axis, reference, point);
-        double down = incident->cosine > MIN_FACING ? depth_under(query, axis, incident, opposite)
-                                                    : (double)reference->own * candidates->depths[i];
-        bool stray =
-            has_left_hull(query, axis, reference, point, up) || has_left_hull(query, axis, incident, opposite, down);
+        double up = depth_under(query->hull[reference->own], reference, axis->normal[reference->own], point);
+        double down = incident->cosine > MIN_FACING
+                          ? depth_under(query->hull[incident->own], incident, axis->normal[incident->own], opposite)
+                          : (double)reference->own * candidates->depths[i];
+        bool stray = has_left_hull(query, reference, axis->normal[reference->own], point, up) ||
+                     has_left_hull(query, incident, axis->normal[incident->own], opposite, down);
         candidates->depths[i] = stray ? LANES_LOWEST : (float)(up + down);
         offset = v_add_scaled(offset, axis->normal[reference->own], reference->own ? up : -down);
         block_set(&positions[block_of(i)], lane_of(i), v_plain(offset));

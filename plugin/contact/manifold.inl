@@ -17,6 +17,16 @@ ALWAYS_INLINE void set_supporting_face(const Query *query, int own, int index, d
     support->cosine = cosine;
 }
 
+/* Whichever of an edge's two faces better faces a direction. */
+ALWAYS_INLINE void set_face_beside(const Query *query, int own, int edge, NativeVec3 direction, SupportingFace *support)
+{
+    const Hull *hull = query->hull[own];
+    const HalfEdge *halves = hull->edges[edge].half;
+    double first = v_dot(direction, normal_of(&hull->faces[halves[0].face]));
+    double second = v_dot(direction, normal_of(&hull->faces[halves[1].face]));
+    set_supporting_face(query, own, halves[second > first].face, max(first, second), support);
+}
+
 /* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
 static inline bool is_too_sharp(const Query *query, double angle)
 {
@@ -46,10 +56,7 @@ ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, 
     NativeVec3 direction = axis->normal[own];
     Spoke flattest =
         axis->features.kind[own] == VERTEX ? steepest_spoke(hull, index, lanes3_of(direction)) : (Spoke){index, -1};
-    const HalfEdge *halves = hull->edges[flattest.edge].half;
-    double first = v_dot(direction, normal_of(&hull->faces[halves[0].face])),
-           second = v_dot(direction, normal_of(&hull->faces[halves[1].face]));
-    set_supporting_face(query, own, halves[second > first].face, max(first, second), support);
+    set_face_beside(query, own, flattest.edge, direction, support);
     return min(flattest.slope * flattest.slope, 1 - support->cosine * support->cosine);
 }
 
@@ -100,6 +107,19 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
     return point_into(query, 1, v_add_scaled(on_b, normal, -lift));
 }
 
+/* Points closer than this are one. */
+static inline double spacing_of(const Query *query)
+{
+    double size = query->hull[1]->size;
+    return MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
+}
+
+/* Whether a candidate can stand for the deepest point. */
+static inline bool is_deep_enough(const Query *query, double own_depth, double depth)
+{
+    return own_depth >= depth - min(DEEP_ENOUGH * query->hull[1]->size, depth) - query->tolerance;
+}
+
 /* Candidates on their way into a manifold that has its deepest point. */
 typedef struct {
     const Candidates *candidates;
@@ -142,11 +162,7 @@ NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, Nati
 {
     const Candidates *candidates = gathering->candidates;
     int picked[MAX_POINTS];
-    int count =
-        pick_contacts(&(Choice){axis, candidates, 0, gathering->manifold->points[0].depth, false}, first, picked);
-    while (spare_gap > 0 && count < MAX_POINTS - 1 &&
-           (picked[count] = pick_spare(candidates, first, picked, count, spare_gap)) >= 0)
-        count++;
+    int count = pick_others(candidates, axis, first, gathering->manifold->points[0].depth, spare_gap, picked);
     for (int i = 0; i < count; i++) take_candidate(gathering, picked[i], i + 1);
     gathering->manifold->count = count + 1;
 }
@@ -155,9 +171,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
                              Manifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
-    double size = query->hull[1]->size;
-    double spacing = MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
-    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing};
+    Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing_of(query)};
     for (int i = 0; i < 2; i++) add_outline(query, i, &supports[i]);
     int own = reference_side(supports);
     if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
@@ -165,7 +179,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     const NativeVec3 *into_b = own ? same : query->into[1].basis, *from_b = own ? same : query->into[0].basis;
 
     Maximum deepest = deepest_candidate(&candidates);
-    bool deep_enough = deepest.score >= axis->depth - min(DEEP_ENOUGH * size, axis->depth) - query->tolerance;
+    bool deep_enough = is_deep_enough(query, deepest.score, axis->depth);
     NativeVec3 first = deep_enough
                            ? candidate_at(&candidates, index_of_max(deepest))
                            : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));

@@ -149,3 +149,14 @@ ALWAYS_INLINE int pick_spare(const Candidates *candidates, NativeVec3 deepest, c
     Maximum winner = argmax_result(&argmax);
     return winner.score > candidates->spacing * candidates->spacing ? index_of_max(winner) : -1;
 }
+
+/* Picks the contacts to go with the deepest one, and then spare points. Returns how many. */
+ALWAYS_INLINE int pick_others(const Candidates *candidates, NativeVec3 axis, NativeVec3 deepest, float depth,
+                              float spare_gap, int picked[MAX_POINTS])
+{
+    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, deepest, picked);
+    while (spare_gap > 0 && count < MAX_POINTS - 1 &&
+           (picked[count] = pick_spare(candidates, deepest, picked, count, spare_gap)) >= 0)
+        count++;
+    return count;
+}

@@ -70,7 +70,8 @@ static int ask_previous(const Call *call, bool single, ShapeKind partner)
 
 static bool is_bad_input(Status status)
 {
-    return status == STATUS_EMPTY || status == STATUS_BAD_POINTS || status == STATUS_BAD_POSE;
+    return status == STATUS_EMPTY || status == STATUS_BAD_POINTS || status == STATUS_BAD_SIZE ||
+           status == STATUS_BAD_POSE;
 }
 
 /* A rough rotation is repaired, and memory is freed, for a second try. Input that is sound but too much for us goes to
@@ -79,7 +80,7 @@ COLD static int recover(Status status, Call call, bool single, ShapeKind partner
 {
     ShapePair pair;
     read_shapes(call.convex, call.other, single, partner, &pair);
-    Status fault = status == STATUS_EMPTY || status == STATUS_BAD_POINTS ? status : STATUS_OK;
+    Status fault = is_bad_input(status) && status != STATUS_BAD_POSE ? status : STATUS_OK;
     for (int i = 0; i < 2 && fault == STATUS_OK; i++) fault = check_shape(&pair.shapes[i], &pair.poses[i]);
     if (status == STATUS_NO_MEMORY) ods_store_purge(ods_shared_store());
 

@@ -29,6 +29,7 @@ void ods_warn_once(Status status, bool has_fallback)
 {
     static const char *const reasons[STATUS_KINDS] = {
         [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15",
+        [STATUS_BAD_SIZE] = "a sphere, capsule, cylinder or ray has a size that is negative, NaN or beyond 1e15",
         [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation",
         [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 65,535 points",
         [STATUS_NO_MEMORY] = "a query ran out of memory",

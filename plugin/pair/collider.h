@@ -46,6 +46,7 @@ struct Collider {
     Counters counters;
     Finder finder;
     uint64_t queries_at_tidy;
+    Hull round_bounds; /* of the round shape in hand; all but its radii stays zero */
 };
 
 /* The back ends that this processor can run, fastest first, and null after the last. */

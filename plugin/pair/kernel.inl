@@ -1,7 +1,10 @@
 /* The kernel: a function for each partner. */
 #pragma once
+#include "pair/hulls.inl"
 #include "pair/plane.inl"
-#include "pair/two_hulls.inl"
+#include "pair/ray.inl"
+#include "pair/rounds.inl"
+#include "pair/sphere.inl"
 
 #define KERNEL_ENTRY(KIND, name, ...) collide_##name,
 #define KERNEL_NAMED(text) \

@@ -48,8 +48,18 @@ ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3], const NativeVec3 trans
     return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
 }
 
-/* A unit vector in a geom's frame, times a sign. One Newton step takes out what a slightly stretched rotation has put
- * in. Fails if that is too much. */
+/* A nearly unit vector, times a sign. One Newton step takes out what a slightly stretched rotation has put in. */
+ALWAYS_INLINE NativeVec3 renormalized(NativeVec3 v, double sign)
+{
+    return v_scaled(v, sign * (1.5 - 0.5 * v_dot(v, v)));
+}
+
+static inline NativeVec3 direction_of_ray(const Shape *ray)
+{
+    return v_of((Vec3){ray->rotation[2], ray->rotation[6], ray->rotation[10]});
+}
+
+/* A unit vector in a geom's frame, times a sign. Fails if the geom's matrix stretches it. */
 ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, double sign, NativeVec3 *result)
 {
     NativeVec3 rows[3];
@@ -57,7 +67,7 @@ ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, d
     load_rows(shape, rows);
     v_transpose(rows, basis);
     NativeVec3 world = v_combine_parts(basis, normal[0], normal[1], normal[2]);
-    *result = v_scaled(world, sign * (1.5 - 0.5 * v_dot(world, world)));
+    *result = renormalized(world, sign);
     return is_unit(world);
 }
 

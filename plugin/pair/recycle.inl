@@ -43,16 +43,3 @@ ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion
 {
     return memory->depth + motion->turn < motion->rise;
 }
-
-/* Measures the gap along the remembered axis anew. */
-ALWAYS_INLINE bool axis_still_separates(PairMemory *memory, const Query *query)
-{
-    const Placement *b_in_a = &query->into[0];
-    NativeVec3 normal = v_load(memory->normal);
-    double depth = scan_height(query->hull[0], normal) +
-                   scan_height(query->hull[1], v_neg(unturned(b_in_a->basis, normal))) -
-                   v_dot(normal, b_in_a->position);
-    if (depth + caution_of(memory, query) >= 0) return false;
-    remember_pose(memory, query, depth);
-    return true;
-}

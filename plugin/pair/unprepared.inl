@@ -10,34 +10,56 @@
 typedef struct {
     Placement into[2];
     Convex shapes[2];
-    double radii[2]; /* around each geom's origin */
+    double radii[2];    /* around each geom's origin */
+    double ball_radius; /* which GJK leaves out of a round shape */
     Vec3 copies[2][4];
 } RawPair;
 
-ALWAYS_INLINE Status read_solid(const Shape *shape, Convex *convex, double *radius, Vec3 copy[4])
+ALWAYS_INLINE Status read_solid(const Shape *shape, int index, RawPair *pair)
 {
+    Convex *convex = &pair->shapes[index];
+    double *radius = &pair->radii[index];
     if (shape->kind == SHAPE_CONVEX) {
         if (is_empty(shape->points)) return STATUS_EMPTY;
         convex->kind = SUPPORT_OF_POINTS;
-        convex->points = with_four_points(shape->points, copy);
+        convex->points = with_four_points(shape->points, pair->copies[index]);
         *radius = radius_of_points(convex->points);
-    } else {
+    } else if (shape->kind == SHAPE_BOX) {
         convex->kind = SUPPORT_OF_BOX;
         convex->half_lengths = half_lengths_of(shape);
         *radius = length(convex->half_lengths);
+    } else {
+        convex->kind = SUPPORT_OF_CORE;
+        convex->round = (RoundSizes){0, 0, 0}; /* a ray is cut to size once it has been placed */
+        if (shape->kind != SHAPE_RAY && !read_round_sizes(shape, shape->kind, &convex->round)) return STATUS_BAD_SIZE;
+        pair->ball_radius = convex->round.ball_radius;
+        *radius = bounding_radius_of(convex->round);
     }
     return islessequal(*radius, 2 * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
 static inline Status read_solids(const Shape *a, const Shape *b, RawPair *pair)
 {
-    Status status = read_solid(a, &pair->shapes[0], &pair->radii[0], pair->copies[0]);
-    return status == STATUS_OK ? read_solid(b, &pair->shapes[1], &pair->radii[1], pair->copies[1]) : status;
+    pair->ball_radius = 0;
+    Status status = read_solid(a, 0, pair);
+    return status == STATUS_OK ? read_solid(b, 1, pair) : status;
+}
+
+/* Makes the second shape the segment of a ray that comes within range of the first. */
+static inline void cut_ray_to_range(double length, RawPair *pair)
+{
+    Placement *ray = &pair->into[0];
+    double nearest = -v_dot(ray->position, ray->basis[2]);
+    double from = clamp(nearest - 2 * pair->radii[0], 0, length);
+    double to = clamp(nearest + 2 * pair->radii[0], 0, length);
+    ray->position = v_add_scaled(ray->position, ray->basis[2], 0.5 * (from + to));
+    pair->shapes[1].round.half_length = 0.5 * (to - from);
 }
 
 static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
 {
     relate_geoms(a, b, &pair->into[0]);
+    if (b->kind == SHAPE_RAY) cut_ray_to_range(b->parameters[0], pair);
     invert_placement(&pair->into[0], &pair->into[1]);
     bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
     return is_finite && is_rotation(pair->into[0].basis, pair->into[1].basis) ? STATUS_OK : STATUS_BAD_POSE;
@@ -73,7 +95,7 @@ NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, PairMemory *
 {
     RawPair pair;
     if (read_solids(a, b, &pair) != STATUS_OK || place_solids(a, b, &pair) != STATUS_OK) return 0;
-    double gap = clear_gap_of(&pair);
+    double gap = clear_gap_of(&pair) + pair.ball_radius;
     GjkResult result;
     result.normal = memory->state == PAIR_NEW ? line_between(&pair) : v_load(memory->normal);
     run_gjk(pair.shapes, pair.into, (GjkGoal){gap, gap, 0}, &result);
@@ -83,6 +105,39 @@ NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, PairMemory *
     return result.steps;
 }
 
+/* Fetches the hull of a convex geom that has none at hand, unless the pair took so many steps to prove apart. Even then
+ * it builds, once such scans have cost about as much as that does. */
+static inline Status fetch_unless_apart(Collider *collider, const Shape *convex, int steps, StoredHull **stored)
+{
+    if (steps > 0 && !ods_finder_add_debt(&collider->finder, convex->points, steps - 1)) return STATUS_OK;
+    Status status = find_hull(&collider->finder, convex, stored);
+    return steps > 0 ? STATUS_OK : status;
+}
+
+NEVER_INLINE Status fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
+{
+    *stored = collider->finder.built_last ? NULL : ods_finder_look_up(&collider->finder, shapes[0].points);
+    if (*stored) return STATUS_OK;
+    PairMemory memory;
+    memory.state = PAIR_NEW;
+    int steps = steps_to_clear_gap(&shapes[0], &shapes[1], &memory);
+    Status status = fetch_unless_apart(collider, &shapes[0], steps, stored);
+    if (status != STATUS_OK || steps > 0) *stored = NULL;
+    return steps > 0 && shapes[1].kind != SHAPE_RAY ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
+}
+
+/* For a partner of which nothing is remembered. Gives null if there is no need for the hull, or if that fails. */
+ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
+{
+    begin_finding(&collider->finder);
+    *stored = hinted_hull(&collider->finder, shapes[0].points);
+    if (LIKELY(*stored)) return STATUS_OK;
+    StoredHull *fetched;
+    Status status = fetch_hull_unless_apart(collider, shapes, &fetched);
+    *stored = fetched;
+    return status;
+}
+
 /* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
 NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2], Contacts *contacts)
 {
@@ -90,12 +145,12 @@ NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2],
     Status status = read_solids(&shapes[0], &shapes[1], &pair);
     if (status == STATUS_OK) status = place_solids(&shapes[0], &shapes[1], &pair);
     if (status != STATUS_OK) return status;
-    double rounding = DOUBLE_ROUNDING * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST;
+    double touching = MIN_OFFSET * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST + pair.ball_radius;
     GjkResult result;
     result.normal = line_between(&pair);
-    run_gjk(pair.shapes, pair.into, (GjkGoal){rounding, rounding, 0}, &result);
+    run_gjk(pair.shapes, pair.into, (GjkGoal){touching, touching, 0}, &result);
     tally(&collider->counters, COUNT_WITHOUT_HULLS, 1);
-    if (result.gap > rounding) return STATUS_OK;
+    if (result.gap > touching) return STATUS_OK;
 
     double axis[4];
     NativeVec3 normal;

@@ -13,16 +13,6 @@ typedef struct {
     int vertex;    /* of the other hull */
 } Exit;
 
-ALWAYS_INLINE Maximum beyond_side_planes(Polygon polygon, int block, Lanes3 point)
-{
-    const float *side = polygon_row(polygon, POLYGON_SIDE_NORMAL) + (ptrdiff_t)block * LANES;
-    ptrdiff_t stride = polygon.count + 1;
-    Lanes beyond = lanes_sub(lanes3_dot(lanes3_rows(side, stride), point), lanes_load(side + 3 * stride));
-    Maximum winner = lanes_argmax(lanes_where(lanes_first(polygon.count - block * LANES), beyond));
-    winner.block = block;
-    return winner;
-}
-
 ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 {
     int own = axis->features.kind[1] == FACE, index = axis->features.index[own], vertex = axis->features.index[1 - own];
@@ -34,12 +24,7 @@ ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
     axis->depth = face->offset - v_dot(normal_of(face), point);
 
     Polygon polygon = polygon_of(hull, index);
-    Lanes3 lanes = lanes3_of(point);
-    Maximum side = beyond_side_planes(polygon, 0, lanes);
-    for (int block = 1; block * LANES < polygon.count; block++) {
-        Maximum next = beyond_side_planes(polygon, block, lanes);
-        if (next.score > side.score) side = next;
-    }
+    Maximum side = farthest_side_plane(polygon, lanes3_of(point));
     axis->inset = -side.score - SIDE_PLANE_NOISE * hull->radius;
     int edge = (int)polygon_row(polygon, POLYGON_EDGE)[index_of_max(side)];
     *exit = (Exit){own, edge, other_face(&hull->edges[edge], index), vertex};

@@ -5,15 +5,16 @@
  * shapes' cannot be above; and the way to that simplex is the next direction. The two bounds close in. */
 #pragma once
 #include "query/points.inl"
+#include "query/round.inl"
 #include "query/simplex.inl"
-#include "query/support.inl"
 
 /* Anything that can give its support point. */
 typedef struct {
-    enum { SUPPORT_OF_HULL, SUPPORT_OF_POINTS, SUPPORT_OF_BOX } kind;
+    enum { SUPPORT_OF_HULL, SUPPORT_OF_POINTS, SUPPORT_OF_BOX, SUPPORT_OF_CORE } kind;
     const Hull *hull; /* around its centre */
     Points points;    /* at least four */
     Vec3 half_lengths;
+    RoundSizes round; /* its ball is left out */
 } Convex;
 
 /* When to stop: at a gap above the first, at a distance up to the second, or when the bounds are within the third. */
@@ -38,6 +39,7 @@ ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, 
     if (convex->kind == SUPPORT_OF_POINTS) return support_of_points(convex->points, direction);
     if (convex->kind == SUPPORT_OF_HULL)
         return vertex_of(convex->hull, scan_support(convex->hull, v_scaled(direction, scale)));
+    if (convex->kind == SUPPORT_OF_CORE) return v_of(support_of_core(convex->round, v_plain(direction)));
     Vec3 half = convex->half_lengths;
     Vec3 way = v_plain(direction);
     return v_of((Vec3){copysign(half.x, way.x), copysign(half.y, way.y), copysign(half.z, way.z)});
@@ -74,4 +76,13 @@ static void run_gjk(const Convex shapes[2], const Placement into[2], GjkGoal goa
         if (distance <= goal.short_distance) return;
         scale = 1 / distance;
     }
+}
+
+static inline void closest_to_core(const Hull *hull, const Round *round, GjkGoal goal, GjkResult *result)
+{
+    const Convex shapes[2] = {{.kind = SUPPORT_OF_HULL, .hull = hull},
+                              {.kind = SUPPORT_OF_CORE, .round = round->sizes}};
+    Placement into[2] = {{{round->basis[0], round->basis[1], round->basis[2]}, round->center}};
+    invert_placement(&into[0], &into[1]);
+    run_gjk(shapes, into, goal, result);
 }

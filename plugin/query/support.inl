@@ -21,6 +21,34 @@ ALWAYS_INLINE float scan_planes(const Hull *hull, NativeVec3 point)
     return lanes_reduce_max(highest);
 }
 
+ALWAYS_INLINE Maximum beyond_side_planes(Polygon polygon, int block, Lanes3 point)
+{
+    const float *side = polygon_row(polygon, POLYGON_SIDE_NORMAL) + (ptrdiff_t)block * LANES;
+    ptrdiff_t stride = polygon.count + 1;
+    Lanes beyond = lanes_sub(lanes3_dot(lanes3_rows(side, stride), point), lanes_load(side + 3 * stride));
+    Maximum winner = lanes_argmax(lanes_where(lanes_first(polygon.count - block * LANES), beyond));
+    winner.block = block;
+    return winner;
+}
+
+/* The side plane that a point is farthest beyond: by a negative distance, if it is over the polygon. */
+ALWAYS_INLINE Maximum farthest_side_plane(Polygon polygon, Lanes3 point)
+{
+    Maximum side = beyond_side_planes(polygon, 0, point);
+    for (int block = 1; block * LANES < polygon.count; block++) {
+        Maximum next = beyond_side_planes(polygon, block, point);
+        if (next.score > side.score) side = next;
+    }
+    return side;
+}
+
+/* One column of three rows. */
+ALWAYS_INLINE NativeVec3 polygon_vector(Polygon polygon, int row, int column)
+{
+    return v_of((Vec3){polygon_row(polygon, row)[column], polygon_row(polygon, row + 1)[column],
+                       polygon_row(polygon, row + 2)[column]});
+}
+
 /* Padding repeats the last entry in later lanes, so it never wins. */
 ALWAYS_INLINE int scan_support(const Hull *hull, NativeVec3 direction)
 {

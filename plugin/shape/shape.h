@@ -20,7 +20,8 @@ typedef struct {
     const double *rotation;
     Points points; /* of a convex geom */
     /* Of the other kinds, as ODE's getters give them. A box has its three lengths. A plane has (n, d), and holds the
-     * points with n . p <= d. */
+     * points with n . p <= d. A sphere has its radius, a capsule or a cylinder its radius and length, and a ray its
+     * length. */
     const double *parameters;
 } Shape;
 

@@ -1,4 +1,5 @@
-/* A query about a convex geom and another or a box, from end to end.
+/* A query about a convex geom and a solid that is worth remembering, from end to end. Only the search depends on its
+ * kind.
  *
  * Cheapest first:
  *   1. The geoms are out of each other's range, or have no hulls yet and are clearly apart.
@@ -7,16 +8,16 @@
  *   4. The pair has barely moved, so the last answer is recycled.
  *   5. The search runs, from the last features if the pose is near theirs. */
 #pragma once
-#include "contact/manifold.inl"
+#include "pair/equip.inl"
 #include "pair/recycle.inl"
 #include "pair/unprepared.inl"
-#include "query/search.inl"
 
-/* A is the larger of the two, and B the smaller. */
+/* A is the larger of the two, and B the smaller. A round shape's hull has its bounds and nothing else. */
 typedef struct {
     Query query;
     const Shape *shape[2];
-    StoredHull *stored[2]; /* null for a box */
+    StoredHull *stored[2]; /* null but for a convex geom */
+    RoundSizes round;
     PairMemory *memory;
     double sign; /* 1 if the normal out of A points into the caller's first shape, and else -1 */
 } Pair;
@@ -32,59 +33,35 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const Drift *drift, Contac
 
 /* ---- a real answer ---- */
 
-/* A lean hull either gets its tables now, or the query gets a copy of its header that has a workspace. */
-NEVER_INLINE bool equip_lean_hulls(Collider *collider, Pair *pair, Hull copies[2])
+/* Finds the axis and the manifold, between begin_search and end_search. It may start from the last features if it is
+ * `warm`. */
+typedef Status Search(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts);
+
+ALWAYS_INLINE Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
 {
-    const Hull **hulls = pair->query.hull;
-    size_t bytes = scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[1]);
-    for (int i = 0; i < 2; i++) {
-        if (hulls[i]->tables.arcs) continue;
-        const Hull *hull = hull_in(pair->stored[i]);
-        hulls[i] = hull->tables.arcs ? hull : ods_store_count_search(collider->finder.store, pair->stored[i], hull);
-        collider->finder.has_built |= hulls[i] != hull;
-    }
-    if (!reserve_scratch(collider, bytes + workspace_bytes_for(hulls[0]) + workspace_bytes_for(hulls[1]))) return false;
-    for (int i = 0; i < 2; i++) {
-        if (hulls[i]->tables.arcs) continue;
-        copies[i] = *hulls[i];
-        copies[i].workspace = collider->scratch + bytes;
-        bytes += workspace_bytes_for(hulls[i]);
-        hulls[i] = &copies[i];
-    }
-    return true;
+    Query *query = &pair->query;
+    if (!equip_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
+    complete_query(query, &collider->counters, collider->scratch);
+    return is_rotation(query->into[0].basis, query->into[1].basis) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
-ALWAYS_INLINE bool equip_hulls(Collider *collider, Pair *pair, Hull copies[2])
-{
-    const Hull *const *hulls = pair->query.hull;
-    if (!LIKELY(hulls[0]->tables.arcs && hulls[1]->tables.arcs)) return equip_lean_hulls(collider, pair, copies);
-    return reserve_scratch(collider, scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[1]));
-}
-
-NEVER_INLINE Status collide_anew(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts)
+/* How far out of contact a point may be and still be kept for recycling. That ends before the motion reaches the depth,
+ * so points beyond that cannot come in. A pair that moves fast needs none at all. */
+ALWAYS_INLINE double spare_gap_for(const Collider *collider, const Pair *pair, bool warm, double depth)
 {
     const Settings *settings = &collider->settings;
-    Query *query = &pair->query;
-    PairMemory *memory = pair->memory;
-    Hull copies[2];
-    if (!equip_hulls(collider, pair, copies)) return STATUS_NO_MEMORY;
-    complete_query(query, &collider->counters, collider->scratch);
-    if (!is_rotation(query->into[0].basis, query->into[1].basis)) return STATUS_BAD_POSE;
-    Axis axis;
-    find_axis(query, warm ? &memory->features : NULL, &axis);
-    if (axis.depth >= 0) {
-        /* Recycling ends before the motion reaches the depth, so points beyond that cannot come in. A pair that
-         * moves fast needs no spare points at all. */
-        double spare_gap = min(settings->recycle_distance * query->hull[1]->size, axis.depth + query->tolerance);
-        bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || !has_touched(memory));
-        build_manifold(query, &axis, may_recycle ? spare_gap : 0, limit, &memory->manifold);
-    }
-    remember_pose(memory, query, axis.depth);
-    v_store(memory->normal, axis.normal[0]);
-    memory->features = axis.features;
-    if (axis.depth < 0) return STATUS_OK;
+    bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || !has_touched(pair->memory));
+    return may_recycle ? min(settings->recycle_distance * pair->query.hull[1]->size, depth + pair->query.tolerance) : 0;
+}
+
+/* The normal is in A's frame. Unless the depth is negative, the memory has its manifold. */
+ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Contacts *contacts)
+{
+    remember_pose(pair->memory, &pair->query, depth);
+    v_store(pair->memory->normal, normal);
+    if (depth < 0) return STATUS_OK;
     Status status = place_manifold(pair, NULL, contacts);
-    contacts->points[0].depth = max(axis.depth, 0);
+    contacts->points[0].depth = max(depth, 0);
     return status;
 }
 
@@ -107,7 +84,29 @@ ALWAYS_INLINE bool recycle(const Settings *settings, const Pair *pair, const Mot
     return false;
 }
 
-ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, int limit, Contacts *contacts)
+static inline bool is_round(ShapeKind kind) { return kind == SHAPE_CAPSULE || kind == SHAPE_CYLINDER; }
+
+ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
+{
+    if (is_round(partner) && pair->shape[own]->kind == partner) return extent_of_round(pair->round, v_plain(direction));
+    return scan_height(pair->query.hull[own], direction);
+}
+
+/* Measures the gap along the remembered axis anew. */
+ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
+{
+    const Placement *b_in_a = &pair->query.into[0];
+    NativeVec3 normal = v_load(pair->memory->normal);
+    double depth = extent_of(pair, partner, 0, normal) +
+                   extent_of(pair, partner, 1, v_neg(unturned(b_in_a->basis, normal))) -
+                   v_dot(normal, b_in_a->position);
+    if (depth + caution_of(pair->memory, &pair->query) >= 0) return false;
+    remember_pose(pair->memory, &pair->query, depth);
+    return true;
+}
+
+ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, int limit,
+                                  Contacts *contacts)
 {
     PairMemory *memory = pair->memory;
     const Query *query = &pair->query;
@@ -122,9 +121,9 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
         }
     }
     if (partner == SHAPE_BOX) box_set_features(&collider->box);
-    if (is_near && memory->state != PAIR_TOUCHING && axis_still_separates(memory, query))
+    if (is_near && memory->state != PAIR_TOUCHING && axis_still_separates(pair, partner))
         return count_answer(collider, COUNT_AXIS_HITS);
-    return collide_anew(collider, pair, is_near && has_touched(memory), limit, contacts);
+    return search(collider, pair, is_near && has_touched(memory), limit, contacts);
 }
 
 /* ---- finding the hulls ---- */
@@ -135,7 +134,7 @@ static inline bool is_same_array(Points a, Points b)
 }
 
 /* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
- * alone show the pair to be apart. Even then it builds, once the scans have cost about as much as that does. */
+ * alone show the pair to be apart. */
 NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], PairMemory *memory,
                                 StoredHull *stored[2])
 {
@@ -150,24 +149,37 @@ NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2]
     memory->a_is_second = a;
     for (int i = 0; i < 2; i++) {
         if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
-        if (steps > 0 && !ods_finder_add_debt(&collider->finder, shapes[i]->points, steps - 1)) continue;
-        Status status = find_hull(&collider->finder, shapes[i], &stored[i]);
-        if (status != STATUS_OK && steps == 0) return status;
+        Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
+        if (status != STATUS_OK) return status;
     }
     if (steps > 0) stored[0] = stored[1] = NULL;
     return STATUS_OK;
 }
 
-/* The box's hull has only its bounds as yet. */
-ALWAYS_INLINE Status view_box(Collider *collider, const Shape *box, uint64_t *fingerprint)
+ALWAYS_INLINE uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
 {
-    uint64_t bits[3];
-    memcpy(bits, box->parameters, sizeof bits);
-    *fingerprint = mix_bits(mix_bits(bits[0], 1) + mix_bits(bits[1], 2), bits[2]);
+    uint64_t bits[3] = {0, 0, 0};
+    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : 2) * sizeof *bits);
+    return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
+}
+
+/* Gives a partner that is not a convex geom a hull, with only its bounds set. */
+ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull)
+{
+    if (is_round(kind)) {
+        Hull *bounds = &collider->round_bounds;
+        *hull = bounds;
+        if (!read_round_sizes(shape, kind, &pair->round)) return STATUS_BAD_SIZE;
+        double radius =
+            kind == SHAPE_CAPSULE ? pair->round.half_length + pair->round.ball_radius : bounding_radius_of(pair->round);
+        bounds->size = bounds->radius = bounds->lever = max(radius, HULL_SMALLEST);
+        return STATUS_OK;
+    }
     Status status = LIKELY(collider->box.hull) ? STATUS_OK : ods_box_open(&collider->box);
     if (status != STATUS_OK) return status;
-    Vec3 half = half_lengths_of(box);
+    Vec3 half = half_lengths_of(shape);
     box_set_bounds(&collider->box, half);
+    *hull = collider->box.hull;
     return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
@@ -208,10 +220,12 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
         stored[0] = in_order[swapped];
         stored[1] = in_order[1 - swapped];
     }
-    uint64_t fingerprints[2] = {stored[0]->fingerprint, partner == SHAPE_CONVEX ? stored[1]->fingerprint : 0};
-    Status status = partner == SHAPE_BOX ? view_box(collider, &shapes[1], &fingerprints[1]) : STATUS_OK;
+    const uint64_t fingerprints[2] = {stored[0]->fingerprint, partner == SHAPE_CONVEX
+                                                                  ? stored[1]->fingerprint
+                                                                  : fingerprint_of_sizes(&shapes[1], partner)};
+    const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : NULL};
+    Status status = partner == SHAPE_CONVEX ? STATUS_OK : view_partner(collider, &shapes[1], partner, pair, &hulls[1]);
     if (status != STATUS_OK) return status;
-    const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : collider->box.hull};
 
     /* Between equals the record decides, so that it serves either order of arguments. The order is read from the memory
      * even when it is known anyway, since the processor can then start on the poses without waiting for the hulls. */
@@ -229,8 +243,8 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Demand demand,
-                                    Contacts *contacts)
+ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,
+                                    Demand demand, Contacts *contacts)
 {
     if (demand.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
     for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
@@ -250,17 +264,8 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     relate_hulls(pair.shape[0], pair.shape[1], &pair.query);
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
     double radii = pair.query.hull[0]->radius + pair.query.hull[1]->radius;
-    if (islessequal(squared, radii * radii)) return collide_pair(collider, &pair, partner, demand.limit, contacts);
+    if (islessequal(squared, radii * radii))
+        return collide_pair(collider, &pair, partner, search, demand.limit, contacts);
     pair.memory->state = PAIR_NEW; /* a pair that jumps back must not get a recycled answer */
     return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
-}
-
-static Status collide_convex(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
-{
-    return collide_solids(collider, shapes, SHAPE_CONVEX, demand, contacts);
-}
-
-static Status collide_box(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
-{
-    return collide_solids(collider, shapes, SHAPE_BOX, demand, contacts);
 }

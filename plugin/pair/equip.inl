@@ -1,0 +1,39 @@
+/* Gives a search the memory that it needs. */
+#pragma once
+#include "pair/collider.h"
+
+static inline bool is_lean(const Hull *hull) { return hull->edge_count > 0 && !hull->tables.polygons; }
+
+/* A lean hull either gets its tables now, or the query gets a copy of its header that has a workspace. */
+NEVER_INLINE bool equip_lean_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
+                                   Hull *copies)
+{
+    size_t used = 0;
+    size_t workspaces = 0;
+    for (int i = 0; i < count; i++) {
+        used += scratch_bytes_for(hulls[i]);
+        if (!is_lean(hulls[i])) continue;
+        const Hull *hull = hull_in(stored[i]);
+        hulls[i] = is_lean(hull) ? ods_store_count_search(collider->finder.store, stored[i], hull) : hull;
+        collider->finder.has_built |= hulls[i] != hull;
+        workspaces += workspace_bytes_for(hulls[i]);
+    }
+    if (!reserve_scratch(collider, used + workspaces)) return false;
+    for (int i = 0; i < count; i++) {
+        if (!is_lean(hulls[i])) continue;
+        copies[i] = *hulls[i];
+        copies[i].workspace = collider->scratch + used;
+        used += workspace_bytes_for(hulls[i]);
+        hulls[i] = &copies[i];
+    }
+    return true;
+}
+
+/* For one hull or two. Afterwards the collider's scratch has room for them all. Fails if memory is short. */
+ALWAYS_INLINE bool equip_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
+                               Hull *copies)
+{
+    if (!LIKELY(!is_lean(hulls[0]) && !is_lean(hulls[count - 1])))
+        return equip_lean_hulls(collider, hulls, stored, count, copies);
+    return reserve_scratch(collider, scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[count - 1]));
+}
