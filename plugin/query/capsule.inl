@@ -136,7 +136,8 @@ ALWAYS_INLINE Counter find_capsule_axis(const Hull *hull, const Round *round, bo
     axis->kind = FACE;
     axis->index = index_of_max(face);
     bool is_outside = face.score > noise;
-    if (is_outside & (face.score < radius + noise) && walk_to_closest(hull, round, is_point, axis)) return COUNT_CLIMBS;
+    bool is_shallow = (face.score > -noise) & (face.score < radius + noise);
+    if (is_shallow && walk_to_closest(hull, round, is_point, axis)) return COUNT_CLIMBS;
 
     take_face_axis(hull, round, index_of_max(face), axis);
     if (axis->depth < 0) return COUNT_CLIMBS;
