@@ -3,11 +3,10 @@
 #pragma once
 #include "query/query.inl"
 
-/* As distances along the line. If it misses, it leaves before it enters. Each maximum names the face that is crossed.
- */
+/* As distances along the line. If it misses, it leaves before it enters. */
 typedef struct {
-    Argmax entering;
-    Argmax leaving; /* negated */
+    Maximum entry; /* with the face that is crossed */
+    float exit;
 } Clipping;
 
 /* `point` is a point of the line near the hull, so that floats lose nothing, and `way` is a unit vector. */
@@ -15,17 +14,26 @@ ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 
 {
     Lanes3 from = lanes3_of(point);
     Lanes3 along = lanes3_of(way);
-    Clipping clipping = {argmax_start(), argmax_start()};
+    Argmax entering = argmax_start();
+    Lanes leaving = lanes_splat(LANES_LOWEST); /* negated */
     const PlaneBlock *block = hull->planes;
     const PlaneBlock *end = block + blocks_for(hull->face_count);
     do {
+        /* A plane that is parallel to the line is entered far ahead or far behind, as good as never or always. */
         Lanes rate = lanes3_dot(lanes3_load(&block->normal), along);
-        /* A plane that is parallel to the line is entered far ahead or far behind, which is as good as never or always.
-         */
-        Lanes distance = lanes_div(height_over(block, from), lanes_max(lanes_abs(rate), lanes_of(MIN_RAY_RATE)));
+        Lanes slowness = lanes_div(lanes_splat(1), lanes_max(lanes_abs(rate), lanes_of(MIN_RAY_RATE)));
+        Lanes distance = lanes_mul(height_over(block, from), slowness);
         Lanes leaves = lanes_above(rate, lanes_splat(0));
-        argmax_offer(&clipping.entering, lanes_select(leaves, lanes_splat(LANES_LOWEST), distance));
-        argmax_offer(&clipping.leaving, lanes_where(leaves, distance));
+        Lanes enters_at = lanes_select(leaves, lanes_splat(LANES_LOWEST), distance);
+        leaving = lanes_max(lanes_where(leaves, distance), leaving);
+        if (hull->face_count <= LANES) return (Clipping){lanes_argmax(enters_at), -lanes_reduce_max(leaving)};
+        argmax_offer(&entering, enters_at);
     } while (++block < end);
-    return clipping;
+    return (Clipping){argmax_result(&entering), -lanes_reduce_max(leaving)};
+}
+
+/* The face through which a line leaves is the one through which it would enter if it ran the other way. */
+NEVER_INLINE int exit_face(const Hull *hull, NativeVec3 point, NativeVec3 way)
+{
+    return index_of_max(clip_line(hull, point, v_neg(way)).entry);
 }
