@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     Slot slots[SLOTS];
+    Partner partner;
     Collider *collider, *twin; /* the twin is the slowest back end */
 } World;
 
@@ -119,11 +120,47 @@ static void collide(World *world, Slot *first, Slot *second, int limit)
         pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), slack, &answer));
 }
 
+/* A new round shape or ray, or the last one a little farther on. */
+static void change_partner(Partner *partner, const Slot *slot, Input *input)
+{
+    static const double sizes[] = {0.5, 1, 0.25, 0, 1e-3, 0.05, 30};
+    int style = take(input);
+    Pose change = take_turn(input, style & 1 ? take_tiny(input) : take(input) % 16 * PI / 8);
+    change.position = take_vector(input);
+    if (style & 1) {
+        change.position = scaled(change.position, take_tiny(input));
+        partner->pose = squared_up(compose(partner->pose, change));
+        return;
+    }
+    partner->kind = (ShapeKind)(SHAPE_SPHERE + style / 4 % 4);
+    for (int i = 0; i < 2; i++) partner->sizes[i] = sizes[take(input) % COUNT_OF(sizes)];
+    partner->pose = squared_up(compose(slot->body.pose, change));
+    double depth = take_step(input);
+    if (style & 2 && partner->kind != SHAPE_RAY) move_to_depth(&slot->body, partner, depth * take_tiny(input));
+}
+
+static void collide_partner(World *world, const Slot *slot, int limit)
+{
+    uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
+    ods_store_purge(world->twin->finder.store);
+    Answer answer = rig_collide_partner(world->collider, &slot->body, &world->partner, limit);
+    Answer twins = rig_collide_partner(world->twin, &slot->body, &world->partner, limit);
+    insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
+    insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
+    double slack = counter_value(&world->collider->counters, COUNT_RECYCLED) > recycled ? MOVING_SLACK : COLD_SLACK;
+    insist(partner_fault(&slot->body, &world->partner, slack, &answer));
+}
+
 static void step(World *world, Input *input)
 {
     int action = take(input), choice = take(input);
     Slot *first = &world->slots[choice % SLOTS],
          *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
+    if (action % 8 >= 6 && action >= 64) {
+        change_partner(&world->partner, first, input);
+        collide_partner(world, first, 4 - action / 8 % 4);
+        return;
+    }
     switch (action % 8) {
     case 0: reshape(first, input); return;
     case 1: edit_point(first, input); break;
@@ -156,6 +193,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         keep_cloud(&world->slots[i], cloud_box((Vec3){0.5, 0.5, 0.5}));
         world->slots[i].body = (Body){&world->slots[i].solid, pose_at((Vec3){0, 0, i})};
     }
+    world->partner = (Partner){SHAPE_CYLINDER, {0.5, 1}, pose_at((Vec3){0, 0, 0.99})};
     while (input.next < input.end) step(world, &input);
     for (int i = 0; i < SLOTS; i++) solid_free(&world->slots[i].solid);
     rig_close(world->collider);

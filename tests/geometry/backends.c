@@ -39,6 +39,11 @@ static uint64_t hash_of_workload(const Backend *backend)
         }
         Answer answer = rig_collide_plane(collider, &second, (Vec3){0, 0, 1}, 0, 4);
         hash = mix_in(hash, &answer);
+        for (ShapeKind kind = SHAPE_SPHERE; kind <= SHAPE_RAY; kind++) {
+            Partner partner = {kind, {i % 7 / 3.0, i % 5 / 2.0}, second.pose};
+            answer = rig_collide_partner(collider, &first, &partner, 4);
+            hash = mix_in(hash, &answer);
+        }
     }
     for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);

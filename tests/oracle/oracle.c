@@ -22,8 +22,10 @@ static void read_triangles(qhT *qh, Solid *solid)
             const facetT *neighbour = facet->neighbors->e[i].p;
             const vertexT *from = facet->vertices->e[(i + 1) % 3].p, *to = facet->vertices->e[(i + 2) % 3].p;
             if (facet->id < neighbour->id)
-                solid->edges[solid->edge_count++] = (SolidEdge){unit(sub(vec_of(to->point), vec_of(from->point))),
-                                                                {vec_of(facet->normal), vec_of(neighbour->normal)}};
+                solid->edges[solid->edge_count++] =
+                    (SolidEdge){unit(sub(vec_of(to->point), vec_of(from->point))),
+                                {vec_of(facet->normal), vec_of(neighbour->normal)},
+                                add_scaled(solid->mean, vec_of(from->point), solid->radius)};
         }
     }
 }
@@ -105,7 +107,8 @@ Axes axes_of(const Solid *a, const Solid *b, const Mat3 *rotation)
     for (int j = 0; j < b->edge_count; j++) {
         const SolidEdge *edge = &b->edges[j];
         SolidEdge turned = {rotate(rotation, edge->way),
-                            {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])}};
+                            {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])},
+                            rotate(rotation, edge->start)};
         for (int i = 0; i < a->edge_count; i++) {
             if (!lies_between_faces(&a->edges[i], turned.way) || !lies_between_faces(&turned, a->edges[i].way))
                 continue;

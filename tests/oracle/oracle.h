@@ -8,6 +8,7 @@
 typedef struct {
     Vec3 way;
     Vec3 normal[2];
+    Vec3 start;
 } SolidEdge;
 
 typedef struct {

@@ -2,7 +2,8 @@
 #ifndef ODESAT_TESTS_JUDGE_H
 #define ODESAT_TESTS_JUDGE_H
 
-#include "oracle/oracle.h"
+#include "base/partners.h"
+#include "oracle/rounds.h"
 
 #define COLD_SLACK 1e-3
 #define MOVING_SLACK 1e-2
@@ -22,11 +23,23 @@ typedef struct {
     double depths[4];
 } Answer;
 
+/* A sphere, a capsule, a cylinder or a ray, with its sizes as ODE takes them. */
+typedef struct {
+    ShapeKind kind;
+    double sizes[2];
+    Pose pose;
+} Partner;
+
 Pose pose_between(const Body *first, const Body *second);
+
+/* Moves a round shape along its axis of least overlap. The depth is in radii of the smaller of the two. */
+void move_to_depth(const Body *body, Partner *partner, double depth);
 
 /* Each returns null, or says which promise is broken. `depth` is the oracle's. */
 const char *pair_fault(const Body *first, const Body *second, double depth, double slack, const Answer *answer);
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer);
+const char *partner_fault(const Body *body, const Partner *partner, double slack, const Answer *answer);
+const char *partner_yes_or_no_fault(const Body *body, const Partner *partner, bool touches);
 
 /* Of the polygon that the contacts enclose. */
 double spanned_area(const Answer *answer);

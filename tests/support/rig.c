@@ -89,6 +89,14 @@ Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, doub
                    (Demand){limit});
 }
 
+/* All partners count as one geom, which changes its kind and its sizes. */
+Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit)
+{
+    static _Thread_local Body other;
+    other = (Body){body->solid, partner->pose};
+    return rig_ask(collider, body, &other, partner->kind, partner->sizes, (Demand){limit});
+}
+
 Hull *rig_hull_of(Cloud cloud)
 {
     Arena arena;

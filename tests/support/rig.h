@@ -17,6 +17,7 @@ Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeK
                Demand demand);
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
+Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit);
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit);
 
 /* A lean hull to free(), or null. */

@@ -1,0 +1,169 @@
+/* Spheres, capsules, cylinders and rays, against the oracle. */
+#include "support/rig.h"
+#include "support/suite.h"
+
+static const char *const HULLS[] = {"cube",    "rock",   "complex", "coin", "slab", "spike", "cone",
+                                    "distant", "warped", "blade",   "flat", "line", "point"};
+/* Radius and length. */
+static const double SIZES[][2] = {{0.5, 1}, {0.03, 0.02}, {1, 0.1}, {0.02, 4}, {30, 20}, {0, 1}, {0.5, 0}, {0, 0}};
+static const ShapeKind KINDS[] = {SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
+static const double DEPTHS[] = {-0.1, -1e-3, 1e-3, 0.01, 0.1, 0.5};
+
+static Random random_numbers;
+
+/* A third of the poses are square to the hull's axes, or nearly so. */
+static Pose varied_pose(const Solid *solid, int trial)
+{
+    Pose pose = random_pose(&random_numbers, random_real(&random_numbers, 0, 1.5 * solid->radius));
+    if (trial % 3 == 0) {
+        Pose square = pose_turned(pose.position, (Vec3){1, 0, 0}, PI / 2 * random_below(&random_numbers, 2));
+        double tilt = trial % 2 ? pow(10, random_real(&random_numbers, -8, -1)) : 0;
+        pose = compose(square, pose_turned((Vec3){0, 0, 0}, random_direction(&random_numbers), tilt));
+    }
+    pose.position = add(pose.position, solid->mean);
+    return pose;
+}
+
+static Answer ask_and_judge(Collider *collider, const Body *hull, const Partner *partner, double slack)
+{
+    Answer answer = rig_collide_partner(collider, hull, partner, 4);
+    const char *fault = answer.count < 0 ? "refused" : partner_fault(hull, partner, slack, &answer);
+    ck_assert_msg(!fault, "%s: kind %d, sizes %g and %g", fault, partner->kind, partner->sizes[0], partner->sizes[1]);
+    return answer;
+}
+
+START_TEST(round_shapes_meet_the_contract)
+{
+    random_numbers = seeded(2000 + _i);
+    Solid solid = solid_of(cloud_named(HULLS[_i], &random_numbers));
+    Collider *collider = rig_open_uncached();
+    int touching = 0;
+    for (int trial = 0; trial < 900; trial++) {
+        const double *sizes = SIZES[random_below(&random_numbers, COUNT_OF(SIZES))];
+        Body hull = {&solid, random_pose(&random_numbers, 3)};
+        Partner partner = {KINDS[random_below(&random_numbers, 3)],
+                           {sizes[0], sizes[1]},
+                           compose(hull.pose, varied_pose(&solid, trial))};
+        if (trial % 7) move_to_depth(&hull, &partner, DEPTHS[random_below(&random_numbers, COUNT_OF(DEPTHS))]);
+        touching += ask_and_judge(collider, &hull, &partner, COLD_SLACK).count > 0;
+
+        Answer any =
+            rig_ask(collider, &hull, &(Body){&solid, partner.pose}, partner.kind, partner.sizes, (Demand){1, true});
+        ck_assert_ptr_null(partner_yes_or_no_fault(&hull, &partner, any.count > 0));
+    }
+    ck_assert_int_gt(touching, 100);
+    rig_close(collider);
+    solid_free(&solid);
+}
+END_TEST
+
+START_TEST(moving_round_shapes_meet_the_contract_while_they_are_recycled)
+{
+    random_numbers = seeded(2100 + _i);
+    Solid solid = solid_of(cloud_named(HULLS[_i], &random_numbers));
+    Collider *collider = rig_open(ods_default_settings());
+    for (int trial = 0; trial < 24; trial++) {
+        const double *sizes = SIZES[trial / 2 % 4];
+        Body hull = {&solid, random_pose(&random_numbers, 3)};
+        Partner partner = {KINDS[1 + trial % 2], {sizes[0], sizes[1]}, compose(hull.pose, varied_pose(&solid, trial))};
+        move_to_depth(&hull, &partner, 0.01);
+        double speed = pow(10, random_real(&random_numbers, -4, -2));
+        Vec3 shift = scaled(random_direction(&random_numbers), speed * min(solid.radius, sizes[0]));
+        Pose step = pose_turned(shift, random_direction(&random_numbers), speed);
+        for (int frame = 0; frame < 30; frame++) {
+            partner.pose = compose(partner.pose, step);
+            if (frame == 20) partner.sizes[trial % 4 / 2] *= 1.1;
+            ask_and_judge(collider, &hull, &partner, MOVING_SLACK);
+        }
+    }
+    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), 50);
+    rig_close(collider);
+    solid_free(&solid);
+}
+END_TEST
+
+START_TEST(rays_meet_the_contract)
+{
+    random_numbers = seeded(2200 + _i);
+    Solid solid = solid_of(cloud_named(HULLS[_i], &random_numbers));
+    Collider *collider = rig_open_uncached();
+    int hits = 0;
+    for (int trial = 0; trial < 2000; trial++) {
+        Body hull = {&solid, random_pose(&random_numbers, 3)};
+        double way = trial % 5 ? solid.radius * pow(10, random_real(&random_numbers, -2, 4)) : 0;
+        Pose aim = varied_pose(&solid, trial);
+        if (trial % 4 == 1) aim.position = solid.mean;
+        Partner ray = {SHAPE_RAY,
+                       {trial % 2 ? INFINITY : random_real(&random_numbers, 0, 2 * (way + solid.radius))},
+                       compose(hull.pose, compose(aim, pose_at((Vec3){0, 0, -way})))};
+        hits += ask_and_judge(collider, &hull, &ray, 0).count;
+    }
+    ck_assert_int_gt(hits, 200);
+    rig_close(collider);
+    solid_free(&solid);
+}
+END_TEST
+
+/* ---- on a block whose top is the square [-1, 1] x [-1, 1] at z = 0 ---- */
+
+static Answer on_block(Partner partner)
+{
+    Solid block = solid_of(cloud_box((Vec3){1, 1, 0.5}));
+    Collider *collider = rig_open_uncached();
+    Answer answer = ask_and_judge(collider, &(Body){&block, pose_at((Vec3){0, 0, -0.5})}, &partner, COLD_SLACK);
+    rig_close(collider);
+    solid_free(&block);
+    return answer;
+}
+
+START_TEST(a_ball_near_a_rim_is_pushed_up)
+{
+    Answer answer = on_block((Partner){SHAPE_SPHERE, {0.1}, pose_at((Vec3){0.95, 0.1, 0.09})});
+    ck_assert_int_eq(answer.count, 1);
+    ck_assert_double_eq_tol(answer.depths[0], 0.01, 1e-12);
+    ck_assert_double_eq_tol(answer.normal.z, -1, 1e-12);
+}
+END_TEST
+
+START_TEST(a_lying_shape_gets_both_ends_of_its_line_cut_to_the_face)
+{
+    double x = _i / 2 ? 0.8 : 0;
+    Answer answer =
+        on_block((Partner){KINDS[1 + _i % 2], {0.2, 1}, pose_turned((Vec3){x, 0.3, 0.19}, (Vec3){0, 1, 0}, PI / 2)});
+    ck_assert_int_eq(answer.count, 2);
+    ck_assert_double_eq_tol(min(answer.positions[0].x, answer.positions[1].x), x - 0.5, 1e-5);
+    ck_assert_double_eq_tol(max(answer.positions[0].x, answer.positions[1].x), min(x + 0.5, 1), 1e-5);
+}
+END_TEST
+
+START_TEST(a_standing_cylinder_gets_a_spanning_patch)
+{
+    const double radii[] = {0.5, 3, 0.5};
+    const double areas[] = {0.5, 4, 0.25}; /* a square in the cap, the whole face, and half of that square */
+    Answer answer = on_block((Partner){SHAPE_CYLINDER, {radii[_i], 1}, pose_at((Vec3){_i == 2, 0, 0.49})});
+    ck_assert_double_ge(spanned_area(&answer), 0.99 * areas[_i]);
+}
+END_TEST
+
+START_TEST(an_oblique_ray_hits_where_it_should)
+{
+    Pose pose = pose_turned((Vec3){2, 2.5, -0.4}, (Vec3){0.9, -1, 0}, PI / 2); /* along (-1, -0.9, 0) */
+    Answer answer = on_block((Partner){SHAPE_RAY, {10}, pose});
+    ck_assert_int_eq(answer.count, 1);
+    ck_assert_double_le(length(sub(answer.positions[0], (Vec3){1.0 / 3, 1, -0.4})), 1e-6);
+    ck_assert_double_eq_tol(answer.normal.y, -1, 1e-12);
+}
+END_TEST
+
+TCase *round_tests(void)
+{
+    TCase *tests = tcase_create("rounds");
+    tcase_add_loop_test(tests, round_shapes_meet_the_contract, 0, COUNT_OF(HULLS));
+    tcase_add_loop_test(tests, moving_round_shapes_meet_the_contract_while_they_are_recycled, 0, 9);
+    tcase_add_loop_test(tests, rays_meet_the_contract, 0, 11);
+    tcase_add_test(tests, a_ball_near_a_rim_is_pushed_up);
+    tcase_add_loop_test(tests, a_lying_shape_gets_both_ends_of_its_line_cut_to_the_face, 0, 4);
+    tcase_add_loop_test(tests, a_standing_cylinder_gets_a_spanning_patch, 0, 3);
+    tcase_add_test(tests, an_oblique_ray_hits_where_it_should);
+    return tests;
+}
