@@ -47,10 +47,10 @@ ALWAYS_INLINE void find_support_for_round(RoundPatch *patch, int own)
 }
 
 /* Takes a point of the supporting face's plane. Where that stands for a warped patch, the point moves onto the real
- * surface. */
+ * surface, unless that is seen edge on. */
 static inline void add_round_candidate(RoundPatch *patch, NativeVec3 point, double depth, bool is_on_plane)
 {
-    if (!LIKELY(!patch->support.patch) && is_on_plane) {
+    if (!LIKELY(!patch->support.patch) && is_on_plane && patch->support.cosine > MIN_FACING) {
         double rise = depth_under(patch->hull, &patch->support, patch->axis->normal, point);
         if (has_left_hull(patch->query, &patch->support, patch->axis->normal, point, rise)) return;
         point = v_add_scaled(point, patch->axis->normal, rise);
