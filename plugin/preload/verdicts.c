@@ -28,7 +28,7 @@ typedef struct {
     double severity;
     ShapeKind partner;
     Snapshot geoms[2];
-    double plane[4];
+    double parameters[MAX_PARAMETERS];
     Answer answers[2];
     double overlaps[2];
 } Case;
@@ -39,14 +39,32 @@ static struct {
     Case worst[KINDS];
 } tallies;
 
+/* Each solid is the hull of some corners, swept by a disc and by a ball. A capsule's corners are its segment's ends. */
 static size_t point_count(const Shape *shape)
 {
-    return shape->kind == SHAPE_BOX ? 8 : shape->points.data ? shape->points.count : 0;
+    switch (shape->kind) {
+    case SHAPE_CONVEX: return shape->points.data ? shape->points.count : 0;
+    case SHAPE_BOX: return 8;
+    case SHAPE_CAPSULE:
+    case SHAPE_CYLINDER: return 2;
+    default: return 1;
+    }
 }
+
+static double disc_radius_of(const Shape *shape) { return shape->kind == SHAPE_CYLINDER ? shape->parameters[0] : 0; }
+
+static double ball_radius_of(const Shape *shape)
+{
+    return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE ? shape->parameters[0] : 0;
+}
+
+static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY; }
 
 static Vec3 corner_of(const Shape *shape, size_t i)
 {
     if (shape->kind == SHAPE_CONVEX) return point_at(shape->points, i);
+    if (shape->kind != SHAPE_BOX)
+        return (Vec3){0, 0, point_count(shape) == 1 ? 0 : (i ? 0.5 : -0.5) * shape->parameters[1]};
     Vec3 half = half_lengths_of(shape);
     return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
 }
@@ -64,23 +82,32 @@ static double radius_of(const Shape *geom)
     Vec3 mean = mean_of(geom);
     double radius = HULL_SMALLEST;
     for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(corner_of(geom, i), mean)));
-    return radius;
+    return hypot(radius, disc_radius_of(geom)) + ball_radius_of(geom);
 }
 
-static double reach_of(const Shape *geom, Vec3 direction)
+static double extent_of(const Shape *geom, Vec3 direction)
 {
     Pose pose = pose_of(geom);
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
     for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, corner_of(geom, i)));
-    return most + dot(direction, pose.position);
+    return most + dot(direction, pose.position) + disc_radius_of(geom) * hypot(local.x, local.y) + ball_radius_of(geom);
 }
 
-/* How far the convex geom must move along the normal to come clear. */
-static double overlap_along(const Shape shapes[2], Vec3 normal)
+/* How far a ray's contact lies under the hull's supporting plane with its normal, whichever way that points. */
+static double error_of_hit(const Shape *convex, const Contact *hit)
 {
-    return reach_of(&shapes[0], neg(normal)) +
-           (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : reach_of(&shapes[1], normal));
+    double height = dot(hit->normal, hit->position);
+    return min(fabs(extent_of(convex, hit->normal) - height), fabs(extent_of(convex, neg(hit->normal)) + height));
+}
+
+/* How far the convex geom must move along a contact's normal to come clear. */
+static double overlap_along(const Shape shapes[2], const Contact *contact)
+{
+    Vec3 normal = contact->normal;
+    if (shapes[1].kind == SHAPE_RAY) return error_of_hit(&shapes[0], contact);
+    return extent_of(&shapes[0], neg(normal)) +
+           (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
 }
 
 bool ods_can_compare(const Shape shapes[2])
@@ -91,6 +118,9 @@ bool ods_can_compare(const Shape shapes[2])
         Pose pose = pose_of(geom);
         if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
     }
+    for (int i = 0; shapes[1].kind > SHAPE_PLANE && i < partner_of(shapes[1].kind).parameter_count; i++)
+        if (!isgreaterequal(shapes[1].parameters[i], 0) || (is_solid(shapes[1].kind) && isinf(shapes[1].parameters[i])))
+            return false;
     return true;
 }
 
@@ -101,10 +131,11 @@ static Kind classify(const Shape shapes[2], Case *found)
     if (!stock->sound) return UNSOUND;
     if (ours->count == 0 && stock->count == 0) return AGREED;
     double radius = radius_of(&shapes[0]);
-    if (shapes[1].kind != SHAPE_PLANE) radius = min(radius, radius_of(&shapes[1]));
+    if (is_solid(shapes[1].kind)) radius = min(radius, radius_of(&shapes[1]));
     for (int i = 0; i < 2; i++)
-        if (found->answers[i].count > 0) found->overlaps[i] = overlap_along(shapes, found->answers[i].deepest.normal);
+        if (found->answers[i].count > 0) found->overlaps[i] = overlap_along(shapes, &found->answers[i].deepest);
     found->severity = fabs(ours->deepest.depth - stock->deepest.depth) / radius;
+    if (shapes[1].kind == SHAPE_RAY && ours->count != stock->count) return ours->count ? ONLY_ODESAT : ONLY_STOCK;
     if (ours->count == 0 || stock->count == 0)
         return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
     if (dot(ours->deepest.normal, stock->deepest.normal) > SAME_NORMAL_COSINE)
@@ -137,8 +168,8 @@ void ods_judge_answers(const Shape shapes[2], const Answer *ours, const Answer *
     Case *worst = &tallies.worst[kind];
     if (tallies.found[kind]++ > 0 && found.severity <= worst->severity) return;
     found.geoms[0] = snapshot_of(&shapes[0]);
-    if (shapes[1].kind == SHAPE_PLANE) memcpy(found.plane, shapes[1].parameters, sizeof found.plane);
-    else found.geoms[1] = snapshot_of(&shapes[1]);
+    for (int i = 0; i < partner_of(partner).parameter_count; i++) found.parameters[i] = shapes[1].parameters[i];
+    if (partner != SHAPE_PLANE) found.geoms[1] = snapshot_of(&shapes[1]);
     for (int i = 0; i < 2; i++) free(worst->geoms[i].points);
     *worst = found;
 }
@@ -171,12 +202,16 @@ static void print_case(Kind kind, const Case *worst)
     if (kind == NORMAL)
         PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
     for (int i = 0; i < (worst->partner == SHAPE_PLANE ? 1 : 2); i++) {
-        print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
+        if (i == 0 || worst->partner <= SHAPE_BOX)
+            print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
         print_vectors("position", i + 1, &worst->geoms[i].pose.position, 1);
         print_vectors("rotation_rows", i + 1, worst->geoms[i].pose.rotation.row, 3);
     }
-    const double *p = worst->plane;
-    if (worst->partner == SHAPE_PLANE) PRINT("    plane = {%.17g, %.17g, %.17g, %.17g}\n", p[0], p[1], p[2], p[3]);
+    if (worst->partner <= SHAPE_BOX) return;
+    PRINT("    %s = {", partner_of(worst->partner).name);
+    for (int i = 0; i < partner_of(worst->partner).parameter_count; i++)
+        PRINT("%s%.17g", i ? ", " : "", worst->parameters[i]);
+    PRINT("}\n");
 }
 
 void ods_print_verdicts(void)

@@ -120,11 +120,30 @@ static int close_after_many_hulls(void)
     return during < before + 2000000 || after > before + 200000;
 }
 
+/* ---- partners that stock gets wrong: a ball near a rim, and an oblique ray ---- */
+
+static int meet_other_partners(void)
+{
+    static const dReal planes[] = {1, 0, 0, 1, -1, 0, 0, 1, 0, 1, 0, 1, 0, -1, 0, 1, 0, 0, 1, 1, 0, 0, -1, 1};
+    static const unsigned polygons[] = {4, 1, 3, 7, 5, 4, 0, 4, 6, 2, 4, 2, 6, 7, 3,
+                                        4, 0, 1, 5, 4, 4, 4, 5, 7, 6, 4, 0, 2, 3, 1};
+    start();
+    dGeomID cube = dCreateConvex(NULL, planes, 6, CUBE, 8, polygons);
+    dGeomID partners[] = {dCreateSphere(NULL, 0.1f), dCreateCapsule(NULL, 0.1f, 0.1f),
+                          dCreateCylinder(NULL, 0.1f, 0.2f), dCreateRay(NULL, 10)};
+    for (int i = 0; i < 3; i++) dGeomSetPosition(partners[i], 0.95f, 0.1f, 1.09f);
+    dGeomRaySet(partners[3], 4, 4, 0.2f, -1, -0.9f, 0);
+    int touching = 0;
+    for (int i = 0; i < 4; i++) touching += dCollide(partners[i], cube, 1, &(dContactGeom){0}, sizeof(dContactGeom));
+    return touching != 4;
+}
+
 int main(int argc, char **argv)
 {
     const char *job = argc > 1 ? argv[1] : "";
     if (strcmp(job, "handlers") == 0) return set_handlers();
     if (strcmp(job, "fork") == 0) return fork_among_threads();
     if (strcmp(job, "close") == 0) return close_after_many_hulls();
+    if (strcmp(job, "partners") == 0) return meet_other_partners();
     return 2;
 }

@@ -4,11 +4,15 @@ run=$build/bin/odesat-run
 with_odesat=(-DINSTALL -I"$root/plugin/include" "$programs/host.c" "$build/lib/libodesat.a" -lode -lpthread -lm)
 quietly cc "$programs/host.c" -o "$work/host" -lode -lpthread
 quietly cc "${with_odesat[@]}" -o "$work/host-linked"
-for job in handlers fork close; do
+for job in handlers fork close partners; do
   check "$job, preloaded" "$run" "$work/host" $job
   check "$job, linked" "$work/host-linked" $job
 done
 check "fork, under --compare" "$run" --compare "$work/host" fork
+for partner in sphere capsule cylinder ray; do
+  check "--compare counts a $partner" says "convex-$partner +1 " "$run" --compare "$work/host" partners
+done
+check "--compare gives a ray's case" says '^    ray = \{10\}' "$run" --compare "$work/host" partners
 
 quietly cc -shared -fPIC "${with_odesat[@]}" -o "$work/host.so"
 quietly cc "$programs/unloader.c" -o "$work/unloader" -lode -lpthread -ldl
