@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES, &FLOORS, &DISTANCE, &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {&QUERIES,    &FLOORS,  &ROUNDS,      &RAYS,   &DISTANCE,
+                                          &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 
@@ -16,7 +17,7 @@ static void print_help(void)
     for (int i = 0; i < SECTION_COUNT; i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
     puts("\nOptions:\n"
          "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN (N points);\n"
-         "                  A-B for a mixed pair, where B may also be box or plane\n"
+         "                  A-B for a mixed pair, where B may also be box, plane, sphere, capsule, drum or ray\n"
          "  --regimes LIST  touch, near, deep, rest, roll, flat, concentric\n"
          "  --rounds N      alternating rounds, of which the best counts (default 15)\n"
          "  --seed N        for shapes and poses (default 1)\n"

@@ -72,7 +72,7 @@ const Section QUERIES = {
                      {0}},
     run_queries};
 
-static void run_floors(const Request *request, Workload *work, const char *const labels[2], Table *table)
+static void run_beside_stock(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
     const Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT)};
     double values[3];
@@ -81,17 +81,25 @@ static void run_floors(const Request *request, Workload *work, const char *const
     table_row(table, labels, values);
 }
 
+static const Column BESIDE_STOCK[] = {{"shape", "shape", LABEL},  {"regime", "regime", LABEL}, {"stock_ns", "stock", 0},
+                                      {"odesat_ns", "odesat", 0}, {"speedup", "x stock", 2},   {0}};
+
 const Section FLOORS = {"floors",
                         "nanoseconds a dCollide against a box (stock is libccd) and a plane",
                         "cube-box,rock-box,complex-box,cylinder-box,cube-plane,rock-plane,complex-plane,cylinder-plane",
                         "touch,near,deep,rest,flat",
-                        (const Column[]){{"shape", "shape", LABEL},
-                                         {"regime", "regime", LABEL},
-                                         {"stock_ns", "stock", 0},
-                                         {"odesat_ns", "odesat", 0},
-                                         {"speedup", "x stock", 2},
-                                         {0}},
-                        run_floors};
+                        BESIDE_STOCK,
+                        run_beside_stock};
+
+const Section ROUNDS = {"rounds",
+                        "nanoseconds a dCollide against a sphere, a capsule and a cylinder (stock is libccd)",
+                        "cube-sphere,complex-sphere,cube-capsule,complex-capsule,cube-drum,complex-drum",
+                        "touch,near,deep,rest",
+                        BESIDE_STOCK,
+                        run_beside_stock};
+
+const Section RAYS = {
+    "rays", "nanoseconds a dCollide against a ray", "cube-ray,complex-ray", "touch", BESIDE_STOCK, run_beside_stock};
 
 /* ---- the search alone, with the relative poses worked out beforehand ---- */
 

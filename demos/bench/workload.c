@@ -40,25 +40,35 @@ static dGeomID make_geom(const odesat_hull *hull)
     return dCreateConvex(NULL, odesat_hull_planes(hull, NULL), 0, points, count, odesat_hull_polygons(hull));
 }
 
+/* Null if the name is a hull's. "cylinder" is one, so ODE's round cylinder is a "drum". */
+static dGeomID make_partner(const char *name, dReal radius)
+{
+    if (strcmp(name, "box") == 0) return dCreateBox(NULL, 3, 3, 1);
+    if (strcmp(name, "plane") == 0) return dCreatePlane(NULL, 0, 0, 1, 0);
+    if (strcmp(name, "sphere") == 0) return dCreateSphere(NULL, radius);
+    if (strcmp(name, "capsule") == 0) return dCreateCapsule(NULL, radius / 2, radius);
+    if (strcmp(name, "drum") == 0) return dCreateCylinder(NULL, 3 * radius / 5, 8 * radius / 5);
+    return strcmp(name, "ray") == 0 ? dCreateRay(NULL, 6 * radius) : NULL;
+}
+
 Workload workload_open(const char *name, uint64_t seed)
 {
     Workload work = {.radius = INFINITY, .random = {seed}};
     char first[32];
     snprintf(first, sizeof first, "%.*s", (int)strcspn(name, "-"), name);
     const char *second = strchr(name, '-') ? strchr(name, '-') + 1 : NULL;
-    bool box = second && strcmp(second, "box") == 0, plane = second && strcmp(second, "plane") == 0;
     add_hull(&work, 0, first);
-    if (!second) work.hulls[1] = work.hulls[0];
-    else if (!box && !plane) add_hull(&work, 1, second);
+    dGeomID sample = second ? make_partner(second, 1) : NULL;
+    if (sample) dGeomDestroy(sample);
+    else if (second) add_hull(&work, 1, second);
+    else work.hulls[1] = work.hulls[0];
 
     work.pairs = work.max_points <= 100 ? 256 : work.max_points <= 500 ? 64 : work.max_points <= 2000 ? 16 : 4;
     work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
         work.geoms[i][0] = make_geom(work.hulls[0]);
-        work.geoms[i][1] = box     ? dCreateBox(NULL, 3, 3, 1)
-                           : plane ? dCreatePlane(NULL, 0, 0, 1, 0)
-                                   : make_geom(work.hulls[1]);
+        work.geoms[i][1] = work.hulls[1] ? make_geom(work.hulls[1]) : make_partner(second, (dReal)work.radius);
     }
     return work;
 }
@@ -111,8 +121,17 @@ static Pose largest_face_down(Workload *work)
     return compose(twist, (Pose){frame_around((Vec3){-best[0], -best[1], -best[2]}), {0, 0, 0}});
 }
 
+/* A ray has no depths of overlap. It starts three radii away, and is aimed within one radius of the centre. */
+static Pose in_line_of_fire(Workload *work)
+{
+    Pose pose = random_pose(&work->random, random_real(&work->random, 0, work->radius));
+    pose.position.z += 3 * work->radius;
+    return pose;
+}
+
 static Pose relative_pose(Workload *work, Regime regime)
 {
+    if (dGeomGetClass(work->geoms[0][1]) == dRayClass) return in_line_of_fire(work);
     Pose pose = regime == FLAT ? largest_face_down(work) : random_pose(&work->random, 0);
     if (regime == CONCENTRIC) return pose;
     Vec3 direction = random_direction(&work->random);

@@ -19,7 +19,7 @@ extern const char *const REGIME_NAMES[REGIMES];
 enum { SETS = 16 };
 
 typedef struct {
-    odesat_hull *hulls[2]; /* the second is null for a box or a plane */
+    odesat_hull *hulls[2]; /* the second is null for a partner that is not convex */
     int max_points;
     double radius; /* of the smaller shape */
     int pairs;
@@ -28,7 +28,8 @@ typedef struct {
     Random random;
 } Workload;
 
-/* "NAME" against itself, or "NAME-NAME". The second may be "box" or "plane". Exits on an unknown name. */
+/* "NAME" against itself, or "NAME-NAME". The second may be box, plane, sphere, capsule, drum or ray. Exits on an
+ * unknown name. */
 Workload workload_open(const char *name, uint64_t seed);
 void workload_close(Workload *work);
 void workload_pose(Workload *work, Regime regime);
