@@ -52,6 +52,59 @@ START_TEST(what_is_not_finite_gets_no_contacts)
 }
 END_TEST
 
+enum { SPHERE, CAPSULE, CYLINDER, RAY, PARTNERS };
+
+/* ODE's setters assert on such sizes, but not in all builds. So the size is written over a valid one. */
+static dGeomID partner_with_size(int kind, dReal size)
+{
+    const dReal mark = 0.4375f;
+    dGeomID geom = kind == SPHERE     ? dCreateSphere(NULL, mark)
+                   : kind == CAPSULE  ? dCreateCapsule(NULL, 0.3f, mark)
+                   : kind == CYLINDER ? dCreateCylinder(NULL, mark, 1)
+                                      : dCreateRay(NULL, mark);
+    dReal *field = (dReal *)geom;
+    while (memcmp(field, &mark, sizeof mark) != 0) field++;
+    *field = size;
+    dGeomSetPosition(geom, 0.1f, 0, 0.4f);
+    return geom;
+}
+
+START_TEST(a_negative_or_nan_size_gets_no_contacts)
+{
+    dGeomID cube = cube_at(0, 0, 0).geom;
+    dGeomID good = partner_with_size(_i / 2, 0.5f);
+    dGeomID bad = partner_with_size(_i / 2, _i % 2 ? NAN : -0.5f);
+    ck_assert_int_gt(collide(cube, good).count, 0);
+    ck_assert_int_eq(collide(cube, bad).count + collide(bad, cube).count, 0);
+    assert_warned_once("negative");
+    dGeomDestroy(good);
+    dGeomDestroy(bad);
+}
+END_TEST
+
+START_TEST(a_size_of_zero_is_a_thin_shape)
+{
+    const double depths[] = {0.1, 0.4, 0.4};
+    dGeomID thin = partner_with_size(_i, 0);
+    ck_assert_double_eq_tol(collide(cube_at(0, 0, 0).geom, thin).depths[0], depths[_i], 1e-5);
+    ck_assert_int_eq(message_count, 0);
+    dGeomDestroy(thin);
+}
+END_TEST
+
+START_TEST(a_round_shape_or_a_ray_that_is_not_finite_gets_no_contacts)
+{
+    dGeomID cube = cube_at(0, 0, 0).geom;
+    dGeomID partner = partner_with_size(_i / 4, 0.5f);
+    ck_assert_int_gt(collide(cube, partner).count, 0);
+    dReal *numbers = (dReal *)(_i % 2 ? dGeomGetPosition(partner) : dGeomGetRotation(cube));
+    numbers[2] = _i / 2 % 2 ? NAN : INFINITY;
+    ck_assert_int_eq(collide(cube, partner).count, 0);
+    assert_warned_once("pose");
+    dGeomDestroy(partner);
+}
+END_TEST
+
 START_TEST(a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner)
 {
     dGeomID cube = cube_at(0, 0, 0.99).geom;
@@ -166,6 +219,9 @@ TCase *bad_input_tests(void)
     tcase_add_checked_fixture(tests, install_over_previous, NULL);
     tcase_add_loop_test(tests, what_is_not_finite_gets_no_contacts, 0, 6);
     tcase_add_loop_test(tests, a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner, 0, 3);
+    tcase_add_loop_test(tests, a_negative_or_nan_size_gets_no_contacts, 0, 2 * PARTNERS);
+    tcase_add_loop_test(tests, a_size_of_zero_is_a_thin_shape, 0, RAY);
+    tcase_add_loop_test(tests, a_round_shape_or_a_ray_that_is_not_finite_gets_no_contacts, 0, 4 * PARTNERS);
     tcase_add_test(tests, the_largest_hull_is_ours_and_one_point_more_is_not);
     tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
     tcase_add_loop_test(tests, every_failed_allocation_is_survived, 0, 2);

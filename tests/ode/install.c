@@ -1,7 +1,11 @@
 #include "fixture.h"
 #include "support/rig.h"
 
-enum { PARTNERS = 3, ORDERS = 2 };
+#include <stdio.h>
+
+enum { PARTNERS = 7, ORDERS = 2, ALL = (1 << PARTNERS) - 1 };
+
+static const char *const NAMES[PARTNERS] = {"convex", "box", "plane", "sphere", "capsule", "cylinder", "ray"};
 
 typedef struct {
     Answer answers[PARTNERS][ORDERS];
@@ -13,8 +17,13 @@ static Survey survey(void)
     Cloud cloud = cloud_named("rock", NULL);
     odesat_hull *hull = odesat_hull_create(cloud.points, 10, 0, 0, ODESAT_HULL_DOUBLES);
     dGeomID rock = odesat_hull_create_geom(hull, NULL);
-    dGeomID partners[PARTNERS] = {odesat_hull_create_geom(hull, NULL), dCreateBox(NULL, 2, 2, 2),
-                                  dCreatePlane(NULL, 0, 0, 1, 1)};
+    dGeomID partners[PARTNERS] = {odesat_hull_create_geom(hull, NULL),
+                                  dCreateBox(NULL, 2, 2, 2),
+                                  dCreatePlane(NULL, 0, 0, 1, 1),
+                                  dCreateSphere(NULL, 1),
+                                  dCreateCapsule(NULL, 0.5f, 1),
+                                  dCreateCylinder(NULL, 1, 2),
+                                  dCreateRay(NULL, 5)};
     dMatrix3 turn;
     dRFromEulerAngles(turn, 0.3f, 0.5f, 0.7f);
     dGeomSetRotation(rock, turn);
@@ -46,10 +55,13 @@ START_TEST(uninstall_restores_stock_bit_for_bit)
     Survey stock = survey();
     for (int round = 0; round < 3; round++) {
         for (int i = 0; i <= round; i++) ck_assert_int_eq(odesat_install(), 0);
-        ck_assert_int_eq(changed_from(&stock), 7);
-        ck_assert_uint_eq(odesat_get_counter("calls"), 6);
-        ck_assert_uint_eq(odesat_get_counter("box_calls"), 2);
-        ck_assert_uint_eq(odesat_get_counter("plane_calls"), 2);
+        ck_assert_int_eq(changed_from(&stock), ALL);
+        ck_assert_uint_eq(odesat_get_counter("calls"), 14);
+        for (int i = 1; i < PARTNERS; i++) {
+            char counter[32];
+            (void)snprintf(counter, sizeof counter, "%s_calls", NAMES[i]);
+            ck_assert_uint_eq(odesat_get_counter(counter), ORDERS);
+        }
         for (int i = 0; i <= round; i++) odesat_uninstall();
         ck_assert_int_eq(changed_from(&stock), 0);
         ck_assert_uint_eq(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 0);
@@ -62,10 +74,10 @@ START_TEST(switches_hand_pairs_back_to_stock_at_once)
 {
     Survey stock = survey();
     ck_assert_int_eq(odesat_install(), 0);
-    odesat_set_option("box", "off");
-    ck_assert_int_eq(changed_from(&stock), 5);
-    odesat_set_option("plane", "off");
-    ck_assert_int_eq(changed_from(&stock), 1);
+    for (int i = PARTNERS - 1; i > 0; i--) {
+        odesat_set_option(NAMES[i], "off");
+        ck_assert_int_eq(changed_from(&stock), (1 << i) - 1);
+    }
     odesat_set_option("disable", "on");
     ck_assert_int_eq(changed_from(&stock), 0);
     odesat_set_option("disable", NULL);
@@ -79,7 +91,7 @@ START_TEST(install_works_again_after_ode_is_closed)
     Survey stock = survey();
     for (int round = 0; round < 2; round++) {
         ck_assert_int_eq(odesat_install(), 0);
-        ck_assert_int_eq(changed_from(&stock), 7);
+        ck_assert_int_eq(changed_from(&stock), ALL);
         dCloseODE();
         ck_assert_uint_eq(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 0);
         if (round) odesat_uninstall();

@@ -98,6 +98,48 @@ START_TEST(a_hundred_prisms_on_one_spot_stay_finite)
 }
 END_TEST
 
+/* A cylinder of radius and length 0.5, on a hull whose top is at z = 0. */
+static dBodyID add_drum(double tilt, double height)
+{
+    use_shape(cloud_box((Vec3){20, 20, 0.5}));
+    dGeomSetPosition(odesat_hull_create_geom(hull, space), 0, 0, -0.5f);
+    dBodyID body = dBodyCreate(world);
+    dMass mass;
+    dMatrix3 turn;
+    dMassSetCylinder(&mass, 1, 3, 0.5f, 0.5f);
+    dBodySetMass(body, &mass);
+    dRFromAxisAndAngle(turn, 1, 0, 0, tilt);
+    dBodySetRotation(body, turn);
+    dBodySetPosition(body, 0, 0, height - 1e-3);
+    dGeomSetBody(dCreateCylinder(space, 0.5f, 0.5f), body);
+    return body;
+}
+
+START_TEST(a_wheel_rolls_smoothly)
+{
+    dBodyID wheel = add_drum(PI / 2, 0.5);
+    dBodySetLinearVel(wheel, 2, 0, 0);
+    dBodySetAngularVel(wheel, 0, 4, 0);
+    for (int step = 0; step < 500; step++) {
+        run(1);
+        ck_assert_double_eq_tol(dBodyGetPosition(wheel)[2], 0.499, 1e-4);
+    }
+    ck_assert_double_eq_tol(dBodyGetPosition(wheel)[0], 10, 0.1);
+    ck_assert_double_eq_tol(dBodyGetPosition(wheel)[1], 0, 0.01);
+    ck_assert_uint_eq(odesat_get_counter("cylinder_calls"), 500);
+}
+END_TEST
+
+START_TEST(a_can_stands_still)
+{
+    dBodyID can = add_drum(0, 0.25);
+    run(1000);
+    const dReal *p = dBodyGetPosition(can);
+    assert_near(((Vec3){p[0], p[1], p[2]}), ((Vec3){0, 0, 0.249}), 2e-4);
+    ck_assert_uint_gt(odesat_get_counter("recycled"), 900);
+}
+END_TEST
+
 enum { PILE = 12 };
 
 typedef struct {
@@ -187,6 +229,8 @@ TCase *simulation_tests(void)
     TCase *tests = ode_case("simulations");
     tcase_add_checked_fixture(tests, open_world, close_world);
     tcase_add_loop_test(tests, towers_of_cubes_and_coins_stand_for_ten_seconds_on_a_plane_and_a_box, 0, 4);
+    tcase_add_test(tests, a_wheel_rolls_smoothly);
+    tcase_add_test(tests, a_can_stands_still);
     tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
     tcase_add_loop_test(tests, without_the_caches_a_restored_world_repeats_on_any_split_over_threads, 0, 2);
     return tests;
