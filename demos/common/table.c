@@ -7,7 +7,7 @@
 static int width_of(const Column *column)
 {
     int heading = (int)strlen(column->heading);
-    return column->decimals == LABEL ? -(heading > 13 ? heading : 13) : heading > 7 ? heading : 7;
+    return column->decimals == LABEL ? -(heading > 15 ? heading : 15) : heading > 7 ? heading : 7;
 }
 
 Table table_begin(FILE *out, bool json, const Column *columns)

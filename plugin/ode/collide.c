@@ -40,6 +40,17 @@ static bool repair_pose(Shape *shape, PoseCopy *copy)
     return change < MAX_REPAIR && length(y) > 0.5;
 }
 
+/* Of a ray's matrix, dGeomRaySet sets only the last column, and nothing reads the rest. */
+static bool repair_ray(Shape *ray, PoseCopy *copy)
+{
+    Vec3 way = {ray->rotation[2], ray->rotation[6], ray->rotation[10]};
+    if (!is_within(pose_of(ray).position, 1e30) || !is_within(way, 2)) return false;
+    Vec3 z = unit(way);
+    const double rotation[12] = {0, 0, z.x, 0, 0, 0, z.y, 0, 0, 0, z.z, 0};
+    ray->rotation = memcpy(copy->rotation, rotation, sizeof rotation);
+    return fabs(length(way) - 1) < MAX_REPAIR;
+}
+
 /* ODE's own routines can hang on what is not finite. */
 static Status check_shape(Shape *shape, PoseCopy *copy)
 {
@@ -50,7 +61,7 @@ static Status check_shape(Shape *shape, PoseCopy *copy)
     if (shape->kind == SHAPE_CONVEX && is_empty(shape->points)) return STATUS_EMPTY;
     for (size_t i = 0; shape->kind == SHAPE_CONVEX && i < shape->points.count; i++)
         if (!is_within(point_at(shape->points, i), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
-    return repair_pose(shape, copy) ? STATUS_OK : STATUS_BAD_POSE;
+    return (shape->kind == SHAPE_RAY ? repair_ray : repair_pose)(shape, copy) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* Drops the contacts that would abort the solver, such as libccd's zero normals. */

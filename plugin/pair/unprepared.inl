@@ -49,6 +49,7 @@ static inline Status read_solids(const Shape *a, const Shape *b, RawPair *pair)
 static inline void cut_ray_to_range(double length, RawPair *pair)
 {
     Placement *ray = &pair->into[0];
+    ray->basis[0] = ray->basis[1] = v_of((Vec3){0, 0, 0}); /* dGeomRaySet leaves them as they were */
     double nearest = -v_dot(ray->position, ray->basis[2]);
     double from = clamp(nearest - 2 * pair->radii[0], 0, length);
     double to = clamp(nearest + 2 * pair->radii[0], 0, length);
@@ -62,7 +63,9 @@ static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
     if (b->kind == SHAPE_RAY) cut_ray_to_range(b->parameters[0], pair);
     invert_placement(&pair->into[0], &pair->into[1]);
     bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
-    return is_finite && is_rotation(pair->into[0].basis, pair->into[1].basis) ? STATUS_OK : STATUS_BAD_POSE;
+    bool is_rigid =
+        b->kind == SHAPE_RAY ? is_unit(pair->into[0].basis[2]) : is_rotation(pair->into[0].basis, pair->into[1].basis);
+    return is_finite && is_rigid ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* No less than the band. A radius around the mean is at most twice one around the origin. */

@@ -105,6 +105,22 @@ START_TEST(a_round_shape_or_a_ray_that_is_not_finite_gets_no_contacts)
 }
 END_TEST
 
+/* dGeomRaySet leaves a matrix that is no rotation. */
+START_TEST(a_ray_needs_only_its_direction)
+{
+    dGeomID cube = cube_at(0, 0, 0).geom;
+    dGeomID ray = dCreateRay(NULL, 10);
+    dGeomRaySet(ray, 2, 2, 0.1f, 1, -0.9f, 0);
+    ck_assert_int_eq(collide(ray, cube).count, 0);
+    ck_assert_uint_eq(odesat_get_counter("hulls_built"), 0);
+    dGeomRaySet(ray, 2, 2, 0.1f, -1, -0.9f, 0);
+    dGeomSetRotation(cube, (dMatrix3){1.05f, 0, 0, 0, 0, 1.05f, 0, 0, 0, 0, 1, 0});
+    assert_near(collide(ray, cube).positions[0], ((Vec3){1.0 / 3, 0.5, 0.1}), 1e-5);
+    ck_assert_int_eq(message_count, 0);
+    dGeomDestroy(ray);
+}
+END_TEST
+
 START_TEST(a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner)
 {
     dGeomID cube = cube_at(0, 0, 0.99).geom;
@@ -222,6 +238,7 @@ TCase *bad_input_tests(void)
     tcase_add_loop_test(tests, a_negative_or_nan_size_gets_no_contacts, 0, 2 * PARTNERS);
     tcase_add_loop_test(tests, a_size_of_zero_is_a_thin_shape, 0, RAY);
     tcase_add_loop_test(tests, a_round_shape_or_a_ray_that_is_not_finite_gets_no_contacts, 0, 4 * PARTNERS);
+    tcase_add_test(tests, a_ray_needs_only_its_direction);
     tcase_add_test(tests, the_largest_hull_is_ours_and_one_point_more_is_not);
     tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
     tcase_add_loop_test(tests, every_failed_allocation_is_survived, 0, 2);
