@@ -61,8 +61,13 @@ ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
 
 #else
 
-typedef Vec3 NativeVec3;
-typedef Vec3 NativeFloat3;
+/* Types of their own, so that mixing them up with Vec3 fails to compile here too. */
+typedef struct {
+    double x, y, z;
+} NativeVec3;
+typedef struct {
+    float part[3];
+} NativeFloat3;
 
 ALWAYS_INLINE NativeVec3 v_load(const double *from) { return (NativeVec3){from[0], from[1], from[2]}; }
 ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from) { return v_load(from); }
@@ -72,22 +77,22 @@ ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a)
 {
     to[0] = (float)a.x, to[1] = (float)a.y, to[2] = (float)a.z;
 }
-ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return a; }
-ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return a; }
-ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return a; }
-ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return (float)(i == 0 ? a.x : i == 1 ? a.y : a.z); }
+ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z}; }
+ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return (Vec3){a.x, a.y, a.z}; }
+ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return (NativeFloat3){{(float)a.x, (float)a.y, (float)a.z}}; }
+ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return a.part[i]; }
 
-ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return add(a, b); }
-ALWAYS_INLINE NativeVec3 v_sub(NativeVec3 a, NativeVec3 b) { return sub(a, b); }
+ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return v_of(add(v_plain(a), v_plain(b))); }
+ALWAYS_INLINE NativeVec3 v_sub(NativeVec3 a, NativeVec3 b) { return v_of(sub(v_plain(a), v_plain(b))); }
 ALWAYS_INLINE NativeVec3 v_mul(NativeVec3 a, NativeVec3 b) { return (NativeVec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
-ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return neg(a); }
-ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return scaled(a, s); }
+ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return v_of(neg(v_plain(a))); }
+ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return v_of(scaled(v_plain(a), s)); }
 ALWAYS_INLINE double v_sum(NativeVec3 a) { return a.x + a.y + a.z; }
-ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b) { return cross(a, b); }
+ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b) { return v_of(cross(v_plain(a), v_plain(b))); }
 
 ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
 {
-    return add_scaled(add_scaled(scaled(basis[0], a.x), basis[1], a.y), basis[2], a.z);
+    return v_add(v_add(v_scaled(basis[0], a.x), v_scaled(basis[1], a.y)), v_scaled(basis[2], a.z));
 }
 
 ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
