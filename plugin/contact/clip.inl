@@ -1,7 +1,7 @@
 /* The corners of the overlap of two patches, seen along the axis, each with its own depth.
  *
- * The corners are the ends of the incident patch's sides, cut to the reference patch, and the reference
- * patch's own corners inside the incident one. Unlike Sutherland and Hodgman's method, that puts a side
+ * The corners are the ends of the incident patch's edges, cut to the reference patch, and the reference
+ * patch's own corners inside the incident one. Unlike Sutherland and Hodgman's method, that puts an edge
  * in each lane and needs no branch. Candidates have the reference hull's axes but lie around B's centre,
  * so that floats lose nothing to a huge A. */
 #pragma once
@@ -65,7 +65,7 @@ ALWAYS_INLINE Dropped drop(const Target *target, Lanes3 corners)
     return (Dropped){point, depth, landing};
 }
 
-/* How far the points lie beyond a border that is moved out by `slack`. */
+/* How far the points lie beyond a side plane that is moved out by `slack`. */
 ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t side, float slack, Lanes3 points)
 {
     const float *plane = target->side_planes + side;
@@ -73,13 +73,13 @@ ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t side, float slack, La
                      lanes_add(lanes_splat(plane[3 * target->stride]), lanes_splat(slack)));
 }
 
-/* Writes two blocks for eight sides: where each enters the target, and where it leaves. */
-ALWAYS_INLINE void cut_sides(const Target *target, const float *corners, ptrdiff_t stride, int count, float slack,
+/* Writes two blocks for eight edges: where each enters the target, and where it leaves. */
+ALWAYS_INLINE void cut_edges(const Target *target, const float *corners, ptrdiff_t stride, int count, float slack,
                              VecBlock *positions, float *depths)
 {
     const Lanes zero = lanes_splat(0), lift = lanes_splat(target->lift);
     Dropped start = drop(target, lanes3_rows(corners, stride)), end = drop(target, lanes3_rows(corners + 1, stride));
-    Lanes head = zero, tail = zero; /* the shares of the side that are cut off at its start and its end */
+    Lanes head = zero, tail = zero; /* the shares of the edge that are cut off at its start and its end */
     for (ptrdiff_t side = 0; side + 1 < target->stride; side++) {
         Lanes at_start = beyond(target, side, slack, start.landing), at_end = beyond(target, side, slack, end.landing);
         Lanes scale = lanes_div(lanes_splat(1),
@@ -96,7 +96,7 @@ ALWAYS_INLINE void cut_sides(const Target *target, const float *corners, ptrdiff
     lanes3_store(&positions[0], lanes3_add_scaled(from, way, head));
     lanes3_store(&positions[1], lanes3_add_scaled(to, way, lanes_sub(zero, tail)));
 
-    /* An end that was not cut is the next side's start. A side that is cut to a stub gives one point. */
+    /* An end that was not cut is the next edge's start. An edge that is cut to a stub gives one point. */
     Lanes size = lanes_add(lanes_add(lanes_abs(way.x), lanes_abs(way.y)), lanes_abs(way.z));
     Lanes is_long = lanes_above(lanes_mul(kept, size), lanes_splat(STUB_LENGTH * slack)),
           end_cut = lanes_above(tail, zero);
@@ -134,7 +134,7 @@ static double depth_under(const Hull *hull, const SupportingFace *support, Nativ
 }
 
 /* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged,
- * or to the side, if the axis is oblique. */
+ * or sideways, if the axis is oblique. */
 static bool has_left_hull(const Query *query, const SupportingFace *support, NativeVec3 axis, NativeVec3 point,
                           double rise)
 {
@@ -165,19 +165,21 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Suppo
 ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const SupportingFace *reference,
                                 const SupportingFace *incident, Candidates *candidates)
 {
-    Polygon sides = incident->outline, corners = reference->outline;
+    Polygon edges = incident->outline, corners = reference->outline;
     bool can_cover = incident->cosine > NEARLY_FLAT && !incident->pointed;
     VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
     candidates->positions = positions;
-    candidates->block_count = 2 * blocks_for(sides.count) + (can_cover ? blocks_for(corners.count) : 0);
+    candidates->block_count = 2 * blocks_for(edges.count) + (can_cover ? blocks_for(corners.count) : 0);
     float *depths = candidates->depths = (float *)(positions + candidates->block_count);
+
+    ASSERT(is_in_scratch(query, depths + (ptrdiff_t)LANES * candidates->block_count));
 
     float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
     Target onto_reference, onto_incident;
     aim_at(query, axis, reference, &onto_reference);
-    const float *row = polygon_row(sides, POLYGON_CORNER);
-    for (int i = 0; i < sides.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)
-        cut_sides(&onto_reference, row + i, sides.count + 1, sides.count - i, slack, position, depths);
+    const float *row = polygon_row(edges, POLYGON_CORNER);
+    for (int i = 0; i < edges.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)
+        cut_edges(&onto_reference, row + i, edges.count + 1, edges.count - i, slack, position, depths);
     if (can_cover) {
         aim_at(query, axis, incident, &onto_incident);
         row = polygon_row(corners, POLYGON_CORNER);

@@ -81,9 +81,9 @@ ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth
     point->depth = depth;
 }
 
-/* The side whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
+/* The hull whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
-ALWAYS_INLINE int reference_side(const SupportingFace supports[2])
+ALWAYS_INLINE int reference_hull(const SupportingFace supports[2])
 {
     double a = supports[0].pointed ? 0 : supports[0].cosine, b = supports[1].pointed ? 0 : supports[1].cosine;
     return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
@@ -173,7 +173,7 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing_of(query)};
     for (int i = 0; i < 2; i++) add_outline(query, i, &supports[i]);
-    int own = reference_side(supports);
+    int own = reference_hull(supports);
     if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
     const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
     const NativeVec3 *into_b = own ? same : query->into[1].basis, *from_b = own ? same : query->into[0].basis;

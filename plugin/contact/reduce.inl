@@ -1,5 +1,6 @@
 /* Picks the few candidate points that span a patch. */
 #pragma once
+#include "base/assertions.h"
 #include "contact/manifold.h"
 #include "shape/hull.h"
 #include "simd/lanes.h"
@@ -78,7 +79,7 @@ ALWAYS_INLINE Maximum farthest_from(const Choice *choice, Lanes3 point)
 }
 
 /* The contacts farthest to the left and to the right of a line, scored by the area that they add. */
-ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, NativeVec3 to, Maximum sides[2])
+ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, NativeVec3 to, Maximum beside[2])
 {
     const Candidates *candidates = choice->candidates;
     NativeVec3 left = v_cross(choice->axis, v_sub(to, from));
@@ -91,38 +92,38 @@ ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, Native
         argmax_offer(&argmax[1], lanes_sub(extra, area));
     }
     float base = (float)v_dot(left, from);
-    for (int i = 0; i < 2; i++) sides[i] = argmax_result(&argmax[i]);
-    sides[0].score -= base;
-    sides[1].score += base;
+    for (int i = 0; i < 2; i++) beside[i] = argmax_result(&argmax[i]);
+    beside[0].score -= base;
+    beside[1].score += base;
 }
 
-/* The best fourth corner beyond the two other edges of the triangle. `side` is the third corner's, of the first edge.
- */
+/* The best fourth corner beyond the two other edges of the triangle. The third corner is to the `right` of the first
+ * edge, or else to its left. */
 NEVER_INLINE Maximum beyond_other_edges(const Choice *choice, NativeVec3 first, NativeVec3 second, NativeVec3 third,
-                                        int side)
+                                        int right)
 {
     Maximum one[2];
     Maximum other[2];
     farthest_beside(choice, first, third, one);
     farthest_beside(choice, third, second, other);
-    return one[side].score > other[side].score ? one[side] : other[side];
+    return one[right].score > other[right].score ? one[right] : other[right];
 }
 
 /* Picks up to three contacts to go with the deepest one, in order of importance. Returns how many. */
 ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int picked[MAX_CONTACTS - 1])
 {
     float spacing = choice->candidates->spacing;
-    Maximum far = farthest_from(choice, lanes3_of(deepest)), sides[2];
+    Maximum far = farthest_from(choice, lanes3_of(deepest)), beside[2];
     if (far.score <= spacing * spacing) return 0;
     NativeVec3 second = candidate_at(choice->candidates, picked[0] = index_of_max(far));
-    farthest_beside(choice, deepest, second, sides);
+    farthest_beside(choice, deepest, second, beside);
     float min_area = spacing * sqrtf(far.score);
-    int side = sides[1].score > sides[0].score;
-    if (sides[side].score <= min_area) return 1;
-    picked[1] = index_of_max(sides[side]);
-    Maximum fourth = sides[1 - side];
-    if (fourth.score <= max(LOPSIDED * sides[side].score, min_area)) {
-        Maximum rival = beyond_other_edges(choice, deepest, second, candidate_at(choice->candidates, picked[1]), side);
+    int right = beside[1].score > beside[0].score;
+    if (beside[right].score <= min_area) return 1;
+    picked[1] = index_of_max(beside[right]);
+    Maximum fourth = beside[1 - right];
+    if (fourth.score <= max(LOPSIDED * beside[right].score, min_area)) {
+        Maximum rival = beyond_other_edges(choice, deepest, second, candidate_at(choice->candidates, picked[1]), right);
         fourth = rival.score > fourth.score ? rival : fourth;
     }
     picked[2] = index_of_max(fourth);
@@ -158,5 +159,6 @@ ALWAYS_INLINE int pick_others(const Candidates *candidates, NativeVec3 axis, Nat
     while (spare_gap > 0 && count < MAX_POINTS - 1 &&
            (picked[count] = pick_spare(candidates, deepest, picked, count, spare_gap)) >= 0)
         count++;
+    ASSERT(count < MAX_POINTS);
     return count;
 }

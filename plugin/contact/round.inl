@@ -264,6 +264,7 @@ NEVER_INLINE void gather_round_candidates(RoundPatch *patch, int own, bool is_ly
     int room = blocks_for(2 * patch->support.outline.count + 8);
     patch->positions = (VecBlock *)patch->query->scratch;
     patch->depths = (float *)(patch->positions + room);
+    ASSERT(is_in_scratch(patch->query, patch->depths + (ptrdiff_t)LANES * room));
     for (ptrdiff_t i = 0; i < room; i++) {
         lanes3_store(&patch->positions[i], (Lanes3){lanes_splat(0), lanes_splat(0), lanes_splat(0)});
         lanes_store(patch->depths + i * LANES, lanes_splat(LANES_LOWEST));

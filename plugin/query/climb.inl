@@ -1,12 +1,12 @@
 /* The climb to a locally best axis, and the proof that it is the best of all.
  *
- * Drop the origin onto the plane of a facet of the Minkowski difference. If it lands beyond a side of
- * the facet, the neighbour across that side is less deep, so step there. Every side is an edge of one
- * hull plus a vertex of the other, and the step turns the axis about that edge. */
+ * Drop the origin onto the plane of a facet of the Minkowski difference. That point is the witness. If it
+ * lands beyond a boundary of the facet, the neighbour across that boundary is less deep, so step there. Every boundary
+ * is an edge of one hull plus a vertex of the other, and the step turns the axis about that edge. */
 #pragma once
 #include "query/support.inl"
 
-/* The side of a facet that the witness lies farthest beyond. */
+/* The boundary of a facet that the witness lies farthest beyond. */
 typedef struct {
     int own, edge; /* the edge to turn about, and its hull */
     int face;      /* where the turn ends at the latest */
@@ -45,7 +45,7 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
            inverse_b = b->inverse_lengths[axis->features.index[1]];
     if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < PARALLEL_SQUARED) return false;
 
-    /* Both centres are inside their hulls, so the right sign makes the two reaches add up above zero. */
+    /* Both centres are inside their hulls, so the right sign makes the two extents add up above zero. */
     double extent = v_dot(across, starts), inverse_squared = 1 / squared, area = sqrt(squared);
     double scale = copysign(area * inverse_squared, extent);
     axis->normal[0] = v_scaled(across, scale);
@@ -58,13 +58,18 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     double inset_a = min(along[0], 1 - along[0]) * inverse_b, inset_b = min(along[1], 1 - along[1]) * inverse_a;
     axis->inset = area * min(inset_a, inset_b);
 
-    int own = inset_a<inset_b, end = along[1 - own]> 0.5;
+    /* A witness near an end of one edge leaves by the boundary that is the other edge plus that end. */
+    int own = inset_a < inset_b;
+    int end = along[1 - own] > 0.5;
     *exit = (Exit){own, axis->features.index[own], edge[own]->half[(extent < 0) ^ end].face,
                    edge[1 - own]->half[end].vertex};
     return true;
 }
 
-/* The spoke that comes level first has the most rise to come for the fall that it starts with. */
+/* While the axis turns from one direction to another, a vertex stays the support until one of its edges (its spokes)
+ * stops falling along the axis. A spoke's slope changes linearly between `from` and `to`, so it is zero after the share
+ * fall / (fall + rise) of the way. The first to get there has the greatest rise / fall, and that ratio is returned in
+ * place of a slope. If it is not positive, no spoke comes level during the turn. */
 ALWAYS_INLINE Spoke first_level_spoke(const SpokeBlock *block, Lanes3 from, Lanes3 to)
 {
     Lanes3 direction = lanes3_load(&block->direction);
@@ -107,7 +112,7 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
 
 ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
 {
-    int own = axis->features.kind[0] == FACE, vertex = axis->features.index[own]; /* the vertex's side */
+    int own = axis->features.kind[0] == FACE, vertex = axis->features.index[own]; /* of the hull that has the vertex */
     /* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
     axis->witness[own] = axis->inset > 0
                              ? v_add_scaled(vertex_of(query->hull[own], vertex), axis->normal[own], -axis->depth)
@@ -133,7 +138,7 @@ static bool climb(const Query *query, int steps, Axis *axis)
 }
 
 /* Whether no other direction is less deep. The facet holds a disc around the witness, which rules out
- * a cone of half angle t around the axis, where tan(t / 2) = margin / depth. The inscribed spheres rule
+ * a cone of half angle t around the axis, where tan(t / 2) = inset / depth. The inscribed spheres rule
  * out all but a cap around the line between the centres. The cone must cover the cap. */
 ALWAYS_INLINE bool is_proven(const Query *query, const Axis *axis)
 {

@@ -1,6 +1,6 @@
 /* Lists the faces and edges of one hull that could still beat the best axis.
  *
- * Along a normal of this hull, the other hull reaches at least as deep as anything inside it does. Two
+ * Along a normal of this hull, the other hull overlaps at least as deeply as anything inside it does. Two
  * such things serve: its inscribed sphere (P. Terdiman; for edges, E. Catto) and the best axis's witness
  * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
 #pragma once
@@ -106,8 +106,9 @@ NEVER_INLINE int list_all(int count, int32_t *list)
     return count;
 }
 
-/* `other_extent` is the least that the other hull reaches from its centre, along the axes in question.
- * The list needs room for twice the entries, and a block more. */
+/* `other_extent` is the least extent of the other hull from its centre, along the axes in question. The list lies in
+ * the query's scratch, and needs room for all entries and a block more. The scratch after that is overwritten with a
+ * number for each block, so nothing there may be in use. */
 ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, double other_extent, const Axis *best,
                                  int32_t *list)
 {
@@ -120,9 +121,10 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
     const int32_t *blocks = all_blocks;
     int block_count = blocks_for(total), last = block_count - 1;
     if (block_count > FEW_BLOCKS) {
-        blocks = list + total + LANES;
-        block_count =
-            list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, list + total + LANES);
+        int32_t *spare = list + total + LANES;
+        ASSERT(is_in_scratch(query, spare + block_count));
+        blocks = spare;
+        block_count = list_blocks(kind == FACE ? hull->face_cones : hull->edge_cones, block_count, &sphere, spare);
     }
     MoreBalls more;
     more.made = false;
@@ -137,5 +139,6 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
             *next++ = LANES * batch.blocks[block_of(bit)] + lane_of(bit);
         }
     }
+    ASSERT(next - list <= total && is_in_scratch(query, next + LANES));
     return (int)(next - list);
 }

@@ -59,6 +59,11 @@ typedef struct {
     Lanes squared, depth, crossing;
 } Crossings;
 
+/* A lane's arc holds the directions x mid + y tangent. The one that is square to the single edge has (x, y) in
+ * proportion to (on_tangent, -on_mid), in either sense. We want the sense that points into the lanes' hull, where x is
+ * negative. So x is -|on_tangent|, which is on_tangent with its sign bit set, and y is on_mid, negated wherever
+ * on_tangent was negative already: an exclusive or with that sign bit. A direction is on an arc of half angle h if
+ * |y| cos h < x sin h. For the lanes both terms are negated, since the axis is the negative of their direction. */
 ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 {
     const Lanes sign = lanes_splat(-0.0f);
@@ -79,6 +84,7 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
                        lanes_and(on_lanes, on_single)};
 }
 
+/* Keeps the order of numbers, so depths can be compared without a root. */
 ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
@@ -97,10 +103,11 @@ NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *pa
 
 ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2], Axis *best)
 {
-    /* The side that wastes fewer lanes goes into them. */
+    /* The list that wastes fewer lanes goes into them, and the edges of the other are taken singly. */
     int own =
         blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
     const EdgeList packed = lists[own], singles = lists[1 - own];
+    ASSERT(packed.count > 0 && singles.count > 0);
     const ArcBlock *other = query->hull[1 - own]->tables.arcs;
     FloatBasis basis;
     float_basis(&basis, query->into[1 - own].basis);

@@ -1,4 +1,4 @@
-/* What the search shares with the layers around it. Hull A is side 0 and hull B is side 1. */
+/* What the search shares with the layers around it. Hull A has the index 0, and hull B the index 1. */
 #ifndef ODESAT_QUERY_FEATURES_H
 #define ODESAT_QUERY_FEATURES_H
 

@@ -1,8 +1,12 @@
 /* Two hulls in a relative pose, and the answers that the search gives about them.
  *
- * A direction's depth is how far the hulls overlap along it; a negative depth is a gap. The search wants
- * the direction of least depth. */
+ * A direction's depth is how far the hulls overlap along it; a negative depth is a gap. The search wants the direction
+ * of least depth. That is the normal of a facet of their Minkowski difference, and a facet is made by a face of one
+ * hull and a vertex of the other, or by an edge of each.
+ *
+ * Most functions work for either hull: `own` is the index of the one in hand, and `1 - own` that of the other. */
 #pragma once
+#include "base/assertions.h"
 #include "base/counters.h"
 #include "query/features.h"
 #include "shape/indexes.h"
@@ -19,7 +23,7 @@ typedef struct {
 } Placement;
 
 typedef struct {
-    Placement into[2];   /* from the other hull's frame into this side's */
+    Placement into[2];   /* from the other hull's frame into this one's */
     const Hull *hull[2]; /* A is at least as large as B */
     double tolerance;    /* a quarter of the contract's band */
 
@@ -29,7 +33,8 @@ typedef struct {
 
 typedef struct {
     NativeVec3 normal[2]; /* the axis, out of each hull, in that hull's frame */
-    /* A real point of the other hull, in each side's frame. If margin > 0, they face each other along the axis. */
+    /* In each hull's frame, a real point of the other. If the inset is positive, they face each other along the axis.
+     */
     NativeVec3 witness[2];
     double depth;
     double inset; /* how far inside its facet the witness lies */
@@ -68,6 +73,13 @@ ALWAYS_INLINE void complete_query(Query *query, Counters *counters, char *scratc
     query->scratch = scratch;
 }
 
+/* For assertions. */
+static inline bool is_in_scratch(const Query *query, const void *end)
+{
+    return (size_t)((const char *)end - query->scratch) <=
+           scratch_bytes_for(query->hull[0]) + scratch_bytes_for(query->hull[1]);
+}
+
 ALWAYS_INLINE NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
 ALWAYS_INLINE NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
 ALWAYS_INLINE NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
@@ -75,7 +87,7 @@ ALWAYS_INLINE NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
     return v_combine_parts(basis, v->x, v->y, v->z);
 }
 
-/* A point of the other hull, in one side's frame. */
+/* A point of the other hull, in the own hull's frame. */
 ALWAYS_INLINE NativeVec3 point_into(const Query *query, int own, NativeVec3 point)
 {
     return v_add(v_combine(query->into[own].basis, point), query->into[own].position);

@@ -29,7 +29,7 @@ ALWAYS_INLINE int guess_face(const Query *query)
     return index_of_max(argmax_result(&argmax));
 }
 
-/* Whether an edge's two faces lie on opposite sides of square to the other hull's edge. */
+/* Whether an edge's arc crosses the great circle of directions that are square to the other hull's edge. */
 ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 {
     const Hull *hull = query->hull[own], *other = query->hull[1 - own];
@@ -61,7 +61,7 @@ ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Feature
                  other->cube_map_size ? climb_support(other, inward) : scan_support(other, inward));
 }
 
-/* A winning axis lies on one of these arcs, where the hull reaches farther than its inscribed sphere. */
+/* A winning axis lies on one of these arcs, where the hull extends farther than its inscribed sphere. */
 ALWAYS_INLINE double min_extent(const Hull *hull, const EdgeList *list)
 {
     float least = INFINITY;
@@ -77,7 +77,7 @@ static void search_edges(const Query *query, Axis *best)
     char *scratch = query->scratch;
     EdgeList lists[2];
     double other_extent = query->hull[1]->inner_radius;
-    for (int own = 0; own < 2; own++) {
+    for (int own = 0; own < 2; own++) { /* each list is carved only after the one before is complete */
         require_arcs(query->hull[own]);
         lists[own].edges = carve(&scratch, query->hull[own]->edge_count + LANES, sizeof(int32_t));
         lists[own].count = list_survivors(query, own, EDGE, other_extent, best, lists[own].edges);
@@ -152,6 +152,7 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
 /* `last` is null, or the features of a call in nearly the same pose. */
 ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
 {
+    ASSERT(query->hull[0]->size >= query->hull[1]->size);
     if (last && last->kind[0] == VERTEX && last->kind[1] == VERTEX) last = NULL;
     if (is_small_and_deep(query)) {
         direct_search(query, best);

@@ -114,6 +114,7 @@ static void walk_arc(Walk *walk, int32_t *deepest)
 static void walk_arcs(const Query *query, int own, const EdgeList *list, char *scratch, Axis *best)
 {
     int32_t *deepest = (int32_t *)scratch; /* the other hull's vertex for each face, once it is known */
+    ASSERT(is_in_scratch(query, deepest + query->hull[own]->face_count));
     memset(deepest, -1, (size_t)query->hull[own]->face_count * sizeof *deepest);
     Walk walk = {.query = query, .own = own, .best = best};
     for (int i = 0; i < list->count && best->depth > -query->tolerance; i++) {
