@@ -53,13 +53,14 @@ typedef struct {
     bool flatten; /* a candidate's depth is its height along the axis, which is no span */
 } Choice;
 
-/* What is added to a score: a little for depth, so that the deeper point wins a near tie. */
+/* What is added to a score: a little less for less depth, so that the deeper point wins a near tie. Rounding can make a
+ * candidate deeper than the deepest, which must not pass for distance. */
 ALWAYS_INLINE Lanes handicap(const Choice *choice, Lanes depth)
 {
-    return lanes_where(
-        lanes_at_least(depth, lanes_splat(choice->touching)),
-        lanes_mul(lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest)),
-                  lanes_splat(choice->candidates->spacing)));
+    Lanes touching = lanes_splat(choice->touching);
+    Lanes shortfall = lanes_sub(lanes_max(depth, touching), lanes_splat(choice->deepest));
+    return lanes_where(lanes_at_least(depth, touching),
+                       lanes_mul(lanes_min(shortfall, lanes_splat(0)), lanes_splat(choice->candidates->spacing)));
 }
 
 ALWAYS_INLINE Maximum farthest_from(const Choice *choice, Lanes3 point)
