@@ -14,7 +14,8 @@ int main(void)
     dWorldSetAutoDisableFlag(world, 1);
     dJointGroupID joints = dJointGroupCreate(0);
     dBodyID body = dBodyCreate(world);
-    dGeomID ground = dCreatePlane(0, 0, 0, 1, 0), geom = odesat_hull_create_geom(hull, 0);
+    dGeomID ground = dCreatePlane(0, 0, 0, 1, 0);
+    dGeomID geom = odesat_hull_create_geom(hull, 0);
     dMass mass;
     odesat_hull_mass(hull, 500, &mass);
     dBodySetMass(body, &mass);

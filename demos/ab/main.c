@@ -102,7 +102,8 @@ int main(int argc, char **argv)
         printf("{\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [\n", odesat_version(), odesat_get_option("simd"));
 
     Trial trials[RECIPE_COUNT];
-    int count = 0, status = 0;
+    int count = 0;
+    int status = 0;
     for (int i = 0; i < RECIPE_COUNT; i++) {
         if (!(request.scenes >> i & 1)) continue;
         const Trial *trial = &trials[count];

@@ -17,8 +17,9 @@ static void write_hull(FILE *out, const Hull *hull, const Mat3 *rotation)
     fputs("{\"faces\":[", out);
     for (int i = 0; i < hull->face_count; i++) {
         Polygon ring = polygon_of(hull, i);
-        const float *x = polygon_row(ring, POLYGON_CORNER), *y = polygon_row(ring, POLYGON_CORNER + 1),
-                    *z = polygon_row(ring, POLYGON_CORNER + 2);
+        const float *x = polygon_row(ring, POLYGON_CORNER);
+        const float *y = polygon_row(ring, POLYGON_CORNER + 1);
+        const float *z = polygon_row(ring, POLYGON_CORNER + 2);
         for (int k = 0; k < ring.count; k++)
             write_vector(out, k ? "," : i ? ",[" : "[", rotate(rotation, (Vec3){x[k], y[k], z[k]}));
         fputc(']', out);
@@ -52,7 +53,8 @@ static void write_culling(FILE *out)
     Prepared prepared = prepared_of(cloud);
     const Hull *hull = prepared.hull;
     char *scratch = must_allocate(2, scratch_bytes_for(hull));
-    Pose still = pose_at((Vec3){0, 0, 0}), moving = random_pose(&random, 0);
+    Pose still = pose_at((Vec3){0, 0, 0});
+    Pose moving = random_pose(&random, 0);
     for (int side = 0; side < 2; side++) {
         fputs(side ? "," : "{\"hulls\":[", out);
         write_hull(out, hull, side ? &moving.rotation : &still.rotation);

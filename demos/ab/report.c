@@ -71,8 +71,9 @@ static double counter_of(const Run *run, const char *name)
 
 static void print_counters(const Run *run)
 {
-    double calls = counter_of(run, "calls"), planes = counter_of(run, "plane_calls"),
-           pairs = max(calls - planes, 1) / 100;
+    double calls = counter_of(run, "calls");
+    double planes = counter_of(run, "plane_calls");
+    double pairs = max(calls - planes, 1) / 100;
     printf("  odesat (%s): %.0f calls, %.0f with a box, %.0f with a plane\n", odesat_get_option("simd"), calls,
            counter_of(run, "box_calls"), planes);
     printf("    bounding spheres apart %.1f%%, points alone %.1f%%, recycled %.1f%%, cache hits %.1f%%, climbed "
@@ -173,7 +174,8 @@ static void write_film(FILE *out, const Run *run, int parts)
 
 static void write_shape(FILE *out, const odesat_hull *hull)
 {
-    unsigned points, faces;
+    unsigned points;
+    unsigned faces;
     const dReal *p = odesat_hull_points(hull, &points);
     odesat_hull_planes(hull, &faces);
     fputs("{\"points\":[", out);
@@ -189,7 +191,8 @@ static void write_shape(FILE *out, const odesat_hull *hull)
 /* Returns the number of parts. A shape is written with the first part that has it. */
 static int write_stage(FILE *out, const Scene *scene)
 {
-    int parts[FILM_PARTS], count = filmed_parts(scene, parts);
+    int parts[FILM_PARTS];
+    int count = filmed_parts(scene, parts);
     fprintf(out, ", \"focus\": %g, \"extent\": %g, \"figures\": [", scene->focus.z, scene->extent);
     for (int i = 0; i < FIGURE_COUNT; i++)
         fprintf(out, "%s[\"%s\",\"%s\",%d]", i ? "," : "", FIGURES[i].key, FIGURES[i].heading, FIGURES[i].decimals);
@@ -231,7 +234,8 @@ void write_trial_json(FILE *out, const Trial *trial, bool for_page)
     const Recipe *recipe = &trial->recipe;
     fprintf(out, "{\"scene\": \"%s\", \"summary\": \"%s\", \"bodies\": %d, \"steps\": %d, \"ground\": \"%s\"",
             recipe->name, recipe->summary, recipe->bodies, recipe->steps, ground_of(trial));
-    int parts = for_page ? write_stage(out, &trial->scene) : 0, written = 0;
+    int parts = for_page ? write_stage(out, &trial->scene) : 0;
+    int written = 0;
     fputs(", \"runs\": [", out);
     for (Contender contender = STOCK_LIBCCD; contender < CONTENDERS; contender++) {
         if (!trial->runs[contender]) continue;

@@ -65,7 +65,9 @@ static void add_walls(Scene *scene, double half_width, double height)
 /* Layers of side by side cells, centred on the z axis, from z = 0 up. */
 static Vec3 grid_cell(int index, int side, double spacing)
 {
-    int column = index % side, row = index / side % side, layer = index / (side * side);
+    int column = index % side;
+    int row = index / side % side;
+    int layer = index / (side * side);
     return scaled((Vec3){column - (side - 1) / 2.0, row - (side - 1) / 2.0, layer + 0.5}, spacing);
 }
 
@@ -107,10 +109,13 @@ static void build_washer(Scene *scene)
 {
     enum { SEGMENTS = 20 };
     int side = (int)ceil(cbrt(scene->bodies));
-    double half_depth = 0.45 * side + 0.1, radius = 1.5 * half_depth + 0.8, slant = tan(PI / SEGMENTS);
+    double half_depth = 0.45 * side + 0.1;
+    double radius = 1.5 * half_depth + 0.8;
+    double slant = tan(PI / SEGMENTS);
     Cloud segment = cloud_box((Vec3){0.25, half_depth, 1});
     for (int i = 0; i < 8; i++) segment.points[i].z *= (radius + 0.25 + segment.points[i].x) * slant;
-    int shell = add_shape(scene, segment), paddle = add_shape(scene, cloud_box((Vec3){0.3, half_depth, 0.1}));
+    int shell = add_shape(scene, segment);
+    int paddle = add_shape(scene, cloud_box((Vec3){0.3, half_depth, 0.1}));
     int lid = add_shape(scene, cloud_box((Vec3){radius + 0.5, 0.5, radius + 0.5}));
     dReal middle[3];
     odesat_hull_center(scene->shapes[shell], middle);
@@ -128,8 +133,9 @@ static void build_washer(Scene *scene)
 
 static void build_stacks(Scene *scene, const char *name, double height, int storeys)
 {
-    int shape = add_shape(scene, cloud_named(name, NULL)), stacks = (scene->bodies + storeys - 1) / storeys,
-        side = (int)ceil(sqrt(stacks));
+    int shape = add_shape(scene, cloud_named(name, NULL));
+    int stacks = (scene->bodies + storeys - 1) / storeys;
+    int side = (int)ceil(sqrt(stacks));
     for (int i = 0; i < scene->bodies; i++) {
         Vec3 place = add_scaled(grid_cell(i / storeys, side, 2.5), random_direction(&scene->random), 0.03);
         place.z = height * (i % storeys + 0.5);
@@ -168,7 +174,8 @@ static void shatter(Scene *scene, Cloud cloud, int pieces) /* NOLINT(misc-no-rec
     dReal c[3];
     odesat_hull_center(hull, c);
     odesat_hull_destroy(hull);
-    Vec3 center = {c[0], c[1], c[2]}, normal = Z;
+    Vec3 center = {c[0], c[1], c[2]};
+    Vec3 normal = Z;
     if (pieces == 1) {
         add_body(scene, add_shape(scene, cell), pose_at(center));
         return;

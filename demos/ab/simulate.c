@@ -87,8 +87,10 @@ static const Solid *solid_for(const Scene *scene, Solid *solids, const Part *par
 static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meeting, double *band)
 {
     int plane_first = part_of(meeting->geoms[0])->shape < 0;
-    const Part *a = part_of(meeting->geoms[plane_first]), *b = part_of(meeting->geoms[!plane_first]);
-    const Solid *solid = solid_for(scene, solids, a), *other = b->shape < 0 ? solid : solid_for(scene, solids, b);
+    const Part *a = part_of(meeting->geoms[plane_first]);
+    const Part *b = part_of(meeting->geoms[!plane_first]);
+    const Solid *solid = solid_for(scene, solids, a);
+    const Solid *other = b->shape < 0 ? solid : solid_for(scene, solids, b);
     Pose pose = get_pose(a->geom);
     *band = band_of(solid, other);
     if (b->shape >= 0) {
@@ -107,7 +109,8 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
     int stride = meetings->count / SAMPLED_PAIRS + 1;
     for (int i = run->frame_count % stride; i < meetings->count; i += stride) {
         const Meeting *meeting = &meetings->items[i];
-        double band, depth = exact_depth(job->scene, solids, meeting, &band);
+        double band;
+        double depth = exact_depth(job->scene, solids, meeting, &band);
         run->sampled++;
         if (depth <= band) continue;
         run->overlaps++;
@@ -122,7 +125,9 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
 static void film(const Job *job, const Meetings *meetings)
 {
     Frame *frame = &job->run->film[job->run->frame_count];
-    int parts[FILM_PARTS], count = filmed_parts(job->scene, parts), stride = meetings->count / (2 * FILM_CONTACTS) + 1;
+    int parts[FILM_PARTS];
+    int count = filmed_parts(job->scene, parts);
+    int stride = meetings->count / (2 * FILM_CONTACTS) + 1;
     frame->step = job->run->steps;
     for (int i = 0; i < count; i++) {
         dGeomID geom = job->scene->parts[parts[i]].geom;
@@ -212,7 +217,8 @@ void simulate(const Job *job)
     Solid *solids = must_allocate((size_t)job->scene->shape_count, sizeof *solids);
     dJointGroupID joints = dJointGroupCreate(0);
     Run *run = job->run;
-    double start = now_seconds(), next_progress = isatty(STDERR_FILENO) ? 1 : 5;
+    double start = now_seconds();
+    double next_progress = isatty(STDERR_FILENO) ? 1 : 5;
     run->outcome = ABORTED;
     while (run->steps < job->recipe->steps && run->step_seconds < job->seconds_allowed) {
         alarm(SECONDS_TO_HANG);
@@ -244,7 +250,8 @@ void replay(const Job *job)
 {
     enum { SCATTER = 1000003 }; /* a prime above any number of steps */
     Meetings meetings = {0};
-    double seconds = 0, calls = 0;
+    double seconds = 0;
+    double calls = 0;
     for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++)
         if (part->role == ROLE_DRIVEN) { /* each is placed on its own */
             dGeomClearOffset(part->geom);

@@ -17,8 +17,10 @@ static Run *current_run;
 
 int filmed_parts(const Scene *scene, int parts[FILM_PARTS])
 {
-    int count = 0, room = FILM_PARTS - (scene->part_count - scene->bodies), stride = (scene->bodies + room - 1) / room,
-        seen = 0;
+    int count = 0;
+    int room = FILM_PARTS - (scene->part_count - scene->bodies);
+    int stride = (scene->bodies + room - 1) / room;
+    int seen = 0;
     for (int i = 0; i < scene->part_count; i++)
         if (scene->parts[i].role == ROLE_FREE ? seen++ % stride == 0 : scene->parts[i].role != ROLE_GROUND)
             parts[count++] = i;

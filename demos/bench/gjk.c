@@ -31,7 +31,9 @@ static Simplex nearest_on_edge(Vec3 a, Vec3 b)
 
 static Simplex nearest_on_triangle(Vec3 a, Vec3 b, Vec3 c)
 {
-    Vec3 ab = sub(b, a), ac = sub(c, a), normal = cross(ab, ac);
+    Vec3 ab = sub(b, a);
+    Vec3 ac = sub(c, a);
+    Vec3 normal = cross(ab, ac);
     if (dot(cross(normal, ac), a) <= 0 && dot(ac, a) < 0) return nearest_on_edge(a, c);
     if (dot(cross(normal, ac), a) <= 0 || dot(cross(ab, normal), a) <= 0) return nearest_on_edge(a, b);
     return (Simplex){{a, b, c}, 3, scaled(normal, dot(normal, a) / dot(normal, normal))};
@@ -41,7 +43,9 @@ static Simplex nearest_on_tetrahedron(Vec3 a, const Vec3 base[3])
 {
     Simplex best = {.count = 4};
     for (int i = 0; i < 3; i++) {
-        Vec3 b = base[i], c = base[(i + 1) % 3], normal = cross(sub(b, a), sub(c, a));
+        Vec3 b = base[i];
+        Vec3 c = base[(i + 1) % 3];
+        Vec3 normal = cross(sub(b, a), sub(c, a));
         if (dot(normal, a) * dot(normal, sub(base[(i + 2) % 3], a)) < 0) continue; /* the origin is behind it */
         Simplex side = nearest_on_triangle(a, b, c);
         if (best.count == 4 || dot(side.nearest, side.nearest) < dot(best.nearest, best.nearest)) best = side;

@@ -48,7 +48,8 @@ static void run_section(const Section *section, const Request *request, bool jso
     if (json) printf(",\n\"%s\": ", section->name);
     else printf("%s: %s\n", section->name, section->summary);
     Table table = table_begin(stdout, json, section->columns);
-    char shape[64], name[64];
+    char shape[64];
+    char name[64];
     for (const char *shapes = request->shapes ? request->shapes : section->shapes; next_item(&shapes, shape);) {
         Workload work = workload_open(shape, request->seed);
         if (!section->regimes) section->run(request, &work, (const char *[]){shape, NULL}, &table);

@@ -97,7 +97,9 @@ static dContactGeom contact_at(const Workload *work, Pose pose)
 /* The depth is a concave function of the way gone, so Newton's method closes in after one step. */
 static Pose slide_to_depth(const Workload *work, Pose pose, Vec3 direction, double depth)
 {
-    double inside = 0, outside = 200, way = 0;
+    double inside = 0;
+    double outside = 200;
+    double way = 0;
     for (int i = 0; i < 60; i++) {
         pose.position = scaled(direction, way);
         dContactGeom c = contact_at(work, pose);
@@ -112,8 +114,10 @@ static Pose slide_to_depth(const Workload *work, Pose pose, Vec3 direction, doub
 
 static Pose largest_face_down(Workload *work)
 {
-    unsigned count, most = 0;
-    const dReal *plane = odesat_hull_planes(work->hulls[0], &count), *best = plane;
+    unsigned count;
+    unsigned most = 0;
+    const dReal *plane = odesat_hull_planes(work->hulls[0], &count);
+    const dReal *best = plane;
     for (const unsigned *polygon = odesat_hull_polygons(work->hulls[0]); count-- > 0;
          polygon += *polygon + 1, plane += 4)
         if (*polygon > most) most = *polygon, best = plane;
@@ -199,7 +203,8 @@ Timed timed_collider(Contender contender)
 
 static int by_value(const void *left, const void *right)
 {
-    double a = *(const double *)left, b = *(const double *)right;
+    double a = *(const double *)left;
+    double b = *(const double *)right;
     return (a > b) - (a < b);
 }
 
@@ -220,7 +225,8 @@ static void leave_ode(int code, const char *format, va_list arguments)
 /* The last set runs first and untimed, so that hulls are prepared. A slow entry stops early. */
 static double time_sets(const Workload *work, const Timed *timed)
 {
-    double seconds[SETS], spent = 0;
+    double seconds[SETS];
+    double spent = 0;
     workload_place(work, SETS - 1);
     timed->run(timed, work, SETS - 1);
     int set = 0;

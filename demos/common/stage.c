@@ -87,7 +87,8 @@ void set_pose(dGeomID geom, Pose pose)
 
 Pose get_pose(dGeomID geom)
 {
-    const dReal *r = dGeomGetRotation(geom), *p = dGeomGetPosition(geom);
+    const dReal *r = dGeomGetRotation(geom);
+    const dReal *p = dGeomGetPosition(geom);
     return (Pose){{{{r[0], r[1], r[2]}, {r[4], r[5], r[6]}, {r[8], r[9], r[10]}}}, {p[0], p[1], p[2]}};
 }
 

@@ -27,9 +27,12 @@ static bool stopped;
 
 static void describe(long frame)
 {
-    double height = 0, spread = 0, speed = 0;
+    double height = 0;
+    double spread = 0;
+    double speed = 0;
     for (int i = 0; i < drawn.count; i++) {
-        const double *p = drawn.positions[i], *q = i < before.count ? before.positions[i] : p;
+        const double *p = drawn.positions[i];
+        const double *q = i < before.count ? before.positions[i] : p;
         height += p[2] / drawn.count;
         spread += hypot(p[0], p[1]) / drawn.count;
         speed += FRAMES_A_SECOND * hypot(hypot(p[0] - q[0], p[1] - q[1]), p[2] - q[2]) / drawn.count;
@@ -42,8 +45,11 @@ static void describe(long frame)
 void dsSimulationLoop(int argc, char **argv, int width, int height, const Callbacks *demo)
 {
     (void)argc, (void)argv, (void)width, (void)height;
-    const char *count = getenv("DEMO_FRAMES"), *keys = getenv("DEMO_KEYS");
-    long frames = count ? strtol(count, NULL, 10) : 600, key_count = keys ? (long)strlen(keys) : 0, pressed = 0;
+    const char *count = getenv("DEMO_FRAMES");
+    const char *keys = getenv("DEMO_KEYS");
+    long frames = count ? strtol(count, NULL, 10) : 600;
+    long key_count = keys ? (long)strlen(keys) : 0;
+    long pressed = 0;
     long key_frames = key_count * FRAMES_A_KEY < frames ? key_count * FRAMES_A_KEY : frames;
     if (demo->start) demo->start();
     for (long frame = 0; frame < frames && !stopped; frame++) {

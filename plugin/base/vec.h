@@ -68,7 +68,9 @@ ALWAYS_INLINE Vec3 unit(Vec3 a)
  * (Duff et al., "Building an Orthonormal Basis, Revisited", 2017). */
 ALWAYS_INLINE Mat3 frame_around(Vec3 n)
 {
-    double sign = copysign(1, n.z), a = -1 / (sign + n.z), b = n.x * n.y * a;
+    double sign = copysign(1, n.z);
+    double a = -1 / (sign + n.z);
+    double b = n.x * n.y * a;
     return (Mat3){{{1 + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n}};
 }
 

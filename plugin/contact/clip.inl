@@ -42,7 +42,8 @@ ALWAYS_INLINE NativeVec3 center_of_b(const Query *query, int own) { return v_sca
 
 ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const SupportingFace *support, Target *target)
 {
-    NativeVec3 center = center_of_b(query, support->own), normal = normal_of(support->face);
+    NativeVec3 center = center_of_b(query, support->own);
+    NativeVec3 normal = normal_of(support->face);
     double stretch = 1 / support->cosine;
     v_store_floats(target->shift, v_sub(query->into[support->own].position, center));
     v_store_floats(target->center, center);
@@ -77,11 +78,15 @@ ALWAYS_INLINE Lanes beyond(const Target *target, ptrdiff_t side, float slack, La
 ALWAYS_INLINE void cut_edges(const Target *target, const float *corners, ptrdiff_t stride, int count, float slack,
                              VecBlock *positions, float *depths)
 {
-    const Lanes zero = lanes_splat(0), lift = lanes_splat(target->lift);
-    Dropped start = drop(target, lanes3_rows(corners, stride)), end = drop(target, lanes3_rows(corners + 1, stride));
-    Lanes head = zero, tail = zero; /* the shares of the edge that are cut off at its start and its end */
+    const Lanes zero = lanes_splat(0);
+    const Lanes lift = lanes_splat(target->lift);
+    Dropped start = drop(target, lanes3_rows(corners, stride));
+    Dropped end = drop(target, lanes3_rows(corners + 1, stride));
+    Lanes head = zero;
+    Lanes tail = zero; /* the shares of the edge that are cut off at its start and its end */
     for (ptrdiff_t side = 0; side + 1 < target->stride; side++) {
-        Lanes at_start = beyond(target, side, slack, start.landing), at_end = beyond(target, side, slack, end.landing);
+        Lanes at_start = beyond(target, side, slack, start.landing);
+        Lanes at_end = beyond(target, side, slack, end.landing);
         Lanes scale = lanes_div(lanes_splat(1),
                                 lanes_add(lanes_add(lanes_abs(at_start), lanes_splat(LANES_TINY)), lanes_abs(at_end)));
         head = lanes_max(head, lanes_mul(at_start, scale));
@@ -91,15 +96,16 @@ ALWAYS_INLINE void cut_edges(const Target *target, const float *corners, ptrdiff
     Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(MIN_SHARE)));
     Lanes3 axis = lanes3_spread(target->axis, 1);
     Lanes3 from = lanes3_add_scaled(start.point, axis, lanes_mul(start.depth, lift));
-    Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, lift)), way = lanes3_sub(to, from);
+    Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, lift));
+    Lanes3 way = lanes3_sub(to, from);
     Lanes change = lanes_sub(end.depth, start.depth);
     lanes3_store(&positions[0], lanes3_add_scaled(from, way, head));
     lanes3_store(&positions[1], lanes3_add_scaled(to, way, lanes_sub(zero, tail)));
 
     /* An end that was not cut is the next edge's start. An edge that is cut to a stub gives one point. */
     Lanes size = lanes_add(lanes_add(lanes_abs(way.x), lanes_abs(way.y)), lanes_abs(way.z));
-    Lanes is_long = lanes_above(lanes_mul(kept, size), lanes_splat(STUB_LENGTH * slack)),
-          end_cut = lanes_above(tail, zero);
+    Lanes is_long = lanes_above(lanes_mul(kept, size), lanes_splat(STUB_LENGTH * slack));
+    Lanes end_cut = lanes_above(tail, zero);
     Lanes enters = lanes_and(valid, lanes_or(lanes_or(is_long, end_cut), lanes_at_least(zero, head)));
     lanes_store(depths, lanes_where(enters, lanes_add(start.depth, lanes_mul(change, head))));
     lanes_store(depths + LANES, lanes_where(lanes_and(valid, lanes_and(is_long, end_cut)),
@@ -148,7 +154,8 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Suppo
 {
     for (int i = 0; i < candidates->block_count * LANES; i++) {
         if (candidates->depths[i] <= LANES_LOWEST) continue;
-        NativeVec3 offset = candidate_at(candidates, i), point = v_add(offset, center_of_b(query, reference->own));
+        NativeVec3 offset = candidate_at(candidates, i);
+        NativeVec3 point = v_add(offset, center_of_b(query, reference->own));
         NativeVec3 opposite = point_into(query, incident->own, point);
         double up = depth_under(query->hull[reference->own], reference, axis->normal[reference->own], point);
         double down = incident->cosine > MIN_FACING
@@ -165,9 +172,11 @@ NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const Suppo
 ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const SupportingFace *reference,
                                 const SupportingFace *incident, Candidates *candidates)
 {
-    Polygon edges = incident->outline, corners = reference->outline;
+    Polygon edges = incident->outline;
+    Polygon corners = reference->outline;
     bool can_cover = incident->cosine > NEARLY_FLAT && !incident->pointed;
-    VecBlock *positions = (VecBlock *)query->scratch, *position = positions;
+    VecBlock *positions = (VecBlock *)query->scratch;
+    VecBlock *position = positions;
     candidates->positions = positions;
     candidates->block_count = 2 * blocks_for(edges.count) + (can_cover ? blocks_for(corners.count) : 0);
     float *depths = candidates->depths = (float *)(positions + candidates->block_count);
@@ -175,7 +184,8 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Supp
     ASSERT(is_in_scratch(query, depths + (ptrdiff_t)LANES * candidates->block_count));
 
     float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
-    Target onto_reference, onto_incident;
+    Target onto_reference;
+    Target onto_incident;
     aim_at(query, axis, reference, &onto_reference);
     const float *row = polygon_row(edges, POLYGON_CORNER);
     for (int i = 0; i < edges.count; i += LANES, position += 2, depths += 2 * (ptrdiff_t)LANES)

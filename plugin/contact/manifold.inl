@@ -63,7 +63,8 @@ ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, 
 /* Whether the surfaces are more than `spare_gap` apart before any edge at the witness ends. */
 ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double spare_gap)
 {
-    double extent = axis->inset, rise = axis->depth + spare_gap;
+    double extent = axis->inset;
+    double rise = axis->depth + spare_gap;
     if (axis->features.kind[0] != EDGE)
         extent = min(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
     return (extent > 0) & (steepness * extent * extent > rise * rise);
@@ -85,7 +86,8 @@ ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
 ALWAYS_INLINE int reference_hull(const SupportingFace supports[2])
 {
-    double a = supports[0].pointed ? 0 : supports[0].cosine, b = supports[1].pointed ? 0 : supports[1].cosine;
+    double a = supports[0].pointed ? 0 : supports[0].cosine;
+    double b = supports[1].pointed ? 0 : supports[1].cosine;
     return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
 }
 
@@ -176,7 +178,8 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     int own = reference_hull(supports);
     if (own >= 0) clip_patches(query, axis, &supports[own], &supports[1 - own], &candidates);
     const NativeVec3 same[3] = {v_load(identity[0]), v_load(identity[1]), v_load(identity[2])};
-    const NativeVec3 *into_b = own ? same : query->into[1].basis, *from_b = own ? same : query->into[0].basis;
+    const NativeVec3 *into_b = own ? same : query->into[1].basis;
+    const NativeVec3 *from_b = own ? same : query->into[0].basis;
 
     Maximum deepest = deepest_candidate(&candidates);
     bool deep_enough = is_deep_enough(query, deepest.score, axis->depth);

@@ -69,7 +69,8 @@ ALWAYS_INLINE Maximum farthest_from(const Choice *choice, Lanes3 point)
     Argmax argmax = argmax_start();
     for (int i = 0; i < candidates->block_count; i++) {
         Lanes3 offset = lanes3_sub(lanes3_load(&candidates->positions[i]), point);
-        Lanes depth = depths_of(candidates, i), squared = lanes3_dot(offset, offset);
+        Lanes depth = depths_of(candidates, i);
+        Lanes squared = lanes3_dot(offset, offset);
         if (choice->flatten) {
             Lanes rise = lanes_sub(lanes_max(depth, lanes_splat(choice->touching)), lanes_splat(choice->deepest));
             squared = lanes_sub(squared, lanes_mul(rise, rise));
@@ -87,8 +88,8 @@ ALWAYS_INLINE void farthest_beside(const Choice *choice, NativeVec3 from, Native
     Lanes3 across = lanes3_of(left);
     Argmax argmax[2] = {argmax_start(), argmax_start()};
     for (int i = 0; i < candidates->block_count; i++) {
-        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i])),
-              extra = handicap(choice, depths_of(candidates, i));
+        Lanes area = lanes3_dot(across, lanes3_load(&candidates->positions[i]));
+        Lanes extra = handicap(choice, depths_of(candidates, i));
         argmax_offer(&argmax[0], lanes_add(extra, area));
         argmax_offer(&argmax[1], lanes_sub(extra, area));
     }
@@ -114,7 +115,8 @@ NEVER_INLINE Maximum beyond_other_edges(const Choice *choice, NativeVec3 first, 
 ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int picked[MAX_CONTACTS - 1])
 {
     float spacing = choice->candidates->spacing;
-    Maximum far = farthest_from(choice, lanes3_of(deepest)), beside[2];
+    Maximum far = farthest_from(choice, lanes3_of(deepest));
+    Maximum beside[2];
     if (far.score <= spacing * spacing) return 0;
     NativeVec3 second = candidate_at(choice->candidates, picked[0] = index_of_max(far));
     farthest_beside(choice, deepest, second, beside);

@@ -87,7 +87,8 @@ static void write_arrays(odesat_hull *hull, const Polyhedron *shape, Vec3 shift)
 
 static odesat_hull *hull_of(const Polyhedron *shape, bool centered)
 {
-    size_t points = (size_t)shape->vertex_count, planes = (size_t)shape->face_count;
+    size_t points = (size_t)shape->vertex_count;
+    size_t planes = (size_t)shape->face_count;
     odesat_hull *hull = calloc(1, sizeof *hull + (3 * points + 4 * planes) * sizeof(dReal) +
                                       (planes + 2 * (size_t)shape->edge_count) * sizeof(unsigned));
     if (!hull) return NULL;

@@ -50,7 +50,8 @@ static Text tidied(const char *raw)
 /* Takes a decimal point in every locale, and a decimal comma too. Returns the rest, or null. */
 static const char *read_number(Text *text, double *number)
 {
-    char *comma = strchr(text->text, ','), *rest;
+    char *comma = strchr(text->text, ',');
+    char *rest;
     if (comma) *comma = '.';
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return NULL;

@@ -47,8 +47,10 @@ static void destroy_probe(const OdeApi *ode, const GeomLayout *layout, void *geo
 
 static void probe_convex(const OdeApi *ode, GeomLayout *layout)
 {
-    static const double planes[4], points[3];
-    static const unsigned polygons[1], count = 0x5A17C3;
+    static const double planes[4];
+    static const double points[3];
+    static const unsigned polygons[1];
+    static const unsigned count = 0x5A17C3;
     const void *address = points;
     first_allocation.memory = NULL;
     void *geom = ode->dCreateConvex(NULL, planes, 0, points, 1, polygons);
@@ -108,7 +110,8 @@ NOT_SANITIZED static bool is_table(const ColliderEntry *table)
     for (int i = 0; i < ODE_CLASSES; i++) {
         if (table[(ODE_FIRST_SPACE_CLASS + 1) * ODE_CLASSES + i].function == NULL) return false;
         for (int j = 0; j < i; j++) {
-            const ColliderEntry *there = &table[i * ODE_CLASSES + j], *back = &table[j * ODE_CLASSES + i];
+            const ColliderEntry *there = &table[i * ODE_CLASSES + j];
+            const ColliderEntry *back = &table[j * ODE_CLASSES + i];
             if (there->function != back->function) return false;
             if (there->function && (there->reversed ^ back->reversed) != 1) return false;
         }
@@ -135,7 +138,8 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data)
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
         /* The table starts as zeros, so it lies behind the part that comes from the file. */
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        uintptr_t end = start + segment->p_memsz;
         uintptr_t at = (start + segment->p_filesz) / sizeof(void *) * sizeof(void *);
         for (; !hunt->table && at + sizeof(ColliderEntry[ODE_CLASSES][ODE_CLASSES]) <= end; at += sizeof(void *))
             if (is_table((const ColliderEntry *)at)) hunt->table = (ColliderEntry *)at;

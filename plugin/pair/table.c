@@ -19,7 +19,8 @@ static size_t bytes_for(uint32_t capacity) { return capacity * (sizeof(PairRecor
 static void add_slot(PairTable *table, uint32_t index)
 {
     const PairRecord *record = &table->records[index];
-    uint32_t tag = (uint32_t)(pair_hash(record->geoms[0], record->geoms[1]) >> 32), mask = 2 * table->capacity - 1;
+    uint32_t tag = (uint32_t)(pair_hash(record->geoms[0], record->geoms[1]) >> 32);
+    uint32_t mask = 2 * table->capacity - 1;
     uint32_t i = tag & mask;
     while (table->slots[i].number) i = (i + 1) & mask;
     table->slots[i] = (PairSlot){tag, index + 1};

@@ -80,20 +80,23 @@ static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_se
 /* The same in either order. */
 ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
 {
-    uint64_t x = (uintptr_t)a * UINT64_C(0x9E3779B97F4A7C15), y = (uintptr_t)b * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t x = (uintptr_t)a * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t y = (uintptr_t)b * UINT64_C(0x9E3779B97F4A7C15);
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
 ALWAYS_INLINE bool is_record_of(const PairRecord *record, const void *a, const void *b)
 {
-    const void *first = record->geoms[0], *second = record->geoms[1];
+    const void *first = record->geoms[0];
+    const void *second = record->geoms[1];
     return (((uintptr_t)first ^ (uintptr_t)second) == ((uintptr_t)a ^ (uintptr_t)b)) & ((first == a) | (first == b));
 }
 
 /* The record's index, or the count if there is none. */
 ALWAYS_INLINE uint32_t look_up(const PairTable *table, const void *a, const void *b)
 {
-    uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32), mask = 2 * table->capacity - 1;
+    uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);
+    uint32_t mask = 2 * table->capacity - 1;
     for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask)
         if (table->slots[i].tag == tag && is_record_of(&table->records[table->slots[i].number - 1], a, b))
             return table->slots[i].number - 1;

@@ -113,7 +113,8 @@ DESTRUCTOR static void report_at_exit(void)
 {
     if (!mutex_try_lock(&lock)) return; /* a thread is still colliding */
     /* The program's locale may have a decimal comma, which would spoil the lists of numbers. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t hosts = uselocale(plain);
     ods_print_verdicts();
     uselocale(hosts);
     if (plain) freelocale(plain);

@@ -70,7 +70,8 @@ static void path_of_descriptor(int file, char path[PATH_MAX])
 static void find_library(char path[PATH_MAX])
 {
     static const char *const places[] = {ODESAT_BIN_TO_LIB, "../lib"}; /* installed, and in the build tree */
-    char self[PATH_MAX], guess[2 * PATH_MAX];
+    char self[PATH_MAX];
+    char guess[2 * PATH_MAX];
     if (!realpath("/proc/self/exe", self)) fail(EXIT_LAUNCHER_FAILED, "/proc/self/exe", strerror(errno));
     *strrchr(self, '/') = '\0';
     for (int i = 0; i < 2; i++) {
@@ -86,7 +87,8 @@ static void find_library(char path[PATH_MAX])
 /* Ours goes last, since a sanitizer's runtime insists on being first. */
 static void add_to_preload(void)
 {
-    char library[PATH_MAX], *value;
+    char library[PATH_MAX];
+    char *value;
     find_library(library);
     const char *existing = getenv("LD_PRELOAD");
     if (asprintf(&value, "%s%s%s", existing ? existing : "", existing && *existing ? ":" : "", library) < 0)
@@ -108,11 +110,13 @@ static int open_progress(void)
 /* Leaves every signal blocked in the launcher, and as it was in the program. */
 static pid_t start(char **command, int failure_pipe)
 {
-    sigset_t all, inherited;
+    sigset_t all;
+    sigset_t inherited;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &inherited);
     void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
-    pid_t launcher = getpid(), child = fork();
+    pid_t launcher = getpid();
+    pid_t child = fork();
     if (child < 0) fail(EXIT_LAUNCHER_FAILED, "fork", strerror(errno));
     if (child > 0) return child;
 
@@ -136,7 +140,8 @@ static void explain_silence(int progress_file)
             "it was installed, but there were no convex pairs. No convex geom came near a convex geom, "
             "a box or a plane, or the program set a collider of its own",
     };
-    unsigned char byte, most = PROGRESS_NONE;
+    unsigned char byte;
+    unsigned char most = PROGRESS_NONE;
     while (most < PROGRESS_QUERIED && read(progress_file, &byte, 1) == 1) most = byte > most ? byte : most;
     if (most < PROGRESS_QUERIED)
         (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n", reasons[most]);
@@ -146,7 +151,9 @@ int main(int argc, char **argv)
 {
     char **command = argv + read_options(argc, argv);
     add_to_preload();
-    int progress_file = open_progress(), failure[2], error;
+    int progress_file = open_progress();
+    int failure[2];
+    int error;
     if (pipe2(failure, O_CLOEXEC) != 0) fail(EXIT_LAUNCHER_FAILED, "pipe", strerror(errno));
     pid_t child = start(command, failure[1]);
     close(failure[1]);

@@ -41,7 +41,8 @@ static AnyFunction *function_in(void *library, const char *name)
 static void *ode_in(void *scope, const char *name)
 {
     static const char here;
-    Dl_info found, ours;
+    Dl_info found;
+    Dl_info ours;
     void *function = dlsym(scope, name);
     if (!function || !dladdr(function, &found) || !dladdr(&here, &ours) || found.dli_fbase == ours.dli_fbase)
         return NULL;

@@ -22,8 +22,10 @@ static inline void report_progress(Progress progress)
     const char *path = getenv(PROGRESS_VARIABLE);
     if (!path || atomic_fetch_or(&reported, 1u << progress) >> progress & 1) return;
     /* A daemon can outlive the launcher, and by then the path may lead to another process's file. */
-    int host_error = errno, file = -1;
-    char target[sizeof expected] = "", byte = (char)progress;
+    int host_error = errno;
+    int file = -1;
+    char target[sizeof expected] = "";
+    char byte = (char)progress;
     if (readlink(path, target, sizeof target - 1) > 0 && strcmp(target, expected) == 0)
         file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (file >= 0) {

@@ -126,7 +126,8 @@ bool ods_can_compare(const Shape shapes[2])
 
 static Kind classify(const Shape shapes[2], Case *found)
 {
-    const Answer *ours = &found->answers[0], *stock = &found->answers[1];
+    const Answer *ours = &found->answers[0];
+    const Answer *stock = &found->answers[1];
     if (stock->count < 0) return ABORTED;
     if (!stock->sound) return UNSOUND;
     if (ours->count == 0 && stock->count == 0) return AGREED;

@@ -15,7 +15,9 @@ typedef struct {
 
 ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 {
-    int own = axis->features.kind[1] == FACE, index = axis->features.index[own], vertex = axis->features.index[1 - own];
+    int own = axis->features.kind[1] == FACE;
+    int index = axis->features.index[own];
+    int vertex = axis->features.index[1 - own];
     const Hull *hull = query->hull[own];
     const Face *face = &hull->faces[index];
     NativeVec3 point = axis->witness[own] = vertex_into(query, own, vertex);
@@ -33,20 +35,25 @@ ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 /* Fails if the edges are parallel. `along` says where on each edge the two come closest, from 0 to 1. */
 ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, double along[2])
 {
-    const Hull *a = query->hull[0], *b = query->hull[1];
+    const Hull *a = query->hull[0];
+    const Hull *b = query->hull[1];
     const Edge *edge[2] = {&a->edges[axis->features.index[0]], &b->edges[axis->features.index[1]]};
-    NativeVec3 start_a = vertex_of(a, edge[0]->half[0].vertex),
-               way_a = v_sub(vertex_of(a, edge[0]->half[1].vertex), start_a);
+    NativeVec3 start_a = vertex_of(a, edge[0]->half[0].vertex);
+    NativeVec3 way_a = v_sub(vertex_of(a, edge[0]->half[1].vertex), start_a);
     NativeVec3 start_b = turned(query->into[0].basis, &b->vertices[edge[1]->half[0].vertex]);
     NativeVec3 way_b = v_sub(turned(query->into[0].basis, &b->vertices[edge[1]->half[1].vertex]), start_b);
-    NativeVec3 across = v_cross(way_a, way_b), starts = v_sub(start_a, start_b),
-               between = v_sub(query->into[0].position, starts);
-    double squared = v_dot(across, across), inverse_a = a->inverse_lengths[axis->features.index[0]],
-           inverse_b = b->inverse_lengths[axis->features.index[1]];
+    NativeVec3 across = v_cross(way_a, way_b);
+    NativeVec3 starts = v_sub(start_a, start_b);
+    NativeVec3 between = v_sub(query->into[0].position, starts);
+    double squared = v_dot(across, across);
+    double inverse_a = a->inverse_lengths[axis->features.index[0]];
+    double inverse_b = b->inverse_lengths[axis->features.index[1]];
     if (squared * (inverse_a * inverse_b) * (inverse_a * inverse_b) < PARALLEL_SQUARED) return false;
 
     /* Both centres are inside their hulls, so the right sign makes the two extents add up above zero. */
-    double extent = v_dot(across, starts), inverse_squared = 1 / squared, area = sqrt(squared);
+    double extent = v_dot(across, starts);
+    double inverse_squared = 1 / squared;
+    double area = sqrt(squared);
     double scale = copysign(area * inverse_squared, extent);
     axis->normal[0] = v_scaled(across, scale);
     axis->normal[1] = v_scaled(v_combine(query->into[1].basis, across), -scale);
@@ -55,7 +62,8 @@ ALWAYS_INLINE bool visit_edges(const Query *query, Axis *axis, Exit *exit, doubl
     NativeVec3 lever = v_cross(across, between);
     along[0] = v_dot(lever, way_b) * inverse_squared;
     along[1] = v_dot(lever, way_a) * inverse_squared;
-    double inset_a = min(along[0], 1 - along[0]) * inverse_b, inset_b = min(along[1], 1 - along[1]) * inverse_a;
+    double inset_a = min(along[0], 1 - along[0]) * inverse_b;
+    double inset_b = min(along[1], 1 - along[1]) * inverse_a;
     axis->inset = area * min(inset_a, inset_b);
 
     /* A witness near an end of one edge leaves by the boundary that is the other edge plus that end. */
@@ -103,7 +111,8 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
     for (int own = 0; own < 2; own++) {
         const Hull *hull = query->hull[own];
         const HalfEdge *ends = hull->edges[axis->features.index[own]].half;
-        NativeVec3 start = vertex_of(hull, ends[0].vertex), way = v_sub(vertex_of(hull, ends[1].vertex), start);
+        NativeVec3 start = vertex_of(hull, ends[0].vertex);
+        NativeVec3 way = v_sub(vertex_of(hull, ends[1].vertex), start);
         axis->witness[1 - own] = point_into(query, 1 - own, v_add_scaled(start, way, max(min(along[own], 1), 0)));
         confirmed &= is_highest(hull, ends[0].vertex, axis->features.index[own], axis->normal[own]);
     }
@@ -112,7 +121,8 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
 
 ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
 {
-    int own = axis->features.kind[0] == FACE, vertex = axis->features.index[own]; /* of the hull that has the vertex */
+    int own = axis->features.kind[0] == FACE;
+    int vertex = axis->features.index[own]; /* of the hull that has the vertex */
     /* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
     axis->witness[own] = axis->inset > 0
                              ? v_add_scaled(vertex_of(query->hull[own], vertex), axis->normal[own], -axis->depth)
@@ -124,7 +134,8 @@ ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
  * Returns whether the axis that it ends on has the depth that it claims. */
 static bool climb(const Query *query, int steps, Axis *axis)
 {
-    double along[2] = {0, 0}, least = INFINITY;
+    double along[2] = {0, 0};
+    double least = INFINITY;
     for (int level_steps = 0;; steps--) {
         Exit exit;
         if (axis->features.kind[0] != EDGE) visit_face(query, axis, &exit);
@@ -142,10 +153,14 @@ static bool climb(const Query *query, int steps, Axis *axis)
  * out all but a cap around the line between the centres. The cone must cover the cap. */
 ALWAYS_INLINE bool is_proven(const Query *query, const Axis *axis)
 {
-    double s = axis->depth, w = axis->inset;
-    double cos_t = s * s - w * w, sin_t = 2 * s * w, scale = s * s + w * w;
+    double s = axis->depth;
+    double w = axis->inset;
+    double cos_t = s * s - w * w;
+    double sin_t = 2 * s * w;
+    double scale = s * s + w * w;
     NativeVec3 between = query->into[0].position;
-    double along = v_dot(between, axis->normal[0]), across = v_length(v_add_scaled(between, axis->normal[0], -along));
+    double along = v_dot(between, axis->normal[0]);
+    double across = v_length(v_add_scaled(between, axis->normal[0], -along));
     double room = query->hull[0]->inner_radius + query->hull[1]->inner_radius - s;
     bool holds_centre = along * sin_t >= across * cos_t;
     return (w > 0) & holds_centre & (along * cos_t + across * sin_t <= room * scale);

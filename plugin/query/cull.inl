@@ -21,7 +21,8 @@ ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const InnerBall *ball)
  * more, but not enough to pay for itself. */
 ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const InnerBall *ball)
 {
-    Lanes x = height_over(&arcs->mid, ball->center), y = lanes_abs(height_over(&arcs->tangent, ball->center));
+    Lanes x = height_over(&arcs->mid, ball->center);
+    Lanes y = lanes_abs(height_over(&arcs->tangent, ball->center));
     Lanes most =
         lanes_add(lanes_max(x, lanes_mul(x, lanes_load(arcs->cos_half))), lanes_mul(y, lanes_load(arcs->sin_half)));
     return lanes_above(most, ball->level);
@@ -48,7 +49,8 @@ ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, 
 /* The cones in which some direction has the ball high enough. */
 ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const InnerBall *ball, Lanes squared, Lanes distance)
 {
-    Lanes cosine = lanes_load(cones->cosine), along = lanes3_dot(lanes3_load(&cones->axis), ball->center);
+    Lanes cosine = lanes_load(cones->cosine);
+    Lanes along = lanes3_dot(lanes3_load(&cones->axis), ball->center);
     Lanes across = lanes_sqrt(lanes_max(lanes_sub(squared, lanes_mul(along, along)), lanes_splat(0)));
     Lanes most = lanes_select(lanes_at_least(along, lanes_mul(distance, cosine)), distance,
                               lanes_dot2(along, cosine, across, lanes_load(cones->sine)));
@@ -57,7 +59,8 @@ ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const InnerBall *ball, La
 
 ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const InnerBall *ball, int32_t *list)
 {
-    Lanes squared = lanes3_dot(ball->center, ball->center), distance = lanes_sqrt(squared);
+    Lanes squared = lanes3_dot(ball->center, ball->center);
+    Lanes distance = lanes_sqrt(squared);
     int32_t *next = list;
     for (int first = 0; first < total; first += 64) {
         int here = total - first < 64 ? total - first : 64;
@@ -119,7 +122,8 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
                                                    12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
     const InnerBall sphere = {lanes3_of(query->into[own].position), lanes_of(other_extent - best->depth)};
     const int32_t *blocks = all_blocks;
-    int block_count = blocks_for(total), last = block_count - 1;
+    int block_count = blocks_for(total);
+    int last = block_count - 1;
     if (block_count > FEW_BLOCKS) {
         int32_t *spare = list + total + LANES;
         ASSERT(is_in_scratch(query, spare + block_count));

@@ -44,7 +44,8 @@ ALWAYS_INLINE Arcs gather_arcs(const Hull *hull, const int32_t *edges, const Flo
     const float *from[LANES];
     for (int i = 0; i < LANES; i++) from[i] = arc_of(hull->tables.arcs, edges[i]);
     Lanes3 mid = lanes3_rotate(basis, gather3(from, ARC_FIELD(mid.normal)));
-    Lanes3 tangent = lanes3_rotate(basis, gather3(from, ARC_FIELD(tangent.normal))), shift = lanes3_of(position);
+    Lanes3 tangent = lanes3_rotate(basis, gather3(from, ARC_FIELD(tangent.normal)));
+    Lanes3 shift = lanes3_of(position);
     return (Arcs){mid,
                   tangent,
                   lanes_add(gather(from, ARC_FIELD(mid.offset)), lanes3_dot(mid, shift)),
@@ -68,8 +69,10 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 {
     const Lanes sign = lanes_splat(-0.0f);
     Lanes3 direction = lanes3_spread(single + ARC_FIELD(direction), LANES);
-    Lanes on_tangent = lanes3_dot(arcs->tangent, direction), on_mid = lanes3_dot(arcs->mid, direction);
-    Lanes x = lanes_or(on_tangent, sign), y = lanes_xor(on_mid, lanes_and(on_tangent, sign));
+    Lanes on_tangent = lanes3_dot(arcs->tangent, direction);
+    Lanes on_mid = lanes3_dot(arcs->mid, direction);
+    Lanes x = lanes_or(on_tangent, sign);
+    Lanes y = lanes_xor(on_mid, lanes_and(on_tangent, sign));
     Lanes3 axis = lanes3_blend(x, arcs->mid, y, arcs->tangent);
     Lanes single_x = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(mid.normal), LANES));
     Lanes single_y = lanes3_dot(axis, lanes3_spread(single + ARC_FIELD(tangent.normal), LANES));
@@ -91,7 +94,8 @@ NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *pa
                                   Axis *best)
 {
     Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->tables.arcs, single));
-    Lanes parallel = lanes_of(PARALLEL_SQUARED), size = lanes_sqrt(lanes_max(crossings.squared, parallel));
+    Lanes parallel = lanes_of(PARALLEL_SQUARED);
+    Lanes size = lanes_sqrt(lanes_max(crossings.squared, parallel));
     Maximum winner = lanes_argmax(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
                                               lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
     if (-winner.score >= best->depth) return;
@@ -106,7 +110,8 @@ ALWAYS_INLINE void search_edge_pairs(const Query *query, const EdgeList lists[2]
     /* The list that wastes fewer lanes goes into them, and the edges of the other are taken singly. */
     int own =
         blocks_for(lists[1].count) * (int64_t)lists[0].count < blocks_for(lists[0].count) * (int64_t)lists[1].count;
-    const EdgeList packed = lists[own], singles = lists[1 - own];
+    const EdgeList packed = lists[own];
+    const EdgeList singles = lists[1 - own];
     ASSERT(packed.count > 0 && singles.count > 0);
     const ArcBlock *other = query->hull[1 - own]->tables.arcs;
     FloatBasis basis;

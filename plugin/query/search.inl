@@ -21,7 +21,8 @@ ALWAYS_INLINE int guess_face(const Query *query)
         return face_of(hull->edges,
                        hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(center))]]);
     Lanes3 point = lanes3_of(center);
-    const PlaneBlock *block = hull->planes, *end = block + blocks_for(hull->face_count);
+    const PlaneBlock *block = hull->planes;
+    const PlaneBlock *end = block + blocks_for(hull->face_count);
     if (hull->face_count <= LANES) return lanes_argmax(height_over(block, point)).lane;
     Argmax argmax = argmax_start();
     do argmax_offer(&argmax, height_over(block, point));
@@ -32,8 +33,10 @@ ALWAYS_INLINE int guess_face(const Query *query)
 /* Whether an edge's arc crosses the great circle of directions that are square to the other hull's edge. */
 ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 {
-    const Hull *hull = query->hull[own], *other = query->hull[1 - own];
-    const Edge *edge = &hull->edges[edges->index[own]], *crossing = &other->edges[edges->index[1 - own]];
+    const Hull *hull = query->hull[own];
+    const Hull *other = query->hull[1 - own];
+    const Edge *edge = &hull->edges[edges->index[own]];
+    const Edge *crossing = &other->edges[edges->index[1 - own]];
     NativeVec3 way = v_combine(query->into[own].basis, v_sub(vertex_of(other, crossing->half[1].vertex),
                                                              vertex_of(other, crossing->half[0].vertex)));
     return v_dot(way, normal_of(&hull->faces[edge->half[0].face])) *
@@ -44,7 +47,8 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 /* A true facet: what the last features have become, or else a guess. */
 ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Features *features)
 {
-    int own = last && last->kind[1] == FACE, face;
+    int own = last && last->kind[1] == FACE;
+    int face;
     if (!last) {
         face = guess_face(query);
     } else if (last->kind[0] != EDGE) {
@@ -103,7 +107,8 @@ ALWAYS_INLINE void settle(const Query *query, Axis *best)
 
 ALWAYS_INLINE void count_search(const Query *query)
 {
-    const Hull *a = query->hull[0], *b = query->hull[1];
+    const Hull *a = query->hull[0];
+    const Hull *b = query->hull[1];
     tally(query->counters, COUNT_SEARCHES, 1);
     tally(query->counters, COUNT_FACES, (uint64_t)a->face_count + (uint64_t)b->face_count);
     tally(query->counters, COUNT_EDGE_PAIRS, (uint64_t)a->edge_count * (uint64_t)b->edge_count);
@@ -113,7 +118,8 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
 {
     count_search(query);
     /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
-    double start = best->depth, clear_gap = -query->tolerance;
+    double start = best->depth;
+    double clear_gap = -query->tolerance;
     for (int own = 0; own < 2 && best->depth > clear_gap; own++) search_faces(query, own, best);
     if (best->depth > clear_gap) search_edges(query, best);
     if (best->depth < start) settle(query, best);
@@ -123,7 +129,8 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
  * than the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
 ALWAYS_INLINE bool is_small_and_deep(const Query *query)
 {
-    const Hull *a = query->hull[0], *b = query->hull[1];
+    const Hull *a = query->hull[0];
+    const Hull *b = query->hull[1];
     double radii = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
     return v_dot(query->into[0].position, query->into[0].position) < radii * fabs(radii) &&
            a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;

@@ -5,7 +5,8 @@
 ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);
-    const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
+    const VecBlock *block = hull->vertex_blocks;
+    const VecBlock *end = block + blocks_for(hull->vertex_count);
     Lanes height = lanes3_dot(along, lanes3_load(block));
     while (++block < end) height = lanes_max(height, lanes3_dot(along, lanes3_load(block)));
     return lanes_reduce_max(height);
@@ -53,7 +54,8 @@ ALWAYS_INLINE NativeVec3 polygon_vector(Polygon polygon, int row, int column)
 ALWAYS_INLINE int scan_support(const Hull *hull, NativeVec3 direction)
 {
     Lanes3 along = lanes3_of(direction);
-    const VecBlock *block = hull->vertex_blocks, *end = block + blocks_for(hull->vertex_count);
+    const VecBlock *block = hull->vertex_blocks;
+    const VecBlock *end = block + blocks_for(hull->vertex_count);
     if (hull->vertex_count <= LANES) return lanes_argmax(lanes3_dot(along, lanes3_load(block))).lane;
     Argmax argmax = argmax_start();
     do argmax_offer(&argmax, lanes3_dot(along, lanes3_load(block)));

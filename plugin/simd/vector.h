@@ -53,7 +53,8 @@ ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
 
 ALWAYS_INLINE void v_transpose(const NativeVec3 from[3], NativeVec3 to[3])
 {
-    NativeVec3 even = _mm256_unpacklo_pd(from[0], from[1]), odd = _mm256_unpackhi_pd(from[0], from[1]);
+    NativeVec3 even = _mm256_unpacklo_pd(from[0], from[1]);
+    NativeVec3 odd = _mm256_unpackhi_pd(from[0], from[1]);
     to[0] = _mm256_permute2f128_pd(even, from[2], 0x20);
     to[1] = _mm256_permute2f128_pd(odd, _mm256_unpackhi_pd(from[2], from[2]), 0x20);
     to[2] = _mm256_permute2f128_pd(even, _mm256_unpacklo_pd(from[2], from[2]), 0x31);

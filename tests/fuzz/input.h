@@ -18,7 +18,9 @@ static inline double take_tiny(Input *input) { return pow(10, -(take(input) % 32
 
 static inline Vec3 take_vector(Input *input)
 {
-    double x = take_step(input), y = take_step(input), z = take_step(input);
+    double x = take_step(input);
+    double y = take_step(input);
+    double z = take_step(input);
     return (Vec3){x, y, z};
 }
 

@@ -25,7 +25,8 @@ static void keep_cloud(Slot *slot, Cloud cloud)
 
 static Cloud take_cloud(Input *input)
 {
-    int kind = take(input) % 6, count = take(input);
+    int kind = take(input) % 6;
+    int count = take(input);
     Random random = {(uint64_t)take(input)};
     if (kind == 0) return cloud_box((Vec3){0.5, 0.5, 0.5});
     if (kind == 1) return cloud_prism(3 + count % 70, 0.5, 0.5);
@@ -39,7 +40,8 @@ static void reshape(Slot *slot, Input *input)
 {
     static const double stretches[] = {1, 1, 1, 1, 0, 1e-7, 1e-5, 1e-3, 0.05, 30, 1e3};
     Cloud cloud = take_cloud(input);
-    double x = stretches[take(input) % COUNT_OF(stretches)], z = stretches[take(input) % COUNT_OF(stretches)];
+    double x = stretches[take(input) % COUNT_OF(stretches)];
+    double z = stretches[take(input) % COUNT_OF(stretches)];
     int style = take(input);
     double noise = style & 1 ? take_tiny(input) : 0;
     Pose frame = take_turn(input, style & 2 ? 1 : 0);
@@ -55,7 +57,8 @@ static void reshape(Slot *slot, Input *input)
 static void edit_point(Slot *slot, Input *input)
 {
     Cloud cloud = cloud_of(slot->points, slot->solid.cloud.count);
-    Vec3 *point = &cloud.points[take(input) % cloud.count], way = take_vector(input);
+    Vec3 *point = &cloud.points[take(input) % cloud.count];
+    Vec3 way = take_vector(input);
     *point = add_scaled(*point, way, take_tiny(input));
     keep_cloud(slot, cloud);
 }
@@ -63,7 +66,8 @@ static void edit_point(Slot *slot, Input *input)
 /* Rounding adds up over many turns, and the judge takes the transpose for the inverse. */
 static Pose squared_up(Pose pose)
 {
-    Vec3 x = unit(pose.rotation.row[0]), z = unit(cross(x, pose.rotation.row[1]));
+    Vec3 x = unit(pose.rotation.row[0]);
+    Vec3 z = unit(cross(x, pose.rotation.row[1]));
     return (Pose){{{x, cross(z, x), z}}, pose.position};
 }
 
@@ -107,7 +111,8 @@ static void collide(World *world, Slot *first, Slot *second, int limit)
 {
     uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
     ods_store_purge(world->twin->finder.store); /* so that it has no hulls, or lean ones */
-    Answer answer = ask(world->collider, first, second, limit), twins = ask(world->twin, first, second, limit);
+    Answer answer = ask(world->collider, first, second, limit);
+    Answer twins = ask(world->twin, first, second, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
     insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
     if (!second) {
@@ -153,9 +158,10 @@ static void collide_partner(World *world, const Slot *slot, int limit)
 
 static void step(World *world, Input *input)
 {
-    int action = take(input), choice = take(input);
-    Slot *first = &world->slots[choice % SLOTS],
-         *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
+    int action = take(input);
+    int choice = take(input);
+    Slot *first = &world->slots[choice % SLOTS];
+    Slot *second = &world->slots[(choice % SLOTS + 1 + choice / SLOTS % 2) % SLOTS];
     if (action % 8 >= 6 && action >= 64) {
         change_partner(&world->partner, first, input);
         collide_partner(world, first, 4 - action / 8 % 4);

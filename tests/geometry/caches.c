@@ -10,7 +10,8 @@ static void creep(Collider *tested, const Solid solids[2], Random *random, doubl
     double radius = min(solids[0].radius, solids[1].radius);
     Body bodies[2] = {{&solids[0], random_pose(random, 3)}, {&solids[1], pose_at((Vec3){0, 0, 0})}};
     Pose relative = pace < 1e-3 ? pose_at((Vec3){0, 0, 0}) : random_pose(random, 0);
-    Vec3 direction = unit(add_scaled((Vec3){0, 0, 1}, random_direction(random), 0.3)), spin = random_direction(random);
+    Vec3 direction = unit(add_scaled((Vec3){0, 0, 1}, random_direction(random), 0.3));
+    Vec3 spin = random_direction(random);
     for (int frame = 0; frame < 50; frame++) {
         bodies[0].pose = compose(bodies[0].pose, pose_turned((Vec3){0.1, 0, 0}, spin, 0.05));
         relative = compose(relative, pose_turned((Vec3){0, 0, 0}, spin, pace));

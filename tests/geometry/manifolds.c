@@ -12,8 +12,8 @@ static const struct {
 START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
 {
     Random random = seeded(600 + _i);
-    Solid lower = solid_of(cloud_named(STACKS[_i].lower, &random)),
-          upper = solid_of(cloud_named(STACKS[_i].upper, &random));
+    Solid lower = solid_of(cloud_named(STACKS[_i].lower, &random));
+    Solid upper = solid_of(cloud_named(STACKS[_i].upper, &random));
     Collider *collider = rig_open_uncached();
     for (int i = 0; i < (upper.cloud.count > 100 ? 4 : 40); i++) {
         Vec3 place =
@@ -21,7 +21,8 @@ START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
         Pose tilt = pose_turned(place, (Vec3){1, 2, 0}, i % 2 * random_real(&random, 0, 0.005));
         Pose relative =
             compose(tilt, pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i < 2 ? 0 : random_real(&random, 0, 7)));
-        Body below = {&lower, random_pose(&random, 2)}, above = {&upper, compose(below.pose, relative)};
+        Body below = {&lower, random_pose(&random, 2)};
+        Body above = {&upper, compose(below.pose, relative)};
         double depth = true_depth(&lower, &upper, &relative);
         for (int limit = 1; limit <= 4; limit++) {
             Answer answer = rig_collide(collider, &above, &below, limit);
@@ -41,9 +42,10 @@ START_TEST(an_edge_on_a_face_touches_at_both_ends)
     /* A blunt edge, and a knife edge whose faces are seen edge-on. */
     double width = _i ? 1e-4 : 1;
     const Vec3 points[] = {{-1, 0, 0}, {1, 0, 0}, {-1, -width, 1}, {1, -width, 1}, {-1, width, 1}, {1, width, 1}};
-    Solid wedge = solid_of(cloud_of(points, 6)), slab = solid_of(cloud_named("slab", NULL));
-    Body above = {&wedge, pose_turned((Vec3){1, 2, 0.49}, (Vec3){0, 0, 1}, 0.4)},
-         below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Solid wedge = solid_of(cloud_of(points, 6));
+    Solid slab = solid_of(cloud_named("slab", NULL));
+    Body above = {&wedge, pose_turned((Vec3){1, 2, 0.49}, (Vec3){0, 0, 1}, 0.4)};
+    Body below = {&slab, pose_at((Vec3){0, 0, 0})};
     Collider *collider = rig_open_uncached();
     Answer answer = rig_collide(collider, &above, &below, 4);
     assert_no_fault(pair_fault(&above, &below, 0.01, COLD_SLACK, &answer));
@@ -78,8 +80,10 @@ END_TEST
 
 START_TEST(a_single_point_gives_a_single_contact)
 {
-    Solid point = solid_of(cloud_of(&(Vec3){0, 0, 0}, 1)), slab = solid_of(cloud_named("slab", NULL));
-    Body above = {&point, pose_at((Vec3){1, 2, 0.4})}, below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Solid point = solid_of(cloud_of(&(Vec3){0, 0, 0}, 1));
+    Solid slab = solid_of(cloud_named("slab", NULL));
+    Body above = {&point, pose_at((Vec3){1, 2, 0.4})};
+    Body below = {&slab, pose_at((Vec3){0, 0, 0})};
     Collider *collider = rig_open_uncached();
     ck_assert_int_eq(rig_collide(collider, &above, &below, 4).count, 1);
     ck_assert_int_eq(rig_collide_plane(collider, &above, (Vec3){0, 0, 1}, 0.5, 4).count, 1);

@@ -11,7 +11,8 @@ static uint64_t count(Counter which) { return counter_value(&counters, which); }
 /* Returns whether the pair had a record. Geom addresses are never followed, so any will do. */
 static bool use_pair(PairTable *table, uintptr_t number, uintptr_t spacing)
 {
-    const void *a = (const void *)(8 + number / 1000 * spacing), *b = (const void *)(4 + number % 1000 * spacing);
+    const void *a = (const void *)(8 + number / 1000 * spacing);
+    const void *b = (const void *)(4 + number % 1000 * spacing);
     if (table_find(table, b, a)) return true;
     ods_table_insert(table, a, b);
     return false;

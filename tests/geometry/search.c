@@ -70,7 +70,8 @@ static void sweep_close(Sweep *sweep)
 static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth)
 {
     const Body bodies[2] = {{&sweep->solids[0], world}, {&sweep->solids[1], compose(world, relative)}};
-    int first = random_below(&sweep->random, 2), limit = 1 + random_below(&sweep->random, 4);
+    int first = random_below(&sweep->random, 2);
+    int limit = 1 + random_below(&sweep->random, 4);
     Answer answers[VARIANT_COUNT];
     for (int i = 0; i < VARIANT_COUNT; i++) {
         answers[i] = rig_collide(sweep->colliders[i], &bodies[first], &bodies[1 - first], limit);
@@ -110,7 +111,8 @@ START_TEST(unrelated_poses_match_the_oracle_with_and_without_culling)
         }
         axes_free(&axes);
     }
-    const Counters *all_on = &sweep.colliders[0]->counters, *unculled = &sweep.colliders[UNCULLED]->counters;
+    const Counters *all_on = &sweep.colliders[0]->counters;
+    const Counters *unculled = &sweep.colliders[UNCULLED]->counters;
     ck_assert_uint_gt(counter_value(all_on, PAIRS[_i].reached), 0);
     ck_assert_uint_lt(counter_value(all_on, COUNT_FACES_TESTED), counter_value(unculled, COUNT_FACES_TESTED));
     ck_assert_uint_lt(counter_value(all_on, COUNT_EDGE_PAIRS_TESTED), counter_value(unculled, COUNT_EDGE_PAIRS_TESTED));
@@ -137,7 +139,10 @@ START_TEST(parallel_faces_and_edges_match_the_oracle_however_slightly_turned)
             compose(relative, pose_turned((Vec3){0, 0, 0}, axis, wobbles[random_below(random, COUNT_OF(wobbles))]));
         Axes axes = axes_of(&sweep.solids[0], &sweep.solids[1], &relative.rotation);
         for (int i = 0; i < 3; i++) {
-            int cell = i ? (14 + random_below(random, 26)) % 27 : 22, x = cell % 3, y = cell / 3 % 3, z = cell / 9;
+            int cell = i ? (14 + random_below(random, 26)) % 27 : 22;
+            int x = cell % 3;
+            int y = cell / 3 % 3;
+            int z = cell / 9;
             Pose world = turn % 4 < 2 ? pose_at((Vec3){0, 0, 0}) : random_pose(random, 2);
             judge_depths(&sweep, &axes, world, relative, unit((Vec3){x - 1, y - 1, z - 1}));
         }
@@ -157,9 +162,10 @@ START_TEST(spikes_that_point_at_each_other_do_not_touch_across_a_gap)
     Collider *collider = rig_open_uncached();
     for (int i = 0; i < 200; i++) {
         double gap = random_real(&random, 1e-3, 0.1);
-        Pose world = random_pose(&random, 1), twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i);
-        Body lower = {&spike, world},
-             upper = {&spike, compose(compose(world, twist), pose_turned((Vec3){0, 0, 2 + gap}, (Vec3){1, 0, 0}, PI))};
+        Pose world = random_pose(&random, 1);
+        Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i);
+        Body lower = {&spike, world};
+        Body upper = {&spike, compose(compose(world, twist), pose_turned((Vec3){0, 0, 2 + gap}, (Vec3){1, 0, 0}, PI))};
         ck_assert_int_eq(rig_collide(collider, &lower, &upper, 4).count, 0);
     }
     rig_close(collider);
@@ -208,7 +214,8 @@ START_TEST(boxes_match_the_oracle)
         Axes axes = axes_of(&convex, &box, &relative.rotation);
         relative.position =
             position_for_depth(&axes, random_direction(&random), (const double[]){-0.01, 0.01, 0.2, 9}[i % 4]);
-        Body first = {&convex, random_pose(&random, 3)}, second = {&box, compose(first.pose, relative)};
+        Body first = {&convex, random_pose(&random, 3)};
+        Body second = {&box, compose(first.pose, relative)};
         Answer answer = rig_collide_box(collider, &first, &second, &lengths, 4);
         assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), COLD_SLACK, &answer));
         touching += answer.count > 0;

@@ -139,7 +139,8 @@ END_TEST
 START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
 {
     Random random = seeded(2);
-    Convex ball = convex_of(cloud_ball(&random, 65536, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4}), cube = cube_at(0, 0, 0);
+    Convex ball = convex_of(cloud_ball(&random, 65536, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
+    Convex cube = cube_at(0, 0, 0);
     assert_previous_answers(ball.geom, cube.geom);
     assert_warned_once("65,535");
     set_points(ball.geom, ball.points, 65535);
@@ -213,7 +214,8 @@ END_TEST
 
 START_TEST(the_steady_path_allocates_nothing)
 {
-    dGeomID upper = cube_at(0, 0, 0.9).geom, lower = cube_at(0, 0, 0).geom;
+    dGeomID upper = cube_at(0, 0, 0.9).geom;
+    dGeomID lower = cube_at(0, 0, 0).geom;
     for (int i = 0; i < 60; i++) { /* until the hull has its tables */
         dGeomSetPosition(upper, (dReal)(0.01 * i), 0, 0.9f);
         collide(upper, lower);

@@ -30,8 +30,11 @@ START_TEST(contacts_are_well_formed_and_stay_in_their_slots)
     const int flags[] = {1, 2, 3, 4, 7, (int)(CONTACTS_UNIMPORTANT | 1)};
     dGeomID geoms[2] = {cube_at(0.1, 0.2, 0.9).geom, make_floor(_i)};
     for (int round = 0; round < 4 * COUNT_OF(flags); round++) {
-        int first = round % 2, limit = flags[round / 4] & 0xffff, apart = round / 2 % 2;
-        Slot slots[8], blank;
+        int first = round % 2;
+        int limit = flags[round / 4] & 0xffff;
+        int apart = round / 2 % 2;
+        Slot slots[8];
+        Slot blank;
         memset(slots, 0x5C, sizeof slots);
         memset(&blank, 0x5C, sizeof blank);
         dGeomSetPosition(geoms[0], 0.1f, 0.2f, apart ? 1.01f : 0.9f);
@@ -54,8 +57,10 @@ END_TEST
 START_TEST(a_resting_cube_that_shrinks_loses_contact)
 {
     enum { IN_PLACE, SET_CONVEX, RECREATE };
-    Convex cube = cube_at(0, 0, 0), smaller = cube_at(0, 0, 0);
-    dGeomID lower = make_floor(_i % 3), upper = NULL;
+    Convex cube = cube_at(0, 0, 0);
+    Convex smaller = cube_at(0, 0, 0);
+    dGeomID lower = make_floor(_i % 3);
+    dGeomID upper = NULL;
     for (int shrunk = 0; shrunk < 2; shrunk++) {
         for (int i = 0; shrunk && i < 24; i++) (_i / 3 == SET_CONVEX ? smaller : cube).points[i] *= 0.95f;
         if (shrunk && _i / 3 == SET_CONVEX) set_points(upper, smaller.points, 8);
@@ -72,7 +77,8 @@ END_TEST
 START_TEST(one_edited_point_of_a_big_hull_is_seen)
 {
     Random random = seeded(1);
-    Convex ball = convex_of(cloud_named("ball3000", &random), (Vec3){0, 0, 1.6}), cube = cube_at(0, 0, 0);
+    Convex ball = convex_of(cloud_named("ball3000", &random), (Vec3){0, 0, 1.6});
+    Convex cube = cube_at(0, 0, 0);
     ck_assert_int_eq(collide(ball.geom, cube.geom).count, 0);
     memcpy(ball.points + 3 * (ptrdiff_t)2999, (dReal[]){0, 0, -1.2f}, 3 * sizeof(dReal));
     ck_assert_double_eq_tol(collide(ball.geom, cube.geom).depths[0], 0.1, 1e-6);
@@ -82,7 +88,8 @@ END_TEST
 START_TEST(a_box_follows_its_lengths_even_when_arrays_are_trusted)
 {
     odesat_set_option("static_arrays", _i ? "on" : "off");
-    dGeomID cube = cube_at(0, 0, 0.99).geom, box = make_floor(1);
+    dGeomID cube = cube_at(0, 0, 0.99).geom;
+    dGeomID box = make_floor(1);
     assert_resting(cube, box, 0.01);
     dGeomBoxSetLengths(box, 3, 3, (dReal)1.2);
     assert_resting(cube, box, 0.11);
@@ -95,7 +102,9 @@ END_TEST
 START_TEST(trusted_arrays_are_not_read_again_but_new_ones_are)
 {
     odesat_set_option("static_arrays", "on");
-    Convex upper = cube_at(0, 0, 0.99), lower = cube_at(0, 0, 0), flat = convex_of(cloud_box((Vec3){1, 1, 0.1}), UP);
+    Convex upper = cube_at(0, 0, 0.99);
+    Convex lower = cube_at(0, 0, 0);
+    Convex flat = convex_of(cloud_box((Vec3){1, 1, 0.1}), UP);
     assert_resting(upper.geom, lower.geom, 0.01);
     memset(upper.points, 0, 24 * sizeof(dReal));
     assert_resting(upper.geom, lower.geom, 0.01);
@@ -131,7 +140,8 @@ START_TEST(geom_offsets_are_followed)
 {
     dWorldID world = dWorldCreate();
     dBodyID body = dBodyCreate(world);
-    dGeomID upper = cube_at(0, 0, 0).geom, lower = make_floor(0);
+    dGeomID upper = cube_at(0, 0, 0).geom;
+    dGeomID lower = make_floor(0);
     dGeomSetBody(upper, body);
     dGeomSetOffsetPosition(upper, 5, 0, 0);
     for (int i = 1; i < 3; i++) {
@@ -146,7 +156,8 @@ END_TEST
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 START_TEST(geom_transforms_are_followed)
 {
-    dGeomID holder = dCreateGeomTransform(NULL), lower = make_floor(0);
+    dGeomID holder = dCreateGeomTransform(NULL);
+    dGeomID lower = make_floor(0);
     dGeomTransformSetGeom(holder, cube_at(5, 0, 0).geom);
     for (int i = 1; i < 3; i++) {
         dGeomSetPosition(holder, -5, 0, (dReal)(1 - 0.01 * i));

@@ -47,9 +47,13 @@ END_TEST
 
 START_TEST(a_pyramid_and_a_prism_have_their_closed_forms)
 {
-    const double a = 2, h = 3, n = 7, r = 1.5;
+    const double a = 2;
+    const double h = 3;
+    const double n = 7;
+    const double r = 1.5;
     dMass expected;
-    double m = 2.5 * a * a * h / 3, across = m * (a * a / 20 + h * h / 10);
+    double m = 2.5 * a * a * h / 3;
+    double across = m * (a * a / 20 + h * h / 10);
     dMassSetParameters(&expected, m, 0, 0, h / 4, across, across, m * a * a / 10, 0, 0, 0);
     assert_mass(hull_of(cloud_of((Vec3[]){{1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}, {0, 0, h}}, 5), 0, 0),
                 &expected);
@@ -67,8 +71,11 @@ START_TEST(the_arrays_describe_a_closed_outward_surface)
     static const char *const names[] = {"lattice", "complex", "cone", "noisy", "distant", "ball3000"};
     Random random = seeded(6);
     odesat_hull *hull = hull_of(cloud_named(names[_i], &random), 0, ODESAT_HULL_CENTERED);
-    unsigned point_count, plane_count, corners = 0;
-    const dReal *points = odesat_hull_points(hull, &point_count), *plane = odesat_hull_planes(hull, &plane_count);
+    unsigned point_count;
+    unsigned plane_count;
+    unsigned corners = 0;
+    const dReal *points = odesat_hull_points(hull, &point_count);
+    const dReal *plane = odesat_hull_planes(hull, &plane_count);
     const unsigned *polygon = odesat_hull_polygons(hull);
     for (unsigned face = 0; face < plane_count; face++, plane += 4, corners += *polygon, polygon += *polygon + 1) {
         double highest = -INFINITY;

@@ -62,7 +62,8 @@ START_TEST(the_recycling_distance_acts_under_a_decimal_comma)
     }
     setenv("ODESAT_RECYCLE_DISTANCE", _i ? "0.05" : "0.005", 1);
     ck_assert_int_eq(odesat_install(), 0);
-    Convex lower = cube_at(0, 0, 0), upper = cube_at(0, 0, 0.9);
+    Convex lower = cube_at(0, 0, 0);
+    Convex upper = cube_at(0, 0, 0.9);
     collide(upper.geom, lower.geom);
     dGeomSetPosition(upper.geom, 0.02f, 0, 0.9f);
     collide(upper.geom, lower.geom);

@@ -19,7 +19,9 @@ int random_below(Random *random, int count) { return (int)random_real(random, 0,
 Vec3 random_direction(Random *random)
 {
     for (;;) {
-        double x = random_real(random, -1, 1), y = random_real(random, -1, 1), z = random_real(random, -1, 1);
+        double x = random_real(random, -1, 1);
+        double y = random_real(random, -1, 1);
+        double z = random_real(random, -1, 1);
         Vec3 v = {x, y, z};
         if (dot(v, v) < 1 && dot(v, v) > 0.01) return unit(v);
     }
@@ -27,7 +29,8 @@ Vec3 random_direction(Random *random)
 
 Pose random_pose(Random *random, double distance)
 {
-    Vec3 x = random_direction(random), y = unit(cross(x, random_direction(random)));
+    Vec3 x = random_direction(random);
+    Vec3 y = unit(cross(x, random_direction(random)));
     return (Pose){{{x, y, cross(x, y)}}, scaled(random_direction(random), distance)};
 }
 
@@ -38,7 +41,8 @@ Pose pose_turned(Vec3 position, Vec3 axis, double angle)
     Pose pose = pose_at(position);
     axis = unit(axis);
     for (int i = 0; i < 3; i++) { /* a row is a basis vector turned the other way */
-        Vec3 v = pose.rotation.row[i], along = scaled(axis, dot(axis, v));
+        Vec3 v = pose.rotation.row[i];
+        Vec3 along = scaled(axis, dot(axis, v));
         pose.rotation.row[i] = add_scaled(add_scaled(along, sub(v, along), cos(angle)), cross(v, axis), sin(angle));
     }
     return pose;
@@ -103,7 +107,8 @@ static Cloud spiral(int count)
 {
     Cloud cloud = blank(count);
     for (int i = 0; i < count; i++) {
-        double latitude = asin((count - 1 - 2.0 * i) / count), longitude = 2.399963229728653 * i;
+        double latitude = asin((count - 1 - 2.0 * i) / count);
+        double longitude = 2.399963229728653 * i;
         cloud.points[i] = (Vec3){cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)};
     }
     return cloud;
@@ -135,8 +140,12 @@ static Cloud lattice(Vec3 half, double bulge)
 {
     Cloud cloud = blank(125);
     for (int i = 0; i < cloud.count; i++) {
-        int column = i % 5, row = i / 5 % 5, layer = i / 25;
-        double x = column / 2.0 - 1, y = row / 2.0 - 1, z = layer / 2.0 - 1;
+        int column = i % 5;
+        int row = i / 5 % 5;
+        int layer = i / 25;
+        double x = column / 2.0 - 1;
+        double y = row / 2.0 - 1;
+        double z = layer / 2.0 - 1;
         cloud.points[i] = (Vec3){x * half.x, y * half.y, z * half.z + (layer == 4) * bulge * (2 - x * x - y * y)};
     }
     return cloud;
@@ -152,7 +161,8 @@ static int number_after(const char *name, const char *prefix)
 Cloud cloud_named(const char *name, Random *random)
 {
     const Pose askew = {{{{0.36, 0.48, -0.8}, {-0.8, 0.6, 0}, {0.48, 0.64, 0.6}}}, {0.1, -0.2, 0.15}};
-    const Vec3 round = {1, 1, 1}, half = {0.5, 0.5, 0.5};
+    const Vec3 round = {1, 1, 1};
+    const Vec3 half = {0.5, 0.5, 0.5};
 #define SHAPE(text, cloud) \
     if (strcmp(name, text) == 0) return cloud
     SHAPE("cube", cloud_box(half));

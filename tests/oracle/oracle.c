@@ -20,7 +20,8 @@ static void read_triangles(qhT *qh, Solid *solid)
         solid->normals[solid->normal_count++] = vec_of(facet->normal);
         for (int i = 0; i < 3; i++) { /* neighbour i lies opposite vertex i */
             const facetT *neighbour = facet->neighbors->e[i].p;
-            const vertexT *from = facet->vertices->e[(i + 1) % 3].p, *to = facet->vertices->e[(i + 2) % 3].p;
+            const vertexT *from = facet->vertices->e[(i + 1) % 3].p;
+            const vertexT *to = facet->vertices->e[(i + 2) % 3].p;
             if (facet->id < neighbour->id)
                 solid->edges[solid->edge_count++] =
                     (SolidEdge){unit(sub(vec_of(to->point), vec_of(from->point))),
@@ -38,7 +39,9 @@ Solid solid_of(Cloud cloud)
     for (int i = 0; i < cloud.count; i++) solid.mean = add_scaled(solid.mean, cloud.points[i], 1.0 / cloud.count);
     for (int i = 0; i < cloud.count; i++) solid.radius = fmax(solid.radius, length(sub(cloud.points[i], solid.mean)));
 
-    int count = cloud.count + 4, pieces, bytes;
+    int count = cloud.count + 4;
+    int pieces;
+    int bytes;
     Vec3 *points = must_allocate((size_t)count, sizeof *points);
     Random random = {1};
     for (int i = 0; i < count; i++) {

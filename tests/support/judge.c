@@ -53,7 +53,8 @@ const char *pair_fault(const Body *first, const Body *second, double depth, doub
     if (overlap_along(first->solid, second->solid, &between, out_of_first) > max(depth, 0) + allowed)
         return "wrong normal";
     for (int i = 0; i < answer->count; i++) {
-        Vec3 p = answer->positions[i], across = scaled(answer->normal, answer->depths[i]);
+        Vec3 p = answer->positions[i];
+        Vec3 across = scaled(answer->normal, answer->depths[i]);
         double from_first = max(fabs(outside(first, p)), fabs(outside(second, add(p, across))));
         double from_second = max(fabs(outside(second, p)), fabs(outside(first, sub(p, across))));
         if (min(from_first, from_second) > allowed)
@@ -64,7 +65,8 @@ const char *pair_fault(const Body *first, const Body *second, double depth, doub
 
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer)
 {
-    double depth = -INFINITY, band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
+    double depth = -INFINITY;
+    double band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
     for (int i = 0; i < body->solid->cloud.count; i++)
         depth = max(depth, offset - dot(normal, transform(&body->pose, body->solid->cloud.points[i])));
     const char *fault = common_fault(depth, band, band, answer);
