@@ -38,7 +38,7 @@ typedef struct {
     Lanes3 landing; /* on the target's plane, in its hull's frame */
 } Dropped;
 
-ALWAYS_INLINE NativeVec3 center_of_b(const Query *query, int own) { return v_scaled(query->into[0].position, 1 - own); }
+static inline NativeVec3 center_of_b(const Query *query, int own) { return v_scaled(query->into[0].position, 1 - own); }
 
 ALWAYS_INLINE void aim_at(const Query *query, const Axis *axis, const SupportingFace *support, Target *target)
 {

@@ -9,7 +9,7 @@
 #include "contact/clip.inl"
 #include "query/gjk.inl"
 
-ALWAYS_INLINE void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
+static inline void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
 {
     support->own = own;
     support->index = index;
@@ -61,7 +61,7 @@ ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, 
 }
 
 /* Whether the surfaces are more than `spare_gap` apart before any edge at the witness ends. */
-ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double steepness, double spare_gap)
+static inline bool is_lone_point(const Query *query, const Axis *axis, double steepness, double spare_gap)
 {
     double extent = axis->inset;
     double rise = axis->depth + spare_gap;
@@ -71,12 +71,12 @@ ALWAYS_INLINE bool is_lone_point(const Query *query, const Axis *axis, double st
 }
 
 /* B's witness, in B's frame: the point of B that faces A's. */
-ALWAYS_INLINE NativeVec3 witness_on_b(const Axis *axis)
+static inline NativeVec3 witness_on_b(const Axis *axis)
 {
     return v_add_scaled(axis->witness[1], axis->normal[1], axis->depth);
 }
 
-ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth)
+static inline void set_point(LocalPoint *point, NativeVec3 position, float depth)
 {
     v_store_floats((float *)point, position);
     point->depth = depth;
@@ -84,7 +84,7 @@ ALWAYS_INLINE void set_point(LocalPoint *point, NativeVec3 position, float depth
 
 /* The hull whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
-ALWAYS_INLINE int reference_hull(const SupportingFace supports[2])
+static inline int reference_hull(const SupportingFace supports[2])
 {
     double a = supports[0].pointed ? 0 : supports[0].cosine;
     double b = supports[1].pointed ? 0 : supports[1].cosine;
@@ -129,7 +129,7 @@ typedef struct {
     Manifold *manifold;
 } Gathering;
 
-ALWAYS_INLINE void take_candidate(const Gathering *gathering, int index, int place)
+static inline void take_candidate(const Gathering *gathering, int index, int place)
 {
     float depth = gathering->candidates->depths[index];
     LocalPoint *points = gathering->manifold->points;

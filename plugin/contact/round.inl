@@ -62,7 +62,7 @@ static inline void add_round_candidate(RoundPatch *patch, NativeVec3 point, doub
 
 /* Carries a point of the round shape along the normal to the supporting face's plane, and gives the way as its depth.
  */
-ALWAYS_INLINE NativeVec3 lifted_to_face(const RoundPatch *patch, NativeVec3 point, double *depth)
+static inline NativeVec3 lifted_to_face(const RoundPatch *patch, NativeVec3 point, double *depth)
 {
     const Face *face = patch->support.face;
     *depth = (face->offset - v_dot(normal_of(face), point)) / patch->support.cosine;
@@ -72,7 +72,7 @@ ALWAYS_INLINE NativeVec3 lifted_to_face(const RoundPatch *patch, NativeVec3 poin
 /* ---- on its side ---- */
 
 /* From the round shape's axis toward the hull, square to that axis. */
-ALWAYS_INLINE NativeVec3 side_direction(const RoundPatch *patch)
+static inline NativeVec3 side_direction(const RoundPatch *patch)
 {
     Vec3 normal = patch->normal_in_round;
     double scale = -1 / sqrt(normal.x * normal.x + normal.y * normal.y);
@@ -143,7 +143,7 @@ typedef struct {
     double y;
 } Landing;
 
-ALWAYS_INLINE Landing dropped_on_cap(const RoundPatch *patch, NativeVec3 point)
+static inline Landing dropped_on_cap(const RoundPatch *patch, NativeVec3 point)
 {
     Vec3 normal = patch->normal_in_round;
     Vec3 p = into_round(patch->round, v_sub(point, patch->round->center));

@@ -30,7 +30,7 @@ NEVER_INLINE bool equip_lean_hulls(Collider *collider, const Hull **hulls, Store
 }
 
 /* For one hull or two. Afterwards the collider's scratch has room for them all. Fails if memory is short. */
-ALWAYS_INLINE bool equip_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
+static inline bool equip_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
                                Hull *copies)
 {
     if (!LIKELY(!is_lean(hulls[0]) && !is_lean(hulls[count - 1])))

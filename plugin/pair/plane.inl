@@ -12,7 +12,7 @@ typedef struct {
     double level;
 } HalfSpace;
 
-ALWAYS_INLINE void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
+static inline void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
                                      Contacts *contacts)
 {
     add_contact(contacts, v_add(turned(world->basis, &point), world->position), v_load_foreign(plane->parameters),

@@ -30,7 +30,7 @@ ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Placement *b_in_
 }
 
 /* The same, with each frame moved to its hull's centre. */
-ALWAYS_INLINE void relate_hulls(const Shape *a, const Shape *b, Query *query)
+static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
 {
     Placement *b_in_a = &query->into[0];
     relate_geoms(a, b, b_in_a);
@@ -41,7 +41,7 @@ ALWAYS_INLINE void relate_hulls(const Shape *a, const Shape *b, Query *query)
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
 
 /* Under a rotation and then its transpose, a skew vector comes back as it was. */
-ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
+static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
 {
     const Vec3 skew = {0.48, 0.6, 0.64};
     NativeVec3 error = v_sub(v_combine(transpose, turned(basis, &skew)), v_of(skew));
@@ -49,7 +49,7 @@ ALWAYS_INLINE bool is_rotation(const NativeVec3 basis[3], const NativeVec3 trans
 }
 
 /* A nearly unit vector, times a sign. One Newton step takes out what a slightly stretched rotation has put in. */
-ALWAYS_INLINE NativeVec3 renormalized(NativeVec3 v, double sign)
+static inline NativeVec3 renormalized(NativeVec3 v, double sign)
 {
     return v_scaled(v, sign * (1.5 - 0.5 * v_dot(v, v)));
 }
@@ -71,7 +71,7 @@ ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, d
     return is_unit(world);
 }
 
-ALWAYS_INLINE void set_contact(ContactPoint *contact, NativeVec3 position, NativeVec3 normal, double depth)
+static inline void set_contact(ContactPoint *contact, NativeVec3 position, NativeVec3 normal, double depth)
 {
     v_store(contact->position, position);
     v_store(contact->normal, normal);
@@ -79,7 +79,7 @@ ALWAYS_INLINE void set_contact(ContactPoint *contact, NativeVec3 position, Nativ
     contact->feature = -1;
 }
 
-ALWAYS_INLINE void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+static inline void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
 {
     set_contact(&contacts->points[contacts->count++], position, normal, depth);
 }

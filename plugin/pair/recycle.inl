@@ -39,7 +39,7 @@ ALWAYS_INLINE void remember_pose(PairMemory *memory, const Query *query, double 
     memory->depth = (float)(depth + caution_of(memory, query));
 }
 
-ALWAYS_INLINE bool is_still_apart(const PairMemory *memory, const Motion *motion)
+static inline bool is_still_apart(const PairMemory *memory, const Motion *motion)
 {
     return memory->depth + motion->turn < motion->rise;
 }

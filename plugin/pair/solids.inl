@@ -37,7 +37,7 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const Drift *drift, Contac
  * `warm`. */
 typedef Status Search(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts);
 
-ALWAYS_INLINE Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
+static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
 {
     Query *query = &pair->query;
     if (!equip_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
@@ -47,7 +47,7 @@ ALWAYS_INLINE Status begin_search(Collider *collider, Pair *pair, Hull copies[2]
 
 /* How far out of contact a point may be and still be kept for recycling. That ends before the motion reaches the depth,
  * so points beyond that cannot come in. A pair that moves fast needs none at all. */
-ALWAYS_INLINE double spare_gap_for(const Collider *collider, const Pair *pair, bool warm, double depth)
+static inline double spare_gap_for(const Collider *collider, const Pair *pair, bool warm, double depth)
 {
     const Settings *settings = &collider->settings;
     bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || !has_touched(pair->memory));
@@ -156,7 +156,7 @@ NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2]
     return STATUS_OK;
 }
 
-ALWAYS_INLINE uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
+static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
 {
     uint64_t bits[3] = {0, 0, 0};
     memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : 2) * sizeof *bits);

@@ -50,7 +50,7 @@ ALWAYS_INLINE ArcView view_arcs(const ArcBlock *arcs, Lanes3 center, Lanes3 axis
                      lanes_load(arcs->sin_half)};
 }
 
-ALWAYS_INLINE Lanes is_on_arc(const ArcView *view, Lanes x, Lanes y)
+static inline Lanes is_on_arc(const ArcView *view, Lanes x, Lanes y)
 {
     return lanes_above(lanes_mul(x, view->sin_half), lanes_mul(lanes_abs(y), view->cos_half));
 }

@@ -182,7 +182,7 @@ static void search_eight_edges(const Hull *hull, const Round *round, const int32
 }
 
 /* The cylinder's point that is deepest along the axis. */
-ALWAYS_INLINE NativeVec3 deepest_of_core(const Round *round, NativeVec3 normal)
+static inline NativeVec3 deepest_of_core(const Round *round, NativeVec3 normal)
 {
     Vec3 deepest = support_of_core(round->sizes, into_round(round, normal));
     return v_sub(round->center, turned(round->basis, &deepest));
@@ -223,7 +223,7 @@ ALWAYS_INLINE void search_edges_for_cylinder(const Hull *hull, const Round *roun
 }
 
 /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
-ALWAYS_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
+static inline void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
                                       RoundAxis *axis)
 {
     double gain = MIN_GAIN * (hull->radius + round->sizes.half_length + round->sizes.disc_radius);

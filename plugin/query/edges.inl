@@ -21,7 +21,7 @@ typedef struct {
 #define ARC_FIELD(field) (offsetof(ArcBlock, field) / sizeof(float))
 
 /* An edge's place in the first array of its block. */
-ALWAYS_INLINE const float *arc_of(const ArcBlock *arcs, int edge)
+static inline const float *arc_of(const ArcBlock *arcs, int edge)
 {
     size_t index = (unsigned)edge;
     return (const float *)arcs + index + index / LANES * (sizeof *arcs / sizeof(float) - LANES);
@@ -34,7 +34,7 @@ ALWAYS_INLINE Lanes gather(const float *const arcs[LANES], size_t field)
     return lanes_load(values);
 }
 
-ALWAYS_INLINE Lanes3 gather3(const float *const arcs[LANES], size_t field)
+static inline Lanes3 gather3(const float *const arcs[LANES], size_t field)
 {
     return (Lanes3){gather(arcs, field), gather(arcs, field + LANES), gather(arcs, field + 2 * (size_t)LANES)};
 }
@@ -88,7 +88,7 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 }
 
 /* Keeps the order of numbers, so depths can be compared without a root. */
-ALWAYS_INLINE Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
+static inline Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)

@@ -3,19 +3,19 @@
 #include "query/cull.inl"
 #include "query/support.inl"
 
-ALWAYS_INLINE double depth_to_beat(const Query *query, const Axis *best)
+static inline double depth_to_beat(const Query *query, const Axis *best)
 {
     return best->depth - MIN_GAIN * query->hull[0]->radius;
 }
 
 /* Leaves the witnesses as they were: they are still real points, so they still cull. */
-ALWAYS_INLINE void improve(const Query *query, Axis *best, int own, NativeVec3 normal, double depth)
+static inline void improve(const Query *query, Axis *best, int own, NativeVec3 normal, double depth)
 {
     set_normal(query, best, own, normal);
     best->depth = depth;
 }
 
-ALWAYS_INLINE double face_depth(const Query *query, int own, const Face *face, int vertex)
+static inline double face_depth(const Query *query, int own, const Face *face, int vertex)
 {
     return face->offset - v_dot(normal_of(face), vertex_into(query, own, vertex));
 }
@@ -30,7 +30,7 @@ ALWAYS_INLINE void offer_face(const Query *query, int own, int index, int vertex
 }
 
 /* Most faces that lead for a while do not win, so the other hull's deepest vertex is left to name_vertex. */
-ALWAYS_INLINE void lead_with_face(const Query *query, int own, int index, double depth, Axis *best)
+static inline void lead_with_face(const Query *query, int own, int index, double depth, Axis *best)
 {
     set_features(&best->features, own, FACE, index, -1);
     improve(query, best, own, normal_of(&query->hull[own]->faces[index]), depth);

@@ -13,7 +13,7 @@ static inline Points with_four_points(Points points, Vec3 copy[4])
     return (Points){copy, 4, false};
 }
 
-ALWAYS_INLINE Quad heights_of_four(Points points, bool single, ptrdiff_t first, const Quad direction[3])
+static inline Quad heights_of_four(Points points, bool single, ptrdiff_t first, const Quad direction[3])
 {
     Quad parts[3];
     ASSERT(first >= 0 && first + 4 <= points.count);
@@ -62,7 +62,7 @@ ALWAYS_INLINE ptrdiff_t index_of_support(Points points, bool single, const Quad 
 }
 
 /* The point that lies farthest along a direction. */
-ALWAYS_INLINE NativeVec3 support_of_points(Points points, NativeVec3 direction)
+static inline NativeVec3 support_of_points(Points points, NativeVec3 direction)
 {
     Quad parts[3];
     quad_splat_vector(direction, parts);

@@ -50,13 +50,13 @@ static inline double pair_tolerance(const Hull *a, const Hull *b)
     return SEARCH_SHARE * band_between(a->size, b->size);
 }
 
-ALWAYS_INLINE void invert_placement(const Placement *placement, Placement *inverse)
+static inline void invert_placement(const Placement *placement, Placement *inverse)
 {
     v_transpose(placement->basis, inverse->basis);
     inverse->position = v_neg(v_combine(inverse->basis, placement->position));
 }
 
-ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
+static inline NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
 {
     NativeVec3 rows[3];
     v_transpose(basis, rows);
@@ -64,7 +64,7 @@ ALWAYS_INLINE NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
 }
 
 /* Completes a query whose hulls and into[0] are set. */
-ALWAYS_INLINE void complete_query(Query *query, Counters *counters, char *scratch)
+static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
     invert_placement(&query->into[0], &query->into[1]);
     query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
@@ -80,36 +80,36 @@ static inline bool is_in_scratch(const Query *query, const void *end)
            scratch_bytes_for(query->hull[0]) + scratch_bytes_for(query->hull[1]);
 }
 
-ALWAYS_INLINE NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
-ALWAYS_INLINE NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
-ALWAYS_INLINE NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
+static inline NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
+static inline NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
+static inline NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
 {
     return v_combine_parts(basis, v->x, v->y, v->z);
 }
 
 /* A point of the other hull, in the own hull's frame. */
-ALWAYS_INLINE NativeVec3 point_into(const Query *query, int own, NativeVec3 point)
+static inline NativeVec3 point_into(const Query *query, int own, NativeVec3 point)
 {
     return v_add(v_combine(query->into[own].basis, point), query->into[own].position);
 }
 
-ALWAYS_INLINE NativeVec3 vertex_into(const Query *query, int own, int vertex)
+static inline NativeVec3 vertex_into(const Query *query, int own, int vertex)
 {
     return v_add(turned(query->into[own].basis, &query->hull[1 - own]->vertices[vertex]), query->into[own].position);
 }
 
 /* An outward direction of one hull, as the outward direction of the other hull that opposes it. */
-ALWAYS_INLINE NativeVec3 opposing(const Query *query, int own, NativeVec3 direction)
+static inline NativeVec3 opposing(const Query *query, int own, NativeVec3 direction)
 {
     return v_neg(v_combine(query->into[1 - own].basis, direction));
 }
 
-ALWAYS_INLINE NativeVec3 opposing_face(const Query *query, int own, const Face *face)
+static inline NativeVec3 opposing_face(const Query *query, int own, const Face *face)
 {
     return v_neg(turned(query->into[1 - own].basis, &face->normal));
 }
 
-ALWAYS_INLINE void set_normal(const Query *query, Axis *axis, int own, NativeVec3 normal)
+static inline void set_normal(const Query *query, Axis *axis, int own, NativeVec3 normal)
 {
     axis->normal[own] = normal;
     axis->normal[1 - own] = opposing(query, own, normal);

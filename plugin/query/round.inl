@@ -29,7 +29,7 @@ typedef struct {
 } RoundAxis;
 
 /* Fails if a size is negative, NaN or too large. */
-ALWAYS_INLINE bool read_round_sizes(const Shape *shape, ShapeKind kind, RoundSizes *sizes)
+static inline bool read_round_sizes(const Shape *shape, ShapeKind kind, RoundSizes *sizes)
 {
     double radius = shape->parameters[0];
     double length = kind == SHAPE_SPHERE ? 0 : shape->parameters[1];
@@ -58,13 +58,13 @@ static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
 }
 
 /* A direction of the hull's frame, in the round shape's. */
-ALWAYS_INLINE Vec3 into_round(const Round *round, NativeVec3 direction)
+static inline Vec3 into_round(const Round *round, NativeVec3 direction)
 {
     return v_plain(unturned(round->basis, direction));
 }
 
 /* Sets the depth, from a point of the hull that is the farthest along the normal. */
-ALWAYS_INLINE void measure_round_axis(const Round *round, NativeVec3 farthest, RoundAxis *axis)
+static inline void measure_round_axis(const Round *round, NativeVec3 farthest, RoundAxis *axis)
 {
     axis->depth = extent_of_round(round->sizes, into_round(round, axis->normal)) -
                   v_dot(axis->normal, v_sub(round->center, farthest));
@@ -80,7 +80,7 @@ static inline void measure_round_normal(const Hull *hull, const Round *round, Na
     measure_round_axis(round, vertex_of(hull, axis->index), axis);
 }
 
-ALWAYS_INLINE NativeVec3 nearest_on_axis(const Round *round, NativeVec3 point)
+static inline NativeVec3 nearest_on_axis(const Round *round, NativeVec3 point)
 {
     double along = v_dot(v_sub(point, round->center), round->basis[2]);
     return v_add_scaled(round->center, round->basis[2],

@@ -96,7 +96,7 @@ static void search_edges(const Query *query, Axis *best)
 
 /* A new winner has a float's depth and no witness. The climb gives both, unless its edges are so nearly
  * parallel that they fix no direction; then the vertices alone say how deep the axis is. */
-ALWAYS_INLINE void settle(const Query *query, Axis *best)
+static inline void settle(const Query *query, Axis *best)
 {
     name_vertex(query, best);
     NativeVec3 normal = best->normal[0];
@@ -127,7 +127,7 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
 
 /* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs more
  * than the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
-ALWAYS_INLINE bool is_small_and_deep(const Query *query)
+static inline bool is_small_and_deep(const Query *query)
 {
     const Hull *a = query->hull[0];
     const Hull *b = query->hull[1];

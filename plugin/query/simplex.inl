@@ -21,13 +21,13 @@ typedef struct {
 } Nearest;
 
 /* `along` is the way's dot product with the way from the tip to the origin, and `whole` is its squared length. */
-ALWAYS_INLINE Nearest nearest_along(NativeVec3 tip, NativeVec3 way, double along, double whole, int old)
+static inline Nearest nearest_along(NativeVec3 tip, NativeVec3 way, double along, double whole, int old)
 {
     if (along <= 0) return (Nearest){tip, {0, 0}, 0};
     return (Nearest){v_add_scaled(tip, way, min(along / whole, 1)), {old, 0}, 1};
 }
 
-ALWAYS_INLINE Nearest nearest_on_segment(const Simplex *simplex, NativeVec3 tip)
+static inline Nearest nearest_on_segment(const Simplex *simplex, NativeVec3 tip)
 {
     NativeVec3 way = v_sub(simplex->point[0], tip);
     return nearest_along(tip, way, -v_dot(tip, way), v_dot(way, way), 0);
@@ -76,7 +76,7 @@ ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, NativeVec3 
     return best;
 }
 
-ALWAYS_INLINE Nearest nearest_with_tip(const Simplex *simplex, NativeVec3 tip)
+static inline Nearest nearest_with_tip(const Simplex *simplex, NativeVec3 tip)
 {
     if (simplex->count == 0) return (Nearest){tip, {0, 0}, 0};
     if (simplex->count == 1) return nearest_on_segment(simplex, tip);

@@ -44,7 +44,7 @@ ALWAYS_INLINE Maximum farthest_side_plane(Polygon polygon, Lanes3 point)
 }
 
 /* One column of three rows. */
-ALWAYS_INLINE NativeVec3 polygon_vector(Polygon polygon, int row, int column)
+static inline NativeVec3 polygon_vector(Polygon polygon, int row, int column)
 {
     return v_of((Vec3){polygon_row(polygon, row)[column], polygon_row(polygon, row + 1)[column],
                        polygon_row(polygon, row + 2)[column]});
@@ -111,7 +111,7 @@ ALWAYS_INLINE bool is_peak(const Hull *hull, int vertex, int level, NativeVec3 d
 }
 
 /* The true support, given the one that climbing found. */
-ALWAYS_INLINE int sure_support(const Hull *hull, int vertex, NativeVec3 direction)
+static inline int sure_support(const Hull *hull, int vertex, NativeVec3 direction)
 {
     return is_peak(hull, vertex, -1, direction) ? vertex : scan_support(hull, direction);
 }

@@ -19,7 +19,7 @@ ALWAYS_INLINE WalkState arrive(const Round *round, NativeVec3 witness, NativeVec
     return WALK_ARRIVED;
 }
 
-ALWAYS_INLINE NativeVec3 end_against(const Round *round, bool is_point, NativeVec3 normal)
+static inline NativeVec3 end_against(const Round *round, bool is_point, NativeVec3 normal)
 {
     if (is_point) return round->center;
     return v_add_scaled(round->center, round->basis[2],

@@ -31,10 +31,10 @@ typedef struct {
     Flat offset; /* of the deepest vertex, past the edge: its dot product with a direction is a depth */
 } Stop;
 
-ALWAYS_INLINE double flat_dot(Flat a, Flat b) { return a.x * b.x + a.y * b.y; }
-ALWAYS_INLINE double flat_cross(Flat a, Flat b) { return a.x * b.y - a.y * b.x; }
+static inline double flat_dot(Flat a, Flat b) { return a.x * b.x + a.y * b.y; }
+static inline double flat_cross(Flat a, Flat b) { return a.x * b.y - a.y * b.x; }
 
-ALWAYS_INLINE Flat offset_of(const Walk *walk, int vertex)
+static inline Flat offset_of(const Walk *walk, int vertex)
 {
     NativeVec3 offset = v_sub(vertex_of(walk->query->hull[1 - walk->own], vertex), walk->origin);
     return (Flat){v_dot(offset, walk->x_axis), v_dot(offset, walk->y_axis)};
