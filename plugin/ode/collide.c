@@ -12,6 +12,7 @@ ALWAYS_INLINE Demand demand_of(int flags)
 ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call *call, bool single)
 {
     tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);
+    NOT_UNROLLED
     for (ptrdiff_t i = 0; i < found->count; i++) {
         const ContactPoint *point = &found->points[i];
         Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth};

@@ -39,7 +39,7 @@ ALWAYS_INLINE void read_points(void *geom, bool single, Points *points)
 {
     const Binding *binding = &ods_bindings[single];
     points->single = single;
-    if (binding->ode.dGeomGetConvex) {
+    if (!LIKELY(!binding->ode.dGeomGetConvex)) { /* only a patched ODE has it */
         binding->ode.dGeomGetConvex(geom, NULL, NULL, &points->data, &points->count, NULL);
     } else {
         points->data = *(const void *const *)field(geom, binding->layout.points);
