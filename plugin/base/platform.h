@@ -103,4 +103,12 @@ static inline bool processor_has_avx2(void)
 #define ON_AARCH64
 #endif
 
+/* True only if the process has no other thread. Only this one could change that. */
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define IS_ONLY_THREAD() (__libc_single_threaded != 0)
+#else
+#define IS_ONLY_THREAD() false
+#endif
+
 #endif

@@ -59,10 +59,12 @@ Status ods_finder_fetch(Finder *finder, const Shape *convex, StoredHull **stored
 static inline size_t finder_bytes(const Finder *finder) { return (finder->hint_mask + 2) * sizeof(Hint); }
 
 /* Hulls may be found and read only between these two. The first writes and then reads, and an eviction does the same
- * the other way round. Both are sequentially consistent, so at least one of them sees what the other wrote. */
+ * the other way round. Both are sequentially consistent, so at least one of them sees what the other wrote. That
+ * takes a locked instruction, which a process with one thread is spared. */
 ALWAYS_INLINE void begin_finding(Finder *finder)
 {
-    atomic_store(&finder->visitor.epoch, finder->epoch);
+    if (IS_ONLY_THREAD()) atomic_store_explicit(&finder->visitor.epoch, finder->epoch, memory_order_relaxed);
+    else atomic_store(&finder->visitor.epoch, finder->epoch);
     if (!LIKELY(atomic_load(&finder->store->epoch) == finder->epoch)) ods_finder_catch_up(finder);
 }
 
