@@ -137,8 +137,8 @@ static void explain_silence(int progress_file)
                           "statically; then link odesat too, or patch ODE (docs/using.md)",
         [PROGRESS_SAW_ODE] = "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not",
         [PROGRESS_INSTALLED] =
-            "it was installed, but there were no convex pairs. No convex geom came near a convex geom, "
-            "a box or a plane, or the program set a collider of its own",
+            "it was installed, but there were no convex pairs. No convex geom came near anything but "
+            "a trimesh or a heightfield, or the program set a collider of its own",
     };
     unsigned char byte;
     unsigned char most = PROGRESS_NONE;
