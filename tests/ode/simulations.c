@@ -182,7 +182,7 @@ static void step_pile(Pile *pile, int shares)
                 Vec3 p = pile->answers[i][k].positions[n];
                 Vec3 normal = pile->answers[i][k].normal;
                 dContact contact = {
-                    .surface = {.mu = 1},
+                    .surface = {.mode = dContactApprox1, .mu = 1},
                     .geom = {{p.x, p.y, p.z}, {normal.x, normal.y, normal.z}, pile->answers[i][k].depths[n]}};
                 dJointAttach(dJointCreateContact(world, joints, &contact), dGeomGetBody(pile->geoms[i]),
                              dGeomGetBody(pile->geoms[k]));
@@ -209,6 +209,7 @@ START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads
     Random random = seeded(13);
     odesat_set_option("cache", _i ? "recycle" : "off");
     use_shape(cloud_named("complex", &random));
+    dWorldSetDamping(world, 0.02f, 0.05f); /* so that some pairs settle, and are recycled */
     Pile *pile = must_allocate(1, sizeof *pile);
     for (int i = 1; i < PILE; i++) pile->geoms[i] = dBodyGetFirstGeom(add_body(2.05 * (i % 4), 1 + 0.5 * i, i));
     dGeomSetPosition(pile->geoms[0] = dCreateBox(space, 40, 40, 2), 0, 0, -1);
@@ -219,6 +220,7 @@ START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads
         for (int step = 0; run > 0 && step < 100; step++) step_pile(pile, run == 1 ? 1 : 1 + step % 3);
         for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[run][i], false);
     }
+    ck_assert_int_eq(odesat_get_counter("recycled") > 100, _i);
     ck_assert_int_eq(memcmp(states[1], states[2], sizeof states[1]) != 0, _i);
     free(pile);
 }
