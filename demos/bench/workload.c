@@ -59,6 +59,7 @@ Workload workload_open(const char *name, uint64_t seed)
     const char *second = strchr(name, '-') ? strchr(name, '-') + 1 : NULL;
     add_hull(&work, 0, first);
     dGeomID sample = second ? make_partner(second, 1) : NULL;
+    bool has_one_hull = sample != NULL;
     if (sample) dGeomDestroy(sample);
     else if (second) add_hull(&work, 1, second);
     else work.hulls[1] = work.hulls[0];
@@ -68,7 +69,7 @@ Workload workload_open(const char *name, uint64_t seed)
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
         work.geoms[i][0] = make_geom(work.hulls[0]);
-        work.geoms[i][1] = work.hulls[1] ? make_geom(work.hulls[1]) : make_partner(second, (dReal)work.radius);
+        work.geoms[i][1] = has_one_hull ? make_partner(second, (dReal)work.radius) : make_geom(work.hulls[1]);
     }
     return work;
 }

@@ -117,7 +117,8 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
 {
     const Hull *hull = query->hull[own];
     int total = kind == FACE ? hull->face_count : hull->edge_count;
-    if (kind == FACE ? IS_SWITCHED_OFF(face_cull) : IS_SWITCHED_OFF(edge_cull)) return list_all(total, list);
+    if (kind == FACE && IS_SWITCHED_OFF(face_cull)) return list_all(total, list);
+    if (kind == EDGE && IS_SWITCHED_OFF(edge_cull)) return list_all(total, list);
     static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
                                                    12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
     const InnerBall sphere = {lanes3_of(query->into[own].position), lanes_of(other_extent - best->depth)};

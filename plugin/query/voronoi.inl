@@ -76,8 +76,9 @@ ALWAYS_INLINE WalkState walk_from_edge(const Hull *hull, const Round *round, boo
     const double insets[2] = {v_dot(across, normals[0]), -v_dot(across, normals[1])}; /* times the edge's length */
     const double heights[2] = {v_dot(offset, normals[0]), v_dot(offset, normals[1])};
     double distance = v_length(offset);
-    if ((max(insets[0], insets[1]) < 0) & (max(heights[0], heights[1]) > MIN_OFFSET * hull->radius))
-        return arrive(round, on_edge, v_scaled(offset, 1 / distance), distance, axis);
+    bool is_between_walls = max(insets[0], insets[1]) < 0;
+    bool is_outside = max(heights[0], heights[1]) > MIN_OFFSET * hull->radius;
+    if (is_between_walls & is_outside) return arrive(round, on_edge, v_scaled(offset, 1 / distance), distance, axis);
     int k = min(insets[0], insets[1]) >= 0 ? heights[1] > heights[0] : insets[1] > insets[0];
     return leave_edge(hull, round, is_point, on_edge, offset, halves[k].face,
                       insets[k] * hull->inverse_lengths[axis->index], axis);

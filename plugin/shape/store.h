@@ -45,7 +45,7 @@ typedef struct Visitor {
     struct Visitor *next;
 } Visitor;
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): it keeps writers off the readers' line */
     /* Every query reads these, so they have a cache line of their own. */
     _Alignas(CACHE_LINE) _Atomic uint64_t epoch;
     _Atomic(HullIndex *) index;
