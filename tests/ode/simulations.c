@@ -214,7 +214,7 @@ START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads
     for (int i = 1; i < PILE; i++) pile->geoms[i] = dBodyGetFirstGeom(add_body(2.05 * (i % 4), 1 + 0.5 * i, i));
     dGeomSetPosition(pile->geoms[0] = dCreateBox(space, 40, 40, 2), 0, 0, -1);
     BodyState states[3][PILE] = {0};
-    for (int step = 0; step < 150; step++) step_pile(pile, 1);
+    for (int step = 0; step < 600; step++) step_pile(pile, 1);
     for (int run = 0; run < 3; run++) {
         for (int i = 1; run > 0 && i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[0][i], true);
         for (int step = 0; run > 0 && step < 100; step++) step_pile(pile, run == 1 ? 1 : 1 + step % 3);
