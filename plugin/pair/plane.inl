@@ -22,15 +22,27 @@ static inline void add_plane_contact(const Placement *world, Vec3 point, double 
 ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points, const HalfSpace *under,
                                             const int *list, int count, Contacts *contacts)
 {
-    Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
+    double depths[MAX_CONTACTS];
+    double most = 0;
     double sum = 0;
+    int deepest = 0;
     for (int i = 0; i < count; i++) {
         Vec3 point = point_at(points, (size_t)list[i]);
-        add_plane_contact(&world, point, max(v_dot(v_of(point), under->down) - under->level, 0), &shapes[1], contacts);
+        depths[i] = max(dot(point, v_plain(under->down)) - under->level, 0);
+        deepest = depths[i] > most ? i : deepest;
+        most = max(depths[i], most);
         sum += fabs(point.x) + fabs(point.y) + fabs(point.z);
     }
     if (!islessequal(sum, 3 * HULL_LARGEST * count)) return STATUS_BAD_POINTS;
-    if (count > 1) put_deepest_first(contacts);
+
+    Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
+    NativeVec3 normal = v_load_foreign(shapes[1].parameters);
+    for (int i = 0; i < count; i++) {
+        int place = i == deepest ? 0 : i + (i < deepest);
+        Vec3 point = point_at(points, (size_t)list[i]);
+        set_contact(&contacts->points[place], v_add(turned(world.basis, &point), world.position), normal, depths[i]);
+    }
+    contacts->count = count;
     return STATUS_OK;
 }
 
