@@ -159,7 +159,7 @@ int main(int argc, char **argv)
     close(failure[1]);
     if (read(failure[0], &error, sizeof error) > 0)
         fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
-    ods_close_inherited_files(progress_file);
+    ods_close_inherited_files();
 
     int status = ods_stand_in_for(child);
     if (progress_file >= 0) explain_silence(progress_file);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -27,13 +28,14 @@ static DIR *files_of(pid_t process)
     return opendir(path);
 }
 
-void ods_close_inherited_files(int kept)
+void ods_close_inherited_files(void)
 {
     DIR *files = files_of(getpid());
     if (!files) return;
     for (const struct dirent *entry; (entry = readdir(files));) {
         int file = (int)strtol(entry->d_name, NULL, 10);
-        if (entry->d_name[0] != '.' && file != kept && file != STDERR_FILENO && file != dirfd(files)) close(file);
+        bool is_ours = fcntl(file, F_GETFD) & FD_CLOEXEC; /* no inherited file is, or it would not have come through */
+        if (entry->d_name[0] != '.' && file != STDERR_FILENO && !is_ours) close(file);
     }
     closedir(files);
 }

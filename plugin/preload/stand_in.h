@@ -5,8 +5,9 @@
 
 #include <sys/types.h>
 
-/* The other end of a pipe must see it close when the program closes it. Keeps stderr, and one other file. */
-void ods_close_inherited_files(int kept);
+/* The other end of a pipe must see it close when the program closes it. Keeps stderr, and the files that
+ * we opened to close on exec: the program reaches those through /proc. */
+void ods_close_inherited_files(void);
 
 /* Passes signals on and stops when the program stops, until it ends. Returns its status, as from waitpid. */
 int ods_stand_in_for(pid_t program);

@@ -115,7 +115,7 @@ check "a process without ODE is untouched" stderr_is_empty env LD_PRELOAD="$buil
 
 mkdir -p "$work/a b/bin" "$work/a b/lib"
 cp "$run" "$work/a b/bin/" && cp "$build/lib/libodesat-preload.so" "$work/a b/lib/"
-check "launcher: works from a path with a space" says "$ours" "$work/a b/bin/odesat-run" "$work/system-plain"
+check "launcher: works from a path with a space" says "$ours" "$work/a b/bin/odesat-run" sh -c "sleep 0.2; exec '$work/system-plain'"
 
 check "--compare feeds odesat" says "$ours" "$run" --compare "$work/system-plain"
 check "--compare=stock feeds stock" says '^stock stock stock$' "$run" --compare=stock "$work/system-plain"
