@@ -45,7 +45,7 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
     finder->max_points = settings->takes_any_hull ? BUILDER_MAX_POINTS : HULL_MAX_POINTS;
     finder->counters = &collider->counters;
     return ods_finder_open(finder, store) &&
-           ods_table_open(&collider->pairs, sixteenths(limit, 4), &collider->counters);
+           ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 4), &collider->counters);
 }
 
 static void free_scratch(Collider *collider)

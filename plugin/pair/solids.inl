@@ -188,8 +188,8 @@ ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeK
 NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
-        PairRecord *record = collider->pairs.records;
-        record->geoms[0] = shapes[0].id;
+        PairRecord *record = (PairRecord *)collider->pairs.records;
+        record->key.geoms[0] = shapes[0].id;
         record->memory.state = PAIR_NEW;
         return record;
     }
@@ -203,7 +203,7 @@ NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
                                 Pair *pair)
 {
-    int swapped = record->geoms[0] != shapes[0].id;
+    int swapped = record->key.geoms[0] != shapes[0].id;
     StoredHull *stored[2] = {NULL, NULL};
     begin_finding(&collider->finder);
     stored[0] = hinted_hull(&collider->finder, shapes[0].points);
@@ -231,7 +231,7 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
      * even when it is known anyway, since the processor can then start on the poses without waiting for the hulls. */
     pair->memory = &record->memory;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
-    if (!LIKELY(record->shapes == key && pair->memory->state >= PAIR_NEVER_TOUCHED))
+    if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_NEVER_TOUCHED))
         wipe_memory(record, key, hulls[1 - swapped]->size > hulls[swapped]->size);
     int larger = pair->memory->a_is_second ^ swapped;
     for (int i = 0; i < 2; i++) {
@@ -252,7 +252,7 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
         prefetch(shapes[i].rotation + 4);
         prefetch(shapes[i].rotation + 10);
     }
-    PairRecord *record = table_find(&collider->pairs, shapes[0].id, shapes[1].id);
+    PairRecord *record = table_find(&collider->pairs, sizeof(PairRecord), shapes[0].id, shapes[1].id);
     if (!LIKELY(record)) record = new_record(collider, shapes);
     if (!record) return count_answer(collider, COUNT_SPHERES_APART);
 

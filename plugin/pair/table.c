@@ -14,11 +14,21 @@ enum {
     SAMPLING = 509
 };
 
-static size_t bytes_for(uint32_t capacity) { return capacity * (sizeof(PairRecord) + 2 * sizeof(PairSlot)); }
+static size_t bytes_for(const PairTable *table, uint32_t capacity)
+{
+    return capacity * (table->record_bytes + 2 * sizeof(PairSlot));
+}
+
+static PairKey *key_at(const PairTable *table, uint32_t index) { return record_at(table, index, table->record_bytes); }
+
+static void move_record(PairTable *table, uint32_t to, uint32_t from)
+{
+    memmove(key_at(table, to), key_at(table, from), table->record_bytes);
+}
 
 static void add_slot(PairTable *table, uint32_t index)
 {
-    const PairRecord *record = &table->records[index];
+    const PairKey *record = key_at(table, index);
     uint32_t tag = (uint32_t)(pair_hash(record->geoms[0], record->geoms[1]) >> 32);
     uint32_t mask = 2 * table->capacity - 1;
     uint32_t i = tag & mask;
@@ -29,9 +39,9 @@ static void add_slot(PairTable *table, uint32_t index)
 /* Leaves the slots to be filled again. */
 static bool resize(PairTable *table, uint32_t capacity)
 {
-    if (capacity > MAX_CAPACITY || bytes_for(capacity) > table->limit) return false;
+    if (capacity > MAX_CAPACITY || bytes_for(table, capacity) > table->limit) return false;
     PairSlot *slots = calloc(2 * (size_t)capacity, sizeof *slots);
-    PairRecord *records = slots ? realloc(table->records, capacity * sizeof *records) : NULL;
+    char *records = slots ? realloc(table->records, capacity * table->record_bytes) : NULL;
     if (!records) {
         free(slots);
         return false;
@@ -39,12 +49,12 @@ static bool resize(PairTable *table, uint32_t capacity)
     table->records = records;
     free(table->slots);
     table->slots = slots;
+    tally(table->counters, COUNT_PAIR_BYTES, (uint64_t)bytes_for(table, capacity) - bytes_for(table, table->capacity));
     table->capacity = capacity;
-    counter_set(table->counters, COUNT_PAIR_BYTES, bytes_for(capacity));
     return true;
 }
 
-static bool is_recent(const PairTable *table, const PairRecord *record)
+static bool is_recent(const PairTable *table, const PairKey *record)
 {
     return table->created - record->last_use < table->capacity / 4;
 }
@@ -54,7 +64,7 @@ static bool should_grow(const PairTable *table)
     if (table->capacity < FREE_CAPACITY) return true;
     if (table->returns * SAMPLING > table->uses / 8) return true; /* an eighth of all calls lost their record */
     uint32_t recent = 0;
-    for (uint32_t i = 0; i < table->count; i++) recent += is_recent(table, &table->records[i]);
+    for (uint32_t i = 0; i < table->count; i++) recent += is_recent(table, key_at(table, i));
     return recent > table->capacity / 2;
 }
 
@@ -63,10 +73,10 @@ static void evict(PairTable *table)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < table->count && kept < table->capacity / 4 * 3; i++) {
-        PairRecord *record = &table->records[i];
+        PairKey *record = key_at(table, i);
         record->overdue = !is_recent(table, record);
         bool outstays = record->sampled && (table->created - record->last_use) / SAMPLING < table->capacity / 4;
-        if (!record->overdue || outstays) table->records[kept++] = *record;
+        if (!record->overdue || outstays) move_record(table, kept++, i);
     }
     tally(table->counters, COUNT_PAIRS_EVICTED, table->count - kept);
     table->count = kept;
@@ -84,7 +94,7 @@ static void drop_idle_records(PairTable *table, uint32_t in_use)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < table->count; i++)
-        if (!table->records[i].idle) table->records[kept++] = table->records[i];
+        if (!key_at(table, i)->idle) move_record(table, kept++, i);
     tally(table->counters, COUNT_PAIRS_EVICTED, table->count - kept);
     table->count = kept;
     table->latest = 0;
@@ -100,27 +110,27 @@ void ods_table_age(PairTable *table, uint64_t queries)
     if (table->age < MIN_GRACE + (uint64_t)QUERIES_A_PAIR * table->capacity) return;
     table->age = 0;
     uint32_t in_use = 0;
-    for (uint32_t i = 0; i < table->count; i++) in_use += !table->records[i].idle;
+    for (uint32_t i = 0; i < table->count; i++) in_use += !key_at(table, i)->idle;
     if (table->capacity > SMALL_PAIR_TABLE && in_use < table->capacity / 8) drop_idle_records(table, in_use);
-    for (uint32_t i = 0; i < table->count; i++) table->records[i].idle = true;
+    for (uint32_t i = 0; i < table->count; i++) key_at(table, i)->idle = true;
 }
 
-PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b)
+void *ods_table_insert(PairTable *table, const void *a, const void *b)
 {
     if (table->count == table->capacity) make_room(table);
-    PairRecord *record = &table->records[table->count];
+    PairKey *record = memset(key_at(table, table->count), 0, table->record_bytes);
     table->created++;
-    *record = (PairRecord){.geoms = {a, b}, .last_use = table->created, .sampled = table->created % SAMPLING == 0};
+    *record = (PairKey){.geoms = {a, b}, .last_use = table->created, .sampled = table->created % SAMPLING == 0};
     add_slot(table, table->count++);
     tally(table->counters, COUNT_PAIRS_CREATED, 1);
     return record;
 }
 
-bool ods_table_open(PairTable *table, size_t limit, Counters *counters)
+bool ods_table_open(PairTable *table, size_t record_bytes, size_t limit, Counters *counters)
 {
-    *table = (PairTable){.limit = limit, .counters = counters};
+    *table = (PairTable){.record_bytes = record_bytes, .limit = limit, .counters = counters};
     if (!resize(table, FIRST_CAPACITY)) return false;
-    table->records[0] = (PairRecord){0}; /* the latest, until there is one */
+    memset(table->records, 0, record_bytes); /* the latest, until there is one */
     return true;
 }
 

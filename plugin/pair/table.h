@@ -43,6 +43,11 @@ typedef struct {
     uint32_t sampled : 1;
     uint32_t overdue : 1;
     uint32_t idle : 1; /* not used since the table was last aged */
+} PairKey;
+
+/* All records of a table have one type, which starts with a key. This is the one for two solids. */
+typedef struct {
+    PairKey key;
     PairMemory memory;
 } PairRecord;
 
@@ -53,7 +58,8 @@ typedef struct {
 
 typedef struct {
     PairSlot *slots; /* twice the capacity */
-    PairRecord *records;
+    char *records;
+    size_t record_bytes;
     uint32_t capacity, count, created, latest;
     uint64_t uses, returns; /* since the last sweep */
     uint64_t age;           /* in queries, since it was last aged */
@@ -61,18 +67,18 @@ typedef struct {
     Counters *counters;
 } PairTable;
 
-bool ods_table_open(PairTable *table, size_t limit, Counters *counters);
+bool ods_table_open(PairTable *table, size_t record_bytes, size_t limit, Counters *counters);
 void ods_table_close(PairTable *table);
 
-/* For a pair that has no record. Other records may move. */
-PairRecord *ods_table_insert(PairTable *table, const void *a, const void *b);
+/* For a pair that has no record. The new one is zero behind its key. Other records may move. */
+void *ods_table_insert(PairTable *table, const void *a, const void *b);
 
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_table_age(PairTable *table, uint64_t queries);
 
 static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)
 {
-    record->shapes = shapes;
+    record->key.shapes = shapes;
     record->memory.state = PAIR_NEW;
     record->memory.a_is_second = a_is_second;
 }
@@ -85,7 +91,13 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-ALWAYS_INLINE bool is_record_of(const PairRecord *record, const void *a, const void *b)
+/* The size is the table's own. It is passed so that the compiler can know it. */
+ALWAYS_INLINE PairKey *record_at(const PairTable *table, uint32_t index, size_t record_bytes)
+{
+    return (PairKey *)(table->records + index * record_bytes);
+}
+
+ALWAYS_INLINE bool is_record_of(const PairKey *record, const void *a, const void *b)
 {
     const void *first = record->geoms[0];
     const void *second = record->geoms[1];
@@ -93,12 +105,13 @@ ALWAYS_INLINE bool is_record_of(const PairRecord *record, const void *a, const v
 }
 
 /* The record's index, or the count if there is none. */
-ALWAYS_INLINE uint32_t look_up(const PairTable *table, const void *a, const void *b)
+ALWAYS_INLINE uint32_t look_up(const PairTable *table, size_t record_bytes, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);
     uint32_t mask = 2 * table->capacity - 1;
     for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask)
-        if (table->slots[i].tag == tag && is_record_of(&table->records[table->slots[i].number - 1], a, b))
+        if (table->slots[i].tag == tag &&
+            is_record_of(record_at(table, table->slots[i].number - 1, record_bytes), a, b))
             return table->slots[i].number - 1;
     return table->count;
 }
@@ -107,19 +120,19 @@ ALWAYS_INLINE uint32_t look_up(const PairTable *table, const void *a, const void
  *
  * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
  * So each call fetches the record that the next will probably want, and the next tries that one first. */
-ALWAYS_INLINE PairRecord *table_find(PairTable *table, const void *a, const void *b)
+ALWAYS_INLINE void *table_find(PairTable *table, size_t record_bytes, const void *a, const void *b)
 {
-    PairRecord *latest = &table->records[table->latest];
+    PairKey *latest = record_at(table, table->latest, record_bytes);
     uint32_t index = latest->successor;
     table->uses++;
-    if (index >= table->count || !is_record_of(&table->records[index], a, b)) {
-        index = look_up(table, a, b);
+    if (index >= table->count || !is_record_of(record_at(table, index, record_bytes), a, b)) {
+        index = look_up(table, record_bytes, a, b);
         if (index == table->count) return NULL;
         latest->successor = index & MAX_SUCCESSOR;
     }
-    PairRecord *record = &table->records[table->latest = index];
-    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)sizeof *record; byte += 64)
-        prefetch_to_write((const char *)&table->records[record->successor] + byte);
+    PairKey *record = record_at(table, table->latest = index, record_bytes);
+    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)record_bytes; byte += 64)
+        prefetch_to_write((const char *)record_at(table, record->successor, record_bytes) + byte);
     if (!LIKELY(!record->overdue && !record->idle)) {
         table->returns += record->overdue;
         record->overdue = record->idle = false;
