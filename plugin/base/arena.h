@@ -4,6 +4,8 @@
 
 #include "base/platform.h"
 
+#include <string.h>
+
 enum { ARENA_ALIGNMENT = 16, ARENA_OWN_BYTES = 16 << 10 };
 
 typedef struct {
@@ -36,6 +38,13 @@ static inline void *arena_take(Arena *arena, int count, size_t size)
     arena->next += bytes;
     arena->left -= (size_t)bytes;
     return array;
+}
+
+/* A copy of an array's first `count` elements, with room for `capacity`; or null. */
+static inline void *arena_enlarge(Arena *arena, const void *array, int count, int capacity, size_t size)
+{
+    void *larger = arena_take(arena, capacity, size);
+    return larger && count > 0 ? memcpy(larger, array, (size_t)count * size) : larger;
 }
 
 #endif

@@ -28,6 +28,9 @@
     X(PAIRS_EVICTED, "pairs_evicted") \
     X(REFUSED, "refused") \
     X(WITHOUT_HULLS, "without_hulls") \
+    X(TRIANGLES_NEAR, "triangles_near") \
+    X(TRIANGLES_PRUNED, "triangles_pruned") \
+    X(TRIANGLES_TESTED, "triangles_tested") \
     X(HULL_BYTES, "hull_bytes") \
     X(PAIR_BYTES, "pair_bytes")
 

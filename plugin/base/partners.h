@@ -3,9 +3,12 @@
  *
  *   name        The kernel's function is collide_name, in pair/. The option is `name`, and the counter `name_calls`.
  *   creator     ODE's function that makes such a geom, for the probe. It takes a space and then the parameters.
- *   parameters  How many numbers describe the shape. They lie side by side in the geom, and become a Shape's. */
+ *   parameters  How many numbers describe the shape. They lie side by side in the geom, and become a Shape's.
+ *               Terrain has none, but data that ode/terrain.c reads. */
 #ifndef ODESAT_BASE_PARTNERS_H
 #define ODESAT_BASE_PARTNERS_H
+
+#include <stdbool.h>
 
 #define EACH_OPTIONAL_PARTNER(X) \
     X(BOX, box, dBoxClass, 1, dCreateBox, 3) \
@@ -13,7 +16,9 @@
     X(SPHERE, sphere, dSphereClass, 0, dCreateSphere, 1) \
     X(CAPSULE, capsule, dCapsuleClass, 2, dCreateCapsule, 2) \
     X(CYLINDER, cylinder, dCylinderClass, 3, dCreateCylinder, 2) \
-    X(RAY, ray, dRayClass, 5, dCreateRay, 1)
+    X(RAY, ray, dRayClass, 5, dCreateRay, 1) \
+    X(TRIMESH, trimesh, dTriMeshClass, 8, dCreateTriMesh, 0) \
+    X(HEIGHTFIELD, heightfield, dHeightfieldClass, 9, dCreateHeightfield, 0)
 
 /* Another convex geom has no option or counter of its own, and points in place of parameters. */
 #define EACH_PARTNER(X) X(CONVEX, convex, dConvexClass, 6, dCreateConvex, 0) EACH_OPTIONAL_PARTNER(X)
@@ -22,5 +27,7 @@
 typedef enum { EACH_PARTNER(PARTNER_KIND) SHAPE_KINDS } ShapeKind;
 
 enum { MAX_PARAMETERS = 4 };
+
+static inline bool is_terrain(ShapeKind kind) { return kind == SHAPE_TRIMESH || kind == SHAPE_HEIGHTFIELD; }
 
 #endif

@@ -70,6 +70,34 @@
 /* A sine. Up to this slant, a capsule that lies along an edge has nearly the depths of a cylinder. */
 #define MAX_EDGE_SLANT 0.03
 
+/* ---- terrain. Here `r` is the hull's radius. ---- */
+
+/* In r. Triangles that come this close to a point are neighbours there. It closes the cracks that rounding leaves in
+ * a mesh that is not welded. */
+#define WELD_DISTANCE SLACK
+/* In a triangle's longest edge. A narrower one has no area, and its normal is noise. */
+#define MIN_TRIANGLE_WIDTH 1e-6
+/* A sine. The surface may rise this steeply along a normal, and still count as having it. */
+#define MAX_RISE 1e-3
+/* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that
+ * lies almost flat on a triangle gets a whole patch. */
+#define FACE_PREFERENCE 1e-4
+/* A sine. An edge that falls no more steeply from a peak bears weight along its length. */
+#define LEVEL_SLOPE 0.01
+/* A cosine. Under an edge, depths are measured only to those faces of the hull that face it so well: see
+ * depth_to_underside.
+ */
+#define MIN_UNDERSIDE 0.2
+/* An angle within which two normals are one. */
+#define SAME_NORMAL 5e-4
+/* A triangle is dropped if another's push frees it, even when that push is stretched up to the first factor, but to no
+ * more than the second times the triangle's own. The first is the contract's: a depth is at least half the overlap. */
+#define MAX_STRETCH 1.9
+#define CLEARLY_SHALLOWER 0.8
+/* In the depth of the deepest contact: the most that a hull may move and have its contacts recycled. A point that comes
+ * into contact meanwhile is missed, and is never deeper than that. */
+#define RECYCLED_SHARE 0.5
+
 /* ---- what rounding to floats can leave ---- */
 
 #define FLOAT_ROUNDING 1e-7
@@ -92,6 +120,8 @@
 #define MIN_RIM_SINE 1e-12
 #define MIN_RIM_COSINE FLOAT_ROUNDING
 #define MAX_RIM_SLOPE 1e7
+/* In a coordinate: the error in a box of ODE's tree, which adds up from level to level when the tree is refitted. */
+#define TREE_NOISE (40 * FLOAT_ROUNDING)
 /* A ray closes in on a plane at no lower rate than this. */
 #define MIN_RAY_RATE 1e-12
 

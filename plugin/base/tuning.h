@@ -82,5 +82,7 @@ enum {
 #define LOPSIDED 0.4
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
+/* In radii of a hull: how far it may move over terrain before the triangles that were pruned are looked at again. */
+#define TERRAIN_LEEWAY 0.03
 
 #endif

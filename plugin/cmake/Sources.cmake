@@ -27,8 +27,8 @@ endfunction()
 
 # The geometry needs no ODE.
 odesat_plugin_objects(odesat_geometry base/arena.c pair/collider.c pair/table.c shape/box.c shape/finder.c shape/from_points.c
-                      shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/quickhull.c shape/regions.c
-                      shape/retention.c shape/store.c shape/tables.c shape/validate.c)
+                      shape/heightfield.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/quickhull.c shape/regions.c
+                      shape/retention.c shape/store.c shape/tables.c shape/trimesh.c shape/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -51,7 +51,7 @@ endif()
 
 # The glue serves any ODE, and needs none of its headers.
 odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
-                      ode/threads.c)
+                      ode/terrain.c ode/threads.c)
 # Packing the pointers of a shape into vectors only lengthens their way to the kernel.
 target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)

@@ -8,7 +8,9 @@ enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */
     MAX_CONTACTS = 4,
     /* Recycling also keeps points that are just out of contact, since they may come in. */
-    MAX_POINTS = 6
+    MAX_POINTS = 6,
+    /* Terrain can give several normals, each with a patch of its own. */
+    MAX_TERRAIN_CONTACTS = 64
 };
 
 /* On the surface of hull B, in its frame. A point there moves no more than B does, however deep it is. */
@@ -33,7 +35,16 @@ typedef struct {
 
 typedef struct {
     int count;
-    ContactPoint points[MAX_POINTS];
+    ContactPoint points[MAX_TERRAIN_CONTACTS];
 } Contacts;
+
+/* A contact with terrain, in the hull's frame. */
+typedef struct {
+    float position[3];
+    float depth;
+    float normal[3];  /* into the hull */
+    int32_t triangle; /* its place among the near ones */
+    int32_t vertex;   /* of the hull, if the point is one; or -1 */
+} TerrainPoint;
 
 #endif

@@ -37,8 +37,11 @@ typedef struct {
 } ColliderEntry;
 
 typedef void *Allocator(size_t size);
+typedef int TriangleCallback(void *mesh, void *other, int index);
+typedef void ArrayCallback(void *mesh, void *other, const int *indices, int count);
 
-/* X(result, name, parameters) */
+/* X(result, name, parameters). A function that takes dReal is listed without parameters, and cast where it is called.
+ */
 #define EACH_ODE_FUNCTION(X) \
     X(const char *, dGetConfiguration, (void)) \
     X(void, dSetColliderOverride, (int, int, ColliderFunction *)) \
@@ -49,10 +52,23 @@ typedef void *Allocator(size_t size);
     X(void, dGeomSetConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
     X(const void *, dGeomGetPosition, (void *)) \
     X(const void *, dGeomGetRotation, (void *)) \
-    X(void, dGeomDestroy, (void *))
+    X(void, dGeomDestroy, (void *)) \
+    X(void *, dGeomTriMeshDataCreate, (void)) \
+    X(void, dGeomTriMeshDataBuildSingle, (void *, const void *, int, int, const void *, int, int)) \
+    X(void, dGeomTriMeshDataDestroy, (void *)) \
+    X(void *, dGeomTriMeshGetData, (void *)) \
+    X(int, dGeomTriMeshGetTriangleCount, (void *)) \
+    X(TriangleCallback *, dGeomTriMeshGetCallback, (void *)) \
+    X(ArrayCallback *, dGeomTriMeshGetArrayCallback, (void *)) \
+    X(void *, dGeomHeightfieldDataCreate, (void)) \
+    X(void, dGeomHeightfieldDataBuildByte, (void)) \
+    X(void, dGeomHeightfieldDataBuildCallback, (void)) \
+    X(void, dGeomHeightfieldDataDestroy, (void *)) \
+    X(void *, dGeomHeightfieldGetHeightfieldData, (void *))
 
-/* Our patches add these. */
+/* An ODE without trimeshes lacks the first of these, and only our patches add the others. */
 #define EACH_ODE_GETTER(X) \
+    X(void, dGeomTriMeshGetTriangle, (void *, int, void *, void *, void *)) \
     X(void, dGeomGetConvex, (void *, const void **, unsigned *, const void **, unsigned *, const unsigned **)) \
     X(ColliderFunction *, dGetCollider, (int, int, int *))
 
@@ -81,11 +97,13 @@ ALWAYS_INLINE Vec3 vec_at(const void *reals, size_t index, bool single)
 typedef struct {
     Vec3 position, normal;
     double depth;
+    int part; /* of the second geom: a trimesh's triangle, or -1 */
 } Contact;
 
 ALWAYS_INLINE Contact read_contact(const void *slot, bool single)
 {
-    return (Contact){vec_at(slot, 0, single), vec_at(slot, 4, single), real_at(slot, 8, single)};
+    return (Contact){vec_at(slot, 0, single), vec_at(slot, 4, single), real_at(slot, 8, single),
+                     single ? ((const SingleContact *)slot)->sides[1] : ((const DoubleContact *)slot)->sides[1]};
 }
 
 /* The fourth element of each vector is not ours to write, and ODE never reads it. */
@@ -96,7 +114,7 @@ ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void 
      (target)->position[2] = (real)contact.position.z, (target)->normal[0] = (real)contact.normal.x, \
      (target)->normal[1] = (real)contact.normal.y, (target)->normal[2] = (real)contact.normal.z, \
      (target)->depth = (real)contact.depth, (target)->geoms[0] = first, (target)->geoms[1] = second, \
-     (target)->sides[0] = (target)->sides[1] = -1)
+     (target)->sides[0] = -1, (target)->sides[1] = contact.part)
     if (single) FILL((SingleContact *)slot, float);
     else FILL((DoubleContact *)slot, double);
 #undef FILL

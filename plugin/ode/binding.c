@@ -64,6 +64,13 @@ static void give_back(Binding *binding, ShapeKind partner)
     binding->taken[partner] = false;
 }
 
+static bool can_read(const Binding *binding, ShapeKind partner)
+{
+    const TerrainLayout *layout = &binding->layout.terrain;
+    return partner == SHAPE_TRIMESH ? layout->has_trimeshes
+                                    : partner != SHAPE_HEIGHTFIELD || layout->knows_heightfields;
+}
+
 static bool is_wanted(ShapeKind partner)
 {
     const Options *options = ods_options();
@@ -73,7 +80,7 @@ static bool is_wanted(ShapeKind partner)
 static void follow_options(Binding *binding)
 {
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
-        bool wanted = binding->attached && is_wanted(partner);
+        bool wanted = binding->attached && is_wanted(partner) && can_read(binding, partner);
         if (wanted && !binding->taken[partner]) take(binding, partner);
         if (!wanted && binding->taken[partner]) give_back(binding, partner);
     }
@@ -139,6 +146,8 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++)
         binding->taken[partner] = is_ours(binding, partner);
     follow_options(binding);
+    if (is_wanted(SHAPE_HEIGHTFIELD) && !can_read(binding, SHAPE_HEIGHTFIELD))
+        ods_say("warning: this ODE lays out its heightfields in an unknown way, so they stay with its own collider");
     if (ods_options()->verbose) announce(binding, single);
     return true;
 }
@@ -178,6 +187,7 @@ int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other,
     for (ptrdiff_t i = 0; i < count; i++) {
         Contact contact = read_contact((char *)contacts + i * skip, single);
         contact.normal = neg(contact.normal);
+        contact.part = -1;
         write_contact((char *)contacts + i * skip, single, contact, convex, other);
     }
     return count;

@@ -3,19 +3,21 @@
 #include "ode/shapes.h"
 #include "ode/threads.h"
 
-ALWAYS_INLINE Demand demand_of(int flags)
+ALWAYS_INLINE Demand demand_of(int flags, ShapeKind partner)
 {
+    int most = is_terrain(partner) ? MAX_TERRAIN_CONTACTS : MAX_CONTACTS;
     int limit = flags & ODE_LIMIT_MASK;
-    return (Demand){limit < MAX_CONTACTS ? limit : MAX_CONTACTS, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
+    return (Demand){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
 }
 
-ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call *call, bool single)
+ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call *call, bool single, ShapeKind partner)
 {
     tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);
     NOT_UNROLLED
     for (ptrdiff_t i = 0; i < found->count; i++) {
         const ContactPoint *point = &found->points[i];
-        Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth};
+        Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth,
+                           is_terrain(partner) ? point->feature : -1};
         write_contact((char *)call->contacts + i * call->skip, single, contact, call->convex, call->other);
     }
     return found->count;
@@ -68,12 +70,13 @@ static Status check_shape(Shape *shape, PoseCopy *copy)
 /* Drops the contacts that would abort the solver, such as libccd's zero normals. */
 static int ask_previous(const Call *call, bool single, ShapeKind partner)
 {
-    DoubleContact found[MAX_CONTACTS];
-    int count = ods_call_previous(single, partner, call->convex, call->other, demand_of(call->flags).limit, found,
-                                  sizeof *found);
+    DoubleContact found[MAX_TERRAIN_CONTACTS];
+    int count = ods_call_previous(single, partner, call->convex, call->other, demand_of(call->flags, partner).limit,
+                                  found, sizeof *found);
     ptrdiff_t kept = 0;
     for (int i = 0; i < count; i++) {
         Contact contact = read_contact(&found[i], single);
+        contact.part = -1;
         if (is_sound(&contact))
             write_contact((char *)call->contacts + kept++ * call->skip, single, contact, call->convex, call->other);
     }
@@ -87,7 +90,7 @@ static bool is_bad_input(Status status)
 }
 
 /* A rough rotation is repaired, and memory is freed, for a second try. Input that is sound but too much for us goes to
- * the previous collider. */
+ * the previous collider, unless that is ODE's for trimeshes, which aborts on most meshes. */
 COLD static int recover(Status status, Call call, bool single, ShapeKind partner)
 {
     ShapePair pair;
@@ -100,11 +103,12 @@ COLD static int recover(Status status, Call call, bool single, ShapeKind partner
     Contacts found;
     if (fault != STATUS_OK) status = fault;
     else if (collider && (status == STATUS_BAD_POSE || status == STATUS_NO_MEMORY))
-        status = collide_shapes(collider, pair.shapes, demand_of(call.flags), &found);
-    if (status == STATUS_OK) return deliver(collider, &found, &call, single);
+        status = collide_shapes(collider, pair.shapes, demand_of(call.flags, partner), &found);
+    if (status == STATUS_OK) return deliver(collider, &found, &call, single, partner);
     if (status == STATUS_EMPTY) return 0;
     if (collider) tally(&collider->counters, COUNT_REFUSED, 1);
-    bool has_fallback = !is_bad_input(status) && ods_bindings[single].previous[partner].function;
+    bool has_fallback =
+        !is_bad_input(status) && partner != SHAPE_TRIMESH && ods_bindings[single].previous[partner].function;
     ods_warn_once(status, has_fallback);
     return has_fallback ? ask_previous(&call, single, partner) : 0;
 }
@@ -121,8 +125,13 @@ ALWAYS_INLINE int collide(Call call, bool single, ShapeKind partner)
     ShapePair pair;
     Contacts found;
     read_shapes(call.convex, call.other, single, partner, &pair);
-    Status status = collide_shapes(collider, pair.shapes, demand_of(call.flags), &found);
-    return status == STATUS_OK ? deliver(collider, &found, &call, single) : recover(status, call, single, partner);
+    Status status = collide_shapes(collider, pair.shapes, demand_of(call.flags, partner), &found);
+    if (is_terrain(partner) && collider->met_bad_terrain) {
+        collider->met_bad_terrain = false;
+        ods_warn_once(STATUS_BAD_TERRAIN, false);
+    }
+    return status == STATUS_OK ? deliver(collider, &found, &call, single, partner)
+                               : recover(status, call, single, partner);
 }
 
 #define COLLIDERS(KIND, name, ...) DEFINE_COLLIDERS(collide, KIND, name)

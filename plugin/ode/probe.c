@@ -83,6 +83,16 @@ static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, b
     return offset;
 }
 
+static void probe_trimesh(const OdeApi *ode, TerrainLayout *layout)
+{
+    if (!strstr(ode->dGetConfiguration(), "ODE_EXT_trimesh")) return;
+    first_allocation.memory = NULL;
+    void *data = ode->dGeomTriMeshDataCreate();
+    if (!data) return;
+    ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, layout);
+    ode->dGeomTriMeshDataDestroy(data);
+}
+
 bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 {
     *layout = (GeomLayout){0};
@@ -91,10 +101,13 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     probe_convex(ode, layout);
     bool found = layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0;
     for (ShapeKind kind = SHAPE_CONVEX + 1; kind < SHAPE_KINDS; kind++) {
+        if (is_terrain(kind)) continue;
         layout->parameters[kind] = probe_parameters(ode, layout, single, kind);
         found &= layout->parameters[kind] >= 0;
     }
+    probe_trimesh(ode, &layout->terrain);
     ode->dSetAllocHandler(host_allocator);
+    ods_probe_heightfield(ode, single, &layout->terrain);
     return found;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_PROBE_H
 #define ODESAT_ODE_PROBE_H
 
-#include "ode/abi.h"
+#include "ode/terrain.h"
 
 /* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be
  * a fifth of a recycled query. */
@@ -11,6 +11,7 @@ typedef struct {
     ptrdiff_t pose;                /* a pointer to the position */
     ptrdiff_t rotation;            /* from the position */
     ptrdiff_t parameters[SHAPE_KINDS];
+    TerrainLayout terrain;
 } GeomLayout;
 
 bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout);

@@ -1,4 +1,5 @@
 #include "pair/collider.h"
+#include "pair/terrain_record.h"
 
 extern const Backend ods_backend_scalar, ods_backend_sse2, ods_backend_avx2, ods_backend_neon;
 
@@ -23,8 +24,8 @@ Settings ods_default_settings(void)
 }
 
 /* The shares of a limit are fixed, so that the hulls that are stored never decide which pairs are. In sixteenths: ten
- * for the store, of which one hull may take three; and for each thread, four for pairs and one each for hints and
- * scratch. */
+ * for the store, of which one hull may take three; and for each thread, three for pairs of solids, and one each for
+ * pairs with terrain, hints and scratch. */
 static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
 
 size_t ods_store_share(size_t memory_limit) { return sixteenths(memory_limit, 10); }
@@ -45,7 +46,14 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
     finder->max_points = settings->takes_any_hull ? BUILDER_MAX_POINTS : HULL_MAX_POINTS;
     finder->counters = &collider->counters;
     return ods_finder_open(finder, store) &&
-           ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 4), &collider->counters);
+           ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 3), &collider->counters);
+}
+
+bool ods_collider_open_terrain_pairs(Collider *collider)
+{
+    return collider->terrain_pairs.capacity > 0 ||
+           ods_table_open(&collider->terrain_pairs, sizeof(TerrainRecord),
+                          sixteenths(collider->settings.memory_limit, 1), &collider->counters);
 }
 
 static void free_scratch(Collider *collider)
@@ -60,6 +68,7 @@ void ods_collider_close(Collider *collider)
     ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
     ods_finder_close(&collider->finder);
     ods_table_close(&collider->pairs);
+    ods_table_close(&collider->terrain_pairs);
     ods_box_close(&collider->box);
     free_scratch(collider);
 }
@@ -78,7 +87,10 @@ void ods_collider_tidy(Collider *collider)
     ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
     collider->queries_at_tidy = collider->queries;
     /* What happens to pairs must depend only on this thread's calls, and not on when it happened to build a hull. */
-    if (collider->queries % QUERIES_A_TIDY == 0) ods_table_age(&collider->pairs, QUERIES_A_TIDY);
+    if (collider->queries % QUERIES_A_TIDY == 0) {
+        ods_table_age(&collider->pairs, QUERIES_A_TIDY);
+        ods_table_age(&collider->terrain_pairs, QUERIES_A_TIDY);
+    }
     if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
         free_scratch(collider); /* the hull that needed so much may be gone */
     count_bytes(collider);

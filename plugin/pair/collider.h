@@ -11,7 +11,7 @@ typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 typedef struct Collider Collider;
 
 typedef struct {
-    int limit;      /* from 1 to MAX_CONTACTS */
+    int limit;      /* from 1 to MAX_CONTACTS, or for terrain to MAX_TERRAIN_CONTACTS */
     bool yes_or_no; /* one contact of any quality will do */
 } Demand;
 
@@ -31,7 +31,6 @@ typedef struct {
     size_t memory_limit; /* in bytes: SIZE_MAX, or at least MIN_MEMORY_LIMIT */
     bool trust_arrays;
     bool takes_any_hull; /* there is no other collider to leave an oversized one to */
-
 } Settings;
 
 enum { MIN_MEMORY_LIMIT = 1 << 20 };
@@ -46,7 +45,9 @@ struct Collider {
     Counters counters;
     Finder finder;
     uint64_t queries_at_tidy;
-    Hull round_bounds; /* of the round shape in hand; all but its radii stays zero */
+    Hull round_bounds;       /* of the round shape in hand; all but its radii stays zero */
+    PairTable terrain_pairs; /* not open until a hull touches terrain */
+    bool met_bad_terrain;    /* for the caller to report, and to clear */
 };
 
 /* The back ends that this processor can run, fastest first, and null after the last. */
@@ -60,6 +61,9 @@ size_t ods_store_share(size_t memory_limit);
 /* The collider must not move while it is open. Close it even if opening fails. */
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
 void ods_collider_close(Collider *collider);
+
+/* Does nothing if it is open. */
+bool ods_collider_open_terrain_pairs(Collider *collider);
 
 /* The slow halves of reserve_scratch and collide_shapes. */
 bool ods_collider_grow_scratch(Collider *collider, size_t bytes);

@@ -5,6 +5,7 @@
 #include "pair/ray.inl"
 #include "pair/rounds.inl"
 #include "pair/sphere.inl"
+#include "pair/terrain.inl"
 
 #define KERNEL_ENTRY(KIND, name, ...) collide_##name,
 #define KERNEL_NAMED(text) \

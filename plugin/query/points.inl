@@ -81,3 +81,48 @@ ALWAYS_INLINE uint64_t points_beyond(Points points, bool single, ptrdiff_t first
         bits = bits << 4 | quad_not_below(heights_of_four(points, single, first + i, direction), level);
     return bits;
 }
+
+static inline NativeVec3 mean_of_points(Points points)
+{
+    Vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < points.count; i++) sum = add(sum, point_at(points, i));
+    return v_of(scaled(sum, 1.0 / points.count));
+}
+
+/* How far some points lie from a centre: along three axes, and in any direction. */
+typedef struct {
+    Vec3 low, high;
+    double radius;
+} Extents;
+
+/* The points must be finite. */
+static inline Extents extents_of_points(Points points, NativeVec3 center, const NativeVec3 axes[3])
+{
+    Quad shift[3];
+    Quad directions[3][3];
+    Quad low[3]; /* negated */
+    Quad high[3];
+    Quad squared = quad_splat(0);
+    quad_splat_vector(v_neg(center), shift);
+    for (int k = 0; k < 3; k++) {
+        quad_splat_vector(axes[k], directions[k]);
+        low[k] = high[k] = quad_splat(0);
+    }
+    ptrdiff_t last = (ptrdiff_t)points.count - 4;
+    for (ptrdiff_t i = 0; i < last + 4; i += 4) {
+        Quad parts[3];
+        quad_load_points(points.data, i < last ? i : last, points.single, parts);
+        for (int k = 0; k < 3; k++) parts[k] = quad_add(parts[k], shift[k]);
+        squared = quad_max(quad_dot(parts, parts), squared);
+        for (int k = 0; k < 3; k++) {
+            Quad heights = quad_dot(parts, directions[k]);
+            high[k] = quad_max(heights, high[k]);
+            low[k] = quad_max(quad_mul(heights, quad_splat(-1)), low[k]);
+        }
+    }
+#define MOST(quad) quad_first(quad_spread_max(quad))
+    return (Extents){{-MOST(low[0]), -MOST(low[1]), -MOST(low[2])},
+                     {MOST(high[0]), MOST(high[1]), MOST(high[2])},
+                     sqrt(MOST(squared))};
+#undef MOST
+}

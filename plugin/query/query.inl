@@ -26,7 +26,6 @@ typedef struct {
     Placement into[2];   /* from the other hull's frame into this one's */
     const Hull *hull[2]; /* A is at least as large as B */
     double tolerance;    /* a quarter of the contract's band */
-
     Counters *counters;
     char *scratch; /* the two hulls' scratch_bytes, added up */
 } Query;
@@ -68,7 +67,6 @@ static inline void complete_query(Query *query, Counters *counters, char *scratc
 {
     invert_placement(&query->into[0], &query->into[1]);
     query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
-
     query->counters = counters;
     query->scratch = scratch;
 }

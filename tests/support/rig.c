@@ -53,7 +53,8 @@ static Shape shape_of(const Body *body, double numbers[16])
         memcpy(numbers + 4 * (ptrdiff_t)i, (double[]){v.x, v.y, v.z, NAN}, 4 * sizeof(double));
     }
     const Cloud *cloud = &body->solid->cloud;
-    return (Shape){SHAPE_CONVEX, body, numbers + 12, numbers, {cloud->points, (uint32_t)cloud->count, false}, NULL};
+    return (Shape){SHAPE_CONVEX, body, numbers + 12, numbers, {cloud->points, (uint32_t)cloud->count, false},
+                   NULL,         NULL};
 }
 
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,

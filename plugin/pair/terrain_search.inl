@@ -1,0 +1,116 @@
+/* A real answer about a hull and the triangles near it: prune them, let each that is left push, and choose contacts. */
+#pragma once
+#include "contact/normals.inl"
+#include "pair/collider.h"
+#include "pair/terrain_record.h"
+#include "query/triangle_cull.inl"
+
+typedef struct {
+    Placement into_hull; /* as place_triangle takes it */
+    NativeVec3 mean;     /* in the hull's frame, around its centre */
+    const Hull *hull;
+    Triangles near;
+    bool is_buried; /* in a heightfield, with its mean under the surface */
+    Demand demand;
+    Arena *arena;
+} TerrainQuery;
+
+typedef struct {
+    uint64_t close; /* as in a TerrainMemory. On the way in, the triangles to look at. */
+    double gap;     /* no more than the distance to any of those */
+    int count;
+    TerrainPoint contacts[MAX_TERRAIN_CONTACTS];
+} TerrainAnswer;
+
+static inline Site empty_site(const TerrainQuery *query)
+{
+    const Hull *hull = query->hull;
+    return (Site){query->mean, hull, CLIP_NOISE * hull->radius, WELD_DISTANCE * hull->size, NULL, 0, query->arena};
+}
+
+static inline bool faces_hull(const Site *site, const PlacedTriangle *triangle)
+{
+    return height_over_triangle(triangle, site->mean) > 0;
+}
+
+static int list_slots(int count, uint64_t close, int32_t *slots)
+{
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+        slots[listed] = i;
+        listed += i >= MAX_REMEMBERED_TRIANGLES || (close >> i & 1);
+    }
+    return listed;
+}
+
+/* Keeps the triangles that may touch the hull, or be a neighbour of one that does. Those that face away are kept too.
+ */
+static void fill_site(const TerrainQuery *query, double leeway, Site *site, TerrainAnswer *answer)
+{
+    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
+    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
+    if (query->arena->failed) return;
+    int count = list_slots(query->near.count, answer->close, slots);
+    measure_gaps(query->hull, &query->into_hull, query->near.at, slots, count, gaps);
+    int kept = 0;
+    answer->close = 0;
+    for (int i = 0; i < count; i++) {
+        int slot = slots[kept] = slots[i];
+        kept += gaps[i] <= site->weld || query->is_buried;
+        answer->gap = min(gaps[i], answer->gap);
+        answer->close |= (uint64_t)(gaps[i] <= leeway + site->weld) << slot % MAX_REMEMBERED_TRIANGLES;
+    }
+    site->triangles = take_aligned(query->arena, kept, sizeof *site->triangles);
+    for (int i = 0; site->triangles && i < kept; i++) {
+        PlacedTriangle *placed = &site->triangles[site->count];
+        placed->slot = slots[i];
+        site->count += place_triangle(&query->near.at[slots[i]], &query->into_hull, placed);
+    }
+}
+
+static bool open_pushes(const Site *site, Pushes *pushes)
+{
+    enum { FIRST_CAPACITY = 32 };
+    pushes->at = take_aligned(site->arena, site->count, sizeof *pushes->at);
+    pushes->count = 0;
+    pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
+    pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
+    pushes->star.ways = NULL;
+    return !site->arena->failed;
+}
+
+/* Returns how many triangles it tested. */
+static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
+{
+    int tested = 0;
+    for (const PlacedTriangle *triangle = site->triangles; triangle < site->triangles + site->count; triangle++) {
+        Overlap overlap;
+        bool faces = faces_hull(site, triangle);
+        if (faces && crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &overlap))
+            add_push(site, triangle, &overlap, pushes);
+        else if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
+        tested += faces || query->is_buried;
+        if (query->demand.yes_or_no && pushes->count > 0) break;
+    }
+    return tested;
+}
+
+/* Triangles within the leeway are noted as close. If the arena fails, the answer is not to be used. */
+NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Counters *counters, TerrainAnswer *answer)
+{
+    Site site = empty_site(query);
+    Pushes pushes;
+    int tested = 0;
+    answer->count = 0;
+    answer->gap = leeway;
+    fill_site(query, leeway, &site, answer);
+    if (site.count > 0 && open_pushes(&site, &pushes)) {
+        tested = collect_pushes(query, &site, &pushes);
+        if (pushes.count > 0) {
+            sift_pushes(&site, query->is_buried, &pushes);
+            answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
+        }
+    }
+    tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - tested));
+    tally(counters, COUNT_TRIANGLES_TESTED, (uint64_t)tested);
+}

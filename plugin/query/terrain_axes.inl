@@ -1,0 +1,160 @@
+/* The axes that a triangle's corners and edges give, pruned by orientation.
+ *
+ * Two features can touch only if their images on the Gauss map meet: a corner's region must hold the opposite of a hull
+ * face's normal, and an edge's arc must cross the opposite of a hull edge's. These are B. Donald's applicability
+ * constraints (1987). Eight faces or edges of the hull are tried at a time: first against the triangle alone, and only
+ * if one is left against its neighbours. A flat or concave feature has no image, so it gives no axis and no ghost. */
+#pragma once
+#include "query/star.inl"
+
+typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TerrainAxisKind;
+
+typedef struct {
+    NativeVec3 normal; /* into the hull */
+    double depth;      /* a push of this length along it frees the triangle */
+    TerrainAxisKind kind;
+    int feature;   /* which edge or corner */
+    int hull_edge; /* that an edge crosses */
+} TerrainAxis;
+
+/* The search at one edge or corner. */
+typedef struct {
+    NativeVec3 point; /* of the feature, inside the hull */
+    Lanes3 front, to_mean;
+    const Site *site;
+    Star *star;
+    bool has_star;
+    float limit; /* the depth to beat */
+} Probe;
+
+/* No axis through a point is shallower than the point lies inside the inscribed sphere. Fails if that settles it. */
+ALWAYS_INLINE bool start_probe(const Site *site, const PlacedTriangle *triangle, NativeVec3 point, double limit,
+                               Probe *probe)
+{
+    double room = site->hull->inner_radius - limit;
+    if (limit <= 0 || (room > 0 && v_dot(point, point) <= room * room)) return false;
+    probe->point = point;
+    probe->front = lanes3_of(triangle->normal);
+    probe->to_mean = lanes3_of(v_sub(site->mean, point));
+    probe->site = site;
+    probe->has_star = false;
+    probe->limit = (float)limit;
+    return true;
+}
+
+/* The best of the hull's outward normals in a mask that the surface can oppose, or -1. The back of a concave feature is
+ * convex, so a push must also come from the triangle's front, or else go the way in which most of the hull lies. */
+ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes depths)
+{
+    Lanes backward = lanes_min(lanes3_dot(normals, probe->front), lanes3_dot(normals, probe->to_mean));
+    mask = lanes_and(mask, lanes_above(lanes_splat(0), backward));
+    if (!lanes_bits(mask)) return -1;
+    if (!probe->has_star && !(probe->has_star = find_star(probe->site, probe->point, probe->star))) return -1;
+    mask = lanes_and(mask, opposes_star(probe->star, normals));
+    if (!lanes_bits(mask)) return -1;
+    Maximum winner = lanes_argmax(lanes_where(mask, lanes_sub(lanes_splat(0), depths)));
+    probe->limit = -winner.score;
+    return winner.lane;
+}
+
+ALWAYS_INLINE Lanes falls_along(Lanes3 normals, Lanes3 way)
+{
+    return lanes_above(lanes3_dot(normals, way), lanes_of(-MAX_RISE));
+}
+
+/* At an open border the arc goes on round to the back, where the surface has no normals. It is cut at the side. */
+static NativeVec3 kept_in_front(const Probe *probe, const PlacedTriangle *triangle, NativeVec3 normal)
+{
+    double facing = v_dot(normal, triangle->normal);
+    if (facing > MAX_RISE || star_faces(probe->site, probe->star, normal)) return normal;
+    return v_unit(v_add_scaled(normal, triangle->normal, MAX_RISE - facing));
+}
+
+static inline double limit_set_by(const Site *site, const TerrainAxis *axis)
+{
+    return axis->depth * (1 - FACE_PREFERENCE) - 4 * site->noise;
+}
+
+static void try_corner(const Site *site, const PlacedTriangle *triangle, int corner, Star *star, TerrainAxis *axis)
+{
+    const Hull *hull = site->hull;
+    Probe probe;
+    probe.star = star;
+    if (!start_probe(site, triangle, triangle->corners[corner], limit_set_by(site, axis), &probe)) return;
+    Lanes3 point = lanes3_of(probe.point);
+    Lanes3 out = lanes3_of(triangle->along[corner]);
+    Lanes3 back = lanes3_of(v_neg(triangle->along[previous_corner(corner)]));
+    int face = -1;
+    for (int i = 0; i < blocks_for(hull->face_count); i++) {
+        Lanes3 normals = lanes3_load(&hull->planes[i].normal);
+        Lanes depths = lanes_sub(lanes_load(hull->planes[i].offset), lanes3_dot(normals, point));
+        Lanes mask = lanes_and(lanes_above(lanes_splat(probe.limit), depths),
+                               lanes_and(falls_along(normals, out), falls_along(normals, back)));
+        int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
+        face = lane < 0 ? face : clamped_index(i * LANES + lane, hull->face_count);
+    }
+    if (face < 0) return;
+    NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(normal_of(&hull->faces[face])));
+    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1};
+}
+
+/* For eight edges of the hull, the normal on each one's great circle that is square to a direction. The mask says which
+ * of them lie on their arcs. An arc holds the directions x mid + y tangent, for which |y| cos h <= x sin h. */
+ALWAYS_INLINE Lanes normals_square_to(const ArcBlock *arcs, Lanes3 direction, Lanes3 point, Lanes3 *normals,
+                                      Lanes *depths)
+{
+    Lanes3 mid = lanes3_load(&arcs->mid.normal);
+    Lanes3 tangent = lanes3_load(&arcs->tangent.normal);
+    Lanes on_mid = lanes3_dot(mid, direction);
+    Lanes on_tangent = lanes3_dot(tangent, direction);
+    Lanes squared = lanes_dot2(on_mid, on_mid, on_tangent, on_tangent);
+    Lanes scale = lanes_div(lanes_splat(1), lanes_sqrt(lanes_max(squared, lanes_splat(MIN_SLOPE * MIN_SLOPE))));
+    Lanes x = lanes_mul(lanes_abs(on_tangent), scale);
+    Lanes y = lanes_mul(lanes_xor(lanes_sub(lanes_splat(0), on_mid), lanes_and(on_tangent, lanes_splat(-0.0f))), scale);
+    *normals = lanes3_blend(x, mid, y, tangent);
+    *depths = lanes_sub(lanes_dot2(x, lanes_load(arcs->mid.offset), y, lanes_load(arcs->tangent.offset)),
+                        lanes3_dot(*normals, point));
+    Lanes beyond =
+        lanes_sub(lanes_mul(lanes_abs(y), lanes_load(arcs->cos_half)), lanes_mul(x, lanes_load(arcs->sin_half)));
+    return lanes_and(lanes_above(lanes_splat(MIN_SLOPE), beyond),
+                     lanes_above(squared, lanes_splat(MIN_SLOPE * MIN_SLOPE)));
+}
+
+static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge, Span span, Star *star,
+                     TerrainAxis *axis)
+{
+    const Hull *hull = site->hull;
+    Probe probe;
+    probe.star = star;
+    NativeVec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
+    if (!start_probe(site, triangle, middle, limit_set_by(site, axis), &probe)) return;
+    require_arcs(hull);
+    Lanes3 point = lanes3_of(middle);
+    Lanes3 along = lanes3_of(triangle->along[edge]);
+    Lanes3 inward = lanes3_of(triangle->inward[edge]);
+    VecBlock best;
+    int hull_edge = -1;
+    for (int i = 0; i < blocks_for(hull->edge_count); i++) {
+        Lanes3 normals;
+        Lanes depths;
+        Lanes mask = normals_square_to(&hull->tables.arcs[i], along, point, &normals, &depths);
+        mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(probe.limit), depths), falls_along(normals, inward)));
+        int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
+        if (lane < 0) continue;
+        hull_edge = i * LANES + lane;
+        lanes3_store(&best, normals);
+    }
+    if (hull_edge < 0) return;
+    NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(v_of(block_get(&best, lane_of(hull_edge)))));
+    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE, edge, clamped_index(hull_edge, hull->edge_count)};
+}
+
+/* Replaces the face's axis, if an edge or a corner that lies in the hull gives a shallower one. */
+static void improve_axis(const Site *site, const PlacedTriangle *triangle, const Overlap *overlap, Star *star,
+                         TerrainAxis *axis)
+{
+    for (unsigned bits = overlap->edges; bits; bits &= bits - 1)
+        try_edge(site, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], star, axis);
+    for (int corner = 0; corner < 3; corner++)
+        if (holds_corner(overlap, corner)) try_corner(site, triangle, corner, star, axis);
+}
