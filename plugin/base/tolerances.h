@@ -77,6 +77,9 @@
 #define WELD_DISTANCE SLACK
 /* In a triangle's longest edge. A narrower one has no area, and its normal is noise. */
 #define MIN_TRIANGLE_WIDTH 1e-6
+/* The ratio of inscribed to bounding radius below which an edge of the hull may be so sharp, that rounding its planes
+ * to floats moves it by a good part of the band. */
+#define THIN_HULL (CLIP_NOISE / (SEARCH_SHARE * BAND_OF_SMALLER))
 /* A sine. The surface may rise this steeply along a normal, and still count as having it. */
 #define MAX_RISE 1e-3
 /* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that

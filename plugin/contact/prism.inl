@@ -3,6 +3,7 @@
  * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
 #pragma once
 #include "contact/manifold.h"
+#include "query/ray.inl"
 #include "query/triangle.inl"
 
 typedef struct {
@@ -126,13 +127,14 @@ static void clip_hull_edge(const Site *site, const Prism *prism, int tail, int h
 }
 
 /* Adds a submerged vertex, and the points on its edges. An edge between two such vertices belongs to the first. */
-ALWAYS_INLINE void add_points_at_vertex(const Site *site, const Prism *prism, int vertex, PointList *points)
+ALWAYS_INLINE void add_points_at_vertex(const Site *site, const Prism *prism, int vertex, bool clips, PointList *points)
 {
     const Hull *hull = site->hull;
     unsigned outcodes[2] = {outcode_of(prism, vertex), 0};
     if (!outcodes[0])
         add_point(site, points, vertex_of(hull, vertex), prism->triangle->normal, inset_of(prism, vertex, DEPTH_ROW),
                   prism->triangle->slot, vertex);
+    if (!clips) return;
     AROUND_VERTEX (half_edge, hull->edges, hull->vertex_starts[vertex]) {
         int head = head_of(hull->edges, half_edge);
         outcodes[1] = outcode_of(prism, head);
@@ -142,31 +144,63 @@ ALWAYS_INLINE void add_points_at_vertex(const Site *site, const Prism *prism, in
     }
 }
 
+/* The part of a whole line that lies in the hull. If there is none, it ends before it starts. */
+ALWAYS_INLINE Span span_of_line(const Site *site, NativeVec3 start, NativeVec3 way)
+{
+    double nearest = -v_dot(start, way);
+    NativeVec3 point = v_add_scaled(start, way, nearest);
+    double radius = site->hull->radius + site->noise;
+    if (v_dot(point, point) > radius * radius) return (Span){radius, -radius};
+    if (site->is_thin) return span_in_doubles(site->hull, start, way);
+    Clipping clipping = clip_line(site->hull, point, way);
+    return (Span){nearest + clipping.entry.score - site->noise, nearest + clipping.exit};
+}
+
 static void add_points_under_corners(const Site *site, const Prism *prism, PointList *points)
 {
     const PlacedTriangle *triangle = prism->triangle;
     double rate = -v_dot(prism->down, triangle->normal);
     for (int k = 0; k < 3; k++) {
         Span span = span_of_line(site, triangle->corners[k], prism->down);
-        double distance = span.to - site->noise;
+        double distance = span.to;
         if (span.from <= span.to && distance >= 0)
             add_point(site, points, v_add_scaled(triangle->corners[k], prism->down, distance), triangle->normal,
                       distance * rate, triangle->slot, -1);
     }
 }
 
-/* Returns how many vertices of the hull are behind the triangle's plane, within the prism or not. */
-NEVER_INLINE int add_prism_points(const Site *site, const Prism *prism, PointList *points)
+ALWAYS_INLINE Lanes submerged_in(const Site *site, const InsetBlock *block, int first)
 {
-    int vertex_count = site->hull->vertex_count;
-    int submerged = 0;
+    return lanes_and(lanes_at_least(lanes_load(block->rows[DEPTH_ROW]), lanes_splat(0)),
+                     lanes_first(site->hull->vertex_count - first));
+}
+
+/* How many vertices of the hull are behind the triangle's plane, and how many of those are within the prism. */
+typedef struct {
+    int all, within;
+} Submerged;
+
+NEVER_INLINE Submerged measure_prism(const Site *site, const Prism *prism)
+{
+    Submerged submerged = {0, 0};
     measure_insets(site, prism);
-    for (int first = 0; first < vertex_count; first += LANES) {
-        Lanes depths = lanes_load(prism->insets[block_of(first)].rows[DEPTH_ROW]);
-        unsigned bits =
-            lanes_bits(lanes_and(lanes_at_least(depths, lanes_splat(0)), lanes_first(vertex_count - first)));
-        for (; bits; bits &= bits - 1, submerged++) add_points_at_vertex(site, prism, first + lowest_bit(bits), points);
+    for (int first = 0; first < site->hull->vertex_count; first += LANES) {
+        const InsetBlock *block = &prism->insets[block_of(first)];
+        Lanes inset =
+            lanes_min(lanes_min(lanes_load(block->rows[0]), lanes_load(block->rows[1])), lanes_load(block->rows[2]));
+        Lanes mask = submerged_in(site, block, first);
+        submerged.all += count_bits(lanes_bits(mask));
+        submerged.within += count_bits(lanes_bits(lanes_and(mask, lanes_at_least(inset, lanes_splat(0)))));
     }
-    add_points_under_corners(site, prism, points);
     return submerged;
+}
+
+/* For a prism that has been measured. Without `clips`, it adds only the hull's own vertices. */
+NEVER_INLINE void add_prism_points(const Site *site, const Prism *prism, bool clips, PointList *points)
+{
+    for (int first = 0; first < site->hull->vertex_count; first += LANES)
+        for (unsigned bits = lanes_bits(submerged_in(site, &prism->insets[block_of(first)], first)); bits;
+             bits &= bits - 1)
+            add_points_at_vertex(site, prism, first + lowest_bit(bits), clips, points);
+    if (clips) add_points_under_corners(site, prism, points);
 }

@@ -1,10 +1,11 @@
-/* Each triangle that faces and crosses the hull pushes it along one axis, at a few points. Here those pushes are made,
- * and the ones that another makes needless are dropped. */
+/* Each triangle that faces and crosses the hull pushes it along one axis, at a few points: the least deep of the
+ * triangle's face, measured within its own prism, and of those of its edges and corners that apply. */
 #pragma once
 #include "contact/prism.inl"
 #include "query/terrain_axes.inl"
 
-#include <stdlib.h>
+/* A triangle is compared with no more pushes than this, so that time does not grow with the square of their number. */
+enum { MAX_RIVALS = 6 };
 
 typedef struct {
     TerrainAxis axis;
@@ -18,7 +19,6 @@ typedef struct {
     int count;
     PointList points;
     InsetBlock *insets;
-    Star star;
 } Pushes;
 
 /* How far a point in the hull is from its underside, but no more than the axis's depth. The steep faces are left out:
@@ -43,18 +43,23 @@ static void add_point_if_deep(const Site *site, const Push *push, NativeVec3 poi
     if (depth > 16 * site->noise) add_point(site, points, point, push->axis.normal, depth, push->triangle->slot, -1);
 }
 
+/* Along the triangle's edge, to where the hull's edge passes it. */
+static double distance_to_crossing(const Site *site, const PlacedTriangle *triangle, const TerrainAxis *axis)
+{
+    const HalfEdge *halves = site->hull->edges[axis->hull_edge].half;
+    NativeVec3 tail = vertex_of(site->hull, halves[0].vertex);
+    NativeVec3 across = v_cross(axis->normal, v_sub(vertex_of(site->hull, halves[1].vertex), tail));
+    double rate = v_dot(across, triangle->along[axis->feature]);
+    return v_dot(across, v_sub(tail, triangle->corners[axis->feature])) / (rate + copysign(1e-100, rate));
+}
+
 /* The point where the two edges cross, and both ends of the part that lies in the hull. */
 static void add_edge_points(const Site *site, const Push *push, const Overlap *overlap, PointList *points)
 {
     const PlacedTriangle *triangle = push->triangle;
     const TerrainAxis *axis = &push->axis;
     int edge = axis->feature;
-    const HalfEdge *halves = site->hull->edges[axis->hull_edge].half;
-    NativeVec3 tail = vertex_of(site->hull, halves[0].vertex);
-    NativeVec3 across = v_cross(axis->normal, v_sub(vertex_of(site->hull, halves[1].vertex), tail));
-    double rate = v_dot(across, triangle->along[edge]);
-    double distance = v_dot(across, v_sub(tail, triangle->corners[edge])) / (rate + copysign(LANES_TINY, rate));
-
+    double distance = distance_to_crossing(site, triangle, axis);
     Span span = overlap->spans[edge];
     NativeVec3 crossing = point_on_edge(triangle, edge, clamp(distance, span.from, span.to));
     bool is_on_edge = distance >= 0 && distance <= triangle->lengths[edge];
@@ -78,16 +83,11 @@ static void add_corner_points(const Site *site, const Push *push, const Overlap 
         add_point_if_deep(site, push, point_on_edge(triangle, in, overlap->spans[in].from), points);
 }
 
-/* Starts the next push, along the face's normal. */
-static Push *push_by_face(const Site *site, const Prism *prism, Pushes *pushes)
+static Push *start_push(const PlacedTriangle *triangle, Pushes *pushes)
 {
     Push *push = &pushes->at[pushes->count];
-    push->triangle = prism->triangle;
+    push->triangle = triangle;
     push->first_point = pushes->points.count;
-    push->submerged = add_prism_points(site, prism, &pushes->points);
-    push->axis = (TerrainAxis){prism->triangle->normal, 0, AXIS_OF_FACE, -1, -1};
-    for (int i = push->first_point; i < pushes->points.count; i++)
-        push->axis.depth = max(pushes->points.at[i].depth, push->axis.depth);
     return push;
 }
 
@@ -97,121 +97,104 @@ static inline void end_push(Push *push, Pushes *pushes)
     pushes->count += push->point_count > 0;
 }
 
-static void add_push(const Site *site, const PlacedTriangle *triangle, const Overlap *overlap, Pushes *pushes)
+static void push_by_face(const Site *site, const Prism *prism, Submerged submerged, Push *push, PointList *points)
+{
+    add_prism_points(site, prism, submerged.within < submerged.all, points);
+    push->submerged = submerged.all;
+    push->axis = (TerrainAxis){prism->triangle->normal, 0, AXIS_OF_FACE, -1, -1};
+    for (int i = push->first_point; i < points->count; i++)
+        push->axis.depth = max(points->at[i].depth, push->axis.depth);
+}
+
+static void push_by_feature(const Site *site, const Overlap *overlap, Push *push, PointList *points)
+{
+    points->count = push->first_point;
+    (push->axis.kind == AXIS_OF_EDGE ? add_edge_points : add_corner_points)(site, push, overlap, points);
+}
+
+/* A triangle that crosses the hull, with the best axis of its edges and corners, or else that of its whole plane. */
+typedef struct {
+    Overlap overlap;
+    TerrainAxis axis;
+    const PlacedTriangle *triangle;
+} Meeting;
+
+/* Measures the face within its prism, and takes that unless the meeting's own axis is shallower. */
+static void add_full_push(const Site *site, const Meeting *meeting, const Prism *prism, Submerged submerged,
+                          Pushes *pushes)
 {
     PointList *points = &pushes->points;
-    Prism prism = prism_behind(triangle, pushes->insets);
-    Push *push = push_by_face(site, &prism, pushes);
+    Push *push = start_push(meeting->triangle, pushes);
+    push_by_face(site, prism, submerged, push, points);
     if (points->count == push->first_point) /* the two only graze */
-        add_point(site, points, overlap->point, triangle->normal, 0, triangle->slot, -1);
-    improve_axis(site, triangle, overlap, &pushes->star, &push->axis);
-    if (push->axis.kind != AXIS_OF_FACE) {
-        points->count = push->first_point;
-        (push->axis.kind == AXIS_OF_EDGE ? add_edge_points : add_corner_points)(site, push, overlap, points);
+        add_point(site, points, meeting->overlap.point, push->axis.normal, 0, meeting->triangle->slot, -1);
+    if (meeting->axis.kind != AXIS_OF_FACE && meeting->axis.depth < limit_set_by(site, &push->axis)) {
+        push->axis = meeting->axis;
+        push_by_feature(site, &meeting->overlap, push, points);
     }
     end_push(push, pushes);
+}
+
+/* Whether the axis belongs to two features that really lie over each other, and not just to their planes or lines. */
+static bool is_direct(const Site *site, const Meeting *meeting)
+{
+    const PlacedTriangle *triangle = meeting->triangle;
+    const TerrainAxis *axis = &meeting->axis;
+    if (axis->kind == AXIS_OF_FACE) return is_in_prism(site, triangle, meeting->overlap.lowest);
+    NativeVec3 point = triangle->corners[axis->feature];
+    if (axis->kind == AXIS_OF_EDGE) {
+        double distance = distance_to_crossing(site, triangle, axis);
+        if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
+        point = point_on_edge(triangle, axis->feature, distance);
+    }
+    return scan_planes(site->hull, v_add_scaled(point, axis->normal, -axis->depth)) <= site->weld * 0.1;
+}
+
+/* Adds the push of a meeting that is direct, or else fails. */
+static bool add_direct_push(const Site *site, const Meeting *meeting, Pushes *pushes)
+{
+    if (!is_direct(site, meeting)) return false;
+    const TerrainAxis *axis = &meeting->axis;
+    if (axis->kind == AXIS_OF_FACE || v_dot(axis->normal, meeting->triangle->normal) > 1 - 2 * FACE_PREFERENCE) {
+        Prism prism = prism_behind(meeting->triangle, pushes->insets);
+        add_full_push(site, meeting, &prism, measure_prism(site, &prism), pushes);
+    } else {
+        Push *push = start_push(meeting->triangle, pushes);
+        push->axis = *axis;
+        push_by_feature(site, &meeting->overlap, push, &pushes->points);
+        end_push(push, pushes);
+    }
+    return true;
+}
+
+/* Whether one of the first few pushes, along another normal, lifts the whole hull beyond the triangle. */
+static bool is_in_shadow(const Site *site, const Meeting *meeting, const Pushes *pushes)
+{
+    const NativeVec3 *corners = meeting->triangle->corners;
+    for (const Push *push = pushes->at; push < pushes->at + pushes->count && push < pushes->at + MAX_RIVALS; push++) {
+        NativeVec3 normal = push->axis.normal;
+        if (v_dot(normal, meeting->axis.normal) > 1 - 2 * FACE_PREFERENCE) return false;
+        double top = max(max(v_dot(normal, corners[0]), v_dot(normal, corners[1])), v_dot(normal, corners[2]));
+        if (top + scan_height(site->hull, v_neg(normal)) <= push->axis.depth + 16 * site->noise) return true;
+    }
+    return false;
+}
+
+/* Most triangles that are met only indirectly lie around a direct contact, and cross the hull because that has sunk in.
+ * Those add nothing. The others are parts of a patch, or of a crease that a vertex has sunk into. */
+static void add_indirect_push(const Site *site, const Meeting *meeting, Pushes *pushes)
+{
+    Prism prism = prism_behind(meeting->triangle, pushes->insets);
+    Submerged submerged = measure_prism(site, &prism);
+    if (submerged.within > 0 || !is_in_shadow(site, meeting, pushes))
+        add_full_push(site, meeting, &prism, submerged, pushes);
 }
 
 /* For a triangle of a heightfield that a buried hull lies under. */
 static void add_lift(const Site *site, const PlacedTriangle *triangle, NativeVec3 up, Pushes *pushes)
 {
     Prism prism = column_under(triangle, up, pushes->insets);
-    end_push(push_by_face(site, &prism, pushes), pushes);
-}
-
-/* ---- needless pushes ---- */
-
-static inline bool is_same_normal(NativeVec3 a, NativeVec3 b)
-{
-    NativeVec3 difference = v_sub(a, b);
-    return v_dot(difference, difference) <= SAME_NORMAL * SAME_NORMAL;
-}
-
-static bool is_freed_by(const Site *site, const Push *push, const TerrainAxis *other)
-{
-    double distance = min(MAX_STRETCH * other->depth, CLEARLY_SHALLOWER * push->axis.depth);
-    Overlap overlap;
-    return distance > other->depth && !is_same_normal(push->axis.normal, other->normal) &&
-           !crosses_triangle(site, push->triangle, v_scaled(other->normal, distance + 4 * site->noise), &overlap);
-}
-
-static int by_depth(const void *a, const void *b)
-{
-    const Push *first = *(const Push *const *)a;
-    const Push *second = *(const Push *const *)b;
-    if (first->axis.depth != second->axis.depth) return first->axis.depth < second->axis.depth ? -1 : 1;
-    return (first > second) - (first < second);
-}
-
-/* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
- * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower. */
-static void drop_needless_pushes(const Site *site, Pushes *pushes)
-{
-    enum { RIVALS = 6 };
-    const TerrainAxis *rivals[RIVALS];
-    int rival_count = 0;
-    int oldest = 0;
-    Push **sorted = arena_take(site->arena, pushes->count, sizeof(Push *));
-    if (!sorted) return;
-    for (int i = 0; i < pushes->count; i++) sorted[i] = &pushes->at[i];
-    qsort((void *)sorted, (size_t)pushes->count, sizeof(Push *), by_depth);
-    for (int i = 0; i < pushes->count; i++) {
-        Push *push = sorted[i];
-        int place = -1;
-        for (int k = 0; k < rival_count && push->point_count > 0; k++) {
-            if (is_same_normal(push->axis.normal, rivals[k]->normal)) place = k;
-            else if (is_freed_by(site, push, rivals[k])) push->point_count = 0;
-        }
-        if (push->point_count == 0) continue;
-        if (place < 0) place = rival_count < RIVALS ? rival_count++ : oldest++ % RIVALS;
-        rivals[place] = &push->axis;
-    }
-}
-
-static bool is_one_plane(const Site *site, const Pushes *pushes)
-{
-    const PlacedTriangle *first = pushes->at[0].triangle;
-    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++) {
-        if (push->axis.kind != AXIS_OF_FACE || !is_same_normal(push->axis.normal, first->normal)) return false;
-        NativeVec3 point = position_of(&pushes->points.at[push->first_point]);
-        if (fabs(height_over_triangle(push->triangle, point) - height_over_triangle(first, point)) > site->weld)
-            return false;
-    }
-    return true;
-}
-
-/* On a plane that lies under all of the submerged vertices, those are the contacts. The other points only show where
- * the plane happens to be cut into triangles. */
-static void drop_seam_points(const Site *site, Pushes *pushes)
-{
-    PointList *points = &pushes->points;
-    bool *is_seen = arena_take(site->arena, site->hull->vertex_count, sizeof *is_seen);
-    if (!is_seen) return;
-    memset(is_seen, 0, (size_t)site->hull->vertex_count * sizeof *is_seen);
-    int seen = 0;
-    for (const TerrainPoint *point = points->at; point < points->at + points->count; point++) {
-        if (point->vertex < 0) continue;
-        seen += !is_seen[point->vertex];
-        is_seen[point->vertex] = true;
-    }
-    if (seen == 0 || seen < pushes->at[0].submerged) return;
-    int kept = 0;
-    for (int i = 0; i < points->count; i++)
-        if (points->at[i].vertex >= 0) points->at[kept++] = points->at[i];
-    points->count = kept;
-}
-
-/* Leaves the points that are worth choosing from. There must be a push. A buried hull is never free, so it keeps all.
- */
-static void sift_pushes(const Site *site, bool is_buried, Pushes *pushes)
-{
-    PointList *points = &pushes->points;
-    if (is_one_plane(site, pushes)) {
-        drop_seam_points(site, pushes);
-    } else if (pushes->count > 1 && !is_buried) {
-        drop_needless_pushes(site, pushes);
-        points->count = 0;
-        for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++)
-            for (int i = 0; i < push->point_count; i++) points->at[points->count++] = points->at[push->first_point + i];
-    }
+    Push *push = start_push(triangle, pushes);
+    push_by_face(site, &prism, measure_prism(site, &prism), push, &pushes->points);
+    end_push(push, pushes);
 }

@@ -9,10 +9,11 @@ static uint64_t fingerprint_of_triangles(Triangles near)
 {
     uint64_t chains[4] = {1, 2, 3, (uint64_t)near.count};
     for (const Triangle *triangle = near.at; triangle < near.at + near.count; triangle++) {
-        uint64_t words[9];
-        memcpy(words, triangle->corners, sizeof words);
-        for (int i = 0; i < 9; i++)
-            chains[i % 3] = rotated_bits((chains[i % 3] ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15), 29);
+        for (size_t i = 0; i < 9; i++) {
+            uint64_t word;
+            memcpy(&word, (const char *)triangle->corners + i * sizeof word, sizeof word);
+            chains[i % 3] = rotated_bits((chains[i % 3] ^ word) * UINT64_C(0x9E3779B97F4A7C15), 29);
+        }
         chains[3] = (chains[3] + (uint32_t)triangle->index) * UINT64_C(0xD6E8FEB86659FD93);
     }
     return mix_bits(mix_bits(mix_bits(chains[3], chains[0]), chains[1]), chains[2]);
@@ -58,8 +59,9 @@ static bool still_crosses(const TerrainQuery *query, int slot)
     Site site = empty_site(query);
     PlacedTriangle triangle;
     Overlap overlap;
-    return slot < query->near.count && place_triangle(&query->near.at[slot], &query->into_hull, &triangle) &&
-           faces_hull(&site, &triangle) && crosses_triangle(&site, &triangle, v_of((Vec3){0, 0, 0}), &overlap);
+    return site.heights && slot < query->near.count &&
+           place_triangle(&query->near.at[slot], &query->into_hull, &triangle) && faces_hull(&site, &triangle) &&
+           crosses_triangle(&site, &triangle, v_of((Vec3){0, 0, 0}), &overlap);
 }
 
 /* The points move with the hull, and the normals stay with the terrain. */

@@ -25,7 +25,13 @@ typedef struct {
 static inline Site empty_site(const TerrainQuery *query)
 {
     const Hull *hull = query->hull;
-    return (Site){query->mean, hull, CLIP_NOISE * hull->radius, WELD_DISTANCE * hull->size, NULL, 0, query->arena};
+    return (Site){.mean = query->mean,
+                  .hull = hull,
+                  .noise = CLIP_NOISE * hull->radius,
+                  .weld = WELD_DISTANCE * hull->size,
+                  .is_thin = hull->inner_radius < THIN_HULL * hull->radius,
+                  .arena = query->arena,
+                  .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
 }
 
 static inline bool faces_hull(const Site *site, const PlacedTriangle *triangle)
@@ -75,24 +81,62 @@ static bool open_pushes(const Site *site, Pushes *pushes)
     pushes->count = 0;
     pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
     pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
-    pushes->star.ways = NULL;
+
     return !site->arena->failed;
 }
 
-/* Returns how many triangles it tested. */
+/* The direct pushes come first, since they may spare the others. Returns how many triangles it tested. */
 static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
+    Meeting *waiting = take_aligned(site->arena, site->count, sizeof *waiting);
+    Meeting *meeting = waiting;
+    AxisSearch search;
+    search.edge_count = 0;
+    search.star.ways = NULL;
     int tested = 0;
-    for (const PlacedTriangle *triangle = site->triangles; triangle < site->triangles + site->count; triangle++) {
-        Overlap overlap;
+    for (int i = 0; waiting && i < site->count && !(query->demand.yes_or_no && pushes->count > 0); i++) {
+        const PlacedTriangle *triangle = meeting->triangle = &site->triangles[i];
         bool faces = faces_hull(site, triangle);
-        if (faces && crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &overlap))
-            add_push(site, triangle, &overlap, pushes);
-        else if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
         tested += faces || query->is_buried;
-        if (query->demand.yes_or_no && pushes->count > 0) break;
+        if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
+        if (!faces || !crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) continue;
+        meeting->axis = (TerrainAxis){triangle->normal, meeting->overlap.depth, AXIS_OF_FACE, -1, -1};
+        improve_axis(site, triangle, &meeting->overlap, &search, &meeting->axis);
+        meeting += !add_direct_push(site, meeting, pushes);
     }
+    for (; waiting < meeting; waiting++) add_indirect_push(site, waiting, pushes);
     return tested;
+}
+
+static bool lies_in_plane_of(const Site *site, const PlacedTriangle *plane, const PlacedTriangle *triangle)
+{
+    NativeVec3 nearest = v_scaled(triangle->normal, v_dot(triangle->normal, triangle->corners[0]));
+    return is_same_normal(plane->normal, triangle->normal) && fabs(height_over_triangle(plane, nearest)) <= site->weld;
+}
+
+/* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
+NEVER_INLINE void add_vertices_under_plane(const TerrainQuery *query, const Site *site, Pushes *pushes)
+{
+    for (int slot = 0; slot < query->near.count; slot++) {
+        PlacedTriangle triangle;
+        triangle.slot = slot;
+        if (!place_triangle(&query->near.at[slot], &query->into_hull, &triangle) ||
+            !lies_in_plane_of(site, pushes->at[0].triangle, &triangle))
+            continue;
+        Prism prism = prism_behind(&triangle, pushes->insets);
+        if (measure_prism(site, &prism).within > 0) add_prism_points(site, &prism, false, &pushes->points);
+    }
+}
+
+/* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless. */
+static void sift_points(const TerrainQuery *query, const Site *site, Pushes *pushes)
+{
+    if (!is_one_plane(site, pushes)) {
+        if (pushes->count > 1 && !query->is_buried) drop_needless_pushes(site, pushes);
+    } else if (!drop_seam_points(site, pushes)) {
+        add_vertices_under_plane(query, site, pushes);
+        drop_seam_points(site, pushes);
+    }
 }
 
 /* Triangles within the leeway are noted as close. If the arena fails, the answer is not to be used. */
@@ -107,7 +151,7 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     if (site.count > 0 && open_pushes(&site, &pushes)) {
         tested = collect_pushes(query, &site, &pushes);
         if (pushes.count > 0) {
-            sift_pushes(&site, query->is_buried, &pushes);
+            sift_points(query, &site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }
     }

@@ -17,6 +17,20 @@ typedef struct {
     int hull_edge; /* that an edge crosses */
 } TerrainAxis;
 
+/* If the edge gave no axis, its hull edge is -1, and its depth is the one that was to be beaten. */
+typedef struct {
+    NativeVec3 middle, way;
+    TerrainAxis axis;
+} EdgeOutcome;
+
+/* What the triangles of one query share. */
+enum { EDGES_REMEMBERED = 8 };
+typedef struct {
+    EdgeOutcome edges[EDGES_REMEMBERED];
+    int edge_count; /* ever */
+    Star star;
+} AxisSearch;
+
 /* The search at one edge or corner. */
 typedef struct {
     NativeVec3 point; /* of the feature, inside the hull */
@@ -120,41 +134,109 @@ ALWAYS_INLINE Lanes normals_square_to(const ArcBlock *arcs, Lanes3 direction, La
                      lanes_above(squared, lanes_splat(MIN_SLOPE * MIN_SLOPE)));
 }
 
-static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge, Span span, Star *star,
-                     TerrainAxis *axis)
+/* A bit for each of up to 64 blocks of arcs that may have an axis within the limit. Along no normal of an arc is a
+ * point in the hull shallower than along the better of its two ends. */
+ALWAYS_INLINE uint64_t blocks_within(const Hull *hull, int first, Lanes3 point, float limit)
+{
+    if (hull->edge_count <= 2 * LANES) return (1u << blocks_for(hull->edge_count)) - 1;
+    uint64_t bits = 0;
+    for (int i = clamped_index(first + 63, blocks_for(hull->edge_count)); i >= first; i--) {
+        const ArcBlock *arcs = &hull->tables.arcs[i];
+        Lanes height = lanes_dot2(height_over(&arcs->mid, point), lanes_load(arcs->cos_half),
+                                  lanes_abs(height_over(&arcs->tangent, point)), lanes_load(arcs->sin_half));
+        bits = 2 * bits + (lanes_bits(lanes_above(height, lanes_splat(-limit))) != 0);
+    }
+    return bits;
+}
+
+/* Whether the surface at an edge falls away from a triangle's plane. If it rises or goes on level, the edge has no arc.
+ */
+static bool has_arc(const Star *star, const PlacedTriangle *triangle, int edge)
+{
+    for (const Way *way = star->ways; way < star->ways + star->way_count; way++) {
+        NativeVec3 direction = v_load_floats((const float *)way);
+        double rise = v_dot(direction, triangle->normal);
+        if (rise > 0.1 || (rise > -MAX_RISE && v_dot(direction, triangle->inward[edge]) < -0.1)) return false;
+    }
+    return true;
+}
+
+/* The axis comes with its edge, and with the depth to beat. */
+static void search_edge(const Site *site, const PlacedTriangle *triangle, NativeVec3 middle, Star *star,
+                        TerrainAxis *axis)
 {
     const Hull *hull = site->hull;
+    int edge = axis->feature;
     Probe probe;
     probe.star = star;
-    NativeVec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
-    if (!start_probe(site, triangle, middle, limit_set_by(site, axis), &probe)) return;
+    if (!start_probe(site, triangle, middle, axis->depth, &probe)) return;
+    if (!(probe.has_star = find_star(site, middle, star))) return;
+    if (!has_arc(star, triangle, edge)) {
+        axis->depth = INFINITY;
+        return;
+    }
     require_arcs(hull);
     Lanes3 point = lanes3_of(middle);
     Lanes3 along = lanes3_of(triangle->along[edge]);
     Lanes3 inward = lanes3_of(triangle->inward[edge]);
     VecBlock best;
     int hull_edge = -1;
-    for (int i = 0; i < blocks_for(hull->edge_count); i++) {
-        Lanes3 normals;
-        Lanes depths;
-        Lanes mask = normals_square_to(&hull->tables.arcs[i], along, point, &normals, &depths);
-        mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(probe.limit), depths), falls_along(normals, inward)));
-        int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
-        if (lane < 0) continue;
-        hull_edge = i * LANES + lane;
-        lanes3_store(&best, normals);
-    }
+    for (int first = 0; first < blocks_for(hull->edge_count); first += 64)
+        for (uint64_t bits = blocks_within(hull, first, point, probe.limit); bits; bits &= bits - 1) {
+            int i = first + lowest_bit(bits);
+            Lanes3 normals;
+            Lanes depths;
+            Lanes mask = normals_square_to(&hull->tables.arcs[i], along, point, &normals, &depths);
+            mask =
+                lanes_and(mask, lanes_and(lanes_above(lanes_splat(probe.limit), depths), falls_along(normals, inward)));
+            int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
+            if (lane < 0) continue;
+            hull_edge = i * LANES + lane;
+            lanes3_store(&best, normals);
+        }
     if (hull_edge < 0) return;
     NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(v_of(block_get(&best, lane_of(hull_edge)))));
     *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE, edge, clamped_index(hull_edge, hull->edge_count)};
 }
 
+/* An edge that two triangles share is searched once. Returns the outcome of an earlier search that settles this one. */
+static const EdgeOutcome *recall_edge(const Site *site, const AxisSearch *search, NativeVec3 middle, NativeVec3 way,
+                                      double limit)
+{
+    for (int i = 0; i < search->edge_count && i < EDGES_REMEMBERED; i++) {
+        const EdgeOutcome *outcome = &search->edges[i];
+        NativeVec3 offset = v_sub(outcome->middle, middle);
+        NativeVec3 turn = v_add(outcome->way, way);
+        if (v_dot(offset, offset) <= site->weld * site->weld && v_dot(turn, turn) <= PARALLEL_SQUARED &&
+            (outcome->axis.hull_edge >= 0 || outcome->axis.depth >= limit))
+            return outcome;
+    }
+    return NULL;
+}
+
+static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge, Span span, AxisSearch *search,
+                     TerrainAxis *axis)
+{
+    NativeVec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
+    double limit = limit_set_by(site, axis);
+    const EdgeOutcome *outcome = recall_edge(site, search, middle, triangle->along[edge], limit);
+    if (!outcome) {
+        EdgeOutcome *fresh = &search->edges[search->edge_count++ % EDGES_REMEMBERED];
+        *fresh = (EdgeOutcome){middle, triangle->along[edge], {triangle->normal, limit, AXIS_OF_EDGE, edge, -1}};
+        search_edge(site, triangle, middle, &search->star, &fresh->axis);
+        outcome = fresh;
+    }
+    if (outcome->axis.hull_edge < 0 || outcome->axis.depth >= limit) return;
+    *axis = outcome->axis;
+    axis->feature = edge;
+}
+
 /* Replaces the face's axis, if an edge or a corner that lies in the hull gives a shallower one. */
-static void improve_axis(const Site *site, const PlacedTriangle *triangle, const Overlap *overlap, Star *star,
-                         TerrainAxis *axis)
+NEVER_INLINE void improve_axis(const Site *site, const PlacedTriangle *triangle, const Overlap *overlap,
+                               AxisSearch *search, TerrainAxis *axis)
 {
     for (unsigned bits = overlap->edges; bits; bits &= bits - 1)
-        try_edge(site, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], star, axis);
+        try_edge(site, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], search, axis);
     for (int corner = 0; corner < 3; corner++)
-        if (holds_corner(overlap, corner)) try_corner(site, triangle, corner, star, axis);
+        if (holds_corner(overlap, corner)) try_corner(site, triangle, corner, &search->star, axis);
 }

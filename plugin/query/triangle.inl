@@ -3,7 +3,7 @@
  * They do if an edge of the triangle passes through the hull. If none does, the hull's section by the triangle's plane
  * lies wholly inside the triangle or wholly outside, and any one point of the section tells which. */
 #pragma once
-#include "query/ray.inl"
+
 #include "query/support.inl"
 #include "shape/terrain.h"
 
@@ -17,15 +17,22 @@ typedef struct {
     int32_t slot; /* its place among the near triangles */
 } PlacedTriangle;
 
+/* How far each corner of a triangle is in front of eight of the hull's planes. */
+typedef struct {
+    float corners[3][LANES];
+} HeightBlock;
+
 /* A hull among the triangles that are close to it. All is in the hull's frame, around its centre. */
 typedef struct {
     NativeVec3 mean; /* of the geom's points */
     const Hull *hull;
     double noise; /* in a length that has been through floats */
     double weld;
+    bool is_thin; /* its edges may be so sharp that floats cannot tell where they end */
     PlacedTriangle *triangles;
     int count;
     Arena *arena;
+    HeightBlock *heights; /* room for all of the hull's faces */
 } Site;
 
 /* The part of an edge that lies in the hull, as distances from its start. */
@@ -34,10 +41,11 @@ typedef struct {
 } Span;
 
 typedef struct {
-    double depth; /* of the hull's deepest vertex behind the triangle's plane */
-    Span spans[3];
-    unsigned edges;   /* a bit for each that passes through the hull */
-    NativeVec3 point; /* that both hold */
+    NativeVec3 point;  /* that both hold */
+    NativeVec3 lowest; /* the hull's deepest vertex behind the triangle's plane */
+    double depth;      /* of that vertex */
+    unsigned edges;    /* a bit for each that passes through the hull */
+    Span spans[3];     /* of those */
 } Overlap;
 
 static inline int next_corner(int corner) { return corner == 2 ? 0 : corner + 1; }
@@ -89,45 +97,102 @@ static inline NativeVec3 point_on_edge(const PlacedTriangle *triangle, int edge,
     return v_add_scaled(triangle->corners[edge], triangle->along[edge], distance);
 }
 
-/* The part of a whole line that lies in the hull. If there is none, it ends before it starts. */
-ALWAYS_INLINE Span span_of_line(const Site *site, NativeVec3 start, NativeVec3 way)
+/* The part of a whole line that lies in a thin hull. If there is none, it ends before it starts. */
+NEVER_INLINE Span span_in_doubles(const Hull *hull, NativeVec3 start, NativeVec3 way)
 {
-    double nearest = -v_dot(start, way);
-    NativeVec3 point = v_add_scaled(start, way, nearest);
-    double radius = site->hull->radius + site->noise;
-    if (v_dot(point, point) > radius * radius) return (Span){radius, -radius};
-    Clipping clipping = clip_line(site->hull, point, way);
-    return (Span){nearest + clipping.entry.score - site->noise, nearest + clipping.exit + site->noise};
+    Span span = {-INFINITY, INFINITY};
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        double rate = v_dot(normal_of(face), way);
+        double height = v_dot(normal_of(face), start) - face->offset - DOUBLE_ROUNDING * hull->radius;
+        double distance = height / max(fabs(rate), MIN_RAY_RATE);
+        if (rate > 0) span.to = min(-distance, span.to);
+        else span.from = max(distance, span.from);
+    }
+    return span;
+}
+
+/* Fills in the site's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
+ * whole triangle is. */
+ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift)
+{
+    Lanes3 corners[3];
+    Lanes clear[3]; /* the most that both ends of an edge are in front of a plane */
+    Lanes all_clear = lanes_splat(0);
+    for (int k = 0; k < 3; k++) {
+        corners[k] = lanes3_of(v_sub(triangle->corners[k], shift));
+        clear[k] = lanes_splat(0);
+    }
+    for (int i = 0; i < blocks_for(site->hull->face_count); i++) {
+        Lanes3 normals = lanes3_load(&site->hull->planes[i].normal);
+        Lanes offsets = lanes_add(lanes_load(site->hull->planes[i].offset), lanes_of(site->noise));
+        Lanes heights[3];
+        for (int k = 0; k < 3; k++) {
+            heights[k] = lanes_sub(lanes3_dot(normals, corners[k]), offsets);
+            lanes_store(site->heights[i].corners[k], heights[k]);
+        }
+        for (int k = 0; k < 3; k++) clear[k] = lanes_max(lanes_min(heights[k], heights[next_corner(k)]), clear[k]);
+        all_clear = lanes_max(lanes_min(lanes_min(heights[0], heights[1]), heights[2]), all_clear);
+    }
+    if (lanes_bits(lanes_above(all_clear, lanes_splat(0)))) return -1;
+    int edges = 0;
+    for (int k = 0; k < 3; k++) edges |= !lanes_bits(lanes_above(clear[k], lanes_splat(0))) << k;
+    return edges;
+}
+
+/* Each plane that one end is in front of cuts a share off that end. If nothing is left, the span ends before it starts.
+ */
+ALWAYS_INLINE Span clip_mesh_edge(const Site *site, const PlacedTriangle *triangle, int edge)
+{
+    const Lanes zero = lanes_splat(0);
+    Lanes cut[2] = {zero, zero};
+    for (int i = 0; i < blocks_for(site->hull->face_count); i++) {
+        Lanes tail = lanes_load(site->heights[i].corners[edge]);
+        Lanes head = lanes_load(site->heights[i].corners[next_corner(edge)]);
+        Lanes scale = lanes_div(lanes_splat(1), lanes_add(lanes_abs(lanes_sub(tail, head)), lanes_splat(LANES_TINY)));
+        cut[0] = lanes_max(lanes_mul(lanes_max(tail, zero), scale), cut[0]);
+        cut[1] = lanes_max(lanes_mul(lanes_max(head, zero), scale), cut[1]);
+    }
+    double length = triangle->lengths[edge];
+    return (Span){length * (1 - MIN_SHARE) * lanes_reduce_max(cut[0]),
+                  length * (1 - (1 - MIN_SHARE) * lanes_reduce_max(cut[1]))};
+}
+
+static inline bool is_in_prism(const Site *site, const PlacedTriangle *triangle, NativeVec3 point)
+{
+    double inset = min(inset_from_edge(triangle, 0, point), inset_from_edge(triangle, 1, point));
+    return min(inset, inset_from_edge(triangle, 2, point)) >= -site->noise;
 }
 
 /* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets it.
  */
-static bool holds_section(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift, NativeVec3 lowest,
-                          Overlap *overlap)
+static bool holds_section(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift, Overlap *overlap)
 {
     NativeVec3 highest = vertex_of(site->hull, scan_support(site->hull, triangle->normal));
     double height = height_over_triangle(triangle, v_add(highest, shift));
     if (height < 0) return false;
     double share = overlap->depth / (overlap->depth + height + LANES_TINY);
-    overlap->point = v_add_scaled(lowest, v_sub(highest, lowest), share);
-    for (int k = 0; k < 3; k++)
-        if (inset_from_edge(triangle, k, v_add(overlap->point, shift)) < -site->noise) return false;
-    return true;
+    overlap->point = v_add_scaled(overlap->lowest, v_sub(highest, overlap->lowest), share);
+    return is_in_prism(site, triangle, v_add(overlap->point, shift));
 }
 
 /* Whether the hull crosses a triangle after it has been shifted. The overlap is in the shifted hull's frame. */
 NEVER_INLINE bool crosses_triangle(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift, Overlap *overlap)
 {
-    NativeVec3 lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
-    overlap->depth = -height_over_triangle(triangle, v_add(lowest, shift));
+    int edges = measure_heights(site, triangle, shift);
+    if (edges < 0) return false;
+    overlap->lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
+    overlap->depth = -height_over_triangle(triangle, v_add(overlap->lowest, shift));
     if (overlap->depth < 0) return false;
     overlap->edges = 0;
-    for (int k = 0; k < 3; k++) {
-        Span line = span_of_line(site, v_sub(triangle->corners[k], shift), triangle->along[k]);
-        overlap->spans[k] = (Span){max(line.from, 0), min(line.to, triangle->lengths[k])};
-        overlap->edges |= (unsigned)(overlap->spans[k].from <= overlap->spans[k].to) << k;
+    for (unsigned bits = (unsigned)edges; bits; bits &= bits - 1) {
+        int edge = lowest_bit(bits);
+        Span span = LIKELY(!site->is_thin)
+                        ? clip_mesh_edge(site, triangle, edge)
+                        : span_in_doubles(site->hull, v_sub(triangle->corners[edge], shift), triangle->along[edge]);
+        span = overlap->spans[edge] = (Span){max(span.from, 0), min(span.to, triangle->lengths[edge])};
+        overlap->edges |= (unsigned)(span.from <= span.to) << edge;
     }
-    if (!overlap->edges) return holds_section(site, triangle, shift, lowest, overlap);
+    if (!overlap->edges) return holds_section(site, triangle, shift, overlap);
     int edge = lowest_bit(overlap->edges);
     overlap->point = v_sub(point_on_edge(triangle, edge, overlap->spans[edge].from), shift);
     return true;

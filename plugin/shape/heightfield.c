@@ -1,5 +1,6 @@
 /* The triangles of a heightfield that lie near a hull. */
 #include "shape/terrain.h"
+#include "simd/blocks.h"
 
 /* The grid along x or z. In a field that wraps, a sample's number may be any integer. */
 typedef struct {
@@ -30,12 +31,12 @@ static int stored_sample(const Heightfield *field, GridAxis axis, int64_t sample
     return rest < 0 ? rest + axis.cells : rest;
 }
 
-ALWAYS_INLINE double height_at(const Terrain *terrain, int x, int z)
+ALWAYS_INLINE double height_of_kind(const Terrain *terrain, SampleKind kind, int x, int z)
 {
     const Heightfield *field = &terrain->field;
     ptrdiff_t index = (ptrdiff_t)z * field->columns + x;
     double sample;
-    switch (field->kind) {
+    switch (kind) {
     case SAMPLES_BYTE: sample = ((const unsigned char *)field->samples)[index]; break;
     case SAMPLES_SHORT: sample = ((const short *)field->samples)[index]; break;
     case SAMPLES_FLOAT: sample = ((const float *)field->samples)[index]; break;
@@ -43,6 +44,11 @@ ALWAYS_INLINE double height_at(const Terrain *terrain, int x, int z)
     default: sample = field->sample(terrain->context, x, z);
     }
     return sample * field->scale + field->offset;
+}
+
+static double height_at(const Terrain *terrain, int x, int z)
+{
+    return height_of_kind(terrain, terrain->field.kind, x, z);
 }
 
 static bool has_cells(const Heightfield *field)
@@ -68,48 +74,79 @@ static CellRange cells_between(const Heightfield *field, GridAxis axis, double l
     return (CellRange){first, last - first + 1};
 }
 
-/* What is the same for a whole column of samples, and for the cells that start there. */
+static double distance_outside(double value, double low, double high) { return max(max(low - value, value - high), 0); }
+
+/* The samples under a region, read once each. */
 typedef struct {
-    double x;
-    double squared_gap; /* from the cells to the region's centre */
-    int sample;
-    double heights[2]; /* in the latest two rows; minus infinity for one that is not finite */
-} Column;
+    int columns, rows; /* of cells; there is one more sample each way */
+    double *x, *z;     /* of the samples */
+    int *stored_x;
+    double *heights; /* row by row; minus infinity for one that is not finite */
+} Window;
 
-static void read_row(const Terrain *terrain, int z, Column *columns, int count, Triangles *near)
+/* Returns whether all are finite. */
+ALWAYS_INLINE bool read_row_of_kind(const Terrain *terrain, SampleKind kind, const Window *window, int z,
+                                    double *restrict heights)
 {
-    for (Column *column = columns; column < columns + count; column++) {
-        double height = height_at(terrain, column->sample, z);
-        bool is_finite = islessequal(fabs(height), HULL_LARGEST);
-        near->met_bad_data |= !is_finite;
-        column->heights[0] = column->heights[1];
-        column->heights[1] = is_finite ? height : -INFINITY;
+    bool all_are_finite = true;
+    for (int i = 0; i <= window->columns; i++) {
+        heights[i] = height_of_kind(terrain, kind, window->stored_x[i], z);
+        if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) continue;
+        heights[i] = -INFINITY;
+        all_are_finite = false;
     }
+    return all_are_finite;
 }
 
-/* Writes the triangle in any case, and returns whether it is to be kept: a branch here could not be predicted. */
-ALWAYS_INLINE int offer_triangle(const Region *region, double squared_room, Vec3 a, Vec3 b, Vec3 c, Triangle *slot)
+ALWAYS_INLINE bool read_row(const Terrain *terrain, const Window *window, int z, double *heights)
 {
-    double top = max(a.y, max(b.y, c.y));
-    double under = max(region->center.y - top, 0);
-    *slot = (Triangle){{a, b, c}, -1};
-    return (top >= region->low.y) & (under * under <= squared_room);
+    SampleKind kind = terrain->field.kind;
+    return kind == SAMPLES_FLOAT ? read_row_of_kind(terrain, SAMPLES_FLOAT, window, z, heights)
+                                 : read_row_of_kind(terrain, kind, window, z, heights);
 }
 
-static void add_row_of_cells(const Column *columns, int count, const double z[2], const Region *region, Triangles *near)
+/* A bit for each triangle of up to 32 cells of a row, if its top reaches the region. No branch depends on a height. */
+ALWAYS_INLINE uint64_t reaching_triangles(const Window *window, const Region *region, int row, int first,
+                                          const double *squared_gaps)
 {
-    double gap = distance_outside(region->center.z, z[0], z[1]);
+    double gap = distance_outside(region->center.z, window->z[row], window->z[row + 1]);
     double squared_room = region->radius * region->radius - gap * gap;
-    Triangle *slot = near->at + near->count;
-    for (const Column *left = columns, *right = left + 1; left < columns + count; left++, right++) {
-        Vec3 a = {left->x, left->heights[0], z[0]};
-        Vec3 b = {right->x, right->heights[0], z[0]};
-        Vec3 c = {left->x, left->heights[1], z[1]};
-        Vec3 d = {right->x, right->heights[1], z[1]};
-        slot += offer_triangle(region, squared_room - left->squared_gap, a, c, b, slot);
-        slot += offer_triangle(region, squared_room - left->squared_gap, b, c, d, slot);
+    const double *front = window->heights + (ptrdiff_t)row * (window->columns + 1);
+    const double *back = front + window->columns + 1;
+    uint64_t bits = 0;
+    for (int i = clamped_index(first + 31, window->columns); i >= first; i--) {
+        double room = squared_room - squared_gaps[i];
+        double least = max(region->center.y - sqrt(fabs(room)), region->low.y);
+        double diagonal = max(front[i + 1], back[i]);
+        bits = 2 * bits + (max(back[i + 1], diagonal) >= least);
+        bits = 2 * bits + (max(front[i], diagonal) >= least);
     }
-    near->count = (int)(slot - near->at);
+    return bits;
+}
+
+ALWAYS_INLINE Vec3 sample_of(const Window *window, ptrdiff_t column, ptrdiff_t row)
+{
+    return (Vec3){window->x[column], window->heights[row * (window->columns + 1) + column], window->z[row]};
+}
+
+/* There must be room for all. Returns how many it added. */
+static int add_triangles(const Window *window, const Region *region, double *squared_gaps, Triangle *restrict triangles)
+{
+    Triangle *next = triangles;
+    for (int i = 0; i < window->columns; i++) {
+        double gap = distance_outside(region->center.x, window->x[i], window->x[i + 1]);
+        squared_gaps[i] = gap * gap;
+    }
+    for (int row = 0; row < window->rows; row++)
+        for (int first = 0; first < window->columns; first += 32)
+            for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1) {
+                ptrdiff_t column = first + (lowest_bit(bits) >> 1);
+                ptrdiff_t is_second = lowest_bit(bits) & 1;
+                *next++ = (Triangle){{sample_of(window, column + is_second, row), sample_of(window, column, row + 1),
+                                      sample_of(window, column + 1, row + is_second)},
+                                     -1};
+            }
+    return (int)(next - triangles);
 }
 
 static void drop_bad_triangles(Triangles *near)
@@ -134,20 +171,25 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
     if (2 * (double)across.count * (double)along.count > MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
 
-    int count = (int)across.count;
-    Column *columns = arena_take(arena, count + 1, sizeof *columns);
-    near->at = arena_take(arena, 2 * count * (int)along.count, sizeof *near->at);
+    Window window = {.columns = (int)across.count, .rows = (int)along.count};
+    window.x = arena_take(arena, window.columns + 1, sizeof(double));
+    window.z = arena_take(arena, window.rows + 1, sizeof(double));
+    window.stored_x = arena_take(arena, window.columns + 1, sizeof(int));
+    window.heights = arena_take(arena, (window.columns + 1) * (window.rows + 1), sizeof(double));
+    double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
+    near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
     if (arena->failed) return STATUS_NO_MEMORY;
-    for (int i = 0; i <= count; i++) {
-        double place = place_of(x, across.first + i);
-        double gap = distance_outside(region->center.x, place, place + x.spacing);
-        columns[i] = (Column){place, gap * gap, stored_sample(field, x, across.first + i), {0, 0}};
+    for (int i = 0; i <= window.columns; i++) {
+        window.x[i] = place_of(x, across.first + i);
+        window.stored_x[i] = stored_sample(field, x, across.first + i);
     }
-    read_row(terrain, stored_sample(field, z, along.first), columns, count + 1, near);
-    for (int64_t row = along.first; row < along.first + along.count; row++) {
-        read_row(terrain, stored_sample(field, z, row + 1), columns, count + 1, near);
-        add_row_of_cells(columns, count, (double[]){place_of(z, row), place_of(z, row + 1)}, region, near);
+    for (ptrdiff_t row = 0; row <= window.rows; row++) {
+        window.z[row] = place_of(z, along.first + row);
+        near->met_bad_data |= !read_row(terrain, &window, stored_sample(field, z, along.first + row),
+                                        window.heights + row * (window.columns + 1));
     }
+
+    near->count = add_triangles(&window, region, squared_gaps, near->at);
     if (near->met_bad_data) drop_bad_triangles(near);
     return STATUS_OK;
 }

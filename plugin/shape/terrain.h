@@ -85,15 +85,7 @@ bool ods_trimesh_is_finite(const Terrain *terrain);
 /* Whether a point is under the surface, however far. */
 bool ods_heightfield_covers(const Terrain *terrain, Vec3 point);
 
-static inline bool is_usable_corner(Vec3 corner)
-{
-    return islessequal(fabs(corner.x) + fabs(corner.y) + fabs(corner.z), HULL_LARGEST);
-}
-
-/* How far a number lies outside a range. */
-static inline double distance_outside(double value, double low, double high)
-{
-    return max(max(low - value, value - high), 0);
-}
+static inline double size_of_corner(Vec3 corner) { return fabs(corner.x) + fabs(corner.y) + fabs(corner.z); }
+static inline bool is_usable_corner(Vec3 corner) { return islessequal(size_of_corner(corner), HULL_LARGEST); }
 
 #endif

@@ -29,11 +29,17 @@ ALWAYS_INLINE bool read_triangle(const Terrain *terrain, int32_t index, Triangle
 {
     const Trimesh *mesh = &terrain->mesh;
     Vec3 *corners = triangle->corners;
-    triangle->index = index;
-    if (!LIKELY(!mesh->fetch)) mesh->fetch(terrain->context, index, corners);
-    else
-        for (int i = 0; i < 3; i++) corners[i] = vertex_at(mesh, corner_index(mesh, index, i));
-    return is_usable_corner(corners[0]) && is_usable_corner(corners[1]) && is_usable_corner(corners[2]);
+    if (LIKELY(!mesh->fetch)) {
+        const Vec3 a = vertex_at(mesh, corner_index(mesh, index, 0));
+        const Vec3 b = vertex_at(mesh, corner_index(mesh, index, 1));
+        const Vec3 c = vertex_at(mesh, corner_index(mesh, index, 2));
+        *triangle = (Triangle){{a, b, c}, index};
+    } else {
+        mesh->fetch(terrain->context, index, corners);
+        triangle->index = index;
+    }
+    return islessequal(size_of_corner(corners[0]) + size_of_corner(corners[1]) + size_of_corner(corners[2]),
+                       3 * HULL_LARGEST);
 }
 
 bool ods_trimesh_is_finite(const Terrain *terrain)
@@ -44,43 +50,69 @@ bool ods_trimesh_is_finite(const Terrain *terrain)
     return true;
 }
 
+enum { FIRST_CAPACITY = 256 };
+
 typedef struct {
     int32_t *at;
     int count, capacity;
 } IndexList;
 
-/* Breadth first, so that the nodes' cache misses overlap, and with no branch that depends on a box. A node adds two
- * words to the two lists at most, which sets how many can be visited before they may be full. */
+/* The nodes that have been reached and the leaves that have been found, both as OPCODE's words. */
+typedef struct {
+    uintptr_t *queue, *leaves;
+    int visited, queued, leaf_count;
+} Descent;
+
+/* Breadth first, so that the nodes' cache misses overlap, and with no branch that depends on a box. */
+NEVER_INLINE void visit_nodes(const Bounds *restrict bounds, int most, Descent *descent)
+{
+    const uintptr_t *next = descent->queue + descent->visited;
+    const uintptr_t *stop = next + most;
+    uintptr_t *end = descent->queue + descent->queued;
+    uintptr_t *leaf = descent->leaves + descent->leaf_count;
+    while (next < end && next < stop) {
+        ptrdiff_t count = end - next < BOXES_AT_ONCE ? end - next : BOXES_AT_ONCE;
+        const float *boxes[BOXES_AT_ONCE];
+        for (ptrdiff_t i = 0; i < BOXES_AT_ONCE; i++) boxes[i] = (const float *)next[i < count ? i : 0];
+        uintptr_t near = bounds_meet_boxes(bounds, boxes) & ((1u << count) - 1);
+        for (int i = 0; i < BOXES_AT_ONCE; i++) {
+            const TreeNode *node = (const TreeNode *)boxes[i];
+            const uintptr_t children[2] = {node->children[0], node->children[1]};
+            for (int k = 0; k < 2; k++) {
+                uintptr_t child = *end = *leaf = children[k];
+                leaf += near >> i & 1 & child;
+                end += near >> i & 1 & ~child;
+            }
+        }
+        next += count;
+    }
+    descent->visited = (int)(next - descent->queue);
+    descent->queued = (int)(end - descent->queue);
+    descent->leaf_count = (int)(leaf - descent->leaves);
+}
+
 static Status descend(const TreeNode *root, const Region *region, IndexList *found, Arena *arena)
 {
-    const Bounds bounds = bounds_of(region->low, region->high, region->center, region->radius);
-    int capacity = found->capacity;
-    uintptr_t *queue = arena_take(arena, capacity, sizeof *queue);
-    if (!queue) return STATUS_NO_MEMORY;
-    int32_t *leaves = found->at;
-    int leaf_count = 0;
-    int queued = 1;
-    queue[0] = (uintptr_t)root;
-    for (int next = 0; next < queued; next++) {
-        if (!LIKELY(queued + leaf_count + 2 <= capacity)) {
-            if (leaf_count > MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
-            capacity *= 4;
-            queue = arena_enlarge(arena, queue, queued, capacity, sizeof *queue);
-            leaves = arena_enlarge(arena, leaves, leaf_count, capacity, sizeof *leaves);
-            if (arena->failed) return STATUS_NO_MEMORY;
-        }
-        const TreeNode *node = (const TreeNode *)queue[next];
-        int is_near = bounds_meet_box(&bounds, (const float *)node);
-        for (int i = 0; i < 2; i++) {
-            uintptr_t child = node->children[i];
-            queue[queued] = child;
-            leaves[leaf_count] = (int32_t)(child >> 1 & INT32_MAX);
-            queued += is_near & (int)(~child & 1);
-            leaf_count += is_near & (int)(child & 1);
-        }
+    Bounds bounds;
+    set_bounds(&bounds, region->low, region->high, region->center, region->radius);
+    uintptr_t first[2][FIRST_CAPACITY];
+    Descent descent = {first[0], first[1], 0, 1, 0};
+    descent.queue[0] = (uintptr_t)root;
+    for (int capacity = FIRST_CAPACITY;; capacity *= 4) {
+        /* A node adds two words at most, and the last few are visited together. */
+        for (int room; descent.visited < descent.queued &&
+                       (room = (capacity - descent.queued - descent.leaf_count) / 2 - BOXES_AT_ONCE) > 0;)
+            visit_nodes(&bounds, room, &descent);
+        if (descent.leaf_count > MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+        if (descent.visited == descent.queued) break;
+        descent.queue = arena_enlarge(arena, descent.queue, descent.queued, 4 * capacity, sizeof(uintptr_t));
+        descent.leaves = arena_enlarge(arena, descent.leaves, descent.leaf_count, 4 * capacity, sizeof(uintptr_t));
+        if (arena->failed) return STATUS_NO_MEMORY;
     }
-    *found = (IndexList){leaves, leaf_count, capacity};
-    return STATUS_OK;
+    *found =
+        (IndexList){arena_take(arena, descent.leaf_count, sizeof(int32_t)), descent.leaf_count, descent.leaf_count};
+    for (int i = 0; found->at && i < found->count; i++) found->at[i] = (int32_t)(descent.leaves[i] >> 1);
+    return found->at ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 static bool box_meets_region(const Vec3 corners[3], const Region *region)
@@ -100,7 +132,8 @@ static Status scan(const Terrain *terrain, const Region *region, IndexList *foun
         if (!is_finite || !box_meets_region(triangle.corners, region)) continue;
         if (found->count == MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
         if (found->count == found->capacity)
-            found->at = arena_enlarge(arena, found->at, found->count, found->capacity *= 4, sizeof *found->at);
+            found->at = arena_enlarge(arena, found->at, found->count,
+                                      found->capacity = 4 * found->capacity + FIRST_CAPACITY, sizeof *found->at);
         if (!found->at) return STATUS_NO_MEMORY;
         found->at[found->count++] = i;
     }
@@ -109,11 +142,10 @@ static Status scan(const Terrain *terrain, const Region *region, IndexList *foun
 
 Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena)
 {
-    enum { FIRST_CAPACITY = 256 };
+
     const Trimesh *mesh = &terrain->mesh;
     *near = (Triangles){0};
-    IndexList found = {arena_take(arena, FIRST_CAPACITY, sizeof(int32_t)), 0, FIRST_CAPACITY};
-    if (!found.at) return STATUS_NO_MEMORY;
+    IndexList found = {NULL, 0, 0};
     Status status = mesh->tree ? descend(mesh->tree, region, &found, arena)
                                : scan(terrain, region, &found, &near->met_bad_data, arena);
     if (status != STATUS_OK || found.count == 0) return status;
@@ -122,7 +154,12 @@ Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangle
     Triangle *triangles = arena_take(arena, found.count, sizeof *triangles);
     if (!triangles) return STATUS_NO_MEMORY;
     int count = 0;
-    for (int i = 0; i < found.count; i++) count += read_triangle(terrain, found.at[i], &triangles[count]);
-    *near = (Triangles){triangles, count, near->met_bad_data || count < found.count};
+    const Terrain own = *terrain; /* which no store can change */
+    for (int i = 0; i < found.count; i++) {
+        if (LIKELY(read_triangle(&own, found.at[i], &triangles[count]))) count++;
+        else near->met_bad_data = true;
+    }
+    near->at = triangles;
+    near->count = count;
     return STATUS_OK;
 }

@@ -21,7 +21,8 @@ ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from)
 ALWAYS_INLINE NativeVec3 v_load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
 ALWAYS_INLINE void v_store(double *to, NativeVec3 a) { _mm256_storeu_pd(to, a); }
 ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
-ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z, 0}; }
+/* For a zero in the last place, GCC can emit a form of vmovq that stops a program under Valgrind 3.19. */
+ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z, a.z}; }
 ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return (Vec3){a[0], a[1], a[2]}; }
 ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return _mm256_cvtpd_ps(a); }
 ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return a[i]; }

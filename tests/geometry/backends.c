@@ -1,6 +1,6 @@
 /* Every back end gives the same bits. */
-#include "support/rig.h"
 #include "support/suite.h"
+#include "support/terrain.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -10,12 +10,34 @@
 static const char *const SHAPES[] = {"cube",   "complex", "slab", "egg",   "lattice", "ball600",
                                      "ball12", "flat",    "line", "blade", "splinter"};
 
+static uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
 static uint64_t mix_in(uint64_t hash, const Answer *answer)
 {
-    const unsigned char *bytes = (const unsigned char *)&answer->normal;
-    for (size_t i = 0; i < sizeof *answer - offsetof(Answer, normal); i++)
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
-    return hash + (uint64_t)answer->count;
+    return mix_bytes(hash, &answer->normal, sizeof *answer - offsetof(Answer, normal)) + (uint64_t)answer->count;
+}
+
+/* At any height, so some are buried and some are in the air. */
+static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *solids, Random *random)
+{
+    Ground ground = ground_scree(random, 12, 0.5, 0.4);
+    for (int i = 0; i < 300; i++) {
+        Body body = {&solids[i % COUNT_OF(SHAPES)], random_pose(random, 1)};
+        for (int frame = 0; frame < 4; frame++) {
+            body.pose.position.x += 1e-3 * frame;
+            TerrainContacts found =
+                rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,
+                                   pose_at((Vec3){1, 2, 3}), (Demand){8});
+            ck_assert_int_ge(found.count, 0);
+            hash = mix_bytes(hash, found.at, (size_t)found.count * sizeof *found.at);
+        }
+    }
+    ground_free(&ground);
+    return hash;
 }
 
 static uint64_t hash_of_workload(const Backend *backend)
@@ -47,6 +69,7 @@ static uint64_t hash_of_workload(const Backend *backend)
     }
     for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
+    hash = mix_in_terrain(hash, collider, solids, &random);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
     return hash;

@@ -46,7 +46,7 @@ void rig_close(Collider *collider)
 }
 
 /* ODE leaves every fourth number unset, so here it is one that would do harm. */
-static Shape shape_of(const Body *body, double numbers[16])
+Shape rig_shape_of(const Body *body, double numbers[16])
 {
     for (int i = 0; i < 4; i++) {
         Vec3 v = i < 3 ? body->pose.rotation.row[i] : body->pose.position;
@@ -61,7 +61,7 @@ Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeK
                Demand demand)
 {
     double numbers[2][16];
-    Shape shapes[2] = {shape_of(first, numbers[0]), shape_of(second, numbers[1])};
+    Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
     shapes[1].kind = kind;
     shapes[1].parameters = parameters;
     Contacts contacts;

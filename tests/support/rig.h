@@ -12,6 +12,9 @@ Collider *rig_open_uncached(void);
 void rig_switch_off(Collider *collider, Techniques techniques);
 void rig_close(Collider *collider);
 
+/* The body as a convex geom, whose pose is kept in the numbers. */
+Shape rig_shape_of(const Body *body, double numbers[16]);
+
 /* A refusal gives a count of -1. */
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
                Demand demand);

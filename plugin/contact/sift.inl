@@ -1,0 +1,90 @@
+/* Drops the pushes that another makes needless, and the points that only mark a seam. */
+#pragma once
+#include "contact/pushes.inl"
+
+#include <stdlib.h>
+
+static inline bool is_same_normal(NativeVec3 a, NativeVec3 b)
+{
+    NativeVec3 difference = v_sub(a, b);
+    return v_dot(difference, difference) <= SAME_NORMAL * SAME_NORMAL;
+}
+
+static bool is_freed_by(const Site *site, const Push *push, const TerrainAxis *other)
+{
+    double distance = min(MAX_STRETCH * other->depth, CLEARLY_SHALLOWER * push->axis.depth);
+    Overlap overlap;
+    return distance > other->depth && !is_same_normal(push->axis.normal, other->normal) &&
+           !crosses_triangle(site, push->triangle, v_scaled(other->normal, distance + 4 * site->noise), &overlap);
+}
+
+static int by_depth(const void *a, const void *b)
+{
+    const Push *first = *(const Push *const *)a;
+    const Push *second = *(const Push *const *)b;
+    if (first->axis.depth != second->axis.depth) return first->axis.depth < second->axis.depth ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+/* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
+ * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower. */
+static void drop_needless_pushes(const Site *site, Pushes *pushes)
+{
+
+    const TerrainAxis *rivals[MAX_RIVALS];
+    int rival_count = 0;
+    int oldest = 0;
+    Push **sorted = arena_take(site->arena, pushes->count, sizeof(Push *));
+    if (!sorted) return;
+    for (int i = 0; i < pushes->count; i++) sorted[i] = &pushes->at[i];
+    qsort((void *)sorted, (size_t)pushes->count, sizeof(Push *), by_depth);
+    for (int i = 0; i < pushes->count; i++) {
+        Push *push = sorted[i];
+        int place = -1;
+        for (int k = 0; k < rival_count && push->point_count > 0; k++) {
+            if (is_same_normal(push->axis.normal, rivals[k]->normal)) place = k;
+            else if (is_freed_by(site, push, rivals[k])) push->point_count = 0;
+        }
+        if (push->point_count == 0) continue;
+        if (place < 0) place = rival_count < MAX_RIVALS ? rival_count++ : oldest++ % MAX_RIVALS;
+        rivals[place] = &push->axis;
+    }
+    PointList *points = &pushes->points;
+    points->count = 0;
+    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++)
+        for (int i = 0; i < push->point_count; i++) points->at[points->count++] = points->at[push->first_point + i];
+}
+
+static bool is_one_plane(const Site *site, const Pushes *pushes)
+{
+    const PlacedTriangle *first = pushes->at[0].triangle;
+    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++) {
+        if (push->axis.kind != AXIS_OF_FACE || !is_same_normal(push->axis.normal, first->normal)) return false;
+        NativeVec3 point = position_of(&pushes->points.at[push->first_point]);
+        if (fabs(height_over_triangle(push->triangle, point) - height_over_triangle(first, point)) > site->weld)
+            return false;
+    }
+    return true;
+}
+
+/* On a plane that lies under all of the submerged vertices, those are the contacts. The other points only show where
+ * the plane happens to be cut into triangles. Fails if some vertex is not among the points. */
+static bool drop_seam_points(const Site *site, Pushes *pushes)
+{
+    PointList *points = &pushes->points;
+    bool *is_seen = arena_take(site->arena, site->hull->vertex_count, sizeof *is_seen);
+    if (!is_seen) return true;
+    memset(is_seen, 0, (size_t)site->hull->vertex_count * sizeof *is_seen);
+    int seen = 0;
+    for (const TerrainPoint *point = points->at; point < points->at + points->count; point++) {
+        if (point->vertex < 0) continue;
+        seen += !is_seen[point->vertex];
+        is_seen[point->vertex] = true;
+    }
+    if (seen == 0 || seen < pushes->at[0].submerged) return false;
+    int kept = 0;
+    for (int i = 0; i < points->count; i++)
+        if (points->at[i].vertex >= 0) points->at[kept++] = points->at[i];
+    points->count = kept;
+    return true;
+}

@@ -1,0 +1,299 @@
+/* Hulls on terrain, in poses whose answers are known. */
+#include "support/suite.h"
+#include "support/terrain.h"
+
+static const Vec3 UP = {0, 1, 0};
+static const Pose UNMOVED = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
+
+static Collider *collider;
+static Ground ground;
+static Solid solid;
+static Body body;
+
+static void start(void) { collider = rig_open(ods_default_settings()); }
+
+static void finish(void)
+{
+    rig_close(collider);
+    ground_free(&ground);
+    solid_free(&solid);
+}
+
+static void place_box(Vec3 half_lengths, Vec3 position)
+{
+    solid_free(&solid);
+    solid = solid_of(cloud_box(half_lengths));
+    body = (Body){&solid, pose_at(position)};
+}
+
+static TerrainContacts ask(bool is_heightfield, int limit)
+{
+    return rig_collide_ground(collider, &body, &ground, is_heightfield ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH, UNMOVED,
+                              (Demand){limit});
+}
+
+static void assert_all(const TerrainContacts *found, int count, Vec3 normal, double depth)
+{
+    ck_assert_int_eq(found->count, count);
+    for (int i = 0; i < count; i++) {
+        assert_near(found->at[i].normal, normal, 1e-5);
+        ck_assert_double_eq_tol(found->at[i].depth, depth, 1e-5);
+    }
+}
+
+START_TEST(a_cube_over_an_inner_edge_stands_on_its_corners)
+{
+    ground = ground_of((Vec3[]){{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 0, 0}, {4, 4, 0}, {0, 4, 0}}, 2);
+    place_box((Vec3){0.3, 0.3, 0.3}, (Vec3){2.32, 2, 0.295});
+    TerrainContacts found = ask(false, 16);
+    assert_all(&found, 4, (Vec3){0, 0, 1}, 0.005);
+    for (int i = 0; i < 4; i++) {
+        Vec3 offset = sub(found.at[i].position, body.pose.position);
+        assert_near(((Vec3){fabs(offset.x), fabs(offset.y), 0}), ((Vec3){0.3, 0.3, 0}), 1e-5);
+        ck_assert_int_eq(found.at[i].triangle, found.at[i].position.y > found.at[i].position.x);
+    }
+}
+END_TEST
+
+START_TEST(a_corner_in_level_ground_is_one_contact_however_that_is_cut)
+{
+    Random random = seeded(1160);
+    ground = ground_named("patchwork", &random);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0, 0});
+    for (int i = 0; i < 200; i++) {
+        body.pose =
+            pose_turned((Vec3){random_real(&random, -3, 3), 0, random_real(&random, -3, 3)}, (Vec3){1, 0, 1}, 0.9);
+        sink_into(&ground, &body, 0.1);
+        TerrainContacts found = ask(false, 8);
+        assert_all(&found, 1, UP, 0.1);
+    }
+}
+END_TEST
+
+static double ridge(double x, double z, void *data)
+{
+    (void)z, (void)data;
+    return 1 - 0.5 * fabs(x);
+}
+
+START_TEST(a_cube_on_a_ridge_is_borne_along_all_of_it)
+{
+    ground = ground_grid(8, _i / 2 ? 0.25 : 2, ridge, NULL);
+    place_box((Vec3){0.3, 0.3, 0.3}, (Vec3){0.05, 1.2, 0.1});
+    TerrainContacts found = ask(_i % 2, 8);
+    ck_assert_int_eq(count_with_normal(&found, UP), 2);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.1, 1e-5);
+    double ends = 0;
+    for (int i = 0; i < found.count; i++) {
+        if (length(sub(found.at[i].normal, UP)) > 1e-5) continue;
+        ck_assert_double_eq_tol(found.at[i].depth, 0.1, 1e-5);
+        ends += fabs(found.at[i].position.z - 0.1);
+    }
+    ck_assert_double_eq_tol(ends, 0.6, 1e-4);
+}
+END_TEST
+
+static double plateau(double x, double z, void *data)
+{
+    (void)data;
+    return fabs(x) < 0.6 && fabs(z) < 0.6;
+}
+
+START_TEST(a_slab_on_a_plateau_gets_its_four_corners)
+{
+    ground = ground_grid(8, 0.5, plateau, NULL);
+    place_box((Vec3){1, 0.1, 1}, (Vec3){0.1, 1.09, -0.2});
+    TerrainContacts found = ask(_i, 16);
+    assert_all(&found, 4, UP, 0.01);
+    for (int i = 0; i < 4; i++)
+        ck_assert_double_eq_tol(fabs(found.at[i].position.x * found.at[i].position.z), 0.25, 1e-4);
+}
+END_TEST
+
+START_TEST(a_cube_in_a_corner_hears_from_every_wall)
+{
+    Random random = seeded(1161);
+    const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    Vec3 corners[6][3];
+    for (int wall = 0; wall < 3; wall++) {
+        Vec3 u = axes[(wall + 1) % 3];
+        Vec3 v = axes[(wall + 2) % 3];
+        memcpy(corners[wall], (Vec3[]){{0, 0, 0}, u, v}, sizeof *corners);
+        memcpy(corners[wall + 3], (Vec3[]){u, add(u, v), v}, sizeof *corners);
+    }
+    ground = ground_of(corners[0], 6);
+    place_box((Vec3){0.5, 0.5, 0.5}, UP);
+    for (int i = 0; i < 2000; i++) {
+        Vec3 position = {random_real(&random, 0.46, 0.495), random_real(&random, 0.46, 0.495),
+                         random_real(&random, 0.46, 0.495)};
+        body.pose = pose_turned(position, random_direction(&random), 1e-3);
+        int limit = i % 2 ? 3 : 12;
+        TerrainContacts found = ask(false, limit);
+        for (int wall = 0; wall < 3; wall++)
+            ck_assert_int_ge(count_with_normal(&found, axes[wall]), limit == 3 ? 1 : 3);
+    }
+}
+END_TEST
+
+START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
+{
+    Random random = seeded(1162);
+    ground = ground_named("terraces", &random);
+    place_box((Vec3){0.4, 0.3, 0.4}, UP);
+    for (int i = 0; i < 200; i++) {
+        body.pose = pose_turned((Vec3){random_real(&random, -0.35, 0.35), 1.89, random_real(&random, -3, 3)}, UP, i);
+        TerrainContacts found = ask(false, 8);
+        ck_assert_int_ge(found.count, 3);
+        assert_all(&found, found.count, UP, 0.01);
+    }
+}
+END_TEST
+
+START_TEST(an_open_border_pushes_aside)
+{
+    ground = ground_grid(2, 2, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){2.49, 0.1, 0.7});
+    TerrainContacts found = ask(false, 8);
+    ck_assert_int_eq(found.count, 2);
+    ck_assert_int_eq(count_with_normal(&found, (Vec3){1, 0, 0}), 2);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.01, 1e-4);
+}
+END_TEST
+
+START_TEST(a_mesh_has_no_back_but_a_heightfield_is_solid)
+{
+    static const double heights[] = {-0.1, -3, -10.4};
+    ground = ground_grid(8, 0.75, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0.3, heights[_i], 0.2});
+    ck_assert_int_eq(ask(false, 8).count, 0);
+    TerrainContacts found = ask(true, 8);
+    ck_assert_int_eq(count_with_normal(&found, UP), 4);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.5 - heights[_i], 1e-5);
+    body.pose.position.y = -10.6;
+    ck_assert_int_eq(ask(true, 8).count, 0);
+}
+END_TEST
+
+START_TEST(a_pebble_stands_on_a_vast_triangle)
+{
+    ground = ground_of((Vec3[]){{-1e4, 0, -1e4}, {0, 0, 2e4}, {1e4, 0, -1e4}}, 1);
+    place_box((Vec3){0.01, 0.01, 0.01}, (Vec3){300, 0.0099, -200});
+    TerrainContacts found = ask(false, 8);
+    assert_all(&found, 4, UP, 1e-4);
+    ck_assert_double_eq_tol(found.at[0].depth, 1e-4, 1e-8);
+}
+END_TEST
+
+/* With so many normals and so little room, the contacts must still lie far apart. */
+START_TEST(a_slab_over_ten_thousand_triangles_is_borne_widely)
+{
+    Random random = seeded(1163);
+    ground = ground_scree(&random, 80, 0.125, _i / 2 ? 0.05 : 0);
+    place_box((Vec3){4.5, 0.5, 4.5}, (Vec3){0.01, 0.49, 0.02});
+    TerrainContacts found = ask(_i % 2, 4);
+    ck_assert_uint_gt(rig_count(collider, COUNT_TRIANGLES_NEAR), 10000);
+    ck_assert_int_eq(found.count, 4);
+    Answer outline = {4, UP};
+    for (int i = 0; i < 4; i++) outline.positions[i] = found.at[i].position;
+    ck_assert_double_gt(spanned_area(&outline), 20);
+    assert_no_fault(
+        ground_fault(&body, &ground, (GroundTruth){lift_off_ground(&ground, &solid, &body.pose), COLD_SLACK}, &found));
+}
+END_TEST
+
+static void settle(bool is_heightfield)
+{
+    uint64_t recycled = rig_count(collider, COUNT_RECYCLED);
+    for (int i = 0; i < 4; i++) ask(is_heightfield, 4);
+    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), recycled);
+}
+
+START_TEST(no_edit_is_missed_by_a_hull_at_rest)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0.1, 0.49, 0.1});
+    settle(_i);
+    ground.vertices[40].y = ground.heights[40] = 0.0625f;
+    ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.0725, 1e-5);
+    ground.vertices[40].y = ground.heights[40] = 0;
+    settle(_i);
+    for (int i = 0; i < 8; i++) solid.cloud.points[i].y *= 1.25;
+    ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.135, 1e-5);
+}
+END_TEST
+
+START_TEST(a_recycled_answer_follows_a_turn_and_ends_at_a_border)
+{
+    ground = ground_grid(2, 2, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.49, 0});
+    settle(false);
+    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, 0.004);
+    ck_assert_double_eq_tol(ask(false, 4).at[0].depth, 0.012, 2e-5);
+    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, 0.02);
+    ck_assert_double_eq_tol(ask(false, 4).at[0].depth, 0.01 + 0.5 * (sin(0.02) + cos(0.02) - 1), 2e-5);
+
+    body.pose = pose_at((Vec3){2.499, 0.49, 0.5});
+    settle(false);
+    body.pose.position.x = 2.5003;
+    ck_assert_int_eq(ask(false, 4).count, 0);
+}
+END_TEST
+
+START_TEST(a_hovering_hull_stays_apart_only_while_it_cannot_have_landed)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.498, 0});
+    ck_assert_int_eq(ask(_i, 4).count, 4);
+    body.pose.position.y = 0.503;
+    for (int i = 0; i < 3; i++) ck_assert_int_eq(ask(_i, 4).count, 0);
+    ck_assert_uint_eq(rig_count(collider, COUNT_AXIS_HITS), 2);
+    body.pose.position.y = 0.4997;
+    ck_assert_int_eq(ask(_i, 4).count, 4);
+}
+END_TEST
+
+/* Its tip lies under a triangle that it does not cross. */
+START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    solid = solid_of(cloud_of((Vec3[]){{0.05, -0.05, 0.2}, {-1, 0.3, 0.1}, {-1, 0.3, 0.3}, {-1, 0.4, 0.2}}, 4));
+    body = (Body){&solid, UNMOVED};
+    TerrainContacts found = ask(_i, 4);
+    assert_all(&found, 1, UP, 0.05);
+}
+END_TEST
+
+START_TEST(a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.6, 0});
+    ck_assert_int_eq(ask(_i, 4).count, 0);
+    ck_assert_uint_eq(rig_count(collider, COUNT_HULLS_BUILT), 0);
+    body.pose.position.y = 0.4;
+    ShapeKind kind = _i ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH;
+    ck_assert_int_eq(rig_collide_ground(collider, &body, &ground, kind, UNMOVED, (Demand){1, true}).count, 1);
+    ck_assert_uint_lt(rig_count(collider, COUNT_TRIANGLES_TESTED), 8);
+}
+END_TEST
+
+TCase *terrain_case_tests(void)
+{
+    TCase *tests = tcase_create("terrain_cases");
+    tcase_add_checked_fixture(tests, start, finish);
+    tcase_add_test(tests, a_cube_over_an_inner_edge_stands_on_its_corners);
+    tcase_add_test(tests, a_corner_in_level_ground_is_one_contact_however_that_is_cut);
+    tcase_add_loop_test(tests, a_cube_on_a_ridge_is_borne_along_all_of_it, 0, 4);
+    tcase_add_loop_test(tests, a_slab_on_a_plateau_gets_its_four_corners, 0, 2);
+    tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
+    tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
+    tcase_add_test(tests, an_open_border_pushes_aside);
+    tcase_add_loop_test(tests, a_mesh_has_no_back_but_a_heightfield_is_solid, 0, 3);
+    tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
+    tcase_add_loop_test(tests, a_slab_over_ten_thousand_triangles_is_borne_widely, 0, 4);
+    tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);
+    tcase_add_test(tests, a_recycled_answer_follows_a_turn_and_ends_at_a_border);
+    tcase_add_loop_test(tests, a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact, 0, 2);
+    tcase_add_loop_test(tests, a_hovering_hull_stays_apart_only_while_it_cannot_have_landed, 0, 2);
+    tcase_add_loop_test(tests, a_slanting_spike_has_its_whole_depth_in_level_ground, 0, 2);
+    return tests;
+}

@@ -1,0 +1,162 @@
+#include "oracle/triangles.h"
+
+#include <stdlib.h>
+
+/* A sine: how far a normal may be from the surface's own. */
+#define NORMAL_ERROR 0.02
+
+typedef struct {
+    Vec3 corners[3];
+    Vec3 normal; /* zero if it has no area */
+} Facet;
+
+static Facet facet_of(const Ground *ground, int triangle)
+{
+    Facet facet;
+    ground_corners(ground, triangle, facet.corners);
+    Vec3 a = sub(facet.corners[1], facet.corners[0]);
+    Vec3 b = sub(facet.corners[2], facet.corners[0]);
+    Vec3 area = cross(a, b);
+    facet.normal = length(area) > 1e-12 * (dot(a, a) + dot(b, b)) ? unit(area) : (Vec3){0, 0, 0};
+    return facet;
+}
+
+static bool has_area(const Facet *facet) { return squared_length(facet->normal) > 0; }
+
+static Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point)
+{
+    Vec3 way = sub(to, from);
+    return add_scaled(from, way, clamp(dot(sub(point, from), way) / (dot(way, way) + 1e-300), 0, 1));
+}
+
+static double distance_from_facet(const Facet *facet, Vec3 point)
+{
+    if (!has_area(facet)) return INFINITY;
+    double least = INFINITY;
+    bool is_over = true;
+    for (int k = 0; k < 3; k++) {
+        Vec3 from = facet->corners[k];
+        Vec3 to = facet->corners[(k + 1) % 3];
+        is_over &= dot(cross(sub(to, from), sub(point, from)), facet->normal) >= 0;
+        least = min(least, length(sub(point, nearest_on_segment(from, to, point))));
+    }
+    return is_over ? fabs(dot(facet->normal, sub(point, facet->corners[0]))) : least;
+}
+
+double distance_from_triangle(const Ground *ground, int triangle, Vec3 point)
+{
+    Facet facet = facet_of(ground, triangle);
+    return distance_from_facet(&facet, point);
+}
+
+/* Over all axes so far: the least overlap, and the range of lifts for which none of them separates. */
+typedef struct {
+    double overlap, lowest, highest;
+} Verdict;
+
+static void weigh_axis(const Solid *solid, const Vec3 corners[3], Vec3 up, Vec3 axis, Verdict *verdict)
+{
+    if (length(axis) < 1e-10) return;
+    for (int side = 0; side < 2; side++) {
+        Vec3 normal = scaled(unit(axis), side ? -1 : 1);
+        double bottom = INFINITY;
+        for (int i = 0; i < solid->cloud.count; i++) bottom = min(bottom, dot(normal, solid->cloud.points[i]));
+        double overlap = max(dot(normal, corners[0]), max(dot(normal, corners[1]), dot(normal, corners[2]))) - bottom;
+        double rate = dot(normal, up);
+        rate += copysign(1e-13, rate);
+        verdict->overlap = min(verdict->overlap, overlap);
+        if (rate > 0) verdict->highest = min(verdict->highest, overlap / rate);
+        else verdict->lowest = max(verdict->lowest, overlap / rate);
+    }
+}
+
+static Verdict weigh_facet(const Solid *solid, const Pose *pose, const Facet *facet)
+{
+    Verdict verdict = {INFINITY, -INFINITY, INFINITY};
+    Pose back = inverse(pose);
+    Vec3 up = rotate(&back.rotation, (Vec3){0, 1, 0});
+    Vec3 normal = rotate(&back.rotation, facet->normal);
+    Vec3 corners[3];
+    for (int k = 0; k < 3; k++) corners[k] = transform(&back, facet->corners[k]);
+    weigh_axis(solid, corners, up, normal, &verdict);
+    for (int i = 0; i < solid->normal_count; i++) weigh_axis(solid, corners, up, solid->normals[i], &verdict);
+    for (int k = 0; k < 3; k++) {
+        Vec3 way = unit(sub(corners[(k + 1) % 3], corners[k]));
+        weigh_axis(solid, corners, up, cross(way, normal), &verdict);
+        for (int i = 0; i < solid->edge_count; i++)
+            weigh_axis(solid, corners, up, cross(way, unit(solid->edges[i].way)), &verdict);
+    }
+    return verdict;
+}
+
+GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, const Pose *pose)
+{
+    GroundOverlap most = {-INFINITY, -INFINITY};
+    Vec3 mean = transform(pose, solid->mean);
+    for (int i = 0; i < ground->triangle_count; i++) {
+        Facet facet = facet_of(ground, i);
+        if (distance_from_facet(&facet, mean) > 1.01 * solid->radius + 1e-3 * ground->cell) continue;
+        double overlap = weigh_facet(solid, pose, &facet).overlap;
+        most.any = max(most.any, overlap);
+        if (dot(facet.normal, sub(mean, facet.corners[0])) > 1e-9 * ground->cell)
+            most.facing = max(most.facing, overlap);
+    }
+    return most;
+}
+
+double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pose)
+{
+    double lift = -INFINITY;
+    Vec3 mean = transform(pose, solid->mean);
+    for (int i = 0; i < ground->triangle_count; i++) {
+        Facet facet = facet_of(ground, i);
+        Vec3 middle = scaled(add(facet.corners[0], add(facet.corners[1], facet.corners[2])), 1.0 / 3);
+        double reach = 0;
+        for (int k = 0; k < 3; k++)
+            reach = max(reach, hypot(facet.corners[k].x - middle.x, facet.corners[k].z - middle.z));
+        if (!has_area(&facet) || hypot(middle.x - mean.x, middle.z - mean.z) > reach + solid->radius) continue;
+        Verdict verdict = weigh_facet(solid, pose, &facet);
+        if (verdict.lowest <= verdict.highest) lift = max(lift, verdict.highest);
+    }
+    return lift;
+}
+
+/* Whether the surface goes nowhere uphill from a spot, and some of it there has its front that way. */
+static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touching, Vec3 up)
+{
+    bool has_front = false;
+    for (const Facet *facet = facets; facet < facets + count; facet++) {
+        if (distance_from_facet(facet, spot) > touching) continue;
+        has_front |= dot(facet->normal, up) > 0;
+        for (int k = 0; k < 3; k++) {
+            Vec3 way = sub(facet->corners[k], spot);
+            if (dot(way, up) > NORMAL_ERROR * length(way) + touching) return false;
+        }
+    }
+    return has_front;
+}
+
+bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 normal)
+{
+    Facet *facets = must_allocate((size_t)ground->triangle_count + 1, sizeof *facets);
+    double touching = 1e-9 * ground->cell;
+    int count = 0;
+    for (int i = 0; i < ground->triangle_count; i++) {
+        facets[count] = facet_of(ground, i);
+        count += distance_from_facet(&facets[count], point) <= reach + touching;
+    }
+    bool found = false;
+    for (const Facet *facet = facets; facet < facets + count && !found; facet++) {
+        found = length(sub(facet->normal, normal)) < NORMAL_ERROR;
+        for (int k = 0; k < 3 && !found; k++) {
+            Vec3 from = facet->corners[k];
+            Vec3 way = sub(facet->corners[(k + 1) % 3], from);
+            const Vec3 spots[2] = {
+                from, nearest_on_segment(add_scaled(from, way, 1e-4), add_scaled(from, way, 1 - 1e-4), point)};
+            for (int i = 0; i < 2; i++)
+                found |= length(sub(spots[i], point)) <= reach && is_hilltop(facets, count, spots[i], touching, normal);
+        }
+    }
+    free(facets);
+    return found;
+}

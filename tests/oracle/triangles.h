@@ -1,0 +1,24 @@
+/* The slow, obvious answer for a solid and a ground. Poses are the solid's, in the ground's frame. */
+#ifndef ODESAT_ORACLE_TRIANGLES_H
+#define ODESAT_ORACLE_TRIANGLES_H
+
+#include "oracle/grounds.h"
+#include "oracle/oracle.h"
+
+/* The greatest of the solid's least overlaps with each triangle, and with each that faces its mean. */
+typedef struct {
+    double any, facing;
+} GroundOverlap;
+
+GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, const Pose *pose);
+
+/* How far the solid must rise to be over all of the ground. It is negative if the solid could sink. */
+double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pose);
+
+/* Infinite for a triangle of no area. */
+double distance_from_triangle(const Ground *ground, int triangle, Vec3 point);
+
+/* Whether a face, a convex edge or a convex vertex within reach of the point has this normal, to a degree or so. */
+bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 normal);
+
+#endif
