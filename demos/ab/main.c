@@ -8,7 +8,7 @@
 
 typedef struct {
     int bodies, steps, patience;
-    Ground ground;
+    GroundKind ground;
     unsigned contenders, scenes; /* a bit for each */
     bool json;
     const char *page;
@@ -62,7 +62,7 @@ static Request read_request(int argc, char **argv)
         case 'b': request.bodies = whole_number("--bodies", optarg, 1, 10000); break;
         case 's': request.steps = whole_number("--steps", optarg, 1, 1000000); break;
         case 'p': request.patience = whole_number("--patience", optarg, 0, 1000000); break;
-        case 'g': request.ground = (Ground)index_in(optarg, GROUND_NAMES, GROUNDS, "ground"); break;
+        case 'g': request.ground = (GroundKind)index_in(optarg, GROUND_NAMES, GROUNDS, "ground"); break;
         case 'c': request.contenders = contenders_in(optarg); break;
         case 'j': request.json = true; break;
         case 'w': request.page = optarg; break;

@@ -262,7 +262,7 @@ const Recipe RECIPES[RECIPE_COUNT] = {
      240, 20, GROUND_PLANE},
 };
 
-static void add_ground(Scene *scene, Ground ground)
+static void add_ground(Scene *scene, GroundKind ground)
 {
     double half = 20 + 4 * scene->extent;
     if (ground == GROUND_PLANE) add_part(scene, dCreatePlane(scene->space, 0, 0, 1, 0), -1, ROLE_GROUND);

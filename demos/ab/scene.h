@@ -4,7 +4,7 @@
 
 #include "common/stage.h"
 
-typedef enum { GROUND_CONVEX, GROUND_BOX, GROUND_PLANE, GROUNDS } Ground;
+typedef enum { GROUND_CONVEX, GROUND_BOX, GROUND_PLANE, GROUNDS } GroundKind;
 extern const char *const GROUND_NAMES[GROUNDS];
 
 typedef enum { ROLE_FREE, ROLE_DRIVEN, ROLE_WALL, ROLE_GROUND } Role;
@@ -34,7 +34,7 @@ typedef struct {
     const char *name, *summary;
     void (*build)(Scene *scene);
     int bodies, steps, iterations;
-    Ground ground;
+    GroundKind ground;
 } Recipe;
 
 enum { RECIPE_COUNT = 7, EVENT_STEP = 5 };
