@@ -1,4 +1,4 @@
-odesat_objects(odesat_demo_common common/stage.c common/table.c)
+odesat_objects(odesat_demo_common common/stage.c common/table.c common/terrain.c)
 target_include_directories(odesat_demo_common PUBLIC .)
 target_link_libraries(odesat_demo_common PUBLIC odesat_instrumented odesat_oracle odesat::static ${CMAKE_DL_LIBS})
 
@@ -21,7 +21,7 @@ foreach(kind html js)
 endforeach()
 file(GENERATE OUTPUT page_files.c CONTENT "${page_source}")
 
-odesat_tool(ab ab/main.c ab/page.c ab/report.c ab/scene.c ab/simulate.c ab/trial.c "${CMAKE_CURRENT_BINARY_DIR}/page_files.c")
+odesat_tool(ab ab/main.c ab/hills.c ab/page.c ab/parts.c ab/report.c ab/scene.c ab/simulate.c ab/trial.c "${CMAKE_CURRENT_BINARY_DIR}/page_files.c")
 odesat_tool(bench bench/gjk.c bench/internals.c bench/main.c bench/rivals.c bench/workload.c)
 
 option(ODESAT_WITH_JOLT "Time Jolt Physics too, if it is installed" ON)

@@ -23,7 +23,7 @@ static void print_help(void)
     puts("\nOptions:\n"
          "  --bodies N        from 1 to 10000\n"
          "  --steps N         of 1/120 s each\n"
-         "  --ground KIND     convex, box or plane\n"
+         "  --ground KIND     convex, box, plane, trimesh or heightfield\n"
          "  --colliders LIST  any of libccd,native,odesat\n"
          "  --patience N      stop a stock run that takes N times as long as odesat's (default 8; 0: never)\n"
          "  --json            print JSON in place of the tables\n"

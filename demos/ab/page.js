@@ -10,7 +10,7 @@
  */
 /**
  * @typedef {{scene: string, summary: string, bodies: number, steps: number, ground: string, focus: number,
- *             extent: number, figures: [string, string, number][], runs: Run[],
+ *             extent: number, relief: number[][], figures: [string, string, number][], runs: Run[],
  *             parts: {role: number, shape: Shape | number}[]}} Scene
  */
 /** @typedef {{yaw: number, pitch: number}} Camera */
@@ -116,12 +116,15 @@ function turnByDragging(canvas, camera, redraw) {
 
 /** @param {CanvasRenderingContext2D} pen @param {(point: Vec) => Vec} project */
 function drawGround(pen, project) {
-  const reach = scene.extent;
-  for (let i = -5; i <= 5; i++) {
-    const at = reach * i / 5;
-    outline(pen, [[at, -reach, 0], [at, reach, 0]].map(project), '', '#d9dee6');
-    outline(pen, [[-reach, at, 0], [reach, at, 0]].map(project), '', '#d9dee6');
-  }
+  const heights = scene.relief.length ? scene.relief : Array(11).fill(Array(11).fill(0)), last = heights.length - 1;
+  /** @param {number} column @param {number} row */
+  const corner = (column, row) =>
+      project([scene.extent * (2 * column / last - 1), scene.extent * (2 * row / last - 1), heights[row][column]]);
+  for (let line = 0; line <= last; line++)
+    for (let i = 0; i < last; i++) {
+      outline(pen, [corner(i, line), corner(i + 1, line)], '', '#d9dee6');
+      outline(pen, [corner(line, i), corner(line, i + 1)], '', '#d9dee6');
+    }
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {(point: Vec) => Vec} project @param {Run} run @param {Frame} frame */

@@ -24,7 +24,7 @@ enum { FIGURE_COUNT = COUNT_OF(FIGURES) };
 /* The bodies' root-mean-square speed over the last tenth of a run in which nothing drives them. */
 static double jitter_of(const Trial *trial, const Run *run)
 {
-    if (trial->scene.driver || run->outcome != FINISHED) return NAN;
+    if (trial->scene.driver || trial->scene.has_motor || run->outcome != FINISHED) return NAN;
     int count = run->steps / 10 + 1;
     double squares = 0;
     for (int i = run->steps - count; i < run->steps; i++) squares += run->series[i][SPEED] * run->series[i][SPEED];
@@ -57,7 +57,7 @@ static void figures_of(const Trial *trial, const Run *run, double figures[FIGURE
     memcpy(figures, values, sizeof values);
 }
 
-static const char *ground_of(const Trial *trial)
+static const char *ground_name_of(const Trial *trial)
 {
     return trial->recipe.ground < GROUNDS ? GROUND_NAMES[trial->recipe.ground] : "none";
 }
@@ -82,7 +82,12 @@ static void print_counters(const Run *run)
            counter_of(run, "recycled") / pairs,
            (counter_of(run, "axis_hits") + counter_of(run, "feature_hits")) / pairs, counter_of(run, "climbs") / pairs,
            counter_of(run, "searches") / pairs);
-    if (counter_of(run, "searches") > 0)
+    double near = counter_of(run, "triangles_near");
+    if (near > 0)
+        printf("    on terrain: %.1f triangles near a hull, of which %.1f%% were tested\n",
+               near / (counter_of(run, "trimesh_calls") + counter_of(run, "heightfield_calls")),
+               100 * counter_of(run, "triangles_tested") / near);
+    if (counter_of(run, "faces") > 0 && counter_of(run, "edge_pairs") > 0)
         printf("    in the searches: faces culled %.1f%%, edge pairs culled %.1f%%\n",
                100 - 100 * counter_of(run, "faces_tested") / counter_of(run, "faces"),
                100 - 100 * counter_of(run, "edge_pairs_tested") / counter_of(run, "edge_pairs"));
@@ -110,7 +115,7 @@ void print_trial(const Trial *trial)
     const Recipe *recipe = &trial->recipe;
     double figures[CONTENDERS][FIGURE_COUNT];
     printf("%s: %s (%d bodies, %d steps, ground: %s)\n  %-27s", recipe->name, recipe->summary, recipe->bodies,
-           recipe->steps, ground_of(trial), "");
+           recipe->steps, ground_name_of(trial), "");
     for (int i = 0; i < CONTENDERS; i++)
         if (trial->runs[i]) printf("%13s", CONTENDER_NAMES[i]), figures_of(trial, trial->runs[i], figures[i]);
     for (int row = -1; row < FIGURE_COUNT; row++) {
@@ -188,11 +193,28 @@ static void write_shape(FILE *out, const odesat_hull *hull)
     fputs("]}", out);
 }
 
+/* A square of heights that reaches to the scene's extent, in rows along x. */
+static void write_relief(FILE *out, const Scene *scene)
+{
+    enum { HALF = 12 };
+    fputs(", \"relief\": [", out);
+    for (int row = -HALF; scene->height && row <= HALF; row++)
+        for (int column = -HALF; column <= HALF; column++)
+            fprintf(out, "%s%.2f%s",
+                    column > -HALF ? ","
+                    : row > -HALF  ? ",["
+                                   : "[",
+                    scene->height(scene, scene->extent * column / HALF, scene->extent * row / HALF),
+                    column == HALF ? "]" : "");
+    fputc(']', out);
+}
+
 /* Returns the number of parts. A shape is written with the first part that has it. */
 static int write_stage(FILE *out, const Scene *scene)
 {
     int parts[FILM_PARTS];
     int count = filmed_parts(scene, parts);
+    write_relief(out, scene);
     fprintf(out, ", \"focus\": %g, \"extent\": %g, \"figures\": [", scene->focus.z, scene->extent);
     for (int i = 0; i < FIGURE_COUNT; i++)
         fprintf(out, "%s[\"%s\",\"%s\",%d]", i ? "," : "", FIGURES[i].key, FIGURES[i].heading, FIGURES[i].decimals);
@@ -233,7 +255,7 @@ void write_trial_json(FILE *out, const Trial *trial, bool for_page)
 {
     const Recipe *recipe = &trial->recipe;
     fprintf(out, "{\"scene\": \"%s\", \"summary\": \"%s\", \"bodies\": %d, \"steps\": %d, \"ground\": \"%s\"",
-            recipe->name, recipe->summary, recipe->bodies, recipe->steps, ground_of(trial));
+            recipe->name, recipe->summary, recipe->bodies, recipe->steps, ground_name_of(trial));
     int parts = for_page ? write_stage(out, &trial->scene) : 0;
     int written = 0;
     fputs(", \"runs\": [", out);

@@ -1,38 +1,13 @@
-#include "ab/scene.h"
+#include "ab/hills.h"
+#include "ab/parts.h"
 
 #include <stdlib.h>
 
-const char *const GROUND_NAMES[GROUNDS] = {"convex", "box", "plane"};
+const char *const GROUND_NAMES[GROUNDS] = {"convex", "box", "plane", "trimesh", "heightfield"};
 
 enum { MAX_FIXTURES = 64 };
 
 static const Vec3 ORIGIN = {0, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
-
-static int add_shape(Scene *scene, Cloud cloud)
-{
-    scene->shapes[scene->shape_count] = hull_of_cloud(cloud, ODESAT_HULL_CENTERED);
-    return scene->shape_count++;
-}
-
-static dGeomID add_part(Scene *scene, dGeomID geom, int shape, Role role)
-{
-    Part *part = &scene->parts[scene->part_count++];
-    *part = (Part){geom ? geom : odesat_hull_create_geom(scene->shapes[shape], scene->space), shape, role};
-    dGeomSetData(part->geom, part);
-    return part->geom;
-}
-
-static void add_body(Scene *scene, int shape, Pose pose)
-{
-    dMass mass;
-    odesat_hull_mass(scene->shapes[shape], 1, &mass);
-    dMassAdjust(&mass, 1);
-    dBodyID body = dBodyCreate(scene->world);
-    dBodySetMass(body, &mass);
-    dGeomID geom = add_part(scene, NULL, shape, ROLE_FREE);
-    dGeomSetBody(geom, body);
-    set_pose(geom, pose);
-}
 
 /* The driver turns about an axis through the origin. */
 static void add_driver(Scene *scene, Vec3 spin)
@@ -76,7 +51,7 @@ static void add_tumbled(Scene *scene, int shape, int side, double spacing, doubl
     for (int i = 0; i < scene->bodies; i++) {
         Pose pose = random_pose(&scene->random, 0.02 * spacing);
         pose.position = add(pose.position, add_scaled(grid_cell(i, side, spacing), Z, lift));
-        add_body(scene, shape, pose);
+        add_body(scene, NULL, shape, pose);
     }
 }
 
@@ -139,7 +114,7 @@ static void build_stacks(Scene *scene, const char *name, double height, int stor
     for (int i = 0; i < scene->bodies; i++) {
         Vec3 place = add_scaled(grid_cell(i / storeys, side, 2.5), random_direction(&scene->random), 0.03);
         place.z = height * (i % storeys + 0.5);
-        add_body(scene, shape, pose_turned(place, Z, random_real(&scene->random, -0.4, 0.4)));
+        add_body(scene, NULL, shape, pose_turned(place, Z, random_real(&scene->random, -0.4, 0.4)));
     }
     scene->extent = max(1.4 * side, 0.75 * height * storeys);
     scene->focus.z = 0.4 * height * storeys;
@@ -177,7 +152,7 @@ static void shatter(Scene *scene, Cloud cloud, int pieces) /* NOLINT(misc-no-rec
     Vec3 center = {c[0], c[1], c[2]};
     Vec3 normal = Z;
     if (pieces == 1) {
-        add_body(scene, add_shape(scene, cell), pose_at(center));
+        add_body(scene, NULL, add_shape(scene, cell), pose_at(center));
         return;
     }
     for (int i = 0, longest = 0; i < cell.count; i++)
@@ -207,7 +182,7 @@ enum { PIECE_POINTS = 20 };
 static void add_waiting_piece(Scene *scene, int index)
 {
     int shape = add_shape(scene, cloud_ball(&scene->random, PIECE_POINTS, (Vec3){0.5, 0.5, 0.5}));
-    add_body(scene, shape, pose_at((Vec3){1e4 + 2 * index, 0, 1e3}));
+    add_body(scene, NULL, shape, pose_at((Vec3){1e4 + 2 * index, 0, 1e3}));
     dBodyDisable(dGeomGetBody(scene->parts[index].geom));
 }
 
@@ -260,11 +235,31 @@ const Recipe RECIPES[RECIPE_COUNT] = {
     {"block", "a shattered block of exactly touching cells is dropped", build_block, 64, 600, 30, GROUND_PLANE},
     {"fracture", "in one frame, new hulls of 20 points appear, packed so that neighbours overlap", build_fracture, 500,
      240, 20, GROUND_PLANE},
+    {"terrain", "rocks tumble down hills, and a car on cylinder wheels drives among them", build_hills, 150, 720, 20,
+     GROUND_TRIMESH},
 };
+
+/* A grid has y up, so it is turned, and its z runs against the scene's y. */
+static double grid_height(double x, double z, void *data)
+{
+    const Scene *scene = data;
+    return scene->height ? scene->height(scene, x, -z) : 0;
+}
+
+static void add_terrain(Scene *scene, double half_width, bool is_heightfield)
+{
+    enum { CELLS = 128 };
+    Ground grid = ground_grid(CELLS, 2 * half_width / CELLS, grid_height, scene);
+    scene->terrain = terrain_open(grid, is_heightfield, scene->space);
+    set_pose(add_part(scene, scene->terrain.geom, -1, ROLE_GROUND), pose_turned(ORIGIN, (Vec3){1, 0, 0}, PI / 2));
+}
 
 static void add_ground(Scene *scene, GroundKind ground)
 {
     double half = 20 + 4 * scene->extent;
+    if (ground == GROUND_TRIMESH || ground == GROUND_HEIGHTFIELD)
+        add_terrain(scene, half / 2, ground == GROUND_HEIGHTFIELD);
+    else scene->height = NULL;
     if (ground == GROUND_PLANE) add_part(scene, dCreatePlane(scene->space, 0, 0, 1, 0), -1, ROLE_GROUND);
     if (ground != GROUND_CONVEX && ground != GROUND_BOX) return;
     dGeomID box = ground == GROUND_BOX ? dCreateBox(scene->space, (dReal)(2 * half), (dReal)(2 * half), 2) : NULL;
@@ -297,6 +292,7 @@ Scene scene_open(const Recipe *recipe)
 
 void scene_close(Scene *scene)
 {
+    terrain_close(&scene->terrain);
     dSpaceDestroy(scene->space);
     dWorldDestroy(scene->world);
     for (int i = 0; i < scene->shape_count; i++) odesat_hull_destroy(scene->shapes[i]);

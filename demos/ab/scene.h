@@ -3,8 +3,9 @@
 #define ODESAT_AB_SCENE_H
 
 #include "common/stage.h"
+#include "common/terrain.h"
 
-typedef enum { GROUND_CONVEX, GROUND_BOX, GROUND_PLANE, GROUNDS } GroundKind;
+typedef enum { GROUND_CONVEX, GROUND_BOX, GROUND_PLANE, GROUND_TRIMESH, GROUND_HEIGHTFIELD, GROUNDS } GroundKind;
 extern const char *const GROUND_NAMES[GROUNDS];
 
 typedef enum { ROLE_FREE, ROLE_DRIVEN, ROLE_WALL, ROLE_GROUND } Role;
@@ -12,7 +13,7 @@ typedef enum { ROLE_FREE, ROLE_DRIVEN, ROLE_WALL, ROLE_GROUND } Role;
 /* A geom's data points to its part. */
 typedef struct {
     dGeomID geom;
-    int shape; /* -1 for a plane */
+    int shape; /* -1 for a plane or terrain */
     Role role;
 } Part;
 
@@ -26,8 +27,11 @@ typedef struct Scene {
     Random random;
     Vec3 focus; /* for the camera */
     double extent;
-    dReal *own_points;                        /* arrays that are not a shape's; or null */
-    void (*event)(const struct Scene *scene); /* is a part of step EVENT_STEP; or null */
+    dReal *own_points;                                               /* arrays that are not a shape's; or null */
+    void (*event)(const struct Scene *scene);                        /* is a part of step EVENT_STEP; or null */
+    double (*height)(const struct Scene *scene, double x, double y); /* of a ground that is terrain; null for level */
+    TerrainGeom terrain;
+    bool has_motor;
 } Scene;
 
 typedef struct {
@@ -37,7 +41,7 @@ typedef struct {
     GroundKind ground;
 } Recipe;
 
-enum { RECIPE_COUNT = 7, EVENT_STEP = 5 };
+enum { RECIPE_COUNT = 8, EVENT_STEP = 5 };
 extern const Recipe RECIPES[RECIPE_COUNT];
 
 #define STEP_SECONDS (1.0 / 120)

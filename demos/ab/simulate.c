@@ -1,5 +1,5 @@
 #include "ab/simulate.h"
-#include "oracle/oracle.h"
+#include "oracle/triangles.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,10 +97,18 @@ static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meet
         Pose between = compose(inverse(&pose), get_pose(b->geom));
         return true_depth(solid, other, &between);
     }
+    if (scene->terrain.geom) {
+        Pose terrain = get_pose(scene->terrain.geom);
+        Pose over = compose(inverse(&terrain), pose);
+        return overlap_with_ground(&scene->terrain.ground, solid, &over).facing;
+    }
     double depth = -INFINITY;
     for (int i = 0; i < solid->cloud.count; i++) depth = max(depth, -transform(&pose, solid->cloud.points[i]).z);
     return depth;
 }
+
+/* Its shape is only an outline. */
+static bool is_wheel(dGeomID geom) { return dGeomGetClass(geom) == dCylinderClass; }
 
 static double sample_penetration(const Job *job, Solid *solids, const Meetings *meetings)
 {
@@ -109,6 +117,7 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
     int stride = meetings->count / SAMPLED_PAIRS + 1;
     for (int i = run->frame_count % stride; i < meetings->count; i += stride) {
         const Meeting *meeting = &meetings->items[i];
+        if (is_wheel(meeting->geoms[0]) || is_wheel(meeting->geoms[1])) continue;
         double band;
         double depth = exact_depth(job->scene, solids, meeting, &band);
         run->sampled++;

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES,    &FLOORS,  &ROUNDS,      &RAYS,   &DISTANCE,
-                                          &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {&QUERIES,  &FLOORS,     &ROUNDS,  &RAYS,        &TERRAIN, &TERRAIN_SIZES,
+                                          &DISTANCE, &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 
@@ -17,7 +17,8 @@ static void print_help(void)
     for (int i = 0; i < SECTION_COUNT; i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
     puts("\nOptions:\n"
          "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN (N points);\n"
-         "                  A-B for a mixed pair, where B may also be box, plane, sphere, capsule, drum or ray\n"
+         "                  A-B for a mixed pair, where B may also be box, plane, sphere, capsule, drum, ray,\n"
+         "                  trimesh or heightfield; the last two may end in their number of triangles\n"
          "  --regimes LIST  touch, near, deep, rest, roll, flat, concentric\n"
          "  --rounds N      alternating rounds, of which the best counts (default 15)\n"
          "  --seed N        for shapes and poses (default 1)\n"

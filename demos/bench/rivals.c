@@ -101,6 +101,42 @@ const Section ROUNDS = {"rounds",
 const Section RAYS = {
     "rays", "nanoseconds a dCollide against a ray", "cube-ray,complex-ray", "touch", BESIDE_STOCK, run_beside_stock};
 
+const Section TERRAIN = {"terrain",
+                         "nanoseconds a dCollide against a trimesh and a heightfield (stock is libccd)",
+                         "cube-trimesh,complex-trimesh,cube-heightfield,complex-heightfield",
+                         "touch,near,rest",
+                         BESIDE_STOCK,
+                         run_beside_stock};
+
+static void run_terrain_size(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    const Timed entry = timed_collider(ODESAT);
+    double values[4];
+    odesat_reset_counters();
+    odesat_set_option("cache", "off");
+    measure(work, &entry, 1, request->rounds, values);
+    double calls = (double)odesat_get_counter("calls");
+    values[1] = (double)odesat_get_counter("triangles_near") / calls;
+    values[2] = (double)odesat_get_counter("triangles_tested") / calls;
+    values[3] = (double)(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes")) / 1024;
+    odesat_set_option("cache", NULL);
+    table_row(table, labels, values);
+}
+
+const Section TERRAIN_SIZES = {"meshes",
+                               "nanoseconds a dCollide, with no cache, against the number of triangles",
+                               "cube-trimesh10000,cube-trimesh100000,cube-trimesh1000000,cube-heightfield10000,cube-"
+                               "heightfield1000000,slab-trimesh100000,slab-heightfield100000",
+                               "flat",
+                               (const Column[]){{"shape", "shape", LABEL},
+                                                {"regime", "regime", LABEL},
+                                                {"odesat_ns", "odesat", 0},
+                                                {"triangles_near", "near", 1},
+                                                {"triangles_tested", "tested", 1},
+                                                {"kib", "KiB held", 0},
+                                                {0}},
+                               run_terrain_size};
+
 /* ---- the search alone, with the relative poses worked out beforehand ---- */
 
 typedef struct {

@@ -51,6 +51,21 @@ static dGeomID make_partner(const char *name, dReal radius)
     return strcmp(name, "ray") == 0 ? dCreateRay(NULL, 6 * radius) : NULL;
 }
 
+/* Cells are 0.5 wide, and their corners up to 0.3 cells high or low. A slab gets nearly level ones, of which it covers
+ * 5,000. Fails if the name is no terrain's. */
+static bool add_terrain(Workload *work, const char *name)
+{
+    size_t letters = strcspn(name, "0123456789");
+    bool is_heightfield = letters == strlen("heightfield") && strncmp(name, "heightfield", letters) == 0;
+    if (!is_heightfield && (letters != strlen("trimesh") || strncmp(name, "trimesh", letters) != 0)) return false;
+    int triangles = name[letters] ? whole_number("a terrain's size", name + letters, 200, 20000000) : 8192;
+    bool is_wide = work->radius > 10;
+    Ground grid =
+        ground_scree(&work->random, (int)lround(sqrt(triangles / 2.0)), is_wide ? 0.98 : 0.5, is_wide ? 0.005 : 0.3);
+    work->terrain = terrain_open(grid, is_heightfield, NULL);
+    return true;
+}
+
 Workload workload_open(const char *name, uint64_t seed)
 {
     Workload work = {.radius = INFINITY, .random = {seed}};
@@ -61,22 +76,26 @@ Workload workload_open(const char *name, uint64_t seed)
     dGeomID sample = second ? make_partner(second, 1) : NULL;
     bool has_one_hull = sample != NULL;
     if (sample) dGeomDestroy(sample);
-    else if (second) add_hull(&work, 1, second);
-    else work.hulls[1] = work.hulls[0];
+    else if (second && !add_terrain(&work, second)) add_hull(&work, 1, second);
+    else if (!second) work.hulls[1] = work.hulls[0];
 
     work.pairs = work.max_points <= 100 ? 256 : work.max_points <= 500 ? 64 : work.max_points <= 2000 ? 16 : 4;
+    if (work.terrain.geom && work.radius > 10) work.pairs = 1;
     work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
         work.geoms[i][0] = make_geom(work.hulls[0]);
-        work.geoms[i][1] = has_one_hull ? make_partner(second, (dReal)work.radius) : make_geom(work.hulls[1]);
+        if (work.terrain.geom) work.geoms[i][1] = work.terrain.geom;
+        else work.geoms[i][1] = has_one_hull ? make_partner(second, (dReal)work.radius) : make_geom(work.hulls[1]);
     }
     return work;
 }
 
 void workload_close(Workload *work)
 {
-    for (int i = 0; i < 2 * work->pairs; i++) dGeomDestroy(work->geoms[i / 2][i % 2]);
+    for (int i = 0; i < 2 * work->pairs; i++)
+        if (work->geoms[i / 2][i % 2] != work->terrain.geom) dGeomDestroy(work->geoms[i / 2][i % 2]);
+    terrain_close(&work->terrain);
     if (work->hulls[1] != work->hulls[0]) odesat_hull_destroy(work->hulls[1]);
     odesat_hull_destroy(work->hulls[0]);
     free(work->geoms);
@@ -134,8 +153,28 @@ static Pose in_line_of_fire(Workload *work)
     return pose;
 }
 
+/* Lowers the hull until it touches, by bisection, and then on by the depth. A wide one sinks by a share of a cell. */
+static Pose on_terrain(Workload *work, Regime regime)
+{
+    const Ground *grid = &work->terrain.ground;
+    Pose pose = random_pose(&work->random, 0);
+    if (regime == FLAT) pose = compose(pose_turned((Vec3){0, 0, 0}, (Vec3){1, 0, 0}, -PI / 2), largest_face_down(work));
+    double reach = max(grid->half_width - work->radius, 0);
+    pose.position = (Vec3){random_real(&work->random, -reach, reach), 0, random_real(&work->random, -reach, reach)};
+    double low = 0.3 * grid->cell;
+    double high = work->radius + low;
+    for (int i = 0; i < 20; i++) {
+        pose.position.y = (low + high) / 2;
+        *(contact_at(work, pose).depth >= 0 ? &low : &high) = pose.position.y;
+    }
+    double depth = regime == NEAR ? -0.01 : regime == DEEP || regime == CONCENTRIC ? 0.2 : 0.01;
+    pose.position.y -= depth * min(work->radius, 2 * grid->cell);
+    return pose;
+}
+
 static Pose relative_pose(Workload *work, Regime regime)
 {
+    if (work->terrain.geom) return on_terrain(work, regime);
     if (dGeomGetClass(work->geoms[0][1]) == dRayClass) return in_line_of_fire(work);
     Pose pose = regime == FLAT ? largest_face_down(work) : random_pose(&work->random, 0);
     if (regime == CONCENTRIC) return pose;
@@ -166,7 +205,7 @@ void workload_pose(Workload *work, Regime regime)
             pair[0] = compose(start[0], pose_turned(shift, random_direction(&work->random), tremble));
             pair[1] = start[1];
         } else {
-            pair[1] = plane ? origin : random_pose(&work->random, 10);
+            pair[1] = plane || work->terrain.geom ? origin : random_pose(&work->random, 10);
             pair[0] = compose(pair[1], relative_pose(work, regime));
         }
     }
@@ -181,6 +220,8 @@ void workload_place(const Workload *work, int set)
         for (int side = 0; side < 2; side++)
             if (!is_plane(work->geoms[i][side]))
                 set_pose(work->geoms[i][side], work->poses[set * work->pairs + i][side]);
+    /* ODE's own collider for trimeshes reads a bounding box that a space would have updated. */
+    for (int i = 0; work->terrain.geom && i < work->pairs; i++) dGeomGetAABB(work->geoms[i][0], (dReal[6]){0});
 }
 
 static bool start_collider(const Timed *timed)

@@ -3,6 +3,7 @@
 #define ODESAT_BENCH_WORKLOAD_H
 
 #include "common/stage.h"
+#include "common/terrain.h"
 
 typedef enum {
     TOUCH,      /* overlapping by 1% of the radius, at unrelated poses, so that no cache helps */
@@ -26,10 +27,11 @@ typedef struct {
     dGeomID (*geoms)[2];
     Pose (*poses)[2]; /* for each set, for each pair */
     Random random;
+    TerrainGeom terrain; /* the second geom of every pair, if there is one */
 } Workload;
 
-/* "NAME" against itself, or "NAME-NAME". The second may be box, plane, sphere, capsule, drum or ray. Exits on an
- * unknown name. */
+/* "NAME" against itself, or "NAME-NAME". The second may be box, plane, sphere, capsule, drum, ray, trimesh or
+ * heightfield. The last two may end in their number of triangles. Exits on an unknown name. */
 Workload workload_open(const char *name, uint64_t seed);
 void workload_close(Workload *work);
 void workload_pose(Workload *work, Regime regime);

@@ -57,6 +57,9 @@ void ods_say_stats(void)
     ods_say("in %" PRIu64 " searches: faces culled %.1f%%, edge pairs culled %.1f%%, overlay walks %" PRIu64,
             n[COUNT_SEARCHES], percent(n[COUNT_FACES] - n[COUNT_FACES_TESTED], n[COUNT_FACES]),
             percent(n[COUNT_EDGE_PAIRS] - n[COUNT_EDGE_PAIRS_TESTED], n[COUNT_EDGE_PAIRS]), n[COUNT_WALKS]);
+    if (n[COUNT_TRIANGLES_NEAR] > 0)
+        ods_say("triangles: %" PRIu64 " near, %" PRIu64 " pruned, %" PRIu64 " tested", n[COUNT_TRIANGLES_NEAR],
+                n[COUNT_TRIANGLES_PRUNED], n[COUNT_TRIANGLES_TESTED]);
     ods_say("hulls: %" PRIu64 " built, %" PRIu64 " evicted, %" PRIu64 " KiB; pairs: %" PRIu64 " created, %" PRIu64
             " evicted, %" PRIu64 " KiB",
             n[COUNT_HULLS_BUILT], n[COUNT_HULLS_EVICTED], n[COUNT_HULL_BYTES] / 1024, n[COUNT_PAIRS_CREATED],

@@ -1,5 +1,6 @@
 /* A real answer about a hull and the triangles near it: prune them, let each that is left push, and choose contacts. */
 #pragma once
+#include "contact/escape.inl"
 #include "contact/normals.inl"
 #include "pair/collider.h"
 #include "pair/terrain_record.h"
@@ -49,35 +50,63 @@ static int list_slots(int count, uint64_t close, int32_t *slots)
     return listed;
 }
 
-/* Keeps the triangles that may touch the hull, or be a neighbour of one that does. Those that face away are kept too.
- */
-static void fill_site(const TerrainQuery *query, double leeway, Site *site, TerrainAnswer *answer)
+/* The triangles that are looked at, each with a distance that it is not nearer than. */
+typedef struct {
+    int32_t *slots;
+    float *gaps;
+    int count;
+} Survey;
+
+/* Notes in the answer which triangles are within the leeway. */
+static Survey survey_triangles(const TerrainQuery *query, double leeway, double weld, TerrainAnswer *answer)
 {
-    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
-    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
-    if (query->arena->failed) return;
-    int count = list_slots(query->near.count, answer->close, slots);
-    measure_gaps(query->hull, &query->into_hull, query->near.at, slots, count, gaps);
+    Survey survey = {arena_take(query->arena, query->near.count, sizeof(int32_t)),
+                     arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof(float)), 0};
+    if (query->arena->failed) return survey;
+    survey.count = list_slots(query->near.count, answer->close, survey.slots);
+    measure_gaps(query->hull, &query->into_hull, query->near.at, survey.slots, survey.count, survey.gaps);
+    uint64_t close = 0;
+    double least = leeway;
+    for (int i = 0; i < survey.count; i++) {
+        least = min(survey.gaps[i], least);
+        close |= (uint64_t)(survey.gaps[i] <= leeway + weld) << (unsigned)survey.slots[i] % MAX_REMEMBERED_TRIANGLES;
+    }
+    answer->close = close;
+    answer->gap = least;
+    return survey;
+}
+
+/* Takes the triangles that may be within reach of the hull. Those that face away are taken too, as neighbours. */
+static void fill_site(const TerrainQuery *query, const Survey *survey, double reach, Site *site)
+{
+    int32_t *slots = arena_take(query->arena, survey->count, sizeof *slots);
     int kept = 0;
-    answer->close = 0;
-    for (int i = 0; i < count; i++) {
-        int slot = slots[kept] = slots[i];
-        kept += gaps[i] <= site->weld || query->is_buried;
-        answer->gap = min(gaps[i], answer->gap);
-        answer->close |= (uint64_t)(gaps[i] <= leeway + site->weld) << slot % MAX_REMEMBERED_TRIANGLES;
+    for (int i = 0; slots && i < survey->count; i++) {
+        slots[kept] = survey->slots[i];
+        kept += survey->gaps[i] <= reach;
     }
     site->triangles = take_aligned(query->arena, kept, sizeof *site->triangles);
-    for (int i = 0; site->triangles && i < kept; i++) {
+    site->count = 0;
+    for (int i = 0; !query->arena->failed && i < kept; i++) {
         PlacedTriangle *placed = &site->triangles[site->count];
         placed->slot = slots[i];
         site->count += place_triangle(&query->near.at[slots[i]], &query->into_hull, placed);
     }
 }
 
+static void try_to_escape(const TerrainQuery *query, const Survey *survey, const Site *site, Pushes *pushes)
+{
+    const Push *stuck = deepest_push(pushes);
+    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck)) return;
+    Site wider = *site;
+    fill_site(query, survey, stuck->axis.depth / MAX_STRETCH, &wider);
+    add_escape(&wider, stuck, pushes);
+}
+
 static bool open_pushes(const Site *site, Pushes *pushes)
 {
     enum { FIRST_CAPACITY = 32 };
-    pushes->at = take_aligned(site->arena, site->count, sizeof *pushes->at);
+    pushes->at = take_aligned(site->arena, site->count + 1, sizeof *pushes->at);
     pushes->count = 0;
     pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
     pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
@@ -146,11 +175,12 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     Pushes pushes;
     int tested = 0;
     answer->count = 0;
-    answer->gap = leeway;
-    fill_site(query, leeway, &site, answer);
+    Survey survey = survey_triangles(query, leeway, site.weld, answer);
+    fill_site(query, &survey, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
         tested = collect_pushes(query, &site, &pushes);
         if (pushes.count > 0) {
+            try_to_escape(query, &survey, &site, &pushes);
             sift_points(query, &site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }

@@ -136,9 +136,8 @@ static void explain_silence(int progress_file)
         [PROGRESS_NONE] = "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
                           "statically; then link odesat too, or patch ODE (docs/using.md)",
         [PROGRESS_SAW_ODE] = "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not",
-        [PROGRESS_INSTALLED] =
-            "it was installed, but there were no convex pairs. No convex geom came near anything but "
-            "a trimesh or a heightfield, or the program set a collider of its own",
+        [PROGRESS_INSTALLED] = "it was installed, but there were no convex pairs. No convex geom came near another "
+                               "geom, or the program set a collider of its own",
     };
     unsigned char byte;
     unsigned char most = PROGRESS_NONE;

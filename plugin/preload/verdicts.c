@@ -45,6 +45,8 @@ static size_t point_count(const Shape *shape)
     switch (shape->kind) {
     case SHAPE_CONVEX: return shape->points.data ? shape->points.count : 0;
     case SHAPE_BOX: return 8;
+    case SHAPE_TRIMESH:
+    case SHAPE_HEIGHTFIELD: return 0;
     case SHAPE_CAPSULE:
     case SHAPE_CYLINDER: return 2;
     default: return 1;
@@ -58,7 +60,8 @@ static double ball_radius_of(const Shape *shape)
     return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE ? shape->parameters[0] : 0;
 }
 
-static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY; }
+static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_terrain(kind); }
+static bool is_polyhedron(ShapeKind kind) { return kind == SHAPE_CONVEX || kind == SHAPE_BOX; }
 
 static Vec3 corner_of(const Shape *shape, size_t i)
 {
@@ -106,19 +109,21 @@ static double overlap_along(const Shape shapes[2], const Contact *contact)
 {
     Vec3 normal = contact->normal;
     if (shapes[1].kind == SHAPE_RAY) return error_of_hit(&shapes[0], contact);
+    if (is_terrain(shapes[1].kind)) return NAN; /* no one plane bounds it */
     return extent_of(&shapes[0], neg(normal)) +
            (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
 }
 
 bool ods_can_compare(const Shape shapes[2])
 {
-    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE ? 1 : 2); i++) {
+    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_terrain(shapes[1].kind) ? 1 : 2); i++) {
         const Shape *geom = &shapes[i];
         if (point_count(geom) == 0) return false;
         Pose pose = pose_of(geom);
         if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
     }
-    for (int i = 0; shapes[1].kind > SHAPE_PLANE && i < partner_of(shapes[1].kind).parameter_count; i++)
+    bool has_sizes = !is_polyhedron(shapes[1].kind) && shapes[1].kind != SHAPE_PLANE;
+    for (int i = 0; has_sizes && i < partner_of(shapes[1].kind).parameter_count; i++)
         if (!isgreaterequal(shapes[1].parameters[i], 0) || (is_solid(shapes[1].kind) && isinf(shapes[1].parameters[i])))
             return false;
     return true;
@@ -141,6 +146,10 @@ static Kind classify(const Shape shapes[2], Case *found)
         return found->severity < GRAZING ? AGREED : ours->count ? ONLY_ODESAT : ONLY_STOCK;
     if (dot(ours->deepest.normal, stock->deepest.normal) > SAME_NORMAL_COSINE)
         return found->severity > SMALL_DIFFERENCE ? DEPTH : AGREED;
+    if (is_terrain(shapes[1].kind)) {
+        found->severity = length(sub(ours->deepest.normal, stock->deepest.normal));
+        return NORMAL;
+    }
     found->severity = fabs(found->overlaps[0] - found->overlaps[1]) / radius;
     tallies.overlaps_less[found->overlaps[1] < found->overlaps[0]] += found->severity > GRAZING;
     return NORMAL;
@@ -195,20 +204,24 @@ static void print_case(Kind kind, const Case *worst)
         Vec3 n = answer->deepest.normal;
         PRINT("    %-7s", i ? "stock:" : "odesat:");
         if (answer->count <= 0) PRINT(" no contact\n");
-        else if (kind >= UNSOUND) PRINT(" depth %g, normal (%g, %g, %g)\n", answer->deepest.depth, n.x, n.y, n.z);
+        else if (kind >= UNSOUND || is_terrain(worst->partner))
+            PRINT(" depth %g, normal (%g, %g, %g)\n", answer->deepest.depth, n.x, n.y, n.z);
         else
             PRINT(" depth %g, normal (%g, %g, %g), real overlap along it %g\n", answer->deepest.depth, n.x, n.y, n.z,
                   worst->overlaps[i]);
     }
-    if (kind == NORMAL)
+    if (kind == NORMAL && !is_terrain(worst->partner))
         PRINT("    %s's normal overlaps less\n", worst->overlaps[1] < worst->overlaps[0] ? "stock" : "odesat");
     for (int i = 0; i < (worst->partner == SHAPE_PLANE ? 1 : 2); i++) {
-        if (i == 0 || worst->partner <= SHAPE_BOX)
+        if (i == 0 || is_polyhedron(worst->partner))
             print_vectors("points", i + 1, worst->geoms[i].points, worst->geoms[i].count);
         print_vectors("position", i + 1, &worst->geoms[i].pose.position, 1);
         print_vectors("rotation_rows", i + 1, worst->geoms[i].pose.rotation.row, 3);
     }
-    if (worst->partner <= SHAPE_BOX) return;
+    for (int i = 0; i < 2 && is_terrain(worst->partner); i++)
+        if (worst->answers[i].count > 0)
+            print_vectors("contact_of_answer", i + 1, &worst->answers[i].deepest.position, 1);
+    if (is_polyhedron(worst->partner) || is_terrain(worst->partner)) return;
     PRINT("    %s = {", partner_of(worst->partner).name);
     for (int i = 0; i < partner_of(worst->partner).parameter_count; i++)
         PRINT("%s%.17g", i ? ", " : "", worst->parameters[i]);
@@ -222,10 +235,10 @@ void ods_print_verdicts(void)
     if (calls == 0) return;
     PRINT("odesat: compared %llu calls; the program was given %s's contacts\n", calls,
           ods_options()->compare == COMPARE_FEED_STOCK ? "stock" : "odesat");
-    PRINT("  %-15s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
+    PRINT("  %-18s %12s %12s %12s   (times include reading the clock)\n", "", "calls", "odesat ms", "stock ms");
     for (ShapeKind i = SHAPE_CONVEX; i < SHAPE_KINDS; i++)
-        PRINT("  convex-%-8s %12llu %12.3f %12.3f\n", partner_of(i).name, tallies.calls[i], 1e3 * tallies.seconds[i][0],
-              1e3 * tallies.seconds[i][1]);
+        PRINT("  convex-%-11s %12llu %12.3f %12.3f\n", partner_of(i).name, tallies.calls[i],
+              1e3 * tallies.seconds[i][0], 1e3 * tallies.seconds[i][1]);
     PRINT("  contacts: odesat %llu, stock %llu\n  disagreements:\n", tallies.contacts[0], tallies.contacts[1]);
     for (int kind = 0; kind < KINDS; kind++) PRINT("  %12llu  %s\n", tallies.found[kind], KIND_NAMES[kind]);
     PRINT("  where the normals differ, odesat's overlaps less %llu times and stock's %llu times\n",

@@ -6,15 +6,17 @@
 #pragma once
 #include "query/triangle.inl"
 
+#include <stdlib.h>
+
 typedef struct {
     VecBlock low, high;
 } BoxBlock;
 
-/* Boxes around the site's triangles, around each eight of those boxes, and so on up to a single block. Near triangles
- * mostly follow each other in the list, so a look-up among thousands visits few blocks. */
+/* Boxes around the site's triangles, around each eight of those boxes, and so on up to a single block. */
 enum { MAX_BOX_LEVELS = 8 };
 typedef struct {
     BoxBlock *levels[MAX_BOX_LEVELS];
+    uint64_t *order; /* for each of the lowest boxes, its triangle in the low half */
     int top;
 } BoxTree;
 
@@ -70,6 +72,33 @@ static bool add_box_level(BoxTree *tree, int count, Arena *arena)
     return level != NULL;
 }
 
+/* Ten bits of each coordinate, interleaved. Points that are near each other mostly have codes that are. */
+static uint64_t morton_code(Vec3 point, double radius)
+{
+    const double parts[3] = {point.x, point.y, point.z};
+    uint64_t code = 0;
+    for (int k = 0; k < 3; k++) {
+        uint64_t cell = (uint64_t)(511.5 * (1 + clamp(parts[k] / radius, -1, 1)));
+        for (int bit = 0; bit < 10; bit++) code |= (cell >> bit & 1) << (3 * bit + k);
+    }
+    return code;
+}
+
+static int by_number(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* Many triangles are sorted, so that the boxes around each eight are small. */
+static void order_triangles(const Site *site, uint64_t *order)
+{
+    for (int i = 0; i < site->count; i++) order[i] = (uint64_t)i;
+    if (site->count <= LANES * LANES) return;
+    for (int i = 0; i < site->count; i++)
+        order[i] |= morton_code(v_plain(site->triangles[i].corners[0]), site->hull->radius) << 32;
+    qsort(order, (size_t)site->count, sizeof *order, by_number);
+}
+
 static bool prepare_star(const Site *site, Star *star)
 {
     BoxTree *tree = &star->boxes;
@@ -77,10 +106,12 @@ static bool prepare_star(const Site *site, Star *star)
     tree->levels[0] = new_box_level(site->arena, site->count);
     star->triangles = arena_take(site->arena, site->count, sizeof *star->triangles);
     star->ways = arena_take(site->arena, WAYS_A_TRIANGLE * site->count, sizeof *star->ways);
+    tree->order = arena_take(site->arena, site->count, sizeof *tree->order);
     if (site->arena->failed) return false;
+    order_triangles(site, tree->order);
     const Vec3 weld = {site->weld, site->weld, site->weld};
     for (int i = 0; i < site->count; i++) {
-        const NativeVec3 *corners = site->triangles[i].corners;
+        const NativeVec3 *corners = site->triangles[(uint32_t)tree->order[i]].corners;
         Vec3 a = v_plain(corners[0]);
         Vec3 b = v_plain(corners[1]);
         Vec3 c = v_plain(corners[2]);
@@ -160,7 +191,7 @@ NEVER_INLINE bool find_star(const Site *site, NativeVec3 point, Star *star)
              bits &= bits - 1) {
             int index = block * LANES + lowest_bit(bits);
             if (level == 0) {
-                add_ways_into(site, index, point, star);
+                add_ways_into(site, (int)(uint32_t)star->boxes.order[index], point, star);
             } else {
                 stack[count].level = level - 1;
                 stack[count++].block = index;

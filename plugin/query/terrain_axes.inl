@@ -57,10 +57,13 @@ ALWAYS_INLINE bool start_probe(const Site *site, const PlacedTriangle *triangle,
 }
 
 /* The best of the hull's outward normals in a mask that the surface can oppose, or -1. The back of a concave feature is
- * convex, so a push must also come from the triangle's front, or else go the way in which most of the hull lies. */
+ * convex, so a push must also come from the triangle's front, or else from its side and the way in which most of the
+ * hull lies. */
 ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes depths)
 {
-    Lanes backward = lanes_min(lanes3_dot(normals, probe->front), lanes3_dot(normals, probe->to_mean));
+    Lanes behind = lanes3_dot(normals, probe->front);
+    Lanes backward =
+        lanes_min(behind, lanes_max(lanes3_dot(normals, probe->to_mean), lanes_sub(behind, lanes_of(MAX_BACKWARD))));
     mask = lanes_and(mask, lanes_above(lanes_splat(0), backward));
     if (!lanes_bits(mask)) return -1;
     if (!probe->has_star && !(probe->has_star = find_star(probe->site, probe->point, probe->star))) return -1;

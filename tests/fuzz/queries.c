@@ -63,14 +63,6 @@ static void edit_point(Slot *slot, Input *input)
     keep_cloud(slot, cloud);
 }
 
-/* Rounding adds up over many turns, and the judge takes the transpose for the inverse. */
-static Pose squared_up(Pose pose)
-{
-    Vec3 x = unit(pose.rotation.row[0]);
-    Vec3 z = unit(cross(x, pose.rotation.row[1]));
-    return (Pose){{{x, cross(z, x), z}}, pose.position};
-}
-
 static void nudge(Slot *slot, Input *input)
 {
     Pose change = take_turn(input, take_tiny(input));

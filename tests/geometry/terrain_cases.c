@@ -149,6 +149,20 @@ START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
 }
 END_TEST
 
+START_TEST(a_spike_just_under_a_tread_is_lifted_out)
+{
+    Random random = seeded(1164);
+    ground = ground_named("terraces", &random);
+    double rise = _i ? 0.1 : -0.1; /* of its far end */
+    solid = solid_of(cloud_of((Vec3[]){{0.1, -0.02, 0}, {-2, rise, -0.1}, {-2, rise, 0.1}, {-2, rise + 0.02, 0}}, 4));
+    body = (Body){&solid, pose_at((Vec3){3.75, 2.8, 0.3})};
+    TerrainContacts found = ask(false, 4);
+    double lift = lift_off_ground(&ground, &solid, &body.pose);
+    ck_assert_double_lt(lift, 0.03);
+    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift, COLD_SLACK}, &found));
+}
+END_TEST
+
 START_TEST(an_open_border_pushes_aside)
 {
     ground = ground_grid(2, 2, NULL, NULL);
@@ -286,6 +300,7 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_slab_on_a_plateau_gets_its_four_corners, 0, 2);
     tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
+    tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, an_open_border_pushes_aside);
     tcase_add_loop_test(tests, a_mesh_has_no_back_but_a_heightfield_is_solid, 0, 3);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);

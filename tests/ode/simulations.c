@@ -226,6 +226,45 @@ START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads
 }
 END_TEST
 
+/* A square of side 8 with z up. Without a plateau it is level. */
+static dHeightfieldDataID add_heightfield(bool has_plateau)
+{
+    static float heights[17 * 17];
+    for (int i = 0; i < 9; i++) heights[17 * (7 + i / 3) + 7 + i % 3] = has_plateau;
+    dHeightfieldDataID data = dGeomHeightfieldDataCreate();
+    dGeomHeightfieldDataBuildSingle(data, heights, 0, 8, 8, 17, 17, 1, 0, 1, 0);
+    dMatrix3 turn;
+    dRFromAxisAndAngle(turn, 1, 0, 0, (dReal)(PI / 2));
+    dGeomSetRotation(dCreateHeightfield(space, data, 1), turn);
+    return data;
+}
+
+START_TEST(a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain)
+{
+    dHeightfieldDataID data = add_heightfield(_i);
+    use_shape(cloud_box(_i ? (Vec3){1, 1, 0.1} : (Vec3){0.5, 0.5, 0.5}));
+    dBodyID top = add_body(0.1, _i ? 1.5 : 0.5, 0.3);
+    for (int i = 1; !_i && i < 3; i++) top = add_body(0.1, 0.5 + i, 0.3);
+    run(500);
+    ck_assert_double_eq_tol(dBodyGetPosition(top)[2], _i ? 1.1 : 2.5, 0.01);
+    ck_assert_double_eq_tol(dBodyGetPosition(top)[0], 0.1, 0.02);
+    ck_assert_double_lt(dCalcVectorLength3(dBodyGetLinearVel(top)), 0.01);
+    ck_assert_uint_gt(odesat_get_counter("recycled"), 300);
+    dGeomHeightfieldDataDestroy(data);
+}
+END_TEST
+
+START_TEST(a_buried_cube_rises_to_the_surface)
+{
+    dHeightfieldDataID data = add_heightfield(false);
+    use_shape(cloud_named("cube", NULL));
+    dBodyID cube = add_body(0.2, -0.8, 0.3);
+    run(400);
+    ck_assert_double_eq_tol(dBodyGetPosition(cube)[2], 0.5, 0.005);
+    dGeomHeightfieldDataDestroy(data);
+}
+END_TEST
+
 TCase *simulation_tests(void)
 {
     TCase *tests = ode_case("simulations");
@@ -233,6 +272,8 @@ TCase *simulation_tests(void)
     tcase_add_loop_test(tests, towers_of_cubes_and_coins_stand_for_ten_seconds_on_a_plane_and_a_box, 0, 4);
     tcase_add_test(tests, a_wheel_rolls_smoothly);
     tcase_add_test(tests, a_can_stands_still);
+    tcase_add_loop_test(tests, a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain, 0, 2);
+    tcase_add_test(tests, a_buried_cube_rises_to_the_surface);
     tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
     tcase_add_loop_test(tests, without_the_caches_a_restored_world_repeats_on_any_split_over_threads, 0, 2);
     return tests;

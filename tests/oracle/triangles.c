@@ -89,11 +89,20 @@ static Verdict weigh_facet(const Solid *solid, const Pose *pose, const Facet *fa
     return verdict;
 }
 
+/* The first triangle of a grid's row at some z, or of the next row. Other grounds are all one row. */
+static int row_start(const Ground *ground, double z, bool next)
+{
+    if (!ground->side) return next ? ground->triangle_count : 0;
+    double cells = ground->side - 1;
+    return (int)(2 * cells * clamp(floor((z + ground->half_width) / ground->cell) + next, 0, cells));
+}
+
 GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, const Pose *pose)
 {
     GroundOverlap most = {-INFINITY, -INFINITY};
     Vec3 mean = transform(pose, solid->mean);
-    for (int i = 0; i < ground->triangle_count; i++) {
+    int end = row_start(ground, mean.z + 1.02 * solid->radius, true);
+    for (int i = row_start(ground, mean.z - 1.02 * solid->radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
         if (distance_from_facet(&facet, mean) > 1.01 * solid->radius + 1e-3 * ground->cell) continue;
         double overlap = weigh_facet(solid, pose, &facet).overlap;
@@ -108,7 +117,8 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
 {
     double lift = -INFINITY;
     Vec3 mean = transform(pose, solid->mean);
-    for (int i = 0; i < ground->triangle_count; i++) {
+    int end = row_start(ground, mean.z + 1.02 * solid->radius, true);
+    for (int i = row_start(ground, mean.z - 1.02 * solid->radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
         Vec3 middle = scaled(add(facet.corners[0], add(facet.corners[1], facet.corners[2])), 1.0 / 3);
         double reach = 0;

@@ -1,18 +1,20 @@
-"""Checks what a tool printed on standard input: check_json.py ab|bench."""
+"""Checks what a tool printed on standard input: check_json.py ab|bench|grounds|terrain."""
 import json
 import sys
 
 
 def check_ab(results):
     scenes = {scene["scene"]: {run["collider"]: run for run in scene["runs"]} for scene in results["scenes"]}
-    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture"]
+    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain"]
     for name, runs in scenes.items():
         ours = runs["odesat"]
         assert list(runs) == ["libccd", "native", "odesat"], name
         assert ours["outcome"] == "finished" and ours["steps"] == 150, name
         assert ours["sampled_overlaps"] > 0 and ours["missed_overlaps"] == ours["invalid_contacts"] == 0, name
         assert ours["replay_ns"] > 0 and runs["libccd"]["replay_ns"] > 0, name
-        assert ours["counters"]["contacts"] == round(ours["contacts"] * 150), name
+        wheels = name == "terrain"  # their contacts with the ground are ODE's
+        assert wheels or ours["counters"]["contacts"] == round(ours["contacts"] * 150), name
+    assert scenes["terrain"]["odesat"]["counters"]["trimesh_calls"] > 0
     assert scenes["tower"]["odesat"]["counters"]["box_calls"] > 0
     assert scenes["coins"]["odesat"]["counters"]["plane_calls"] > 0
     assert scenes["fracture"]["odesat"]["counters"]["hulls_built"] == 24
@@ -23,11 +25,25 @@ def check_ab(results):
 
 
 def check_bench(results):
-    for section in "queries", "floors", "rounds", "rays", "gjk", "techniques", "scaling", "hulls", "threads":
+    for section in "queries", "floors", "rounds", "rays", "terrain", "meshes", "gjk", "techniques", "scaling", "hulls", "threads":
         assert [row["shape"] for row in results[section]][0] == "rock", section
     assert all(row["odesat_ns"] > 0 and row["libccd_ns"] > 0 for row in results["queries"])
     assert all(abs(row["gap_percent"] - 1) < 0.05 for row in results["gjk"] if row["regime"] == "near")
     assert all(row["edge_pairs_culled_percent"] > 50 for row in results["techniques"] if row["regime"] == "deep")
 
 
-{"ab": check_ab, "bench": check_bench}[sys.argv[1]](json.load(sys.stdin))
+def check_grounds(results):
+    for scene in results["scenes"]:
+        (ours,) = scene["runs"]
+        assert ours["counters"][scene["ground"] + "_calls"] > 0 and ours["missed_overlaps"] == 0, scene["scene"]
+        assert scene["scene"] != "tower" or (ours["asleep"] == 8 and ours["worst_penetration_mm"] < 5)
+
+
+def check_terrain(results):
+    assert len(results["terrain"]) == 12 and all(row["stock_ns"] > 0 and row["odesat_ns"] > 0 for row in results["terrain"])
+    cubes = [row for row in results["meshes"] if row["shape"].startswith("cube")]
+    assert len(cubes) == 5 and all(row["triangles_near"] < 40 and row["kib"] == cubes[0]["kib"] for row in cubes)
+    assert all(row["triangles_tested"] > 9000 for row in results["meshes"] if row not in cubes)
+
+
+{"grounds": check_grounds, "terrain": check_terrain, "ab": check_ab, "bench": check_bench}[sys.argv[1]](json.load(sys.stdin))

@@ -4,13 +4,6 @@ need libccd-dev
 run=$build/bin/odesat-run
 ours='^odesat odesat odesat$'
 
-# build_ode NAME VERSION [CMAKE_OPTION]...: a stock ODE under $work/NAME.
-build_ode() {
-  cmake_build "$(ode_version "$2")" "$work/$1-build" -Wno-dev -DCMAKE_BUILD_TYPE=None -DODE_WITH_DEMOS=OFF -DODE_WITH_TESTS=OFF \
-    -DCMAKE_INSTALL_PREFIX="$work/$1" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_SHARED_LINKER_FLAGS= "${@:3}"
-  quietly cmake --install "$work/$1-build"
-}
-
 # compile OUTPUT ODE [COMMAND...]: stack.c against one of those, or against "system".
 compile() {
   local flags=(-lode -lm)

@@ -7,10 +7,11 @@ sanitized() {
 sanitized asan address,undefined,float-cast-overflow
 suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
 suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
-for kind in hulls queries; do
+for kind in hulls queries terrain; do
   check "the fuzz corpus of $kind under ASan and UBSan" "$work/asan/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*
 done
 
 # Older ThreadSanitizers cannot run with a newer kernel's address randomisation.
 sanitized tsan thread
 suite "threads under TSan" env CK_RUN_CASE=threads TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
+suite "terrain under TSan" env CK_RUN_CASE=terrain TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"

@@ -4,6 +4,10 @@ json_of() { "${@:2}" --json | python3 "$programs/check_json.py" "$1"; }
 check "the example comes to rest" says '^500 kg, at rest at z = 0\.33' "$build/bin/odesat-example"
 check "demos/run" says 'recycled [0-9.]+%' "$root/demos/run" --colliders libccd,odesat --bodies 30 --steps 200 pile
 check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --steps 150 --patience 0
+for ground in trimesh heightfield; do
+  check "odesat-ab: --ground $ground" json_of grounds "$build/bin/odesat-ab" --colliders odesat --ground $ground tower terrain
+done
+check "odesat-bench: terrain of every size" json_of terrain "$build/bin/odesat-bench" --rounds 1 terrain meshes
 check "odesat-ab: names the valid scenes" says 'Valid: pile, junkyard' exits 2 "$build/bin/odesat-ab" heap
 check "odesat-bench: every section" json_of bench "$build/bin/odesat-bench" --shapes rock,cube-complex --regimes near,deep --rounds 1
 
@@ -23,5 +27,7 @@ check "demo_convex falls, breaks and settles" says '^frame 900: 90 convex hulls,
 for name in demo_moving_convex demo_boxstack demo_heightfield; do
   check "$name" says '^odesat: [0-9]+ calls \([1-9][0-9]* convex-convex.* 0 calls refused' "$demo" $name --headless --frames 400 --keys vvvbvvvvv
 done
+check "demo_heightfield: hulls meet the field" says '^odesat: .* [1-9][0-9]* convex-heightfield' "$demo" demo_heightfield --headless --frames 400 --keys vvv
 check "--stock runs without odesat" says '^frame 100: 2 convex' "$demo" demo_boxstack --stock --headless --frames 100 --keys vv
+check "--compare takes in terrain" says 'convex-heightfield +[1-9]' "$demo" demo_heightfield --compare --headless --frames 300 --keys vvv
 check "--compare judges normals" says "odesat's overlaps less [1-9][0-9]* times" "$demo" demo_convex --compare --headless --frames 100

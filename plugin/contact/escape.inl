@@ -1,0 +1,66 @@
+/* The short way out for a slender part of a hull that has pierced the surface just beside a convex edge.
+ *
+ * A spike that sticks in a step's riser, just under the tread, crosses nothing but the riser. Yet a little lift would
+ * free it, and a depth may be no more than twice that. So here features count that are near the hull but not in it. */
+#pragma once
+#include "contact/sift.inl"
+
+/* To get out sideways, the hull must move by the width of its section. The cone from its deepest vertex to its
+ * inscribed sphere shows that to be over half of the depth, unless the hull is this slender along the push. */
+static bool may_escape_sideways(const Site *site, const Push *push)
+{
+    return push->axis.depth > site->weld &&
+           scan_height(site->hull, v_neg(push->axis.normal)) > 4 * site->hull->inner_radius;
+}
+
+static const Push *deepest_push(const Pushes *pushes)
+{
+    const Push *deepest = pushes->at;
+    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++)
+        deepest = push->axis.depth > deepest->axis.depth ? push : deepest;
+    return deepest;
+}
+
+static void offer_escape(const Site *site, const Push *stuck, const Meeting *meeting, Meeting *best)
+{
+    if (meeting->axis.depth > 0 && meeting->axis.depth < best->axis.depth && is_direct(site, meeting) &&
+        is_freed_by(site, stuck, &meeting->axis))
+        *best = *meeting;
+}
+
+static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, const Push *stuck, NativeVec3 tip,
+                             Star *star, Meeting *best)
+{
+    Meeting meeting = {.triangle = triangle};
+    Overlap *overlap = &meeting.overlap;
+    overlap->point = overlap->lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
+    meeting.axis =
+        (TerrainAxis){triangle->normal, -height_over_triangle(triangle, overlap->lowest), AXIS_OF_FACE, -1, -1};
+    offer_escape(site, stuck, &meeting, best);
+    for (int k = 0; k < 3; k++) {
+        meeting.axis = (TerrainAxis){triangle->normal, best->axis.depth, AXIS_OF_FACE, -1, -1};
+        overlap->spans[k] = (Span){0, 0};
+        try_corner(site, triangle, k, star, &meeting.axis);
+        offer_escape(site, stuck, &meeting, best);
+
+        double length = triangle->lengths[k];
+        double nearest = clamp(v_dot(triangle->along[k], v_sub(tip, triangle->corners[k])), 0.1 * length, 0.9 * length);
+        meeting.axis = (TerrainAxis){triangle->normal, best->axis.depth, AXIS_OF_EDGE, k, -1};
+        search_edge(site, triangle, point_on_edge(triangle, k, nearest), star, &meeting.axis);
+        if (meeting.axis.hull_edge < 0) continue;
+        double distance = distance_to_crossing(site, triangle, &meeting.axis);
+        overlap->spans[k] = (Span){distance, distance};
+        offer_escape(site, stuck, &meeting, best);
+    }
+}
+
+/* Adds a push that makes the stuck one needless, if there is one. The site must reach out to half of its depth. */
+NEVER_INLINE void add_escape(const Site *site, const Push *stuck, Pushes *pushes)
+{
+    Meeting best = {.axis.depth = stuck->axis.depth / MAX_STRETCH};
+    Star star;
+    star.ways = NULL;
+    NativeVec3 tip = position_of(&pushes->points.at[stuck->first_point]);
+    for (int i = 0; i < site->count; i++) try_escapes_over(site, &site->triangles[i], stuck, tip, &star, &best);
+    if (best.triangle) add_direct_push(site, &best, pushes);
+}
