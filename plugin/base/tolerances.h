@@ -93,6 +93,8 @@
  * depth_to_underside.
  */
 #define MIN_UNDERSIDE 0.2
+/* A cosine, below which one push comes from the side of another. */
+#define SIDEWAYS 0.5
 /* An angle within which two normals are one. */
 #define SAME_NORMAL 5e-4
 /* A triangle is dropped if another's push frees it, even when that push is stretched up to the first factor, but to no

@@ -6,11 +6,16 @@
 #include "contact/sift.inl"
 
 /* To get out sideways, the hull must move by the width of its section. The cone from its deepest vertex to its
- * inscribed sphere shows that to be over half of the depth, unless the hull is this slender along the push. */
-static bool may_escape_sideways(const Site *site, const Push *push)
+ * inscribed sphere shows that to be over half of the depth, unless the hull is slender along the push; or unless the
+ * section is cut short by a neighbour, which then pushes from the side. */
+static bool may_escape_sideways(const Site *site, const Push *stuck, const Pushes *pushes)
 {
-    return push->axis.depth > site->weld &&
-           scan_height(site->hull, v_neg(push->axis.normal)) > 4 * site->hull->inner_radius;
+    if (stuck->axis.depth <= site->weld) return false;
+    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++)
+        if (fabs(v_dot(push->axis.normal, stuck->axis.normal)) < SIDEWAYS &&
+            MAX_STRETCH * push->axis.depth < stuck->axis.depth)
+            return true;
+    return scan_height(site->hull, v_neg(stuck->axis.normal)) > 4 * site->hull->inner_radius;
 }
 
 static const Push *deepest_push(const Pushes *pushes)

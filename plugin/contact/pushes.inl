@@ -141,13 +141,19 @@ static bool is_direct(const Site *site, const Meeting *meeting)
     const PlacedTriangle *triangle = meeting->triangle;
     const TerrainAxis *axis = &meeting->axis;
     if (axis->kind == AXIS_OF_FACE) return is_in_prism(site, triangle, meeting->overlap.lowest);
-    NativeVec3 point = triangle->corners[axis->feature];
-    if (axis->kind == AXIS_OF_EDGE) {
-        double distance = distance_to_crossing(site, triangle, axis);
-        if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
-        point = point_on_edge(triangle, axis->feature, distance);
+    if (axis->kind == AXIS_OF_CORNER) {
+        NativeVec3 corner = triangle->corners[axis->feature];
+        if (!site->is_thin)
+            return scan_planes(site->hull, v_add_scaled(corner, axis->normal, -axis->depth)) <= 16 * site->noise;
+        Span span = span_in_doubles(site->hull, corner, axis->normal);
+        return span.from <= span.to;
     }
-    return scan_planes(site->hull, v_add_scaled(point, axis->normal, -axis->depth)) <= site->weld * 0.1;
+    double distance = distance_to_crossing(site, triangle, axis);
+    if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
+    const HalfEdge *halves = site->hull->edges[axis->hull_edge].half;
+    NativeVec3 point = v_add_scaled(point_on_edge(triangle, axis->feature, distance), axis->normal, -axis->depth);
+    return v_dot(v_sub(point, vertex_of(site->hull, halves[0].vertex)),
+                 v_sub(point, vertex_of(site->hull, halves[1].vertex))) <= 0;
 }
 
 /* Adds the push of a meeting that is direct, or else fails. */
@@ -167,13 +173,15 @@ static bool add_direct_push(const Site *site, const Meeting *meeting, Pushes *pu
     return true;
 }
 
-/* Whether one of the first few pushes, along another normal, lifts the whole hull beyond the triangle. */
+/* Whether one of the first few pushes, along another normal, lifts the whole hull beyond the triangle. A deeper
+ * push from the side does not count: the triangle may be the shorter way out. */
 static bool is_in_shadow(const Site *site, const Meeting *meeting, const Pushes *pushes)
 {
     const NativeVec3 *corners = meeting->triangle->corners;
     for (const Push *push = pushes->at; push < pushes->at + pushes->count && push < pushes->at + MAX_RIVALS; push++) {
         NativeVec3 normal = push->axis.normal;
         if (v_dot(normal, meeting->axis.normal) > 1 - 2 * FACE_PREFERENCE) return false;
+        if (v_dot(normal, meeting->triangle->normal) < SIDEWAYS && meeting->axis.depth < push->axis.depth) continue;
         double top = max(max(v_dot(normal, corners[0]), v_dot(normal, corners[1])), v_dot(normal, corners[2]));
         if (top + scan_height(site->hull, v_neg(normal)) <= push->axis.depth + 16 * site->noise) return true;
     }

@@ -12,10 +12,10 @@ static inline bool is_same_normal(NativeVec3 a, NativeVec3 b)
 
 static bool is_freed_by(const Site *site, const Push *push, const TerrainAxis *other)
 {
-    double distance = min(MAX_STRETCH * other->depth, CLEARLY_SHALLOWER * push->axis.depth);
+    double distance = min(MAX_STRETCH * other->depth + 0.5 * site->weld, CLEARLY_SHALLOWER * push->axis.depth);
     Overlap overlap;
     return distance > other->depth && !is_same_normal(push->axis.normal, other->normal) &&
-           !crosses_triangle(site, push->triangle, v_scaled(other->normal, distance + 4 * site->noise), &overlap);
+           !crosses_triangle(site, push->triangle, v_scaled(other->normal, distance), &overlap);
 }
 
 static int by_depth(const void *a, const void *b)

@@ -97,7 +97,7 @@ static void fill_site(const TerrainQuery *query, const Survey *survey, double re
 static void try_to_escape(const TerrainQuery *query, const Survey *survey, const Site *site, Pushes *pushes)
 {
     const Push *stuck = deepest_push(pushes);
-    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck)) return;
+    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck, pushes)) return;
     Site wider = *site;
     fill_site(query, survey, stuck->axis.depth / MAX_STRETCH, &wider);
     add_escape(&wider, stuck, pushes);
