@@ -119,6 +119,22 @@ typedef struct {
     const PlacedTriangle *triangle;
 } Meeting;
 
+/* Where the hull's edge passes beyond the end of the triangle's, the points are shallower than the axis. Their own
+ * depths are the better ones, but only if a push of about that length does free the triangle. */
+static void settle_depth(const Site *site, Push *push, PointList *points)
+{
+    if (points->count == push->first_point) return;
+    TerrainPoint *deepest = &points->at[push->first_point];
+    for (TerrainPoint *point = deepest; point < points->at + points->count; point++)
+        deepest = point->depth > deepest->depth ? point : deepest;
+    double distance = MAX_STRETCH * deepest->depth + 0.5 * site->weld;
+    Overlap overlap;
+    if (distance < push->axis.depth &&
+        crosses_triangle(site, push->triangle, v_scaled(push->axis.normal, distance), &overlap))
+        deepest->depth = (float)push->axis.depth;
+    push->axis.depth = deepest->depth;
+}
+
 /* Measures the face within its prism, and takes that unless the meeting's own axis is shallower. */
 static void add_full_push(const Site *site, const Meeting *meeting, const Prism *prism, Submerged submerged,
                           Pushes *pushes)
@@ -131,6 +147,7 @@ static void add_full_push(const Site *site, const Meeting *meeting, const Prism 
     if (meeting->axis.kind != AXIS_OF_FACE && meeting->axis.depth < limit_set_by(site, &push->axis)) {
         push->axis = meeting->axis;
         push_by_feature(site, &meeting->overlap, push, points);
+        settle_depth(site, push, points);
     }
     end_push(push, pushes);
 }

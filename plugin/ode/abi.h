@@ -53,6 +53,7 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(const void *, dGeomGetPosition, (void *)) \
     X(const void *, dGeomGetRotation, (void *)) \
     X(void, dGeomDestroy, (void *)) \
+    X(void, dGeomGetAABB, (void *, void *)) \
     X(void *, dGeomTriMeshDataCreate, (void)) \
     X(void, dGeomTriMeshDataBuildSingle, (void *, const void *, int, int, const void *, int, int)) \
     X(void, dGeomTriMeshDataDestroy, (void *)) \
