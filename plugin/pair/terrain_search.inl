@@ -110,7 +110,6 @@ static bool open_pushes(const Site *site, Pushes *pushes)
     pushes->count = 0;
     pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
     pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
-
     return !site->arena->failed;
 }
 

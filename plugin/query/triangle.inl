@@ -111,17 +111,18 @@ NEVER_INLINE Span span_in_doubles(const Hull *hull, NativeVec3 start, NativeVec3
     return span;
 }
 
+ALWAYS_INLINE int is_never_clear(Lanes heights) { return !lanes_bits(lanes_above(heights, lanes_splat(0))); }
+
 /* Fills in the site's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
  * whole triangle is. */
 ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift)
 {
     Lanes3 corners[3];
-    Lanes clear[3]; /* the most that both ends of an edge are in front of a plane */
-    Lanes all_clear = lanes_splat(0);
-    for (int k = 0; k < 3; k++) {
-        corners[k] = lanes3_of(v_sub(triangle->corners[k], shift));
-        clear[k] = lanes_splat(0);
-    }
+    const Lanes zero = lanes_splat(0);
+    Lanes clear[3] = {zero, zero, zero}; /* the most that both ends of an edge are in front of a plane */
+    Lanes all_clear = zero;
+
+    for (int k = 0; k < 3; k++) corners[k] = lanes3_of(v_sub(triangle->corners[k], shift));
     for (int i = 0; i < blocks_for(site->hull->face_count); i++) {
         Lanes3 normals = lanes3_load(&site->hull->planes[i].normal);
         Lanes offsets = lanes_add(lanes_load(site->hull->planes[i].offset), lanes_of(site->noise));
@@ -130,13 +131,13 @@ ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triang
             heights[k] = lanes_sub(lanes3_dot(normals, corners[k]), offsets);
             lanes_store(site->heights[i].corners[k], heights[k]);
         }
-        for (int k = 0; k < 3; k++) clear[k] = lanes_max(lanes_min(heights[k], heights[next_corner(k)]), clear[k]);
+        clear[0] = lanes_max(lanes_min(heights[0], heights[1]), clear[0]);
+        clear[1] = lanes_max(lanes_min(heights[1], heights[2]), clear[1]);
+        clear[2] = lanes_max(lanes_min(heights[2], heights[0]), clear[2]);
         all_clear = lanes_max(lanes_min(lanes_min(heights[0], heights[1]), heights[2]), all_clear);
     }
-    if (lanes_bits(lanes_above(all_clear, lanes_splat(0)))) return -1;
-    int edges = 0;
-    for (int k = 0; k < 3; k++) edges |= !lanes_bits(lanes_above(clear[k], lanes_splat(0))) << k;
-    return edges;
+    if (!is_never_clear(all_clear)) return -1;
+    return is_never_clear(clear[0]) | is_never_clear(clear[1]) << 1 | is_never_clear(clear[2]) << 2;
 }
 
 /* Each plane that one end is in front of cuts a share off that end. If nothing is left, the span ends before it starts.
