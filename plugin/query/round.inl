@@ -1,16 +1,7 @@
-/* A sphere, a capsule or a cylinder, placed in a hull's frame, and what a search can say about the two.
- *
- * All three are a segment that is swept by a disc square to it, and then by a ball. The segment with its disc is the
- * core. A sphere has only the ball, a capsule has no disc, and a cylinder has no ball. */
+/* A sphere, a capsule or a cylinder, placed in a hull's frame, and what a search can say about the two. */
 #pragma once
 #include "query/support.inl"
-#include "shape/shape.h"
-
-typedef struct {
-    double half_length;
-    double disc_radius;
-    double ball_radius;
-} RoundSizes;
+#include "shape/round.h"
 
 typedef struct {
     NativeVec3 basis[3]; /* its own axes; the last runs along the segment */
@@ -27,35 +18,6 @@ typedef struct {
     bool has_witness;
     NativeVec3 witness; /* the point of that part which faces the round shape's deepest one */
 } RoundAxis;
-
-/* Fails if a size is negative, NaN or too large. */
-static inline bool read_round_sizes(const Shape *shape, ShapeKind kind, RoundSizes *sizes)
-{
-    double radius = shape->parameters[0];
-    double length = kind == SHAPE_SPHERE ? 0 : shape->parameters[1];
-    *sizes = (RoundSizes){0.5 * length, kind == SHAPE_CYLINDER ? radius : 0, kind == SHAPE_CYLINDER ? 0 : radius};
-    return isgreaterequal(radius, 0) && isgreaterequal(length, 0) && radius + length <= HULL_LARGEST;
-}
-
-static inline double bounding_radius_of(RoundSizes sizes)
-{
-    return sqrt(sizes.half_length * sizes.half_length + sizes.disc_radius * sizes.disc_radius) + sizes.ball_radius;
-}
-
-/* The core's farthest point along a direction, both in the shape's own frame. */
-static inline Vec3 support_of_core(RoundSizes sizes, Vec3 direction)
-{
-    double across = sqrt(direction.x * direction.x + direction.y * direction.y);
-    double scale = across > 0 ? sizes.disc_radius / across : 0;
-    return (Vec3){scale * direction.x, scale * direction.y, copysign(sizes.half_length, direction.z)};
-}
-
-/* How far the shape extends from its centre along a unit direction in its own frame. */
-static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
-{
-    return sizes.half_length * fabs(direction.z) + sizes.ball_radius +
-           sizes.disc_radius * sqrt(direction.x * direction.x + direction.y * direction.y);
-}
 
 /* A direction of the hull's frame, in the round shape's. */
 static inline Vec3 into_round(const Round *round, NativeVec3 direction)
