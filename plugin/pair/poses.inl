@@ -38,6 +38,13 @@ static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
                              v_sub(turned(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
 }
 
+/* Where the second geom stands, in the frame of the first one's hull. `rows` are the first geom's. */
+ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 rows[3], const Hull *hull)
+{
+    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
+    return v_sub(v_combine(rows, between), v_load(&hull->center.x));
+}
+
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
 
 /* Under a rotation and then its transpose, a skew vector comes back as it was. */

@@ -45,8 +45,7 @@ static Status collide_ray(Collider *collider, const Shape shapes[2], Demand dema
     const Hull *hull = hull_in(stored);
     NativeVec3 rows[3];
     load_rows(&shapes[0], rows);
-    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
-    NativeVec3 origin = v_sub(v_combine(rows, between), v_load(&hull->center.x));
+    NativeVec3 origin = origin_in_hull(shapes, rows, hull);
     Ray ray = {.way = v_combine_parts(rows, shapes[1].rotation[2], shapes[1].rotation[6], shapes[1].rotation[10])};
     ray.start = v_dot(origin, ray.way);
     ray.point = v_add_scaled(origin, ray.way, -ray.start);

@@ -84,8 +84,6 @@ ALWAYS_INLINE bool recycle(const Settings *settings, const Pair *pair, const Mot
     return false;
 }
 
-static inline bool is_round(ShapeKind kind) { return kind == SHAPE_CAPSULE || kind == SHAPE_CYLINDER; }
-
 ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
 {
     if (is_round(partner) && pair->shape[own]->kind == partner) return extent_of_round(pair->round, v_plain(direction));

@@ -17,8 +17,7 @@ static Status collide_sphere(Collider *collider, const Shape shapes[2], Demand d
     const Hull *hull = hull_in(stored);
     NativeVec3 rows[3];
     load_rows(&shapes[0], rows);
-    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
-    sphere.center = v_sub(v_combine(rows, between), v_load(&hull->center.x));
+    sphere.center = origin_in_hull(shapes, rows, hull);
     for (int i = 0; i < 3; i++) sphere.basis[i] = rows[i]; /* any will do */
     double squared = v_dot(sphere.center, sphere.center);
     double radii = hull->radius + sphere.sizes.ball_radius;

@@ -1,6 +1,7 @@
 /* Normals are judged from the geoms' raw points, with no help from either collider. */
 #include "preload/verdicts.h"
 #include "ode/options.h"
+#include "shape/round.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,25 +40,19 @@ static struct {
     Case worst[KINDS];
 } tallies;
 
-/* Each solid is the hull of some corners, swept by a disc and by a ball. A capsule's corners are its segment's ends. */
+/* A round shape or a ray counts as the one point where it stands. */
 static size_t point_count(const Shape *shape)
 {
-    switch (shape->kind) {
-    case SHAPE_CONVEX: return shape->points.data ? shape->points.count : 0;
-    case SHAPE_BOX: return 8;
-    case SHAPE_TRIMESH:
-    case SHAPE_HEIGHTFIELD: return 0;
-    case SHAPE_CAPSULE:
-    case SHAPE_CYLINDER: return 2;
-    default: return 1;
-    }
+    if (shape->kind == SHAPE_CONVEX) return shape->points.data ? shape->points.count : 0;
+    return shape->kind == SHAPE_BOX ? 8 : !is_terrain(shape->kind);
 }
 
-static double disc_radius_of(const Shape *shape) { return shape->kind == SHAPE_CYLINDER ? shape->parameters[0] : 0; }
-
-static double ball_radius_of(const Shape *shape)
+/* Zero for a shape that is not round. */
+static RoundSizes round_sizes_of(const Shape *shape)
 {
-    return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE ? shape->parameters[0] : 0;
+    RoundSizes sizes = {0, 0, 0};
+    if (is_round(shape->kind)) read_round_sizes(shape, shape->kind, &sizes);
+    return sizes;
 }
 
 static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_terrain(kind); }
@@ -66,8 +61,7 @@ static bool is_polyhedron(ShapeKind kind) { return kind == SHAPE_CONVEX || kind 
 static Vec3 corner_of(const Shape *shape, size_t i)
 {
     if (shape->kind == SHAPE_CONVEX) return point_at(shape->points, i);
-    if (shape->kind != SHAPE_BOX)
-        return (Vec3){0, 0, point_count(shape) == 1 ? 0 : (i ? 0.5 : -0.5) * shape->parameters[1]};
+    if (shape->kind != SHAPE_BOX) return (Vec3){0, 0, 0};
     Vec3 half = half_lengths_of(shape);
     return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
 }
@@ -85,7 +79,7 @@ static double radius_of(const Shape *geom)
     Vec3 mean = mean_of(geom);
     double radius = HULL_SMALLEST;
     for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(corner_of(geom, i), mean)));
-    return hypot(radius, disc_radius_of(geom)) + ball_radius_of(geom);
+    return radius + bounding_radius_of(round_sizes_of(geom));
 }
 
 static double extent_of(const Shape *geom, Vec3 direction)
@@ -94,7 +88,7 @@ static double extent_of(const Shape *geom, Vec3 direction)
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
     for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, corner_of(geom, i)));
-    return most + dot(direction, pose.position) + disc_radius_of(geom) * hypot(local.x, local.y) + ball_radius_of(geom);
+    return most + dot(direction, pose.position) + extent_of_round(round_sizes_of(geom), local);
 }
 
 /* How far a ray's contact lies under the hull's supporting plane with its normal, whichever way that points. */
@@ -122,7 +116,7 @@ bool ods_can_compare(const Shape shapes[2])
         Pose pose = pose_of(geom);
         if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
     }
-    bool has_sizes = !is_polyhedron(shapes[1].kind) && shapes[1].kind != SHAPE_PLANE;
+    bool has_sizes = is_round(shapes[1].kind) || shapes[1].kind == SHAPE_RAY;
     for (int i = 0; has_sizes && i < partner_of(shapes[1].kind).parameter_count; i++)
         if (!isgreaterequal(shapes[1].parameters[i], 0) || (is_solid(shapes[1].kind) && isinf(shapes[1].parameters[i])))
             return false;
