@@ -25,10 +25,10 @@ extern "C" {
 
 /* ---- The collider ---- */
 
-/* Takes over the collision of convex geoms with each other and with boxes, planes, spheres, capsules, cylinders and
- * rays, and reads the ODESAT_* environment. Call it after dInitODE2, and again if ODE is closed and initialised anew. A
- * second call is harmless. Returns 0, also under ODESAT_DISABLE. Otherwise a message says why not, and ODE is left as
- * it was. */
+/* Takes over the collision of convex geoms with each other and with boxes, planes, spheres, capsules, cylinders, rays,
+ * trimeshes and heightfields, and reads the ODESAT_* environment. Call it after dInitODE2, and again if ODE is closed
+ * and initialised anew. A second call is harmless. Returns 0, also under ODESAT_DISABLE. Otherwise a message says why
+ * not, and ODE is left as it was. */
 ODESAT_API int odesat_install(void);
 
 /* The same, but also refuses a caller that was compiled for another precision. Use the macro. */
