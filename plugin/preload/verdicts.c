@@ -110,6 +110,7 @@ static double overlap_along(const Shape shapes[2], const Contact *contact)
 
 bool ods_can_compare(const Shape shapes[2])
 {
+    if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].terrain->mesh.triangle_count < 2) return false;
     for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_terrain(shapes[1].kind) ? 1 : 2); i++) {
         const Shape *geom = &shapes[i];
         if (point_count(geom) == 0) return false;

@@ -12,7 +12,8 @@ typedef struct {
     double seconds;
 } Answer;
 
-/* Whether both shapes have points, and all their numbers are finite. */
+/* Whether both shapes have points, and all their numbers are finite. Stock crashes on a mesh that is too small to have
+ * a tree. */
 bool ods_can_compare(const Shape shapes[2]);
 
 void ods_judge_answers(const Shape shapes[2], const Answer *ours, const Answer *stock);
