@@ -173,9 +173,24 @@ static bool is_direct(const Site *site, const Meeting *meeting)
                  v_sub(point, vertex_of(site->hull, halves[1].vertex))) <= 0;
 }
 
+/* Whether the triangle across the meeting's edge has just pushed with that same edge. */
+static bool repeats_edge_push(const Meeting *meeting, const Pushes *pushes)
+{
+    const TerrainAxis *axis = &meeting->axis;
+    NativeVec3 head = meeting->triangle->corners[next_corner(axis->feature)];
+    for (int i = pushes->count - 1; i >= 0 && i >= pushes->count - MAX_RIVALS; i--) {
+        const Push *push = &pushes->at[i];
+        if (push->axis.hull_edge != axis->hull_edge || push->axis.depth != axis->depth) continue;
+        NativeVec3 offset = v_sub(push->triangle->corners[push->axis.feature], head);
+        if (v_dot(offset, offset) == 0) return true;
+    }
+    return false;
+}
+
 /* Adds the push of a meeting that is direct, or else fails. */
 static bool add_direct_push(const Site *site, const Meeting *meeting, Pushes *pushes)
 {
+    if (meeting->axis.kind == AXIS_OF_EDGE && repeats_edge_push(meeting, pushes)) return true;
     if (!is_direct(site, meeting)) return false;
     const TerrainAxis *axis = &meeting->axis;
     if (axis->kind == AXIS_OF_FACE || v_dot(axis->normal, meeting->triangle->normal) > 1 - 2 * FACE_PREFERENCE) {
