@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): the collider is first, to stand for all of it */
     Collider collider;
     HullStore store;
     InstrumentedKernel kernel;
