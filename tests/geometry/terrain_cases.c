@@ -253,6 +253,43 @@ START_TEST(a_recycled_answer_follows_a_turn_and_ends_at_a_border)
 }
 END_TEST
 
+START_TEST(nothing_is_recycled_after_a_turn_on_the_spot)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.49, 0});
+    settle(false);
+    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, PI / 2);
+    TerrainContacts found = ask(false, 4);
+    assert_all(&found, 4, UP, 0.01);
+}
+END_TEST
+
+START_TEST(nothing_is_recycled_once_the_triangles_face_away)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.001, 0});
+    settle(false);
+    body.pose.position.y = -0.001;
+    ck_assert_int_eq(ask(false, 4).count, 0);
+}
+END_TEST
+
+START_TEST(a_corner_that_comes_down_is_not_missed_for_long)
+{
+    ground = ground_grid(8, 0.5, NULL, NULL);
+    place_box((Vec3){0.5, 0.5, 0.5}, UP);
+    body.pose = pose_turned((Vec3){0.1, 0, 0.1}, (Vec3){1, 0, 0}, 7e-4);
+    sink_into(&ground, &body, 5e-4);
+    settle(false);
+    body.pose.position.y -= 1e-3;
+    ck_assert_double_gt(ask(false, 4).at[0].depth, 1.49e-3);
+    TerrainContacts found = ask(false, 4);
+    int raised = 0;
+    for (int i = 0; i < found.count; i++) raised += found.at[i].position.z < -0.39;
+    ck_assert_int_eq(raised, 2);
+}
+END_TEST
+
 START_TEST(a_hovering_hull_stays_apart_only_while_it_cannot_have_landed)
 {
     ground = ground_grid(8, 0.5, NULL, NULL);
@@ -310,5 +347,8 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact, 0, 2);
     tcase_add_loop_test(tests, a_hovering_hull_stays_apart_only_while_it_cannot_have_landed, 0, 2);
     tcase_add_loop_test(tests, a_slanting_spike_has_its_whole_depth_in_level_ground, 0, 2);
+    tcase_add_test(tests, nothing_is_recycled_after_a_turn_on_the_spot);
+    tcase_add_test(tests, nothing_is_recycled_once_the_triangles_face_away);
+    tcase_add_test(tests, a_corner_that_comes_down_is_not_missed_for_long);
     return tests;
 }
