@@ -82,6 +82,8 @@
 #define THIN_HULL (CLIP_NOISE / (SEARCH_SHARE * BAND_OF_SMALLER))
 /* A sine. The surface may rise this steeply along a normal, and still count as having it. */
 #define MAX_RISE 1e-3
+/* That lets even a flat corner have normals at up to twice that angle from the face's. They are the face's own. */
+#define MIN_FEATURE_ANGLE (4 * MAX_RISE)
 /* A sine: how far behind a triangle's plane the normal of one of its edges or corners may point. */
 #define MAX_BACKWARD 0.7
 /* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that

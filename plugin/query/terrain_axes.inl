@@ -64,7 +64,9 @@ ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes d
     Lanes behind = lanes3_dot(normals, probe->front);
     Lanes backward =
         lanes_min(behind, lanes_max(lanes3_dot(normals, probe->to_mean), lanes_sub(behind, lanes_of(MAX_BACKWARD))));
-    mask = lanes_and(mask, lanes_above(lanes_splat(0), backward));
+    Lanes3 turn = lanes3_add(normals, probe->front);
+    Lanes is_new = lanes_above(lanes3_dot(turn, turn), lanes_of(MIN_FEATURE_ANGLE * MIN_FEATURE_ANGLE));
+    mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(0), backward), is_new));
     if (!lanes_bits(mask)) return -1;
     if (!probe->has_star && !(probe->has_star = find_star(probe->site, probe->point, probe->star))) return -1;
     mask = lanes_and(mask, opposes_star(probe->star, normals));

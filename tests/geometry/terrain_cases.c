@@ -70,6 +70,25 @@ START_TEST(a_corner_in_level_ground_is_one_contact_however_that_is_cut)
 }
 END_TEST
 
+START_TEST(a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners)
+{
+    Random random = seeded(1165);
+    ground = ground_named(_i ? "patchwork" : "level", &random);
+    place_box((Vec3){0.5, 0.5, 0.5}, UP);
+    collider->settings.cache = CACHE_OFF;
+    for (int i = 0; i < 300; i++) {
+        Vec3 place = {random_real(&random, -3, 3), 0, random_real(&random, -3, 3)};
+        Vec3 axis = random_direction(&random);
+        body.pose = pose_turned(place, axis, random_real(&random, 0, 3e-3));
+        sink_into(&ground, &body, 1e-3);
+        TerrainContacts found = ask(false, 8);
+        ck_assert(found.count >= 1 && found.count <= 4);
+        ck_assert_double_eq_tol(found.at[0].depth, 1e-3, 1e-6);
+        for (int k = 0; k < found.count; k++) assert_near(found.at[k].normal, UP, 1e-6);
+    }
+}
+END_TEST
+
 static double ridge(double x, double z, void *data)
 {
     (void)z, (void)data;
@@ -350,5 +369,6 @@ TCase *terrain_case_tests(void)
     tcase_add_test(tests, nothing_is_recycled_after_a_turn_on_the_spot);
     tcase_add_test(tests, nothing_is_recycled_once_the_triangles_face_away);
     tcase_add_test(tests, a_corner_that_comes_down_is_not_missed_for_long);
+    tcase_add_loop_test(tests, a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners, 0, 2);
     return tests;
 }
