@@ -33,6 +33,25 @@ static void offer_escape(const Site *site, const Push *stuck, const Meeting *mee
         *best = *meeting;
 }
 
+/* The site holds an edge's neighbours only near the hull. So an axis must be found again where the two edges cross. */
+static bool find_edge_escape(const Site *site, int edge, double distance, double limit, Star *star, Meeting *meeting)
+{
+    const PlacedTriangle *triangle = meeting->triangle;
+    double margin = min(2 * site->weld, 0.5 * triangle->lengths[edge]);
+    int crossed[2];
+    for (int pass = 0; pass < 2; pass++) {
+        meeting->axis = (TerrainAxis){triangle->normal, limit, AXIS_OF_EDGE, edge, -1};
+        search_edge(site, triangle,
+                    point_on_edge(triangle, edge, clamp(distance, margin, triangle->lengths[edge] - margin)), star,
+                    &meeting->axis);
+        crossed[pass] = meeting->axis.hull_edge;
+        if (crossed[pass] < 0) return false;
+        distance = distance_to_crossing(site, triangle, &meeting->axis);
+    }
+    meeting->overlap.spans[edge] = (Span){distance, distance};
+    return crossed[0] == crossed[1];
+}
+
 static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, const Push *stuck, NativeVec3 tip,
                              Star *star, Meeting *best)
 {
@@ -48,13 +67,8 @@ static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, c
         try_corner(site, triangle, k, star, &meeting.axis);
         offer_escape(site, stuck, &meeting, best);
 
-        double length = triangle->lengths[k];
-        double nearest = clamp(v_dot(triangle->along[k], v_sub(tip, triangle->corners[k])), 0.1 * length, 0.9 * length);
-        meeting.axis = (TerrainAxis){triangle->normal, best->axis.depth, AXIS_OF_EDGE, k, -1};
-        search_edge(site, triangle, point_on_edge(triangle, k, nearest), star, &meeting.axis);
-        if (meeting.axis.hull_edge < 0) continue;
-        double distance = distance_to_crossing(site, triangle, &meeting.axis);
-        overlap->spans[k] = (Span){distance, distance};
+        double distance = v_dot(triangle->along[k], v_sub(tip, triangle->corners[k]));
+        if (!find_edge_escape(site, k, distance, best->axis.depth, star, &meeting)) continue;
         offer_escape(site, stuck, &meeting, best);
     }
 }

@@ -16,8 +16,10 @@ typedef struct {
     Travel travel;      /* since the last real answer */
     double radius;      /* around the mean */
     Region region;
-    double leeway;     /* that the region leaves; zero unless the hull moves slowly enough for a memory to pay */
+    double leeway;     /* that the region leaves; zero unless the hull is slow, or a search has asked for it */
     bool keeps_region; /* of the pair's memory */
+    bool is_widened;
+    double wanted_leeway; /* by the search */
 } Approach;
 
 static inline TerrainRecord *find_terrain_record(Collider *collider, const Shape shapes[2], Demand demand)
@@ -128,7 +130,10 @@ static Status answer_on_terrain(Collider *collider, const Shape shapes[2], Appro
     answer->close = is_fresh ? record->memory.close : UINT64_MAX;
     search_terrain(query, approach->leeway, &collider->counters, answer);
     query->hull = hull;
+    approach->wanted_leeway = answer->reach;
     if (query->arena->failed) return STATUS_NO_MEMORY;
+
+    if (answer->reach > approach->leeway && !approach->is_widened) return STATUS_OK; /* it is not the last word */
 
     if (!record && answer->count > 0) record = new_terrain_record(collider, shapes, query->demand);
     if (record) {
@@ -168,24 +173,37 @@ static Status collide_near_triangles(Collider *collider, const Shape shapes[2], 
     return status;
 }
 
-static Status collide_terrain(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+static Status collide_in_region(Collider *collider, const Shape shapes[2], Demand demand, Approach *approach,
+                                Contacts *contacts)
 {
-    Approach approach;
-    Status status = plan_approach(collider, shapes, demand, &approach);
-    if (status != STATUS_OK) return status;
-
+    approach->wanted_leeway = 0;
     Arena arena;
     arena_open(&arena);
     TerrainQuery query;
     query.demand = demand;
     query.arena = &arena;
-    status = (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(
-        shapes[1].terrain, &approach.region, &query.near, &arena);
+    Status status = (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(
+        shapes[1].terrain, &approach->region, &query.near, &arena);
     collider->met_bad_terrain |= query.near.met_bad_data;
     tally(&collider->counters, COUNT_TRIANGLES_NEAR, (uint64_t)query.near.count);
     if (status == STATUS_OK && query.near.count == 0) status = count_answer(collider, COUNT_WITHOUT_HULLS);
-    else if (status == STATUS_OK) status = collide_near_triangles(collider, shapes, &approach, &query, contacts);
+    else if (status == STATUS_OK) status = collide_near_triangles(collider, shapes, approach, &query, contacts);
     if (arena.chunks) ods_arena_close(&arena);
+    return status;
+}
+
+/* A search that needs the triangles beside the hull is made once more, in a wider region. */
+static Status collide_terrain(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    Approach approach;
+    Status status = plan_approach(collider, shapes, demand, &approach);
+    for (approach.is_widened = false; status == STATUS_OK; approach.is_widened = true) {
+        status = collide_in_region(collider, shapes, demand, &approach, contacts);
+        if (status != STATUS_OK || approach.is_widened || LIKELY(approach.wanted_leeway <= approach.leeway)) break;
+        approach.leeway = 1.01 * approach.wanted_leeway;
+        approach.keeps_region = false;
+        status = measure_region(shapes[0].points, &approach);
+    }
     return status;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint64_t close; /* as in a TerrainMemory. On the way in, the triangles to look at. */
     double gap;     /* no more than the distance to any of those */
+    double reach;   /* beyond the hull, to which it needed the triangles */
     int count;
     TerrainPoint contacts[MAX_TERRAIN_CONTACTS];
 } TerrainAnswer;
@@ -94,13 +95,18 @@ static void fill_site(const TerrainQuery *query, const Survey *survey, double re
     }
 }
 
-static void try_to_escape(const TerrainQuery *query, const Survey *survey, const Site *site, Pushes *pushes)
+/* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
+static double try_to_escape(const TerrainQuery *query, const Survey *survey, double leeway, const Site *site,
+                            Pushes *pushes)
 {
     const Push *stuck = deepest_push(pushes);
-    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck, pushes)) return;
+    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck, pushes)) return 0;
+    double reach = stuck->axis.depth / MAX_STRETCH;
+    if (reach > leeway) return reach;
     Site wider = *site;
-    fill_site(query, survey, stuck->axis.depth / MAX_STRETCH, &wider);
+    fill_site(query, survey, reach + site->weld, &wider);
     add_escape(&wider, stuck, pushes);
+    return reach;
 }
 
 static bool open_pushes(const Site *site, Pushes *pushes)
@@ -174,12 +180,13 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     Pushes pushes;
     int tested = 0;
     answer->count = 0;
+    answer->reach = 0;
     Survey survey = survey_triangles(query, leeway, site.weld, answer);
     fill_site(query, &survey, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
         tested = collect_pushes(query, &site, &pushes);
         if (pushes.count > 0) {
-            try_to_escape(query, &survey, &site, &pushes);
+            answer->reach = try_to_escape(query, &survey, leeway, &site, &pushes);
             sift_points(query, &site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }
