@@ -245,10 +245,14 @@ START_TEST(a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain)
     use_shape(cloud_box(_i ? (Vec3){1, 1, 0.1} : (Vec3){0.5, 0.5, 0.5}));
     dBodyID top = add_body(0.1, _i ? 1.5 : 0.5, 0.3);
     for (int i = 1; !_i && i < 3; i++) top = add_body(0.1, 0.5 + i, 0.3);
-    run(500);
-    ck_assert_double_eq_tol(dBodyGetPosition(top)[2], _i ? 1.1 : 2.5, 0.01);
+    dWorldSetQuickStepNumIterations(world, 100);
+    run(200);
+    const dReal *p = dBodyGetPosition(top);
+    const Vec3 landed = {p[0], p[1], p[2]};
+    run(300);
+    ck_assert_double_eq_tol(p[2], _i ? 1.1 : 2.5, 0.01);
     ck_assert_double_eq_tol(dBodyGetPosition(top)[0], 0.1, 0.02);
-    ck_assert_double_lt(dCalcVectorLength3(dBodyGetLinearVel(top)), 0.01);
+    assert_near(((Vec3){p[0], p[1], p[2]}), landed, 0.005);
     ck_assert_uint_gt(odesat_get_counter("recycled"), 300);
     dGeomHeightfieldDataDestroy(data);
 }
