@@ -60,6 +60,9 @@ static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, c
     overlap->point = overlap->lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
     meeting.axis =
         (TerrainAxis){triangle->normal, -height_over_triangle(triangle, overlap->lowest), AXIS_OF_FACE, -1, -1};
+    /* A face can bear on the tip, even if the hull goes lower somewhere else. */
+    if (height_over_triangle(triangle, tip) <= 0 && is_in_prism(site, triangle, tip))
+        overlap->point = overlap->lowest = tip;
     offer_escape(site, stuck, &meeting, best);
     for (int k = 0; k < 3; k++) {
         meeting.axis = (TerrainAxis){triangle->normal, best->axis.depth, AXIS_OF_FACE, -1, -1};

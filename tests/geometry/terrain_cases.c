@@ -182,6 +182,18 @@ START_TEST(a_spike_just_under_a_tread_is_lifted_out)
 }
 END_TEST
 
+START_TEST(a_blade_just_under_a_tread_is_lifted_out)
+{
+    Random random = seeded(1166);
+    ground = ground_named("terraces", &random);
+    solid = solid_of(cloud_of((Vec3[]){{0.05, -5e-6, 0}, {-1, -4e-6, -0.4}, {-1, -4e-6, 0.4}, {-0.7, -2e-5, 0}}, 4));
+    body = (Body){&solid, pose_at((Vec3){3.75, 2.8, 0.3})};
+    TerrainContacts found = ask(false, 4);
+    ck_assert_int_gt(found.count, 0);
+    ck_assert_double_lt(found.at[0].depth, 1e-4);
+}
+END_TEST
+
 START_TEST(an_open_border_pushes_aside)
 {
     ground = ground_grid(2, 2, NULL, NULL);
@@ -357,6 +369,7 @@ TCase *terrain_case_tests(void)
     tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
+    tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
     tcase_add_test(tests, an_open_border_pushes_aside);
     tcase_add_loop_test(tests, a_mesh_has_no_back_but_a_heightfield_is_solid, 0, 3);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
