@@ -73,7 +73,8 @@ static bool place_triangle(const Triangle *triangle, const Placement *into_hull,
     double longest = max(placed->lengths[0], max(placed->lengths[1], placed->lengths[2]));
     NativeVec3 area = v_cross(edges[0], edges[1]);
     double size = v_length(area);
-    if (size <= MIN_TRIANGLE_WIDTH * longest * longest) return false;
+    double rounding = DOUBLE_ROUNDING * size_of_corner(v_plain(placed->corners[0]));
+    if (size <= (MIN_TRIANGLE_WIDTH * longest + rounding) * longest) return false;
     placed->normal = v_scaled(area, 1 / size);
     for (int k = 0; k < 3; k++) {
         placed->along[k] = v_scaled(edges[k], 1 / placed->lengths[k]);
