@@ -19,6 +19,8 @@ typedef struct {
     int count;
     PointList points;
     InsetBlock *insets;
+    struct Meeting *waiting; /* the triangles that cross the hull but have not pushed */
+    int waiting_count;
 } Pushes;
 
 /* How far a point in the hull is from its underside, but no more than the axis's depth. The steep faces are left out:
@@ -113,7 +115,7 @@ static void push_by_feature(const Site *site, const Overlap *overlap, Push *push
 }
 
 /* A triangle that crosses the hull, with the best axis of its edges and corners, or else that of its whole plane. */
-typedef struct {
+typedef struct Meeting {
     Overlap overlap;
     TerrainAxis axis;
     const PlacedTriangle *triangle;
@@ -221,13 +223,18 @@ static bool is_in_shadow(const Site *site, const Meeting *meeting, const Pushes 
 }
 
 /* Most triangles that are met only indirectly lie around a direct contact, and cross the hull because that has sunk in.
- * Those add nothing. The others are parts of a patch, or of a crease that a vertex has sunk into. */
-static void add_indirect_push(const Site *site, const Meeting *meeting, Pushes *pushes)
+ * Those add nothing, and go on waiting. The others are parts of a patch, or of a crease that a vertex has sunk into. */
+static void add_indirect_pushes(const Site *site, Pushes *pushes)
 {
-    Prism prism = prism_behind(meeting->triangle, pushes->insets);
-    Submerged submerged = measure_prism(site, &prism);
-    if (submerged.within > 0 || !is_in_shadow(site, meeting, pushes))
-        add_full_push(site, meeting, &prism, submerged, pushes);
+    int count = pushes->waiting_count;
+    pushes->waiting_count = 0;
+    for (const Meeting *meeting = pushes->waiting; meeting < pushes->waiting + count; meeting++) {
+        Prism prism = prism_behind(meeting->triangle, pushes->insets);
+        Submerged submerged = measure_prism(site, &prism);
+        if (submerged.within > 0 || !is_in_shadow(site, meeting, pushes))
+            add_full_push(site, meeting, &prism, submerged, pushes);
+        else pushes->waiting[pushes->waiting_count++] = *meeting;
+    }
 }
 
 /* For a triangle of a heightfield that a buried hull lies under. */

@@ -26,16 +26,35 @@ static int by_depth(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Takes out the pushes that have no points. Returns whether there were any. */
+static bool close_gaps(Pushes *pushes)
+{
+    PointList *points = &pushes->points;
+    int count = pushes->count;
+    points->count = pushes->count = 0;
+    for (int k = 0; k < count; k++) {
+        Push push = pushes->at[k];
+        if (push.point_count == 0) continue;
+        memmove(points->at + points->count, points->at + push.first_point,
+                (size_t)push.point_count * sizeof *points->at);
+        push.first_point = points->count;
+        points->count += push.point_count;
+        pushes->at[pushes->count++] = push;
+    }
+    return pushes->count < count;
+}
+
 /* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
- * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower. */
-static void drop_needless_pushes(const Site *site, Pushes *pushes)
+ * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower.
+ * Returns whether it dropped any. */
+static bool drop_needless_pushes(const Site *site, Pushes *pushes)
 {
 
     const TerrainAxis *rivals[MAX_RIVALS];
     int rival_count = 0;
     int oldest = 0;
     Push **sorted = arena_take(site->arena, pushes->count, sizeof(Push *));
-    if (!sorted) return;
+    if (!sorted) return false;
     for (int i = 0; i < pushes->count; i++) sorted[i] = &pushes->at[i];
     qsort((void *)sorted, (size_t)pushes->count, sizeof(Push *), by_depth);
     for (int i = 0; i < pushes->count; i++) {
@@ -49,10 +68,16 @@ static void drop_needless_pushes(const Site *site, Pushes *pushes)
         if (place < 0) place = rival_count < MAX_RIVALS ? rival_count++ : oldest++ % MAX_RIVALS;
         rivals[place] = &push->axis;
     }
-    PointList *points = &pushes->points;
-    points->count = 0;
-    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++)
-        for (int i = 0; i < push->point_count; i++) points->at[points->count++] = points->at[push->first_point + i];
+    return close_gaps(pushes);
+}
+
+/* A triangle that waits in the shadow of a push that is dropped gets its turn after all. */
+static void keep_needed_pushes(const Site *site, Pushes *pushes)
+{
+    for (int settled = 1; pushes->count > settled && drop_needless_pushes(site, pushes);) {
+        settled = pushes->count;
+        add_indirect_pushes(site, pushes);
+    }
 }
 
 static bool is_one_plane(const Site *site, const Pushes *pushes)

@@ -114,6 +114,7 @@ static bool open_pushes(const Site *site, Pushes *pushes)
     enum { FIRST_CAPACITY = 32 };
     pushes->at = take_aligned(site->arena, site->count + 1, sizeof *pushes->at);
     pushes->count = 0;
+    pushes->waiting = take_aligned(site->arena, site->count, sizeof *pushes->waiting);
     pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
     pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
     return !site->arena->failed;
@@ -122,13 +123,12 @@ static bool open_pushes(const Site *site, Pushes *pushes)
 /* The direct pushes come first, since they may spare the others. Returns how many triangles it tested. */
 static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
-    Meeting *waiting = take_aligned(site->arena, site->count, sizeof *waiting);
-    Meeting *meeting = waiting;
+    Meeting *meeting = pushes->waiting;
     AxisSearch search;
     search.edge_count = 0;
     search.star.ways = NULL;
     int tested = 0;
-    for (int i = 0; waiting && i < site->count && !(query->demand.yes_or_no && pushes->count > 0); i++) {
+    for (int i = 0; i < site->count && !(query->demand.yes_or_no && pushes->count > 0); i++) {
         const PlacedTriangle *triangle = meeting->triangle = &site->triangles[i];
         bool faces = faces_hull(site, triangle);
         tested += faces || query->is_buried;
@@ -138,7 +138,8 @@ static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *p
         improve_axis(site, triangle, &meeting->overlap, &search, &meeting->axis);
         meeting += !add_direct_push(site, meeting, pushes);
     }
-    for (; waiting < meeting; waiting++) add_indirect_push(site, waiting, pushes);
+    pushes->waiting_count = (int)(meeting - pushes->waiting);
+    add_indirect_pushes(site, pushes);
     return tested;
 }
 
@@ -166,7 +167,7 @@ NEVER_INLINE void add_vertices_under_plane(const TerrainQuery *query, const Site
 static void sift_points(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
     if (!is_one_plane(site, pushes)) {
-        if (pushes->count > 1 && !query->is_buried) drop_needless_pushes(site, pushes);
+        if (!query->is_buried) keep_needed_pushes(site, pushes);
     } else if (!drop_seam_points(site, pushes)) {
         add_vertices_under_plane(query, site, pushes);
         drop_seam_points(site, pushes);
