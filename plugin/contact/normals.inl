@@ -83,8 +83,7 @@ static void span_group(const Site *site, Group *group)
         block_set(&positions[block_of(i)], lane_of(i), v_plain(position_of(&group->points[i])));
         depths[i] = group->points[i].depth;
     }
-    Candidates candidates = {positions, depths, block_count,
-                             (float)(MIN_SPACING * site->hull->size + 4 * HULL_SMALLEST)};
+    Candidates candidates = {positions, depths, block_count, spacing_for(site->hull)};
     Choice choice = {normal_at(group->points), &candidates, 0, depths[0], false};
     group->other_count = pick_contacts(&choice, position_of(group->points), group->others);
 }

@@ -32,15 +32,12 @@ static inline void measure_depths(const Hull *hull, NativeVec3 down, const Candi
                             lanes3_dot(along, lanes3_load(&hull->vertex_blocks[last]))));
 }
 
-static inline float spacing_on_plane(const Hull *hull) { return (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST); }
-
 /* Here the level is relative to the hull's centre. The deepest vertex is first. */
 ALWAYS_INLINE int pick_submerged_vertices(const Hull *hull, NativeVec3 down, double level, char *scratch,
                                           int picked[MAX_CONTACTS])
 {
     float surface = (float)max(level, -2 * hull->radius); /* stays inside the range of a float */
-    Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
-                             spacing_on_plane(hull)};
+    Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count), spacing_for(hull)};
     measure_depths(hull, down, &candidates);
     Maximum deepest = deepest_candidate(&candidates);
     picked[0] = index_of_max(deepest);

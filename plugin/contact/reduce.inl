@@ -12,6 +12,9 @@ typedef struct {
     float spacing;
 } Candidates;
 
+/* Against a partner with no radius of its own: a plane, or terrain. */
+static inline float spacing_for(const Hull *hull) { return (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST); }
+
 static inline NativeVec3 candidate_at(const Candidates *candidates, int index)
 {
     return v_of(block_get(&candidates->positions[block_of(index)], lane_of(index)));

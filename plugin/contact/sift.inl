@@ -49,7 +49,6 @@ static bool close_gaps(Pushes *pushes)
  * Returns whether it dropped any. */
 static bool drop_needless_pushes(const Site *site, Pushes *pushes)
 {
-
     const TerrainAxis *rivals[MAX_RIVALS];
     int rival_count = 0;
     int oldest = 0;

@@ -84,7 +84,7 @@ static Status collide_plane(Collider *collider, const Shape shapes[2], Demand de
         if (status != STATUS_OK) return status;
         const Hull *hull = hull_in(stored);
         bool all_are_vertices =
-            (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_on_plane(hull);
+            (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
         if (count > demand.limit || !all_are_vertices)
             return place_submerged_vertices(collider, shapes, hull, &under, contacts);
     }

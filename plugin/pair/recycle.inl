@@ -12,14 +12,19 @@ typedef struct {
     double total;
 } Motion;
 
+/* The most that a change of basis moves a unit vector. Two rotations an angle t apart differ by 8 sin^2(t / 2) in the
+ * sum of squares. */
+ALWAYS_INLINE double turn_of(const NativeVec3 c[3])
+{
+    return sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
+}
+
 ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
 {
     Motion motion;
     NativeVec3 shift = v_sub(b_in_a->position, v_load(memory->position));
     for (int i = 0; i < 3; i++) motion.change[i] = v_sub(b_in_a->basis[i], v_load_floats(memory->basis[i]));
-    const NativeVec3 *c = motion.change;
-    /* Two rotations an angle t apart differ by 8 sin^2(t / 2) in the sum of squares. */
-    motion.turn = sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2])))) * b->lever;
+    motion.turn = turn_of(motion.change) * b->lever;
     motion.rise = v_dot(shift, v_load(memory->normal));
     motion.total = v_length(shift) + motion.turn;
     return motion;

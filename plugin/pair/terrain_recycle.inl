@@ -1,5 +1,6 @@
 /* Answers about a hull on terrain from the last real one, while the triangles near it are as they were. */
 #pragma once
+#include "pair/recycle.inl"
 #include "pair/terrain_search.inl"
 
 static inline uint64_t rotated_bits(uint64_t bits, int places) { return bits << places | bits >> (64 - places); }
@@ -32,10 +33,8 @@ ALWAYS_INLINE Travel travel_since(const TerrainMemory *memory, const Placement *
     NativeVec3 mean = v_add(v_combine(geom->basis, v_load(memory->mean)), geom->position);
     travel.shift = v_sub(mean, v_load(memory->position));
     for (int i = 0; i < 3; i++) travel.change[i] = v_sub(geom->basis[i], v_load_floats(memory->basis[i]));
-    const NativeVec3 *c = travel.change;
-    /* Two rotations an angle t apart differ by 8 sin^2(t / 2) in the sum of squares. The floats add their rounding. */
-    double turn = sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
-    travel.total = v_length(travel.shift) + (turn + 2 * FLOAT_ROUNDING) * memory->radius;
+    /* The remembered basis has been rounded to floats. */
+    travel.total = v_length(travel.shift) + (turn_of(travel.change) + 2 * FLOAT_ROUNDING) * memory->radius;
     return travel;
 }
 

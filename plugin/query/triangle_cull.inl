@@ -6,11 +6,6 @@
 #pragma once
 #include "query/triangle.inl"
 
-ALWAYS_INLINE Lanes3 lanes3_scaled(Lanes3 a, Lanes s)
-{
-    return (Lanes3){lanes_mul(a.x, s), lanes_mul(a.y, s), lanes_mul(a.z, s)};
-}
-
 ALWAYS_INLINE Lanes sum_of_sizes(Lanes3 a)
 {
     return lanes_add(lanes_add(lanes_abs(a.x), lanes_abs(a.y)), lanes_abs(a.z));

@@ -142,7 +142,6 @@ static Status scan(const Terrain *terrain, const Region *region, IndexList *foun
 
 Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena)
 {
-
     const Trimesh *mesh = &terrain->mesh;
     *near = (Triangles){0};
     IndexList found = {NULL, 0, 0};

@@ -197,10 +197,12 @@ ALWAYS_INLINE Lanes3 lanes3_sub(Lanes3 a, Lanes3 b)
     return (Lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)};
 }
 
-ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s)
+ALWAYS_INLINE Lanes3 lanes3_scaled(Lanes3 a, Lanes s)
 {
-    return lanes3_add(a, (Lanes3){lanes_mul(b.x, s), lanes_mul(b.y, s), lanes_mul(b.z, s)});
+    return (Lanes3){lanes_mul(a.x, s), lanes_mul(a.y, s), lanes_mul(a.z, s)};
 }
+
+ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s) { return lanes3_add(a, lanes3_scaled(b, s)); }
 
 /* s * a + t * b */
 ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)
