@@ -50,7 +50,7 @@ if(ODESAT_ON_X86_64)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.
-odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/stats.c
+odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/repair.c ode/stats.c
                       ode/terrain.c ode/threads.c)
 # Packing the pointers of a shape into vectors only lengthens their way to the kernel.
 target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)
