@@ -89,6 +89,14 @@ Convex convex_of(Cloud cloud, Vec3 position)
 
 Convex cube_at(double x, double y, double z) { return convex_of(cloud_named("cube", NULL), (Vec3){x, y, z}); }
 
+void place(dGeomID geom, Pose pose)
+{
+    const Vec3 *r = pose.rotation.row;
+    dGeomSetRotation(geom, (dMatrix3){(dReal)r[0].x, (dReal)r[0].y, (dReal)r[0].z, 0, (dReal)r[1].x, (dReal)r[1].y,
+                                      (dReal)r[1].z, 0, (dReal)r[2].x, (dReal)r[2].y, (dReal)r[2].z, 0});
+    dGeomSetPosition(geom, (dReal)pose.position.x, (dReal)pose.position.y, (dReal)pose.position.z);
+}
+
 Answer collide(dGeomID first, dGeomID second)
 {
     dContactGeom contacts[4];

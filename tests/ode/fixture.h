@@ -25,6 +25,8 @@ Convex convex_of(Cloud cloud, Vec3 position);
 Convex cube_at(double x, double y, double z);
 void set_points(dGeomID geom, const dReal *points, unsigned count);
 
+void place(dGeomID geom, Pose pose);
+
 /* With a limit of four. */
 Answer collide(dGeomID first, dGeomID second);
 

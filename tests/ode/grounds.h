@@ -1,0 +1,36 @@
+/* A grid as one of ODE's trimeshes or heightfields. */
+#ifndef ODESAT_TESTS_GROUNDS_H
+#define ODESAT_TESTS_GROUNDS_H
+
+#include "fixture.h"
+#include "oracle/triangles.h"
+
+enum { CELLS = 12, SIDE = CELLS + 1, VERTICES = SIDE * SIDE, TRIANGLES = 2 * CELLS * CELLS };
+
+typedef union {
+    uint16_t narrow[TRIANGLES * 5];
+    uint32_t wide[TRIANGLES * 5];
+} Indices;
+
+typedef union {
+    float single[VERTICES * 7];
+    double twice[VERTICES * 7];
+} Vertices;
+
+extern Ground ground;
+extern Indices indices;
+extern Vertices vertices;
+extern dGeomID terrain;
+extern dTriMeshDataID mesh_data;
+extern dHeightfieldDataID field_data;
+
+/* Its tests start with odesat installed and a level ground, which is not yet a geom. */
+TCase *ground_case(const char *name);
+
+void roughen(int salt);
+bool takes_any_stride(void);
+void write_vertices(bool single, int stride);
+void make_mesh(bool single, int stride, dSpaceID space);
+void make_field(bool wraps, bool placeable);
+
+#endif
