@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES,  &FLOORS,     &ROUNDS,  &RAYS,        &TERRAIN, &TERRAIN_SIZES,
-                                          &DISTANCE, &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {&QUERIES,  &FLOORS, &ROUNDS,     &RAYS,    &TERRAIN,     &TERRAIN_SIZES,
+                                          &DISTANCE, &CASTS,  &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 

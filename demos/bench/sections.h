@@ -19,7 +19,7 @@ typedef struct {
     void (*run)(const Request *request, Workload *work, const char *const labels[2], Table *table);
 } Section;
 
-extern const Section QUERIES, FLOORS, ROUNDS, RAYS, TERRAIN, TERRAIN_SIZES, DISTANCE, TECHNIQUES, SCALING, PREPARATION,
-    THREADS;
+extern const Section QUERIES, FLOORS, ROUNDS, RAYS, TERRAIN, TERRAIN_SIZES, DISTANCE, CASTS, TECHNIQUES, SCALING,
+    PREPARATION, THREADS;
 
 #endif

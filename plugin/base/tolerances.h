@@ -107,6 +107,15 @@
  * into contact meanwhile is missed, and is never deeper than that. */
 #define RECYCLED_SHARE 0.5
 
+/* ---- contacts across a gap ---- */
+
+/* A prism of so many sides lies within 3e-4 radii of its cylinder, which is inside the slack. */
+enum { PROXY_SIDES = 128 };
+/* In r: how far aside from its true partner the far end of a contact may lie. */
+#define MAX_ASIDE (0.25 * SLACK)
+/* In r. Parts of a terrain that are farther than the closest by more than this give no contact. */
+#define TERRAIN_RANGE 1.0
+
 /* ---- what rounding to floats can leave ---- */
 
 #define FLOAT_ROUNDING 1e-7
@@ -131,6 +140,8 @@
 #define MAX_RIM_SLOPE 1e7
 /* In a coordinate: the error in a box of ODE's tree, which adds up from level to level when the tree is refitted. */
 #define TREE_NOISE (40 * FLOAT_ROUNDING)
+/* A sine. A cast that grazes a facet at less than this is left to GJK, which works in doubles. */
+#define MIN_CLOSING_RATE 1e-3
 /* A ray closes in on a plane at no lower rate than this. */
 #define MIN_RAY_RATE 1e-12
 
@@ -140,6 +151,9 @@
 #define DOUBLE_ROUNDING 1e-13
 /* In radii: the way between two points that are closer than this has no direction to speak of. */
 #define MIN_OFFSET 1e-9
+
+/* In the cube of its size: a tetrahedron with less volume may be flat. */
+#define FLAT_SIMPLEX 1e-12
 
 /* A squared sine. Edges that are parallel to ten digits add nothing to their faces. */
 #define PARALLEL_SQUARED 1e-20

@@ -82,6 +82,8 @@ enum {
 #define LOPSIDED 0.4
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
+/* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */
+#define NARROW_GAP 0.1
 /* In radii of a hull: how far it may move over terrain before the triangles that were pruned are looked at again. */
 #define TERRAIN_LEEWAY 0.03
 

@@ -27,7 +27,8 @@ endfunction()
 
 # The geometry needs no ODE.
 odesat_plugin_objects(odesat_geometry base/arena.c pair/collider.c pair/table.c shape/box.c shape/finder.c shape/from_points.c
-                      shape/heightfield.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/quickhull.c shape/regions.c
+                      shape/heightfield.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/proxy.c
+                      shape/quickhull.c shape/regions.c
                       shape/retention.c shape/store.c shape/tables.c shape/trimesh.c shape/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
@@ -41,7 +42,7 @@ elseif(ODESAT_ON_AARCH64)
   list(APPEND ODESAT_BACKENDS neon)
 endif()
 foreach(backend ${ODESAT_BACKENDS})
-  odesat_plugin_objects(odesat_${backend} pair/backend.c)
+  odesat_plugin_objects(odesat_${backend} pair/backend.c pair/queries.c)
   target_compile_definitions(odesat_${backend} PRIVATE ODESAT_BACKEND=${backend} ODESAT_SIMD_HEADER="simd/${backend}.h")
   list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
 endforeach()
@@ -58,4 +59,4 @@ set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>
 set(ODESAT_CORE_LIBRARIES pthread m)
 
 # These do need ODE's headers.
-set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c)
+set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c ode/queries.c)

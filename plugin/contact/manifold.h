@@ -30,7 +30,8 @@ typedef struct {
     double position[4];
     double normal[4];
     double depth;
-    int32_t feature; /* which part of the second shape, if it has parts; or -1 */
+    int32_t feature;    /* which part of the second shape, if it has parts; or -1 */
+    bool is_on_terrain; /* and not on the hull's surface; set only for terrain */
 } ContactPoint;
 
 typedef struct {
@@ -44,7 +45,9 @@ typedef struct {
     float depth;
     float normal[3];  /* into the hull */
     int32_t triangle; /* its place among the near ones */
-    int32_t vertex;   /* of the hull, if the point is one; or -1 */
+    int32_t vertex;   /* of the hull, if the point is one; or one of the two below */
 } TerrainPoint;
+
+enum { ON_HULL = -1, ON_TERRAIN = -2 };
 
 #endif

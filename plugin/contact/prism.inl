@@ -106,7 +106,7 @@ static void add_point_between(const Site *site, const Prism *prism, int tail, in
     if (depth < 0) return;
     NativeVec3 from = vertex_of(site->hull, tail);
     NativeVec3 position = v_add_scaled(from, v_sub(vertex_of(site->hull, head), from), share);
-    add_point(site, points, position, prism->triangle->normal, depth, prism->triangle->slot, -1);
+    add_point(site, points, position, prism->triangle->normal, depth, prism->triangle->slot, ON_HULL);
 }
 
 /* Liang and Barsky's clipping, for an edge that is outside some side at one end, and no side at both. */
@@ -165,7 +165,7 @@ static void add_points_under_corners(const Site *site, const Prism *prism, Point
         double distance = span.to;
         if (span.from <= span.to && distance >= 0)
             add_point(site, points, v_add_scaled(triangle->corners[k], prism->down, distance), triangle->normal,
-                      distance * rate, triangle->slot, -1);
+                      distance * rate, triangle->slot, ON_HULL);
     }
 }
 

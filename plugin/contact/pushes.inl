@@ -42,7 +42,8 @@ static double depth_to_underside(const Site *site, const TerrainAxis *axis, Nati
 static void add_point_if_deep(const Site *site, const Push *push, NativeVec3 point, PointList *points)
 {
     double depth = depth_to_underside(site, &push->axis, point);
-    if (depth > 16 * site->noise) add_point(site, points, point, push->axis.normal, depth, push->triangle->slot, -1);
+    if (depth > 16 * site->noise)
+        add_point(site, points, point, push->axis.normal, depth, push->triangle->slot, ON_TERRAIN);
 }
 
 /* Along the triangle's edge, to where the hull's edge passes it. */
@@ -66,7 +67,7 @@ static void add_edge_points(const Site *site, const Push *push, const Overlap *o
     NativeVec3 crossing = point_on_edge(triangle, edge, clamp(distance, span.from, span.to));
     bool is_on_edge = distance >= 0 && distance <= triangle->lengths[edge];
     add_point(site, points, crossing, axis->normal, is_on_edge ? axis->depth : depth_to_underside(site, axis, crossing),
-              triangle->slot, -1);
+              triangle->slot, ON_TERRAIN);
     add_point_if_deep(site, push, point_on_edge(triangle, edge, span.from), points);
     add_point_if_deep(site, push, point_on_edge(triangle, edge, span.to), points);
 }
@@ -78,7 +79,7 @@ static void add_corner_points(const Site *site, const Push *push, const Overlap 
     const TerrainAxis *axis = &push->axis;
     int out = axis->feature;
     int in = previous_corner(out);
-    add_point(site, points, triangle->corners[out], axis->normal, axis->depth, triangle->slot, -1);
+    add_point(site, points, triangle->corners[out], axis->normal, axis->depth, triangle->slot, ON_TERRAIN);
     if (v_dot(axis->normal, triangle->along[out]) > -LEVEL_SLOPE)
         add_point_if_deep(site, push, point_on_edge(triangle, out, overlap->spans[out].to), points);
     if (v_dot(axis->normal, triangle->along[in]) < LEVEL_SLOPE && (overlap->edges >> in & 1))
@@ -145,7 +146,7 @@ static void add_full_push(const Site *site, const Meeting *meeting, const Prism 
     Push *push = start_push(meeting->triangle, pushes);
     push_by_face(site, prism, submerged, push, points);
     if (points->count == push->first_point) /* the two only graze */
-        add_point(site, points, meeting->overlap.point, push->axis.normal, 0, meeting->triangle->slot, -1);
+        add_point(site, points, meeting->overlap.point, push->axis.normal, 0, meeting->triangle->slot, ON_TERRAIN);
     if (meeting->axis.kind != AXIS_OF_FACE && meeting->axis.depth < limit_set_by(site, &push->axis)) {
         push->axis = meeting->axis;
         push_by_feature(site, &meeting->overlap, push, points);

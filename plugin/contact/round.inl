@@ -276,13 +276,18 @@ NEVER_INLINE void gather_round_candidates(RoundPatch *patch, int own, bool is_ly
     else if (patch->support.cosine > NEARLY_FLAT && !patch->support.pointed) add_line_on_face(patch);
 }
 
+static inline Candidates candidates_in(const RoundPatch *patch)
+{
+    /* On a slanted capsule, the lowest line ends a little short of the deepest point. That end is no second contact. */
+    double spacing = spacing_of(patch->query) + 2 * fabs(patch->normal_in_round.z) * patch->round->sizes.ball_radius;
+    return (Candidates){patch->positions, patch->depths, blocks_for(patch->count), (float)spacing};
+}
+
 NEVER_INLINE void reduce_round_patch(RoundPatch *patch, double spare_gap, RoundContacts *contacts)
 {
     const Query *query = patch->query;
     RoundAxis *axis = patch->axis;
-    /* On a slanted capsule, the lowest line ends a little short of the deepest point. That end is no second contact. */
-    double spacing = spacing_of(query) + 2 * fabs(patch->normal_in_round.z) * patch->round->sizes.ball_radius;
-    Candidates candidates = {patch->positions, patch->depths, blocks_for(patch->count), (float)spacing};
+    Candidates candidates = candidates_in(patch);
     Maximum deepest = deepest_candidate(&candidates);
     NativeVec3 first = is_deep_enough(query, deepest.score, axis->depth)
                            ? candidate_at(&candidates, index_of_max(deepest))
@@ -297,22 +302,27 @@ NEVER_INLINE void reduce_round_patch(RoundPatch *patch, double spare_gap, RoundC
     contacts->count = count + 1;
 }
 
-/* The hull is the query's hull `own`. The axis must not show a gap, but it may afterwards. Spare points are within
- * `spare_gap` of contact. */
+/* The hull is the query's hull `own`. There are candidates only if the shape lies or stands. */
+ALWAYS_INLINE void open_round_patch(const Query *query, int own, const Round *round, RoundAxis *axis, RoundPatch *patch)
+{
+    patch->query = query;
+    patch->hull = query->hull[own];
+    patch->round = round;
+    patch->axis = axis;
+    patch->normal_in_round = into_round(round, axis->normal);
+    patch->count = 0;
+    double slant = fabs(patch->normal_in_round.z);
+    bool is_lying = slant * slant < 1 - NEARLY_FLAT * NEARLY_FLAT && round->sizes.half_length > 0;
+    if (is_lying || (slant > NEARLY_FLAT && round->sizes.disc_radius > 0))
+        gather_round_candidates(patch, own, is_lying);
+}
+
+/* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */
 ALWAYS_INLINE void build_round_manifold(const Query *query, int own, const Round *round, RoundAxis *axis,
                                         double spare_gap, RoundContacts *contacts)
 {
     RoundPatch patch;
-    patch.query = query;
-    patch.hull = query->hull[own];
-    patch.round = round;
-    patch.axis = axis;
-    patch.normal_in_round = into_round(round, axis->normal);
-    patch.count = 0;
-    double slant = fabs(patch.normal_in_round.z);
-    bool is_lying = slant * slant < 1 - NEARLY_FLAT * NEARLY_FLAT && round->sizes.half_length > 0;
-    if (is_lying || (slant > NEARLY_FLAT && round->sizes.disc_radius > 0))
-        gather_round_candidates(&patch, own, is_lying);
+    open_round_patch(query, own, round, axis, &patch);
     contacts->count = 1;
     if (patch.count > 0) reduce_round_patch(&patch, spare_gap, contacts);
     else contacts->positions[0] = find_witness(&patch);

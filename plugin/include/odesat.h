@@ -47,6 +47,23 @@ ODESAT_API void odesat_close_ode(void);
 /* The version of the library in use. */
 ODESAT_API const char *odesat_version(void);
 
+/* ---- Distances and casts. These need no install, and never change what dCollide returns. ----
+ *
+ * Both serve any two of convex, box, sphere, capsule and cylinder, and a convex geom with a plane, a trimesh or a
+ * heightfield, in either order. Other pairs and bad input get -1, and a message the first time. As with dCollide, a
+ * geom does not meet itself or another on its body. */
+
+/* dCollide that also reports contacts across a gap of up to `max_separation`, which may be dInfinity. Such a contact's
+ * depth is minus the distance: `pos` is on g1, and pos + depth * normal is on g2. The first contact is the deepest or
+ * the closest, and faces that hover over each other give a patch. Returns the number of contacts. */
+ODESAT_API int odesat_collide(dGeomID g1, dGeomID g2, dReal max_separation, int flags, dContactGeom *contacts,
+                              int skip);
+
+/* Finds where g1 would first touch g2 if it moved by `translation` without turning. No geom is changed. Returns 1 with
+ * the point of touch, the normal into g1, and the distance travelled as the depth, which is 0 if they already overlap.
+ * Returns 0 if they never touch. */
+ODESAT_API int odesat_cast(dGeomID g1, dGeomID g2, const dReal translation[3], dContactGeom *hit);
+
 /* ---- Options, counters and messages. The manual lists the names. ---- */
 
 /* Sets an option, as ODESAT_<NAME> does but with priority over it. A null value undoes that. It takes

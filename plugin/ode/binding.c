@@ -64,7 +64,7 @@ static void give_back(Binding *binding, ShapeKind partner)
     binding->taken[partner] = false;
 }
 
-static bool can_read(const Binding *binding, ShapeKind partner)
+bool ods_can_read(const Binding *binding, ShapeKind partner)
 {
     const TerrainLayout *layout = &binding->layout.terrain;
     return partner == SHAPE_TRIMESH ? layout->has_trimeshes
@@ -80,7 +80,7 @@ static bool is_wanted(ShapeKind partner)
 static void follow_options(Binding *binding)
 {
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
-        bool wanted = binding->attached && is_wanted(partner) && can_read(binding, partner);
+        bool wanted = binding->attached && is_wanted(partner) && ods_can_read(binding, partner);
         if (wanted && !binding->taken[partner]) take(binding, partner);
         if (!wanted && binding->taken[partner]) give_back(binding, partner);
     }
@@ -117,13 +117,32 @@ static void announce(const Binding *binding, bool single)
                 ods_options_get("simd"), ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
 
+#define UNKNOWN_LAYOUT "this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)"
+
+bool ods_learn_layout(const OdeApi *ode)
+{
+    static Mutex lock = UNLOCKED_MUTEX;
+    bool single = ods_is_single(ode);
+    Binding *binding = &ods_bindings[single];
+    mutex_lock(&lock);
+    if (!binding->has_layout && ods_probe_layout(ode, single, &binding->layout)) {
+        binding->ode = *ode;
+        ods_options_refresh();
+        restart_threads();
+        binding->has_layout = true;
+    }
+    mutex_unlock(&lock);
+    if (!binding->has_layout) ods_say_once("no distances or casts: " UNKNOWN_LAYOUT);
+    return binding->has_layout;
+}
+
 bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS])
 {
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
     GeomLayout layout;
     if (!ods_probe_layout(ode, single, &layout)) {
-        ods_say("not installed: this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)");
+        ods_say("not installed: " UNKNOWN_LAYOUT);
         return false;
     }
     bool another = binding->attached && binding->ode.dGetConfiguration != ode->dGetConfiguration;
@@ -141,12 +160,13 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS
     binding->ode = *ode;
     binding->table = ode->dGetCollider ? NULL : ods_probe_table(ode);
     binding->functions = functions;
+    binding->has_layout = true;
     binding->attached = true;
     if (!several_copies) restart_threads();
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++)
         binding->taken[partner] = is_ours(binding, partner);
     follow_options(binding);
-    if (is_wanted(SHAPE_HEIGHTFIELD) && !can_read(binding, SHAPE_HEIGHTFIELD))
+    if (is_wanted(SHAPE_HEIGHTFIELD) && !ods_can_read(binding, SHAPE_HEIGHTFIELD))
         ods_say("warning: this ODE lays out its heightfields in an unknown way, so they stay with its own collider");
     if (ods_options()->verbose) announce(binding, single);
     return true;
@@ -175,7 +195,7 @@ void ods_note_close(bool was_last)
 DESTRUCTOR static void leave_process(void)
 {
     if (ods_process_is_exiting()) report_stats();
-    else if (is_attached()) ods_detach();
+    else if (ods_bindings[0].has_layout || ods_bindings[1].has_layout) ods_detach();
 }
 
 int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip)

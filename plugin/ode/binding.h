@@ -21,6 +21,7 @@
 typedef struct {
     GeomLayout layout;
     OdeApi ode;
+    atomic_bool has_layout; /* so geoms can be read, attached or not */
     bool attached;
     ColliderEntry *table;                /* may be null */
     ColliderFunction *const *functions;  /* ours, for each partner */
@@ -37,6 +38,11 @@ bool ods_is_single(const OdeApi *ode);
  * with a message, if this ODE cannot be read. */
 bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS]);
 void ods_detach(void);
+
+/* Makes geoms readable without taking over any collider. Any thread may call it. Fails as ods_attach does. */
+bool ods_learn_layout(const OdeApi *ode);
+
+bool ods_can_read(const Binding *binding, ShapeKind partner);
 
 /* Gives back the memory after a dCloseODE. If it is not known to have been the last, other threads keep their pairs. */
 void ods_note_close(bool was_last);

@@ -8,7 +8,6 @@
 
 #include <odesat.h>
 
-#define IS_SINGLE (sizeof(dReal) == sizeof(float))
 #define SAME_PLACE(theirs, ours) \
     (offsetof(dContactGeom, theirs) == (IS_SINGLE ? offsetof(SingleContact, ours) : offsetof(DoubleContact, ours)))
 _Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PLACE(g1, geoms) &&
@@ -47,6 +46,15 @@ bool ods_precision_matches(size_t callers_real, const char *refusal)
     return ods_is_single(&ode) == IS_SINGLE && callers_real == sizeof(dReal);
 }
 
+bool ods_learn_linked_layout(void)
+{
+    OdeApi ode = linked_ode();
+    if (ods_is_single(&ode) == IS_SINGLE) return ods_learn_layout(&ode);
+    ods_say_once("no distances or casts: odesat was built for %s precision, but this ODE uses %s",
+                 precision_name(IS_SINGLE), precision_name(!IS_SINGLE));
+    return false;
+}
+
 void odesat_start_inside_ode(void)
 {
     OdeApi ode = linked_ode();
@@ -68,7 +76,7 @@ static bool is_surely_closed(void)
 void odesat_close_ode(void)
 {
     (dCloseODE)();
-    if (ods_bindings[IS_SINGLE].attached) ods_note_close(is_surely_closed());
+    if (ods_bindings[IS_SINGLE].has_layout) ods_note_close(is_surely_closed());
 }
 
 int odesat_install_checked(size_t size_of_real)

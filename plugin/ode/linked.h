@@ -11,4 +11,9 @@ bool ods_precision_matches(size_t callers_real, const char *refusal);
 /* A patched ODE calls this as it sets up its colliders, when odesat_install cannot yet run. */
 void odesat_start_inside_ode(void);
 
+#define IS_SINGLE (sizeof(dReal) == sizeof(float))
+
+/* For a query that comes before any install. Fails with a message. */
+bool ods_learn_linked_layout(void);
+
 #endif

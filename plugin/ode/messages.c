@@ -7,6 +7,9 @@
 static void (*current_handler)(const char *message, void *user);
 static void *current_user;
 static atomic_uint warned;
+static _Atomic uint32_t said[256]; /* hashes of texts, from the front */
+
+enum { MAX_MESSAGE = 512 };
 
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user)
 {
@@ -14,18 +17,46 @@ void ods_set_message_handler(void (*handler)(const char *message, void *user), v
     current_user = user;
 }
 
-void ods_say(const char *format, ...)
+static void deliver(const char *message)
 {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     if (current_handler) current_handler(message, current_user);
     else (void)fprintf(stderr, "odesat: %s\n", message);
 }
 
-void ods_warn_once(Status status, bool has_fallback)
+void ods_say(const char *format, ...)
+{
+    char message[MAX_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    deliver(message);
+}
+
+static bool is_new(const char *message)
+{
+    uint32_t hash = 1;
+    for (const char *letter = message; *letter; letter++) hash = 31 * hash + (unsigned char)*letter;
+    hash |= 1u << 31;
+    for (size_t i = 0; i < sizeof said / sizeof *said; i++) {
+        uint32_t found = 0;
+        if (atomic_compare_exchange_strong(&said[i], &found, hash)) return true;
+        if (found == hash) break;
+    }
+    return false;
+}
+
+void ods_say_once(const char *format, ...)
+{
+    char message[MAX_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (is_new(message)) deliver(message);
+}
+
+const char *ods_reason_for(Status status)
 {
     static const char *const reasons[STATUS_KINDS] = {
         [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15",
@@ -37,10 +68,19 @@ void ods_warn_once(Status status, bool has_fallback)
         [STATUS_NO_MEMORY] = "a query ran out of memory",
         [STATUS_OVER_LIMIT] = "a hull is too large for ODESAT_MEMORY_LIMIT",
     };
+    return reasons[status];
+}
+
+void ods_warn_once(Status status, bool has_fallback)
+{
     unsigned bit = 1u << status;
-    if (reasons[status] && !(atomic_fetch_or(&warned, bit) & bit))
-        ods_say("warning: %s; %s", reasons[status],
+    if (ods_reason_for(status) && !(atomic_fetch_or(&warned, bit) & bit))
+        ods_say("warning: %s; %s", ods_reason_for(status),
                 has_fallback ? "the previous collider handles it" : "it gets no contacts");
 }
 
-void ods_forget_warnings(void) { atomic_store(&warned, 0); }
+void ods_forget_warnings(void)
+{
+    atomic_store(&warned, 0);
+    for (size_t i = 0; i < sizeof said / sizeof *said; i++) atomic_store(&said[i], 0);
+}

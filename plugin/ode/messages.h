@@ -8,6 +8,12 @@
 void ods_say(const char *format, ...) PRINTF_LIKE;
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
 
+/* Says each text only once. */
+void ods_say_once(const char *format, ...) PRINTF_LIKE;
+
+/* Null if the status is no fault. */
+const char *ods_reason_for(Status status);
+
 /* Explains a refused query, the first time that it happens for this reason. */
 void ods_warn_once(Status status, bool has_fallback);
 void ods_forget_warnings(void);

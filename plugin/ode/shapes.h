@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Shape shapes[2];
     PoseCopy poses[2];
-    double parameters[MAX_PARAMETERS];
+    double parameters[2][MAX_PARAMETERS];
     TerrainView terrain;
 } ShapePair;
 
@@ -57,7 +57,7 @@ ALWAYS_INLINE void read_shape(void *geom, bool single, ShapeKind kind, int index
     if (kind != SHAPE_PLANE) read_pose(geom, single, shape, &pair->poses[index]);
     if (kind == SHAPE_CONVEX) read_points(geom, single, &shape->points);
     else
-        shape->parameters = as_doubles(field(geom, layout->parameters[kind]), single, pair->parameters,
+        shape->parameters = as_doubles(field(geom, layout->parameters[kind]), single, pair->parameters[index],
                                        partner_of(kind).parameter_count, false);
 }
 

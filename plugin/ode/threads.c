@@ -2,6 +2,7 @@
 
 typedef struct Thread {
     Collider collider;
+    Collider *uncached; /* for distances and casts; null until the first */
     struct Thread *next;
     struct Thread **link;
 } Thread;
@@ -21,17 +22,27 @@ static ThreadKey ending;
 static bool have_key;
 static uint64_t carried[COUNTER_KINDS]; /* from ended threads, less what a reset has taken off */
 
+/* Distances and casts count only for what they do to the store and to memory. */
+static uint64_t count_of(const Thread *thread, Counter which)
+{
+    bool is_shared = which == COUNT_HULLS_BUILT || which == COUNT_HULLS_EVICTED || (int)which >= FIRST_GAUGE;
+    return counter_value(&thread->collider.counters, which) +
+           (is_shared && thread->uncached ? counter_value(&thread->uncached->counters, which) : 0);
+}
+
 static void unlist(Thread *thread)
 {
     *thread->link = thread->next;
     if (thread->next) thread->next->link = thread->link;
-    for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += counter_value(&thread->collider.counters, (Counter)i);
+    for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += count_of(thread, (Counter)i);
 }
 
 static void retire(Thread *thread)
 {
     ods_collider_close(&thread->collider);
+    if (thread->uncached) ods_collider_close(thread->uncached);
     unlist(thread);
+    free(thread->uncached);
     free(thread);
 }
 
@@ -56,6 +67,7 @@ static void after_fork_in_child(void)
     for (Thread *thread = threads; thread; thread = thread->next) {
         if (ods_thread_slot.era == ods_era && ods_thread_slot.collider == &thread->collider) continue;
         ods_store_remove_visitor(&store, &thread->collider.finder.visitor);
+        if (thread->uncached) ods_store_remove_visitor(&store, &thread->uncached->finder.visitor);
         unlist(thread);
     }
 }
@@ -114,6 +126,7 @@ Collider *ods_thread_start(void)
     /* Aligned, so that no two threads write to one cache line. */
     Thread *thread = aligned_alloc(CACHE_LINE, aligned_size(sizeof *thread));
     if (!thread) return NULL;
+    thread->uncached = NULL;
     if (!ods_collider_open(&thread->collider, &settings_in_force, ods_shared_store()) || !enlist(thread)) {
         ods_collider_close(&thread->collider);
         free(thread);
@@ -122,6 +135,24 @@ Collider *ods_thread_start(void)
     ods_thread_slot = (ThreadSlot){&thread->collider, ods_era};
     if (start_listener) start_listener();
     return &thread->collider;
+}
+
+Collider *ods_uncached_collider(void)
+{
+    Thread *thread = (Thread *)thread_collider();
+    if (!thread || LIKELY(thread->uncached)) return thread ? thread->uncached : NULL;
+    Settings settings = settings_in_force;
+    settings.cache = CACHE_OFF;
+    Collider *collider = aligned_alloc(CACHE_LINE, aligned_size(sizeof *collider));
+    if (collider && !ods_collider_open(collider, &settings, &store)) {
+        ods_collider_close(collider);
+        free(collider);
+        return NULL;
+    }
+    lock_threads();
+    thread->uncached = collider;
+    mutex_unlock(&lock);
+    return collider;
 }
 
 void ods_threads_release(const Settings *settings)
@@ -150,8 +181,7 @@ void ods_threads_listen(void (*listener)(void)) { start_listener = listener; }
 static uint64_t running_total(Counter which)
 {
     uint64_t total = 0;
-    for (const Thread *thread = threads; thread; thread = thread->next)
-        total += counter_value(&thread->collider.counters, which);
+    for (const Thread *thread = threads; thread; thread = thread->next) total += count_of(thread, which);
     return total;
 }
 

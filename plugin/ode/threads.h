@@ -25,6 +25,10 @@ ALWAYS_INLINE Collider *thread_collider(void)
     return slot->era == ods_era ? slot->collider : ods_thread_start();
 }
 
+/* A second collider of this thread's, which remembers no pairs. What it is asked cannot change what the first answers.
+ * Null if memory is short. */
+Collider *ods_uncached_collider(void);
+
 /* Frees every thread's collider and the stored hulls. New colliders take these settings. No query may be running. */
 void ods_threads_release(const Settings *settings);
 

@@ -1,6 +1,8 @@
 /* The build compiles this file once for each instruction set. */
 #include "pair/kernel.inl"
 
-#define DEFINE_BACKEND(name) const Backend ods_backend_##name = KERNEL_NAMED(#name)
+#define DEFINE_BACKEND(name) \
+    extern const QueryKernel ods_queries_##name; \
+    const Backend ods_backend_##name = KERNEL_NAMED(#name, &ods_queries_##name)
 #define EXPAND_BACKEND(name) DEFINE_BACKEND(name)
 EXPAND_BACKEND(ODESAT_BACKEND);

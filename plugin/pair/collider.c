@@ -70,6 +70,7 @@ void ods_collider_close(Collider *collider)
     ods_table_close(&collider->pairs);
     ods_table_close(&collider->terrain_pairs);
     ods_box_close(&collider->box);
+    free(collider->proxy);
     free_scratch(collider);
 }
 

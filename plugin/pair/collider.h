@@ -18,10 +18,21 @@ typedef struct {
 /* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
 typedef Status CollideFunction(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts);
 
+/* Questions that dCollide cannot ask. They need a collider whose cache is off. The first shape is convex, or else both
+ * are solids, and then it is a box if either is. */
+typedef struct {
+    /* Also gives contacts across a gap of up to `max_gap`. Those lie on the first shape, and have negative depths. */
+    Status (*measure)(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts);
+    /* Moves the first shape along a unit vector, for up to `length`. If it touches, the one contact has the distance
+     * as its depth. */
+    Status (*cast)(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts);
+} QueryKernel;
+
 /* The kernel, compiled for one instruction set. */
 typedef struct {
     const char *name;
     CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
+    const QueryKernel *queries;
 } Backend;
 
 typedef struct {
@@ -47,6 +58,7 @@ struct Collider {
     uint64_t queries_at_tidy;
     Hull round_bounds;       /* of the round shape in hand; all but its radii stays zero */
     PairTable terrain_pairs; /* not open until a hull touches terrain */
+    Vec3 *proxy;             /* null, or room for the points of one: see shape/proxy.h */
     bool met_bad_terrain;    /* for the caller to report, and to clear */
 };
 
@@ -80,14 +92,19 @@ static inline Status count_answer(Collider *collider, Counter stage)
     return STATUS_OK;
 }
 
+static inline void end_query(Collider *collider)
+{
+    end_finding(&collider->finder);
+    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->finder.has_built) ods_collider_tidy(collider);
+}
+
 /* One query. The first shape is convex. Contacts are in the world's frame, and their normals point into it. */
 ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     contacts->count = 0;
     Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, demand, contacts);
     contacts->count = contacts->count < demand.limit ? contacts->count : demand.limit;
-    end_finding(&collider->finder);
-    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->finder.has_built) ods_collider_tidy(collider);
+    end_query(collider);
     return status;
 }
 

@@ -8,7 +8,7 @@
 #include "pair/terrain.inl"
 
 #define KERNEL_ENTRY(KIND, name, ...) collide_##name,
-#define KERNEL_NAMED(text) \
+#define KERNEL_NAMED(text, queries) \
     { \
-        text, { EACH_PARTNER(KERNEL_ENTRY) } \
+        text, {EACH_PARTNER(KERNEL_ENTRY)}, queries \
     }

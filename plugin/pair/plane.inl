@@ -6,12 +6,6 @@
 #include "contact/plane.inl"
 #include "pair/poses.inl"
 
-/* The plane in the geom's frame. */
-typedef struct {
-    NativeVec3 down;
-    double level;
-} HalfSpace;
-
 static inline void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
                                      Contacts *contacts)
 {
@@ -62,15 +56,9 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
 
 static Status collide_plane(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
-    const double *plane = shapes[1].parameters;
-    NativeVec3 rows[3];
-    NativeVec3 columns[3];
-    load_rows(&shapes[0], rows);
-    v_transpose(rows, columns);
-    HalfSpace under = {v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
-                       v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3]};
+    HalfSpace under;
     if (is_empty(shapes[0].points)) return STATUS_EMPTY;
-    if (!isfinite(under.level) || !is_unit(under.down) || !is_rotation(rows, columns)) return STATUS_BAD_POSE;
+    if (!view_half_space(shapes, &under)) return STATUS_BAD_POSE;
 
     Vec3 copy[4];
     int list[MAX_CONTACTS + 1];

@@ -38,6 +38,13 @@ static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
                              v_sub(turned(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
 }
 
+ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
+{
+    NativeVec3 rows[3];
+    load_rows(shape, rows);
+    return v_combine(rows, direction);
+}
+
 /* Where the second geom stands, in the frame of the first one's hull. `rows` are the first geom's. */
 ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 rows[3], const Hull *hull)
 {
@@ -55,15 +62,35 @@ static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 trans
     return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
 }
 
+/* A plane in a geom's frame: the points that lie beyond `level` along `down` are under it. */
+typedef struct {
+    NativeVec3 down;
+    double level;
+} HalfSpace;
+
+/* The second shape in the first one's frame. Fails if the pose is bad. */
+ALWAYS_INLINE bool view_half_space(const Shape shapes[2], HalfSpace *under)
+{
+    const double *plane = shapes[1].parameters;
+    NativeVec3 rows[3];
+    NativeVec3 columns[3];
+    load_rows(&shapes[0], rows);
+    v_transpose(rows, columns);
+    *under = (HalfSpace){v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
+                         v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3]};
+    return isfinite(under->level) && is_unit(under->down) && is_rotation(rows, columns);
+}
+
 /* A nearly unit vector, times a sign. One Newton step takes out what a slightly stretched rotation has put in. */
 static inline NativeVec3 renormalized(NativeVec3 v, double sign)
 {
     return v_scaled(v, sign * (1.5 - 0.5 * v_dot(v, v)));
 }
 
-static inline NativeVec3 direction_of_ray(const Shape *ray)
+/* The geom's z axis, along which a ray, a capsule or a cylinder runs. */
+static inline NativeVec3 axis_of_shape(const Shape *shape)
 {
-    return v_of((Vec3){ray->rotation[2], ray->rotation[6], ray->rotation[10]});
+    return v_of((Vec3){shape->rotation[2], shape->rotation[6], shape->rotation[10]});
 }
 
 /* A unit vector in a geom's frame, times a sign. Fails if the geom's matrix stretches it. */

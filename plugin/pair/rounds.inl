@@ -15,6 +15,26 @@ ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const Round
     manifold->count = found->count;
 }
 
+ALWAYS_INLINE Round round_in_hull(const Pair *pair, int own)
+{
+    const Placement *placement = &pair->query.into[own];
+    return (Round){{placement->basis[0], placement->basis[1], placement->basis[2]}, placement->position, pair->round};
+}
+
+/* A normal out of the hull, as the normal out of A. */
+ALWAYS_INLINE NativeVec3 out_of_a(const Query *query, int own, NativeVec3 normal)
+{
+    return own == 0 ? normal : opposing(query, 1, normal);
+}
+
+ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *round, ShapeKind kind, RoundAxis *axis)
+{
+    Counter stage = COUNT_SEARCHES;
+    if (kind == SHAPE_CYLINDER) find_cylinder_axis(query->hull[own], round, query->tolerance, query->scratch, axis);
+    else stage = find_capsule_axis(query->hull[own], round, kind == SHAPE_SPHERE, query->counters, axis);
+    tally(query->counters, stage, 1);
+}
+
 ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, bool warm, Contacts *contacts)
 {
     const Query *query = &pair->query;
@@ -22,20 +42,15 @@ ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind
     Status status = begin_search(collider, pair, copies);
     if (status != STATUS_OK) return status;
     int own = pair->shape[0]->kind == kind;
-    const Placement *placement = &query->into[own];
-    const Round round = {
-        {placement->basis[0], placement->basis[1], placement->basis[2]}, placement->position, pair->round};
+    const Round round = round_in_hull(pair, own);
     RoundAxis axis;
-    Counter stage = COUNT_SEARCHES;
-    if (kind == SHAPE_CAPSULE) stage = find_capsule_axis(query->hull[own], &round, false, query->counters, &axis);
-    else find_cylinder_axis(query->hull[own], &round, query->tolerance, query->scratch, &axis);
-    tally(query->counters, stage, 1);
+    find_round_axis(query, own, &round, kind, &axis);
     if (axis.depth >= 0) {
         RoundContacts found;
         build_round_manifold(query, own, &round, &axis, spare_gap_for(collider, pair, warm, axis.depth), &found);
         store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
     }
-    return end_search(pair, own == 0 ? axis.normal : opposing(query, 1, axis.normal), axis.depth, contacts);
+    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts);
 }
 
 NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts)
@@ -50,12 +65,12 @@ NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, bool warm, i
     return search_round(collider, pair, SHAPE_CYLINDER, warm, contacts);
 }
 
-static Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+static inline Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, demand, contacts);
 }
 
-static Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+static inline Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, demand, contacts);
 }

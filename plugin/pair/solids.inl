@@ -157,7 +157,7 @@ NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2]
 static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
 {
     uint64_t bits[3] = {0, 0, 0};
-    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : 2) * sizeof *bits);
+    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : kind == SHAPE_SPHERE ? 1 : 2) * sizeof *bits);
     return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
 }
 

@@ -104,6 +104,7 @@ static void deliver_terrain_contacts(const Shape *convex, const TerrainQuery *qu
         set_contact(&contacts->points[i], v_add(v_combine(world.basis, position_of(point)), world.position),
                     v_unit(v_combine(world.basis, normal_at(point))), point->depth);
         contacts->points[i].feature = query->near.at[point->triangle].index;
+        contacts->points[i].is_on_terrain = point->vertex == ON_TERRAIN;
     }
     contacts->count = answer->count;
 }

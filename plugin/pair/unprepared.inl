@@ -11,20 +11,25 @@ typedef struct {
     Placement into[2];
     Convex shapes[2];
     double radii[2];    /* around each geom's origin */
-    double ball_radius; /* which GJK leaves out of a round shape */
+    double ball_radius; /* of the round shapes together, which GJK leaves out */
     Vec3 copies[2][4];
 } RawPair;
 
+ALWAYS_INLINE Status read_convex(const Shape *shape, int index, RawPair *pair)
+{
+    if (is_empty(shape->points)) return STATUS_EMPTY;
+    pair->shapes[index].kind = SUPPORT_OF_POINTS;
+    pair->shapes[index].points = with_four_points(shape->points, pair->copies[index]);
+    pair->radii[index] = radius_of_points(pair->shapes[index].points);
+    return islessequal(pair->radii[index], 2 * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
+}
+
 ALWAYS_INLINE Status read_solid(const Shape *shape, int index, RawPair *pair)
 {
+    if (shape->kind == SHAPE_CONVEX) return read_convex(shape, index, pair);
     Convex *convex = &pair->shapes[index];
     double *radius = &pair->radii[index];
-    if (shape->kind == SHAPE_CONVEX) {
-        if (is_empty(shape->points)) return STATUS_EMPTY;
-        convex->kind = SUPPORT_OF_POINTS;
-        convex->points = with_four_points(shape->points, pair->copies[index]);
-        *radius = radius_of_points(convex->points);
-    } else if (shape->kind == SHAPE_BOX) {
+    if (shape->kind == SHAPE_BOX) {
         convex->kind = SUPPORT_OF_BOX;
         convex->half_lengths = half_lengths_of(shape);
         *radius = length(convex->half_lengths);
@@ -32,7 +37,7 @@ ALWAYS_INLINE Status read_solid(const Shape *shape, int index, RawPair *pair)
         convex->kind = SUPPORT_OF_CORE;
         convex->round = (RoundSizes){0, 0, 0}; /* a ray is cut to size once it has been placed */
         if (shape->kind != SHAPE_RAY && !read_round_sizes(shape, shape->kind, &convex->round)) return STATUS_BAD_SIZE;
-        pair->ball_radius = convex->round.ball_radius;
+        pair->ball_radius += convex->round.ball_radius;
         *radius = bounding_radius_of(convex->round);
     }
     return islessequal(*radius, 2 * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;

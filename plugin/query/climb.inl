@@ -130,9 +130,9 @@ ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
     return is_highest(query->hull[own], vertex, -1, axis->normal[own]);
 }
 
-/* Climbs from the axis's features until the witness is inside its facet or the hulls prove apart.
- * Returns whether the axis that it ends on has the depth that it claims. */
-static bool climb(const Query *query, int steps, Axis *axis)
+/* Climbs from the axis's features until the witness is inside its facet, or the depth is below `enough`, or so many
+ * steps in a row have gained nothing. Returns whether the axis that it ends on has the depth that it claims. */
+ALWAYS_INLINE bool climb_until(const Query *query, int steps, double enough, int max_level_steps, Axis *axis)
 {
     double along[2] = {0, 0};
     double least = INFINITY;
@@ -142,10 +142,16 @@ static bool climb(const Query *query, int steps, Axis *axis)
         else if (!visit_edges(query, axis, &exit, along)) return false;
         level_steps = axis->depth < least ? 0 : level_steps + 1;
         least = min(axis->depth, least);
-        if ((axis->inset >= 0) | (axis->depth < 0) | (steps == 0) | (level_steps == MAX_LEVEL_STEPS)) break;
+        if ((axis->inset >= 0) | (axis->depth < enough) | (steps == 0) | (level_steps == max_level_steps)) break;
         turn(query, &exit, axis);
     }
     return axis->features.kind[0] == EDGE ? finish_edges(query, along, axis) : finish_face(query, axis);
+}
+
+/* It stops as soon as the hulls prove apart. */
+static bool climb(const Query *query, int steps, Axis *axis)
+{
+    return climb_until(query, steps, 0, MAX_LEVEL_STEPS, axis);
 }
 
 /* Whether no other direction is less deep. The facet holds a disc around the witness, which rules out

@@ -45,9 +45,18 @@ ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, 
     return v_of((Vec3){copysign(half.x, way.x), copysign(half.y, way.y), copysign(half.z, way.z)});
 }
 
+/* The point of the Minkowski difference B - A that lies farthest against a direction, and the point of A in it. */
+ALWAYS_INLINE NativeVec3 next_tip(const Convex shapes[2], const Placement into[2], NativeVec3 direction, double scale,
+                                  NativeVec3 *on_a)
+{
+    *on_a = support_of(&shapes[0], direction, scale);
+    NativeVec3 on_b = support_of(&shapes[1], v_neg(v_combine(into[1].basis, direction)), scale);
+    return v_add(v_combine(into[0].basis, on_b), v_sub(into[0].position, *on_a));
+}
+
 /* `into` takes each shape's frame to the other's, as in a Query. The result's normal must be set to a unit vector to
  * start from. With the normal of a call in nearly the same pose, one step usually shows the gap again. */
-static void run_gjk(const Convex shapes[2], const Placement into[2], GjkGoal goal, GjkResult *result)
+static void run_gjk(const Convex *shapes, const Placement *into, GjkGoal goal, GjkResult *result)
 {
     Simplex *simplex = &result->simplex;
     NativeVec3 direction = result->normal;
@@ -57,9 +66,8 @@ static void run_gjk(const Convex shapes[2], const Placement into[2], GjkGoal goa
     simplex->count = 0;
     result->gap = -INFINITY;
     for (result->steps = 1;; result->steps++) {
-        NativeVec3 on_a = support_of(&shapes[0], direction, scale);
-        NativeVec3 on_b = support_of(&shapes[1], v_neg(v_combine(into[1].basis, direction)), scale);
-        NativeVec3 tip = v_add(v_combine(into[0].basis, on_b), v_sub(into[0].position, on_a));
+        NativeVec3 on_a;
+        NativeVec3 tip = next_tip(shapes, into, direction, scale, &on_a);
         double gap = v_dot(tip, direction) * scale;
         if (gap > result->gap) {
             result->gap = gap;
@@ -76,6 +84,14 @@ static void run_gjk(const Convex shapes[2], const Placement into[2], GjkGoal goa
         if (distance <= goal.short_distance) return;
         scale = 1 / distance;
     }
+}
+
+/* The direction of the gap between two shapes that are apart. The widest gap gives the better one while they are
+ * close, but from afar it may lead past B by more than `max_aside`. */
+static inline NativeVec3 normal_of_gap(const GjkResult *result, double max_aside)
+{
+    NativeVec3 aside = v_add_scaled(result->nearest, result->normal, -v_dot(result->nearest, result->normal));
+    return v_dot(aside, aside) > max_aside * max_aside ? v_unit(result->nearest) : result->normal;
 }
 
 static inline void closest_to_core(const Hull *hull, const Round *round, GjkGoal goal, GjkResult *result)

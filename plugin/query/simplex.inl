@@ -5,6 +5,7 @@
  * simplex that hold it are tried. The tests use signed lengths, areas and volumes, which keep their meaning when it is
  * thin. */
 #pragma once
+#include "base/tolerances.h"
 #include "simd/vector.h"
 
 typedef struct {
@@ -64,6 +65,8 @@ ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, NativeVec3 
         rest -= weight;
     }
     Nearest best = {v_scaled(tip, 0), {0, 1}, 3};
+    double sides = v_dot(ways[0], ways[0]) + v_dot(ways[1], ways[1]) + v_dot(ways[2], ways[2]);
+    if (volume * volume <= FLAT_SIMPLEX * FLAT_SIMPLEX * sides * sides * sides) faces = 7; /* its signs are noise */
     if ((faces == 0) & (rest > 0)) return best;
     double least = INFINITY;
     for (faces = faces ? faces : 7; faces; faces &= faces - 1) {

@@ -1,4 +1,4 @@
-/* The triangles of a heightfield that lie near a hull. */
+/* The triangles of a heightfield that lie near a hull, or that a seeker wants. */
 #include "shape/terrain.h"
 #include "simd/blocks.h"
 
@@ -129,6 +129,30 @@ ALWAYS_INLINE Vec3 sample_of(const Window *window, ptrdiff_t column, ptrdiff_t r
     return (Vec3){window->x[column], window->heights[row * (window->columns + 1) + column], window->z[row]};
 }
 
+ALWAYS_INLINE Triangle triangle_of(const Window *window, ptrdiff_t column, ptrdiff_t row, ptrdiff_t is_second)
+{
+    return (Triangle){{sample_of(window, column + is_second, row), sample_of(window, column, row + 1),
+                       sample_of(window, column + 1, row + is_second)},
+                      -1};
+}
+
+/* Fills a window that has its arrays. Returns whether all heights are finite. */
+ALWAYS_INLINE bool read_window(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Window *window)
+{
+    const Heightfield *field = &terrain->field;
+    bool all_are_finite = true;
+    for (int i = 0; i <= window->columns; i++) {
+        window->x[i] = place_of(axes[0], cells[0].first + i);
+        window->stored_x[i] = stored_sample(field, axes[0], cells[0].first + i);
+    }
+    for (ptrdiff_t row = 0; row <= window->rows; row++) {
+        window->z[row] = place_of(axes[1], cells[1].first + row);
+        all_are_finite &= read_row(terrain, window, stored_sample(field, axes[1], cells[1].first + row),
+                                   window->heights + row * (window->columns + 1));
+    }
+    return all_are_finite;
+}
+
 /* There must be room for all. Returns how many it added. */
 static int add_triangles(const Window *window, const Region *region, double *squared_gaps, Triangle *restrict triangles)
 {
@@ -140,11 +164,7 @@ static int add_triangles(const Window *window, const Region *region, double *squ
     for (int row = 0; row < window->rows; row++)
         for (int first = 0; first < window->columns; first += 32)
             for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1) {
-                ptrdiff_t column = first + (lowest_bit(bits) >> 1);
-                ptrdiff_t is_second = lowest_bit(bits) & 1;
-                *next++ = (Triangle){{sample_of(window, column + is_second, row), sample_of(window, column, row + 1),
-                                      sample_of(window, column + 1, row + is_second)},
-                                     -1};
+                *next++ = triangle_of(window, first + (lowest_bit(bits) >> 1), row, lowest_bit(bits) & 1);
             }
     return (int)(next - triangles);
 }
@@ -179,16 +199,7 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
     double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
     near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
     if (arena->failed) return STATUS_NO_MEMORY;
-    for (int i = 0; i <= window.columns; i++) {
-        window.x[i] = place_of(x, across.first + i);
-        window.stored_x[i] = stored_sample(field, x, across.first + i);
-    }
-    for (ptrdiff_t row = 0; row <= window.rows; row++) {
-        window.z[row] = place_of(z, along.first + row);
-        near->met_bad_data |= !read_row(terrain, &window, stored_sample(field, z, along.first + row),
-                                        window.heights + row * (window.columns + 1));
-    }
-
+    near->met_bad_data = !read_window(terrain, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
     near->count = add_triangles(&window, region, squared_gaps, near->at);
     if (near->met_bad_data) drop_bad_triangles(near);
     return STATUS_OK;
@@ -213,4 +224,108 @@ bool ods_heightfield_covers(const Terrain *terrain, Vec3 point)
     double surface = corner + slope_x * fabs(point.x - place_of(x, column + is_second)) +
                      slope_z * fabs(point.z - place_of(z, row + is_second));
     return isless(point.y, surface) && islessequal(surface, HULL_LARGEST);
+}
+
+/* ---- branch and bound. The field has no tree, so blocks of cells are halved, and heights are read only at the end.
+ * ---- */
+
+/* A block has at most 2^54 cells along each side. The last limit keeps a long way over a field that wraps from taking
+ * more than about a second. */
+enum { LEAF_CELLS = 4, MAX_HALVINGS_OF_BLOCK = 2 * 54, MAX_WRAPPED_LEAVES = 1 << 22 };
+
+typedef struct {
+    CellRange cells[2]; /* along x and z */
+    double bound;
+} CellBlock;
+
+static double bound_of_cells(const GridAxis axes[2], const CellRange cells[2], double bottom, double top,
+                             const Seeker *seeker)
+{
+    Vec3 low = {place_of(axes[0], cells[0].first), bottom, place_of(axes[1], cells[1].first)};
+    Vec3 high = {place_of(axes[0], cells[0].first + cells[0].count), top,
+                 place_of(axes[1], cells[1].first + cells[1].count)};
+    return seeker->bound(seeker, low, high);
+}
+
+static void offer_cells(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Seeker *seeker)
+{
+    enum { SIDE = LEAF_CELLS + 1 };
+    double places[2][SIDE];
+    double heights[SIDE * SIDE];
+    int stored_x[SIDE];
+    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights};
+    seeker->met_bad_data |= !read_window(terrain, axes, cells, &window);
+    double bottom = HULL_LARGEST;
+    double top = -HULL_LARGEST;
+    for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++) {
+        bottom = clamp(heights[i], -HULL_LARGEST, bottom);
+        top = max(heights[i], top);
+    }
+    if (bound_of_cells(axes, cells, bottom, top, seeker) > seeker->limit) return;
+    for (int i = 0; i < 2 * window.columns * window.rows; i++) {
+        Triangle triangle = triangle_of(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
+        const Vec3 *corners = triangle.corners;
+        if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(seeker, &triangle))
+            seeker->offer(seeker, &triangle);
+    }
+}
+
+/* The more promising half comes second. */
+static void halve_block(const GridAxis axes[2], CellBlock block, const double heights[2], const Seeker *seeker,
+                        CellBlock halves[2])
+{
+    int longer = block.cells[1].count > block.cells[0].count;
+    CellRange whole = block.cells[longer];
+    CellBlock parts[2] = {block, block};
+    parts[0].cells[longer].count = whole.count / 2;
+    parts[1].cells[longer] = (CellRange){whole.first + whole.count / 2, whole.count - whole.count / 2};
+    for (int i = 0; i < 2; i++) parts[i].bound = bound_of_cells(axes, parts[i].cells, heights[0], heights[1], seeker);
+    int better = parts[1].bound < parts[0].bound;
+    halves[0] = parts[1 - better];
+    halves[1] = parts[better];
+}
+
+/* The lowest and the highest of a field that wraps. It pays once a search has read as many samples as one period has.
+ */
+static void measure_heights(const Terrain *terrain, double heights[2])
+{
+    heights[0] = HULL_LARGEST;
+    heights[1] = -HULL_LARGEST;
+    for (int z = 0; z < terrain->field.rows - 1; z++)
+        for (int x = 0; x < terrain->field.columns - 1; x++) {
+            double height = height_at(terrain, x, z);
+            if (!islessequal(fabs(height), HULL_LARGEST)) continue;
+            heights[0] = min(height, heights[0]);
+            heights[1] = max(height, heights[1]);
+        }
+}
+
+Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker)
+{
+    const Heightfield *field = &terrain->field;
+    if (!has_cells(field)) return STATUS_OK;
+    const GridAxis axes[2] = {axis_of(field->columns, field->width), axis_of(field->rows, field->depth)};
+    CellBlock stack[MAX_HALVINGS_OF_BLOCK + 2];
+    stack[0] = (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, -INFINITY};
+    if (field->wraps) {
+        stack[0].cells[0] = cells_between(field, axes[0], seeker->low.x - field->width, seeker->high.x + field->width);
+        stack[0].cells[1] = cells_between(field, axes[1], seeker->low.z - field->depth, seeker->high.z + field->depth);
+    }
+    int64_t leaves = 0;
+    double heights[2] = {-INFINITY, INFINITY};
+    for (int count = 1; count > 0;) {
+        CellBlock block = stack[--count];
+        if (block.bound > seeker->limit) continue;
+        if (block.cells[0].count > LEAF_CELLS || block.cells[1].count > LEAF_CELLS) {
+            halve_block(axes, block, heights, seeker, stack + count);
+            count += 2;
+            continue;
+        }
+        offer_cells(terrain, axes, block.cells, seeker);
+        if (!field->wraps) continue;
+        if (leaves++ == (int64_t)axes[0].cells * axes[1].cells / ((int64_t)LEAF_CELLS * LEAF_CELLS))
+            measure_heights(terrain, heights);
+        if (leaves == MAX_WRAPPED_LEAVES) return STATUS_TOO_MANY_TRIANGLES;
+    }
+    return STATUS_OK;
 }

@@ -79,6 +79,33 @@ enum { MAX_NEAR_TRIANGLES = 1 << 21 };
 Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
 Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
 
+/* A search for the best triangles of a whole terrain, by branch and bound. Lower scores are better. */
+typedef struct Seeker {
+    /* No triangle in the box scores less than this. A box over a heightfield can be endless along y. */
+    double (*bound)(const struct Seeker *seeker, Vec3 low, Vec3 high);
+    void (*offer)(struct Seeker *seeker, const Triangle *triangle);
+    double limit; /* a higher score is of no interest; an offer may lower it */
+    /* For a heightfield that wraps: the best triangles lie within one period of this box. */
+    Vec3 low, high;
+    bool met_bad_data;
+} Seeker;
+
+/* These offer at least the triangles that score within the limit, the more promising first. */
+Status ods_seek_in_trimesh(const Terrain *terrain, Seeker *seeker);
+Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker);
+
+static inline bool is_promising(const Seeker *seeker, const Triangle *triangle)
+{
+    const Vec3 *c = triangle->corners;
+#define OVER_CORNERS(pick) \
+    (Vec3) \
+    { \
+        pick(c[0].x, pick(c[1].x, c[2].x)), pick(c[0].y, pick(c[1].y, c[2].y)), pick(c[0].z, pick(c[1].z, c[2].z)) \
+    }
+    return seeker->bound(seeker, OVER_CORNERS(min), OVER_CORNERS(max)) <= seeker->limit;
+#undef OVER_CORNERS
+}
+
 /* Looks at every triangle. */
 bool ods_trimesh_is_finite(const Terrain *terrain);
 

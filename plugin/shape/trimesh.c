@@ -1,4 +1,4 @@
-/* The triangles of a mesh that lie near a hull, by a descent of ODE's own tree. */
+/* The triangles of a mesh that lie near a hull, or that a seeker wants, by a descent of ODE's own tree. */
 #include "shape/terrain.h"
 #include "simd/bounds.h"
 
@@ -161,4 +161,59 @@ Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangle
     near->at = triangles;
     near->count = count;
     return STATUS_OK;
+}
+
+/* ---- branch and bound ---- */
+
+static void offer_triangle(const Terrain *terrain, int32_t index, Seeker *seeker)
+{
+    Triangle triangle;
+    if (!read_triangle(terrain, index, &triangle)) seeker->met_bad_data = true;
+    else if (is_promising(seeker, &triangle) &&
+             (!terrain->mesh.filter || terrain->mesh.filter(terrain->context, &index, 1) > 0))
+        seeker->offer(seeker, &triangle);
+}
+
+typedef struct {
+    uintptr_t child;
+    double bound;
+} Branch;
+
+static Branch branch_to(uintptr_t child, const Seeker *seeker)
+{
+    if (child & 1) return (Branch){child, -INFINITY};
+    const TreeNode *node = (const TreeNode *)child;
+    Vec3 center = {node->center[0], node->center[1], node->center[2]};
+    Vec3 half = {node->extents[0], node->extents[1], node->extents[2]};
+    double noise = TREE_NOISE * (size_of_corner(center) + size_of_corner(half));
+    half = add(half, (Vec3){noise, noise, noise});
+    return (Branch){child, seeker->bound(seeker, sub(center, half), add(center, half))};
+}
+
+Status ods_seek_in_trimesh(const Terrain *terrain, Seeker *seeker)
+{
+    const Trimesh *mesh = &terrain->mesh;
+    for (int32_t i = 0; !mesh->tree && i < mesh->triangle_count; i++) offer_triangle(terrain, i, seeker);
+    if (!mesh->tree) return STATUS_OK;
+
+    Arena arena;
+    arena_open(&arena);
+    int capacity = FIRST_CAPACITY;
+    Branch *stack = arena_take(&arena, capacity, sizeof *stack);
+    stack[0] = branch_to((uintptr_t)mesh->tree, seeker);
+    for (int count = 1; count > 0 && stack;) {
+        Branch branch = stack[--count];
+        if (branch.child & 1) {
+            offer_triangle(terrain, (int32_t)(branch.child >> 1), seeker);
+        } else if (branch.bound <= seeker->limit) {
+            const uintptr_t *children = ((const TreeNode *)branch.child)->children;
+            const Branch pair[2] = {branch_to(children[0], seeker), branch_to(children[1], seeker)};
+            int better = pair[1].bound < pair[0].bound;
+            stack[count++] = pair[1 - better];
+            stack[count++] = pair[better];
+            if (count == capacity) stack = arena_enlarge(&arena, stack, count, capacity *= 4, sizeof *stack);
+        }
+    }
+    ods_arena_close(&arena);
+    return stack ? STATUS_OK : STATUS_NO_MEMORY;
 }

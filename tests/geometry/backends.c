@@ -1,6 +1,6 @@
 /* Every back end gives the same bits. */
+#include "support/figures.h"
 #include "support/suite.h"
-#include "support/terrain.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -40,6 +40,30 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
     return hash;
 }
 
+static uint64_t mix_in_queries(uint64_t hash, const Backend *backend, const Solid *solids, Random *random)
+{
+    static const ShapeKind kinds[] = {SHAPE_CONVEX, SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
+    Collider *collider = rig_open_uncached();
+    collider->settings.backend = backend;
+    for (int i = 0; i < 1000; i++) {
+        double numbers[2][16];
+        Figure figures[2];
+        Shape shapes[2];
+        for (int k = 0; k < 2; k++) {
+            int kind = k == 0 ? i % 5 : i % 5 + i / 5 % (5 - i % 5);
+            figures[k] = (Figure){
+                kinds[kind], {0.5, 1 + k, 1}, solids[(i + k * (i / 7)) % COUNT_OF(SHAPES)], random_pose(random, 1.5)};
+            shapes[k] = shape_of_figure(&figures[k], numbers[k]);
+        }
+        const TerrainContacts found[2] = {rig_measure(collider, shapes, INFINITY, 4),
+                                          rig_cast(collider, shapes, neg(figures[0].pose.position))};
+        ck_assert(found[0].count > 0 && found[1].count >= 0);
+        for (int k = 0; k < 2; k++) hash = mix_bytes(hash, found[k].at, (size_t)found[k].count * sizeof *found[k].at);
+    }
+    rig_close(collider);
+    return hash;
+}
+
 static uint64_t hash_of_workload(const Backend *backend)
 {
     Random random = {7};
@@ -70,6 +94,7 @@ static uint64_t hash_of_workload(const Backend *backend)
     for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
     hash = mix_in_terrain(hash, collider, solids, &random);
+    hash = mix_in_queries(hash, backend, solids, &random);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
     return hash;

@@ -7,7 +7,7 @@ static _Thread_local Techniques techniques;
 
 static Status collide_with_techniques(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
-    static const Backend plain = KERNEL_NAMED("");
+    static const Backend plain = KERNEL_NAMED("", NULL);
     techniques = ((const InstrumentedKernel *)collider->settings.backend)->techniques;
     return plain.collide[shapes[1].kind](collider, shapes, demand, contacts);
 }
@@ -34,5 +34,5 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
 }
 
 #define WITH_TECHNIQUES(...) collide_with_techniques,
-const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", {EACH_PARTNER(WITH_TECHNIQUES)}},
+const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", {EACH_PARTNER(WITH_TECHNIQUES)}, NULL},
                                               .search = search};

@@ -1,0 +1,68 @@
+/* The section on odesat_collide and odesat_cast. Stock has neither, so its dCollide in `touch` is the measure. */
+#include "bench/sections.h"
+
+static void run_distances(const Timed *timed, const Workload *work, int set)
+{
+    (void)set;
+    dContactGeom contacts[4];
+    for (int i = 0; i < work->pairs; i++)
+        odesat_collide(work->geoms[i][0], work->geoms[i][1], dInfinity, *(const int *)timed->data, contacts,
+                       sizeof *contacts);
+}
+
+/* Toward the other geom's origin, or down onto terrain. */
+static void run_casts(const Timed *timed, const Workload *work, int set)
+{
+    (void)timed;
+    dContactGeom hit;
+    for (int i = 0; i < work->pairs; i++) {
+        const Pose *pair = work->poses[set * work->pairs + i];
+        Vec3 move = work->terrain.geom ? (Vec3){0, -4 * work->radius, 0} : sub(pair[1].position, pair[0].position);
+        odesat_cast(work->geoms[i][0], work->geoms[i][1], (dReal[]){(dReal)move.x, (dReal)move.y, (dReal)move.z}, &hit);
+    }
+}
+
+static void move_apart(Workload *work)
+{
+    for (int i = 0; i < SETS * work->pairs; i++) {
+        Pose *pair = work->poses[i];
+        Vec3 away = work->terrain.geom ? (Vec3){0, 1, 0} : unit(sub(pair[0].position, pair[1].position));
+        pair[0].position = add_scaled(pair[0].position, away, 2 * work->radius);
+    }
+}
+
+static void run_section(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    static int limits[2] = {1, 4};
+    double values[7];
+    Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT), timed_collider(ODESAT)};
+    workload_pose(work, TOUCH);
+    measure(work, entries, 1, request->rounds, values);
+
+    for (int i = 0; i < 2; i++) entries[1 + i].run = run_distances, entries[1 + i].data = &limits[i];
+    workload_pose(work, NEAR);
+    measure(work, entries + 1, 2, request->rounds, values + 1);
+    entries[2].run = run_casts;
+    move_apart(work);
+    measure(work, entries + 1, 2, request->rounds, values + 3);
+    values[5] = values[2] / values[0];
+    values[6] = values[4] / values[0];
+    table_row(table, labels, values);
+}
+
+const Section CASTS = {"casts",
+                       "nanoseconds a distance across 1% of a radius (one contact, or a patch), a distance across two "
+                       "radii, and a cast from there",
+                       "cube,complex,cylinder,ball256,complex-box,complex-capsule,complex-drum,complex-trimesh,"
+                       "complex-heightfield",
+                       NULL,
+                       (const Column[]){{"shape", "shape", LABEL},
+                                        {"stock_touch_ns", "stock touch", 0},
+                                        {"distance_ns", "distance", 0},
+                                        {"patch_ns", "patch", 0},
+                                        {"far_ns", "far", 0},
+                                        {"cast_ns", "cast", 0},
+                                        {"patch_share", "patch/stock", 2},
+                                        {"cast_share", "cast/stock", 2},
+                                        {0}},
+                       run_section};

@@ -1,0 +1,12 @@
+/* odesat_collide and odesat_cast, with their answers in the judges' form. */
+#ifndef ODESAT_TESTS_ASKING_H
+#define ODESAT_TESTS_ASKING_H
+
+#include "fixture.h"
+#include "support/figures.h"
+
+/* A contact's triangle is the side that belongs to a trimesh. */
+TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int limit);
+TerrainContacts ask_cast(dGeomID first, dGeomID second, Vec3 move);
+
+#endif
