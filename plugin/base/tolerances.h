@@ -39,6 +39,11 @@
 /* A box has exact faces at any thickness, and only needs its edges to have a length. */
 #define MIN_BOX_THICKNESS 1e-12
 
+/* In radii. A hull is searched as a box if no vertex is farther from that box's corner than the first, and no half
+ * length is under the second. A thinner one's narrow faces could then be tilted by more than a patch allows. */
+#define CUBOID_FUZZ (0.2 * HULL_FUZZ)
+#define MIN_CUBOID_THICKNESS (CUBOID_FUZZ / PATCH_ANGLE)
+
 /* ---- shares of the slack ---- */
 
 /* In r. A recycled answer errs by up to twice the motion. */

@@ -104,17 +104,35 @@ ALWAYS_INLINE void turn(const Query *query, const Exit *exit, Axis *axis)
     else set_features(&axis->features, exit->own, FACE, exit->face, exit->vertex);
 }
 
-/* Both of these return whether the axis has the depth that it claims. */
-ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis *axis)
+ALWAYS_INLINE void set_edge_witnesses(const Query *query, const double along[2], Axis *axis)
 {
-    bool confirmed = true;
     for (int own = 0; own < 2; own++) {
         const Hull *hull = query->hull[own];
         const HalfEdge *ends = hull->edges[axis->features.index[own]].half;
         NativeVec3 start = vertex_of(hull, ends[0].vertex);
         NativeVec3 way = v_sub(vertex_of(hull, ends[1].vertex), start);
         axis->witness[1 - own] = point_into(query, 1 - own, v_add_scaled(start, way, max(min(along[own], 1), 0)));
-        confirmed &= is_highest(hull, ends[0].vertex, axis->features.index[own], axis->normal[own]);
+    }
+}
+
+/* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
+ALWAYS_INLINE void set_face_witness(const Query *query, Axis *axis)
+{
+    int own = axis->features.kind[0] == FACE; /* the hull that has the vertex */
+    NativeVec3 vertex = vertex_of(query->hull[own], axis->features.index[own]);
+    axis->witness[own] =
+        axis->inset > 0 ? v_add_scaled(vertex, axis->normal[own], -axis->depth) : query->into[own].position;
+}
+
+/* Both of these return whether the axis has the depth that it claims. */
+ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis *axis)
+{
+    bool confirmed = true;
+    set_edge_witnesses(query, along, axis);
+    for (int own = 0; own < 2; own++) {
+        int edge = axis->features.index[own];
+        confirmed &=
+            is_highest(query->hull[own], query->hull[own]->edges[edge].half[0].vertex, edge, axis->normal[own]);
     }
     return confirmed;
 }
@@ -122,12 +140,8 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
 ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
 {
     int own = axis->features.kind[0] == FACE;
-    int vertex = axis->features.index[own]; /* of the hull that has the vertex */
-    /* Unless the vertex lies over the face, the face's hull has only its centre to offer. */
-    axis->witness[own] = axis->inset > 0
-                             ? v_add_scaled(vertex_of(query->hull[own], vertex), axis->normal[own], -axis->depth)
-                             : query->into[own].position;
-    return is_highest(query->hull[own], vertex, -1, axis->normal[own]);
+    set_face_witness(query, axis);
+    return is_highest(query->hull[own], axis->features.index[own], -1, axis->normal[own]);
 }
 
 /* Climbs from the axis's features until the witness is inside its facet, or the depth is below `enough`, or so many

@@ -7,9 +7,10 @@
  *   5. Settle the winner in double precision.
  *
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
- * deep overlap go straight to them. */
+ * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl. */
 #pragma once
 #include "query/climb.inl"
+#include "query/cuboids.inl"
 #include "query/walk.inl"
 
 /* A's face that has B's centre highest above it; on a big hull, a face that points that way. */
@@ -136,14 +137,20 @@ static inline bool is_small_and_deep(const Query *query)
            a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
 }
 
+/* The centres are real points too, but they do not face each other. */
+ALWAYS_INLINE void leave_without_witness(const Query *query, Axis *axis)
+{
+    for (int own = 0; own < 2; own++) axis->witness[own] = query->into[own].position;
+    axis->inset = 0;
+}
+
 /* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
 NEVER_INLINE void direct_search(const Query *query, Axis *best)
 {
     count_search(query);
-    for (int own = 0; own < 2; own++) best->witness[own] = query->into[own].position;
+    leave_without_witness(query, best);
     best->features = (Features){0};
     best->depth = INFINITY;
-    best->inset = 0;
     if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MAX_VERTICES_TO_SWEEP) {
         const Maximum winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
         int own = winners[1].score > winners[0].score;
@@ -156,10 +163,45 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
     name_vertex(query, best);
 }
 
+/* Fails if the facet has another normal than the axis: a hull is a box only to within rounding, which can turn the
+ * direction between two nearly parallel edges. */
+ALWAYS_INLINE bool add_witness(const Query *query, Axis *axis)
+{
+    Axis facet;
+    Exit exit;
+    double along[2];
+    facet.features = axis->features;
+    if (facet.features.kind[0] != EDGE) {
+        visit_face(query, &facet, &exit);
+        set_face_witness(query, &facet);
+    } else if (visit_edges(query, &facet, &exit, along)) {
+        set_edge_witnesses(query, along, &facet);
+    } else {
+        return false;
+    }
+    NativeVec3 error = v_sub(facet.normal[0], axis->normal[0]);
+    for (int own = 0; own < 2; own++) axis->witness[own] = facet.witness[own];
+    axis->inset = facet.inset;
+    return v_dot(error, error) < HULL_FUZZ * HULL_FUZZ;
+}
+
+ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
+{
+    count_search(query);
+    tally(query->counters, COUNT_FACES_TESTED, 6);
+    tally(query->counters, COUNT_EDGE_PAIRS_TESTED, 9);
+    best_axis_of_cuboids(query, best);
+    if (best->depth < 0 || is_small_and_deep(query) || !add_witness(query, best)) leave_without_witness(query, best);
+}
+
 /* `last` is null, or the features of a call in nearly the same pose. */
 ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
 {
     ASSERT(query->hull[0]->size >= query->hull[1]->size);
+    if (query->hull[0]->cuboid && query->hull[1]->cuboid && !IS_SWITCHED_OFF(cuboids)) {
+        search_cuboids(query, best);
+        return;
+    }
     if (last && last->kind[0] == VERTEX && last->kind[1] == VERTEX) last = NULL;
     if (is_small_and_deep(query)) {
         direct_search(query, best);

@@ -1,5 +1,7 @@
 #include "shape/box.h"
 
+#include <string.h>
+
 enum { CORNERS = 8, FACES = 6, EDGES = 12, COLUMNS = 5 };
 
 Status ods_box_open(BoxView *view)
@@ -76,6 +78,7 @@ void ods_box_stretch(BoxView *view)
     stretch_row(hull->vertex_blocks->z, CORNERS, half.z);
     stretch_faces(hull, half);
     stretch_edges(hull, half);
+    memcpy(hull->cuboid->half, &half, sizeof half);
     hull->shortest_edge = 2 * min(half.x, min(half.y, half.z));
     hull->inner_radius = 0.5 * hull->shortest_edge - HULL_FUZZ * hull->radius;
     view->stretched_to = view->wanted;

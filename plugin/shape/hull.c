@@ -1,5 +1,6 @@
 /* A polyhedron to a lean prepared hull. */
 #include "shape/hull.h"
+#include "shape/cuboid.h"
 #include "shape/indexes.h"
 #include "shape/patches.h"
 #include "shape/validate.h"
@@ -10,6 +11,7 @@
 ALWAYS_INLINE void lay_out(Hull *hull, const Patches *patches, size_t room, Layout *layout)
 {
     place_array(layout, 1, room);
+    hull->cuboid = place_array(layout, may_be_cuboid(hull), sizeof *hull->cuboid);
     hull->planes = place_array(layout, blocks_for(hull->face_count), sizeof *hull->planes);
     hull->vertex_blocks = place_array(layout, blocks_for(hull->vertex_count), sizeof *hull->vertex_blocks);
     hull->vertices = place_array(layout, hull->vertex_count + 1, sizeof *hull->vertices);
@@ -199,6 +201,7 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     add_edges(hull, &shape);
     add_patches(hull, &patches);
+    if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
     if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);
     return STATUS_OK;

@@ -45,6 +45,17 @@ typedef struct {
     struct Polygon *polygons;   /* for each face, and then for each patch */
 } Tables;
 
+/* A hull that is a box, around its centre. A corner's number has a bit set for each axis along which it is negative. */
+typedef struct {
+    double axes[3][4];
+    double half[4];  /* of its length along each */
+    bool is_upright; /* the axes are the geom's */
+    /* At each corner: the edge that runs along each axis, the face that lies across each, and the vertex. */
+    uint8_t features[7][8];
+} Cuboid;
+
+enum { CUBOID_EDGE = 0, CUBOID_FACE = 3, CUBOID_VERTEX = 6 };
+
 typedef struct {
     Vec3 center;         /* of a large inscribed sphere, in the geom's frame */
     double radius;       /* bounding, around the centre */
@@ -57,6 +68,7 @@ typedef struct {
     int32_t edge_count;
     int32_t cube_map_size; /* cells along a side; zero unless the hull is big */
 
+    Cuboid *cuboid; /* null unless it is one */
     VecBlock *vertex_blocks;
     Vec3 *vertices; /* with room to load a fourth element */
     Face *faces;

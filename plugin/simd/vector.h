@@ -33,17 +33,23 @@ ALWAYS_INLINE NativeVec3 v_mul(NativeVec3 a, NativeVec3 b) { return a * b; }
 ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return -a; }
 ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return a * s; }
 
+ALWAYS_INLINE NativeVec3 v_div(NativeVec3 a, NativeVec3 b) { return a / b; }
+ALWAYS_INLINE NativeVec3 v_min(NativeVec3 a, NativeVec3 b) { return _mm256_min_pd(a, b); }
+ALWAYS_INLINE NativeVec3 v_abs(NativeVec3 a) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0), a); }
+ALWAYS_INLINE NativeVec3 v_splat(double a) { return _mm256_set1_pd(a); }
+ALWAYS_INLINE NativeVec3 v_yzx(NativeVec3 a) { return _mm256_permute4x64_pd(a, _MM_SHUFFLE(3, 0, 2, 1)); }
+ALWAYS_INLINE NativeVec3 v_zxy(NativeVec3 a) { return _mm256_permute4x64_pd(a, _MM_SHUFFLE(3, 1, 0, 2)); }
+
+/* A bit for each element of a that is at most b's. */
+ALWAYS_INLINE unsigned v_at_most(NativeVec3 a, NativeVec3 b)
+{
+    return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LE_OQ)) & 7;
+}
+
 ALWAYS_INLINE double v_sum(NativeVec3 a)
 {
     __m128d low = _mm256_castpd256_pd128(a);
     return _mm_cvtsd_f64(low + _mm_unpackhi_pd(low, low) + _mm256_extractf128_pd(a, 1));
-}
-
-ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b)
-{
-    enum { YZX = _MM_SHUFFLE(3, 0, 2, 1), ZXY = _MM_SHUFFLE(3, 1, 0, 2) };
-    return _mm256_permute4x64_pd(a, YZX) * _mm256_permute4x64_pd(b, ZXY) -
-           _mm256_permute4x64_pd(a, ZXY) * _mm256_permute4x64_pd(b, YZX);
 }
 
 ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
@@ -90,7 +96,21 @@ ALWAYS_INLINE NativeVec3 v_mul(NativeVec3 a, NativeVec3 b) { return (NativeVec3)
 ALWAYS_INLINE NativeVec3 v_neg(NativeVec3 a) { return v_of(neg(v_plain(a))); }
 ALWAYS_INLINE NativeVec3 v_scaled(NativeVec3 a, double s) { return v_of(scaled(v_plain(a), s)); }
 ALWAYS_INLINE double v_sum(NativeVec3 a) { return a.x + a.y + a.z; }
-ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b) { return v_of(cross(v_plain(a), v_plain(b))); }
+ALWAYS_INLINE NativeVec3 v_div(NativeVec3 a, NativeVec3 b) { return (NativeVec3){a.x / b.x, a.y / b.y, a.z / b.z}; }
+ALWAYS_INLINE NativeVec3 v_abs(NativeVec3 a) { return (NativeVec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
+ALWAYS_INLINE NativeVec3 v_splat(double a) { return (NativeVec3){a, a, a}; }
+ALWAYS_INLINE NativeVec3 v_yzx(NativeVec3 a) { return (NativeVec3){a.y, a.z, a.x}; }
+ALWAYS_INLINE NativeVec3 v_zxy(NativeVec3 a) { return (NativeVec3){a.z, a.x, a.y}; }
+
+ALWAYS_INLINE NativeVec3 v_min(NativeVec3 a, NativeVec3 b)
+{
+    return (NativeVec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+
+ALWAYS_INLINE unsigned v_at_most(NativeVec3 a, NativeVec3 b)
+{
+    return (unsigned)(a.x <= b.x) | (unsigned)(a.y <= b.y) << 1 | (unsigned)(a.z <= b.z) << 2;
+}
 
 ALWAYS_INLINE NativeVec3 v_combine(const NativeVec3 basis[3], NativeVec3 a)
 {
@@ -110,6 +130,13 @@ ALWAYS_INLINE double v_dot(NativeVec3 a, NativeVec3 b) { return v_sum(v_mul(a, b
 ALWAYS_INLINE double v_length(NativeVec3 a) { return sqrt(v_dot(a, a)); }
 ALWAYS_INLINE NativeVec3 v_add_scaled(NativeVec3 a, NativeVec3 b, double s) { return v_add(a, v_scaled(b, s)); }
 ALWAYS_INLINE NativeVec3 v_unit(NativeVec3 a) { return v_scaled(a, 1 / v_length(a)); }
+
+ALWAYS_INLINE NativeVec3 v_cross(NativeVec3 a, NativeVec3 b)
+{
+    return v_sub(v_mul(v_yzx(a), v_zxy(b)), v_mul(v_zxy(a), v_yzx(b)));
+}
+
+ALWAYS_INLINE double v_least(NativeVec3 a) { return v_plain(v_min(v_min(a, v_yzx(a)), v_zxy(a))).x; }
 
 /* v_combine for a vector in memory, from where its elements are spread for free. */
 ALWAYS_INLINE NativeVec3 v_combine_parts(const NativeVec3 basis[3], double x, double y, double z)
