@@ -19,6 +19,13 @@ ALWAYS_INLINE double turn_of(const NativeVec3 c[3])
     return sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
 }
 
+/* Whether the shift alone puts the last answer out of use. */
+ALWAYS_INLINE bool has_jumped(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
+{
+    NativeVec3 shift = v_sub(b_in_a->position, v_load(memory->position));
+    return v_dot(shift, shift) > b->size * b->size;
+}
+
 ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
 {
     Motion motion;

@@ -94,6 +94,7 @@ ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], PairRe
 {
     ShapeKind kind = shapes[1].kind;
     record->key = (PairKey){.geoms = {shapes[0].id, shapes[1].id}};
+    record->epoch = 0;
     record->memory.state = PAIR_APART; /* a pair that has touched always gets its hulls */
     record->memory.a_is_second = false;
     Status status = kind == SHAPE_CONVEX ? find_hulls(collider, shapes, SHAPE_CONVEX, record, pair)

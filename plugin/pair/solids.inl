@@ -109,7 +109,7 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
     PairMemory *memory = pair->memory;
     const Query *query = &pair->query;
     bool is_near = false;
-    if (memory->state >= PAIR_NEVER_TOUCHED) {
+    if (memory->state >= PAIR_NEVER_TOUCHED && !has_jumped(memory, &query->into[0], query->hull[1])) {
         Motion motion = motion_since(memory, &query->into[0], query->hull[1]);
         is_near = isless(motion.total, WARM_DISTANCE * query->hull[1]->size);
         if (memory->state != PAIR_TOUCHING) {
@@ -187,8 +187,7 @@ NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
         PairRecord *record = (PairRecord *)collider->pairs.records;
-        record->key.geoms[0] = shapes[0].id;
-        record->memory.state = PAIR_NEW;
+        lend_record(record, shapes[0].id);
         return record;
     }
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
@@ -198,12 +197,12 @@ NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 
 /* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
  * record has the geoms in the other order than the call. */
-ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
-                                Pair *pair)
+ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
+                                   Pair *pair)
 {
     int swapped = record->key.geoms[0] != shapes[0].id;
     StoredHull *stored[2] = {NULL, NULL};
-    begin_finding(&collider->finder);
+    record->epoch = 0;
     stored[0] = hinted_hull(&collider->finder, shapes[0].points);
     if (partner == SHAPE_CONVEX)
         stored[1] = is_same_array(shapes[0].points, shapes[1].points)
@@ -238,7 +237,45 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
         pair->query.hull[i] = hulls[i ^ larger];
     }
     pair->sign = 2 * larger - 1;
+    if (partner == SHAPE_CONVEX && !collider->finder.trusted) { /* trust goes by the array's address */
+        record->epoch = collider->finder.epoch;
+        for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[i];
+    }
     return STATUS_OK;
+}
+
+/* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
+ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], PairRecord *record, Pair *pair)
+{
+    if (record->epoch != finder->epoch) return false;
+    int larger = record->memory.a_is_second ^ (record->key.geoms[0] != shapes[0].id);
+    pair->shape[0] = &shapes[larger];
+    pair->shape[1] = &shapes[1 - larger];
+    if (!holds_points(record->hulls[0], pair->shape[0]->points, false)) return false;
+    if (record->hulls[0] != record->hulls[1] || !is_same_array(shapes[0].points, shapes[1].points)) {
+        if (!holds_points(record->hulls[1], pair->shape[1]->points, false)) return false;
+        note_use(&record->hulls[1]->usage, finder->now);
+    }
+    note_use(&record->hulls[0]->usage, finder->now);
+    for (int i = 0; i < 2; i++) pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
+    pair->memory = &record->memory;
+    pair->sign = 2 * larger - 1;
+    return true;
+}
+
+NEVER_INLINE Status look_up_two_hulls(Collider *collider, const Shape shapes[2], PairRecord *record, Pair *pair)
+{
+    return look_up_hulls(collider, shapes, SHAPE_CONVEX, record, pair);
+}
+
+ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
+                                Pair *pair)
+{
+    begin_finding(&collider->finder);
+    if (partner != SHAPE_CONVEX) return look_up_hulls(collider, shapes, partner, record, pair);
+    return LIKELY(recall_hulls(&collider->finder, shapes, record, pair))
+               ? STATUS_OK
+               : look_up_two_hulls(collider, shapes, record, pair);
 }
 
 ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,

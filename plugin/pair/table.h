@@ -27,8 +27,8 @@ typedef struct {
     double position[4];
     double normal[4];
     float basis[3][4];
-    Manifold manifold;
     Features features;
+    Manifold manifold; /* last, since the end of it is seldom used and may not be prefetched */
 } PairMemory;
 
 static inline bool has_touched(const PairMemory *memory) { return memory->state >= PAIR_APART; }
@@ -48,6 +48,10 @@ typedef struct {
 /* All records of a table have one type, which starts with a key. This is the one for two solids. */
 typedef struct {
     PairKey key;
+    /* For two convex geoms, a short way to their hulls: A's and B's as last found, in this epoch of the store. It is 0
+     * if there are none. Like any hint, they are compared with the geoms' points. */
+    uint64_t epoch;
+    struct StoredHull *hulls[2];
     PairMemory memory;
 } PairRecord;
 
@@ -75,6 +79,14 @@ void *ods_table_insert(PairTable *table, const void *a, const void *b);
 
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_table_age(PairTable *table, uint64_t queries);
+
+/* For a record that is in no table, and serves one query. */
+static inline void lend_record(PairRecord *record, const void *first_geom)
+{
+    record->key.geoms[0] = first_geom;
+    record->epoch = 0;
+    record->memory.state = PAIR_NEW;
+}
 
 static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)
 {

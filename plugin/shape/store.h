@@ -109,8 +109,10 @@ static inline uint64_t mix_bits(uint64_t hash, uint64_t word)
 /* `trusted` stands for the program's promise that the contents are the same. */
 ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool trusted)
 {
-    return stored->points.count == points.count && stored->points.single == points.single &&
-           (trusted || are_equal_bytes(stored->points.data, points.data, bytes_of_points(points)));
+    /* In one expression these become one load, which has to wait for the two stores that set them. */
+    if (stored->points.count != points.count) return false;
+    if (stored->points.single != points.single) return false;
+    return trusted || are_equal_bytes(stored->points.data, points.data, bytes_of_points(points));
 }
 
 #endif
