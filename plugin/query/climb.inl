@@ -4,6 +4,7 @@
  * lands beyond a boundary of the facet, the neighbour across that boundary is less deep, so step there. Every boundary
  * is an edge of one hull plus a vertex of the other, and the step turns the axis about that edge. */
 #pragma once
+#include "query/spines.inl"
 #include "query/support.inl"
 
 /* The boundary of a facet that the witness lies farthest beyond. */
@@ -169,19 +170,19 @@ static bool climb(const Query *query, int steps, Axis *axis)
 }
 
 /* Whether no other direction is less deep. The facet holds a disc around the witness, which rules out
- * a cone of half angle t around the axis, where tan(t / 2) = inset / depth. The inscribed spheres rule
- * out all but a cap around the line between the centres. The cone must cover the cap. */
-ALWAYS_INLINE bool is_proven(const Query *query, const Axis *axis)
+ * a cone of half angle t around the axis, where tan(t / 2) = inset / depth. The balls rule
+ * out all but a cap around the line between their centres. The cone must cover the cap. */
+ALWAYS_INLINE bool is_proven(const InnerBalls *balls, const Axis *axis)
 {
     double s = axis->depth;
     double w = axis->inset;
     double cos_t = s * s - w * w;
     double sin_t = 2 * s * w;
     double scale = s * s + w * w;
-    NativeVec3 between = query->into[0].position;
+    NativeVec3 between = balls->between;
     double along = v_dot(between, axis->normal[0]);
     double across = v_length(v_add_scaled(between, axis->normal[0], -along));
-    double room = query->hull[0]->inner_radius + query->hull[1]->inner_radius - s;
+    double room = balls->radii - s;
     bool holds_centre = along * sin_t >= across * cos_t;
     return (w > 0) & holds_centre & (along * cos_t + across * sin_t <= room * scale);
 }

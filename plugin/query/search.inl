@@ -13,15 +13,15 @@
 #include "query/cuboids.inl"
 #include "query/walk.inl"
 
-/* A's face that has B's centre highest above it; on a big hull, a face that points that way. */
-ALWAYS_INLINE int guess_face(const Query *query)
+/* A's face that has a point of B highest above it; on a big hull, a face that points that way. */
+ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
 {
     const Hull *hull = query->hull[0];
-    NativeVec3 center = query->into[0].position;
     if (hull->cube_map_size)
-        return face_of(hull->edges,
-                       hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(center))]]);
-    Lanes3 point = lanes3_of(center);
+        return face_of(
+            hull->edges,
+            hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(balls->between))]]);
+    Lanes3 point = lanes3_of(balls->of_b);
     const PlaneBlock *block = hull->planes;
     const PlaneBlock *end = block + blocks_for(hull->face_count);
     if (hull->face_count <= LANES) return lanes_argmax(height_over(block, point)).lane;
@@ -46,12 +46,12 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
 }
 
 /* A true facet: what the last features have become, or else a guess. */
-ALWAYS_INLINE void first_facet(const Query *query, const Features *last, Features *features)
+ALWAYS_INLINE void first_facet(const Query *query, const InnerBalls *balls, const Features *last, Features *features)
 {
     int own = last && last->kind[1] == FACE;
     int face;
     if (!last) {
-        face = guess_face(query);
+        face = guess_face(query, balls);
     } else if (last->kind[0] != EDGE) {
         face = last->index[own];
     } else if (straddles(query, last, 0) && straddles(query, last, 1)) {
@@ -156,7 +156,8 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
         int own = winners[1].score > winners[0].score;
         lead_with_face(query, own, index_of_max(winners[own]), -winners[own].score, best);
     } else {
-        scan_faces(query, 0, &(int32_t){guess_face(query)}, 1, best);
+        const InnerBalls spheres = inscribed_spheres(query);
+        scan_faces(query, 0, &(int32_t){guess_face(query, &spheres)}, 1, best);
         for (int own = 1; own >= 0; own--) search_faces(query, own, best);
     }
     search_edges(query, best);
@@ -207,12 +208,13 @@ ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *bes
         direct_search(query, best);
         return;
     }
-    first_facet(query, last, &best->features);
+    const InnerBalls balls = nearest_balls(query);
+    first_facet(query, &balls, last, &best->features);
     /* Enough to go half way round two prisms, and still in proportion to a culled search. */
     int steps = IS_SWITCHED_OFF(climb) ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
     if (!climb(query, steps, best)) {
-        measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query)]), best);
-    } else if (best->depth < 0 || (steps > 0 && is_proven(query, best))) {
+        measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query, &balls)]), best);
+    } else if (best->depth < 0 || (steps > 0 && is_proven(&balls, best))) {
         tally(query->counters, last ? COUNT_FEATURE_HITS : COUNT_CLIMBS, 1);
         return;
     }

@@ -57,7 +57,8 @@ NEVER_INLINE bool line_misses(const Query *query, NativeVec3 way, NativeVec3 clo
 ALWAYS_INLINE SlideOutcome slide_to_touch(Query *query, Slide *slide, Axis *axis)
 {
     if (!advance_to_guess(query, slide)) return SLIDE_MISSES;
-    first_facet(query, NULL, &axis->features);
+    const InnerBalls balls = nearest_balls(query);
+    first_facet(query, &balls, NULL, &axis->features);
     NativeVec3 last_normal = slide->way[0];
     double along[2] = {0, 0};
     int most = query->hull[0]->vertex_count + query->hull[1]->vertex_count;

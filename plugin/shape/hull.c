@@ -3,6 +3,7 @@
 #include "shape/cuboid.h"
 #include "shape/indexes.h"
 #include "shape/patches.h"
+#include "shape/spine.h"
 #include "shape/validate.h"
 #include "simd/lanes.h"
 
@@ -47,6 +48,9 @@ static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t ro
     lay_out(hull, patches, room, &(Layout){room_in(hull), 0});
     hull->tables = (Tables){0};
     hull->workspace = NULL;
+    hull->is_long = false;
+    hull->spine = (Vec3){0, 0, 0};
+    hull->spine_taper = 0;
     hull->bytes = layout.used;
     return hull;
 }
@@ -201,6 +205,7 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     add_edges(hull, &shape);
     add_patches(hull, &patches);
+    if (hull->radius > LANKY * hull->inner_radius) ods_add_spine(hull);
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
     if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);

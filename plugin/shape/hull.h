@@ -63,11 +63,15 @@ typedef struct {
     double lever;        /* a bound on both radii, around the centre: it turns an angle into motion */
     double inner_radius; /* inscribed, around the centre */
     double shortest_edge;
+    /* A long hull's spine runs from minus this to this, and is zero in any other. It has room for a fourth element. */
+    Vec3 spine;
+    double spine_taper; /* how much less than the inner radius a ball at either end has room for */
     int32_t vertex_count;
     int32_t face_count;
     int32_t edge_count;
     int32_t cube_map_size; /* cells along a side; zero unless the hull is big */
 
+    bool is_long;
     Cuboid *cuboid; /* null unless it is one */
     VecBlock *vertex_blocks;
     Vec3 *vertices; /* with room to load a fourth element */

@@ -12,6 +12,7 @@ typedef struct {
     bool no_climb;
     bool no_walk;
     bool no_cuboids;
+    bool no_spines;
 } Techniques;
 
 /* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
