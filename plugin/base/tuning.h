@@ -5,6 +5,8 @@
 enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
+    /* From this many corners on, a climb round a face goes by halves. */
+    MIN_RIM_CORNERS = 32,
     /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then
      * loses about 1e-3 of its radius. */
     MAX_OUTLINE_CORNERS = 64,
@@ -27,6 +29,13 @@ enum {
      * the second, the search starts with no climb. */
     MAX_VERTICES_TO_SWEEP = 24,
     MAX_VERTICES_NOT_TO_CLIMB = 80,
+    /* With more vertices than this in both hulls, a climb leaps once it has taken so many steps, by so many runs of
+       GJK. */
+    MAX_VERTICES_NOT_TO_LEAP = 400,
+    STEPS_BEFORE_LEAP = 10,
+    LEAP_ROUNDS = 2,
+    /* With more than this left of each block, on average, a look into the other hull's cube map pays. */
+    MANY_SURVIVORS = 2,
     /* GJK needs a few dozen at most. */
     MAX_GJK_STEPS = 200,
     /* A walk over Voronoi regions that takes longer is going in circles. Newton's method mostly needs three steps. */
@@ -80,6 +89,8 @@ enum {
 /* If a patch's first edge has less than this share as much area on one side as on the other, it may be an edge of the
  * patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
 #define LOPSIDED 0.4
+/* In inscribed radii of the smaller hull: how near to the best depth a leap tries to land. */
+#define LEAP_PRECISION 1e-3
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
 /* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */

@@ -6,6 +6,8 @@
 #pragma once
 #include "query/support.inl"
 
+#include <string.h>
+
 /* A ball inside the other hull. A direction stays only if the ball's centre is higher than `level`. */
 typedef struct {
     Lanes3 center;
@@ -83,6 +85,62 @@ ALWAYS_INLINE bool local_ball(const Query *query, int own, const Axis *best, Inn
     return radius > 0;
 }
 
+/* The same as cube_map_cell, in floats. Either may take the next cell at a boundary. */
+ALWAYS_INLINE Lanes cube_map_cells(int size, Lanes3 d)
+{
+    const Lanes whole = lanes_splat(0x1.8p23f); /* a sum with this has no fraction */
+    Lanes x_beats_y = lanes_at_least(lanes_abs(d.x), lanes_abs(d.y));
+    Lanes z_wins = lanes_above(lanes_abs(d.z), lanes_max(lanes_abs(d.x), lanes_abs(d.y)));
+#define BY_AXIS(x, y, z) lanes_select(z_wins, z, lanes_select(x_beats_y, x, y))
+    Lanes largest = BY_AXIS(d.x, d.y, d.z);
+    const Lanes across[2] = {BY_AXIS(d.y, d.z, d.x), BY_AXIS(d.z, d.x, d.y)};
+    Lanes cell = BY_AXIS(lanes_splat(0), lanes_splat(2), lanes_splat(4));
+#undef BY_AXIS
+    cell = lanes_add(cell, lanes_and(lanes_above(lanes_splat(0), largest), lanes_splat(1)));
+    Lanes scale = lanes_div(lanes_of(0.499 * size), lanes_add(lanes_abs(largest), lanes_splat(LANES_TINY)));
+    for (int i = 0; i < 2; i++) {
+        Lanes place = lanes_add(lanes_mul(scale, across[i]), lanes_of(0.5 * size - 0.5));
+        cell = lanes_add(lanes_mul(cell, lanes_of(size)), lanes_sub(lanes_add(place, whole), whole));
+    }
+    return cell;
+}
+
+/* Culls each entry by a point of its own: the vertex that the other hull's cube map has for its normal. Where the
+ * centres all but coincide, no one ball culls much, and this still leaves only a few. */
+NEVER_INLINE uint64_t cull_by_cube_map(const Query *query, int own, FeatureKind kind, const Axis *best, Batch batch,
+                                       uint64_t bits)
+{
+    const Hull *hull = query->hull[own];
+    const Hull *other = query->hull[1 - own];
+    FloatBasis there;
+    FloatBasis back;
+    float_basis(&there, query->into[1 - own].basis);
+    float_basis(&back, query->into[own].basis);
+    float cells[LANES][LANES];
+    VecBlock points[LANES];
+    for (int i = 0; i < batch.count; i++) {
+        const PlaneBlock *planes =
+            kind == FACE ? &hull->planes[batch.blocks[i]] : &hull->tables.arcs[batch.blocks[i]].mid;
+        Lanes3 inward = lanes3_scaled(lanes3_rotate(&there, lanes3_load(&planes->normal)), lanes_splat(-1));
+        lanes_store(cells[i], cube_map_cells(other->cube_map_size, inward));
+    }
+    memset(points, 0, sizeof points);
+    for (uint64_t left = bits; left; left &= left - 1) {
+        int i = block_of(lowest_bit(left));
+        int lane = lane_of(lowest_bit(left));
+        int vertex = other->cube_map[(int)cells[i][lane]];
+        block_set(&points[i], lane, block_get(&other->vertex_blocks[block_of(vertex)], lane_of(vertex)));
+    }
+    uint64_t kept = 0;
+    for (int i = 0; i < batch.count; i++) {
+        InnerBall point = {
+            lanes3_add(lanes3_rotate(&back, lanes3_load(&points[i])), lanes3_of(query->into[own].position)),
+            lanes_of(-best->depth)};
+        kept |= staying(hull, kind, (Batch){batch.blocks + i, 1}, &point) << (LANES * i);
+    }
+    return bits & kept;
+}
+
 /* The balls that are only worth making when the inscribed sphere leaves many. */
 typedef struct {
     InnerBall witness, local;
@@ -100,6 +158,8 @@ NEVER_INLINE uint64_t cull_further(const Query *query, int own, FeatureKind kind
     }
     bits &= staying(query->hull[own], kind, batch, &balls->witness);
     if (balls->lanky && count_bits(bits) > FEW_SURVIVORS) bits &= staying(query->hull[own], kind, batch, &balls->local);
+    if (query->hull[1 - own]->cube_map_size && count_bits(bits) > MANY_SURVIVORS * batch.count)
+        bits = cull_by_cube_map(query, own, kind, best, batch, bits);
     return bits;
 }
 

@@ -45,12 +45,13 @@ ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
 }
 
 /* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
-static int test_face(const Query *query, int own, int index, Axis *best)
+static int test_face(const Query *query, int own, int index, int hint, Axis *best)
 {
     const Face *face = &query->hull[own]->faces[index];
     NativeVec3 inward = opposing_face(query, own, face);
-    int vertex = climb_support(query->hull[1 - own], inward);
-    if (face_depth(query, own, face, vertex) >= depth_to_beat(query, best)) return vertex;
+    double enough = depth_to_beat(query, best) - (face->offset - v_dot(normal_of(face), query->into[own].position));
+    int vertex = climb_support(query->hull[1 - own], inward, hint, enough);
+    if (v_dot(inward, vertex_of(query->hull[1 - own], vertex)) >= enough) return vertex;
     vertex = sure_support(query->hull[1 - own], vertex, inward);
     offer_face(query, own, index, vertex, best);
     return vertex;
@@ -102,7 +103,8 @@ ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
     int32_t *list = (int32_t *)query->scratch;
     int count = list_survivors(query, own, FACE, query->hull[1 - own]->inner_radius, best, list);
     tally(query->counters, COUNT_FACES_TESTED, (uint64_t)count);
+
     if (!query->hull[1 - own]->cube_map_size) scan_faces(query, own, list, count, best);
     else
-        for (int i = 0; i < count; i++) test_face(query, own, list[i], best);
+        for (int i = 0, last = -1; i < count; i++) last = test_face(query, own, list[i], last, best);
 }

@@ -10,7 +10,8 @@
 
 /* Anything that can give its support point. */
 typedef struct {
-    enum { SUPPORT_OF_HULL, SUPPORT_OF_POINTS, SUPPORT_OF_BOX, SUPPORT_OF_CORE } kind;
+    /* The second needs the hull's spokes, and rounding can leave it short of the true support. */
+    enum { SUPPORT_OF_HULL, QUICK_SUPPORT_OF_HULL, SUPPORT_OF_POINTS, SUPPORT_OF_BOX, SUPPORT_OF_CORE } kind;
     const Hull *hull; /* around its centre */
     Points points;    /* at least four */
     Vec3 half_lengths;
@@ -39,6 +40,8 @@ ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, 
     if (convex->kind == SUPPORT_OF_POINTS) return support_of_points(convex->points, direction);
     if (convex->kind == SUPPORT_OF_HULL)
         return vertex_of(convex->hull, scan_support(convex->hull, v_scaled(direction, scale)));
+    if (convex->kind == QUICK_SUPPORT_OF_HULL)
+        return vertex_of(convex->hull, quick_support(convex->hull, v_scaled(direction, scale)));
     if (convex->kind == SUPPORT_OF_CORE) return v_of(support_of_core(convex->round, v_plain(direction)));
     Vec3 half = convex->half_lengths;
     Vec3 way = v_plain(direction);

@@ -9,8 +9,8 @@
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
  * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl. */
 #pragma once
-#include "query/climb.inl"
 #include "query/cuboids.inl"
+#include "query/leap.inl"
 #include "query/walk.inl"
 
 /* A's face that has a point of B highest above it; on a big hull, a face that points that way. */
@@ -62,8 +62,7 @@ ALWAYS_INLINE void first_facet(const Query *query, const InnerBalls *balls, cons
     }
     const Hull *other = query->hull[1 - own];
     NativeVec3 inward = opposing_face(query, own, &query->hull[own]->faces[face]);
-    set_features(features, own, FACE, face,
-                 other->cube_map_size ? climb_support(other, inward) : scan_support(other, inward));
+    set_features(features, own, FACE, face, quick_support(other, inward));
 }
 
 /* A winning axis lies on one of these arcs, where the hull extends farther than its inscribed sphere. */
@@ -195,6 +194,15 @@ ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
     if (best->depth < 0 || is_small_and_deep(query) || !add_witness(query, best)) leave_without_witness(query, best);
 }
 
+ALWAYS_INLINE bool climb_or_leap(const Query *query, Axis *axis)
+{
+    /* Enough to go half way round two prisms, and still in proportion to a culled search. */
+    int steps = IS_SWITCHED_OFF(climb) ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
+    bool may_leap = steps > MAX_VERTICES_NOT_TO_LEAP && !IS_SWITCHED_OFF(leap);
+    bool is_true = climb(query, may_leap ? STEPS_BEFORE_LEAP : steps, axis);
+    return may_leap && is_true && axis->inset < 0 && axis->depth >= 0 ? leap_and_climb(query, steps, axis) : is_true;
+}
+
 /* `last` is null, or the features of a call in nearly the same pose. */
 ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
 {
@@ -210,11 +218,9 @@ ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *bes
     }
     const InnerBalls balls = nearest_balls(query);
     first_facet(query, &balls, last, &best->features);
-    /* Enough to go half way round two prisms, and still in proportion to a culled search. */
-    int steps = IS_SWITCHED_OFF(climb) ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
-    if (!climb(query, steps, best)) {
+    if (!climb_or_leap(query, best)) {
         measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query, &balls)]), best);
-    } else if (best->depth < 0 || (steps > 0 && is_proven(&balls, best))) {
+    } else if (best->depth < 0 || (!IS_SWITCHED_OFF(climb) && is_proven(&balls, best))) {
         tally(query->counters, last ? COUNT_FEATURE_HITS : COUNT_CLIMBS, 1);
         return;
     }

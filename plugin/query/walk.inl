@@ -10,8 +10,9 @@
 
 #include <string.h>
 
-/* Each halving takes about three quarters off a stretch's uncertainty, so this depth is never needed. */
-enum { MAX_HALVINGS = 48 };
+/* Each halving at the deepest vertex takes about three quarters off a stretch's uncertainty, so this depth is never
+ * needed. The first few make do with any vertex that is deep enough. */
+enum { MAX_HALVINGS = 48, QUICK_HALVINGS = 4 };
 
 /* The plane square to the edge holds all of the arc's directions. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const Query *query;
     int own, edge;
     Axis *best;
+    int hint; /* the vertex that was found last */
     uint64_t crossings;
 } Walk;
 
@@ -40,13 +42,15 @@ static inline Flat offset_of(const Walk *walk, int vertex)
     return (Flat){v_dot(offset, walk->x_axis), v_dot(offset, walk->y_axis)};
 }
 
-/* Afterwards the returned vertex shows that this direction does not beat the best. */
-static Stop test_direction(Walk *walk, Flat direction)
+/* Afterwards the returned vertex shows that this direction does not beat the best. Unless it must be the deepest, it is
+ * the first that is found to show that. */
+static Stop test_direction(Walk *walk, Flat direction, bool needs_deepest)
 {
     const Query *query = walk->query;
     const Hull *other = query->hull[1 - walk->own];
     NativeVec3 inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
-    int vertex = climb_support(other, inward);
+    double enough = depth_to_beat(query, walk->best) + v_dot(inward, walk->origin) + MIN_GAIN * query->hull[0]->radius;
+    int vertex = walk->hint = climb_support(other, inward, walk->hint, needs_deepest ? INFINITY : enough);
     Flat offset = offset_of(walk, vertex);
     if (flat_dot(offset, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, offset};
 
@@ -78,7 +82,7 @@ static void walk_between(Walk *walk, Stop from, Stop end)
     for (int count = 1; count > 0;) {
         Flat direction;
         if (count < MAX_HALVINGS && weakest_direction(walk, &from, &ahead[count - 1], &direction)) {
-            Stop stop = test_direction(walk, direction);
+            Stop stop = test_direction(walk, direction, count > QUICK_HALVINGS);
             walk->crossings++;
             /* With no new vertex, the two regions are neighbours, and their crossing has been offered. */
             double gain = flat_dot(direction, stop.offset) - flat_dot(direction, from.offset);
@@ -98,7 +102,8 @@ static void walk_arc(Walk *walk, int32_t *deepest)
     const Edge *edge = &hull->edges[walk->edge];
     for (int end = 0; end < 2; end++)
         if (deepest[edge->half[end].face] < 0)
-            deepest[edge->half[end].face] = test_face(query, walk->own, edge->half[end].face, walk->best);
+            deepest[edge->half[end].face] = walk->hint =
+                test_face(query, walk->own, edge->half[end].face, walk->hint, walk->best);
     if (deepest[edge->half[0].face] == deepest[edge->half[1].face]) return; /* one region holds the whole arc */
 
     const ArcBlock *arcs = &hull->tables.arcs[block_of(walk->edge)];
@@ -116,7 +121,7 @@ static void walk_arcs(const Query *query, int own, const EdgeList *list, char *s
     int32_t *deepest = (int32_t *)scratch; /* the other hull's vertex for each face, once it is known */
     ASSERT(is_in_scratch(query, deepest + query->hull[own]->face_count));
     memset(deepest, -1, (size_t)query->hull[own]->face_count * sizeof *deepest);
-    Walk walk = {.query = query, .own = own, .best = best};
+    Walk walk = {.query = query, .own = own, .best = best, .hint = -1};
     for (int i = 0; i < list->count && best->depth > -query->tolerance; i++) {
         walk.edge = list->edges[i];
         walk_arc(&walk, deepest);

@@ -25,6 +25,10 @@ ALWAYS_INLINE void lay_out(Hull *hull, const Patches *patches, size_t room, Layo
     hull->face_cones = place_array(layout, cone_blocks(hull->face_count), sizeof *hull->face_cones);
     hull->edge_cones = place_array(layout, cone_blocks(hull->edge_count), sizeof *hull->edge_cones);
     hull->cube_map = place_array(layout, 6 * hull->cube_map_size * hull->cube_map_size, sizeof *hull->cube_map);
+    hull->rim_places = NULL;
+    if (!may_have_rims(hull)) return;
+    hull->rim_places = place_array(layout, hull->vertex_count, sizeof *hull->rim_places);
+    hull->rims = place_array(layout, 2 * hull->edge_count, sizeof *hull->rims);
 }
 
 static inline void set_counts(Hull *hull, const Polyhedron *shape, const Patches *patches)

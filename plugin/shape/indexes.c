@@ -92,6 +92,21 @@ static void add_cube_map(Hull *hull)
             }
 }
 
+/* ---- the rims ---- */
+
+static void add_rims(Hull *hull)
+{
+    memset(hull->rim_places, 0, (size_t)hull->vertex_count * sizeof *hull->rim_places);
+    int first = 0;
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        int count = 0;
+        AROUND_FACE (half_edge, hull->edges, face->start) hull->rims[first + count++] = tail_of(hull->edges, half_edge);
+        if (count < MIN_RIM_CORNERS) continue;
+        for (int i = 0; i < count; i++) hull->rim_places[hull->rims[first + i]] = (RimPlace){first, count, i};
+        first += count;
+    }
+}
+
 /* ---- the cones ---- */
 
 /* A cone narrower than a hemisphere holds every arc whose ends it holds, and along an arc the surface is nearest at an
@@ -135,5 +150,6 @@ static void add_cones(Hull *hull)
 void ods_add_indexes(Hull *hull)
 {
     add_cube_map(hull);
+    if (hull->rim_places) add_rims(hull);
     add_cones(hull);
 }
