@@ -6,6 +6,8 @@
 #include "base/vec.h"
 #include "ode/partners.h"
 
+#include <string.h>
+
 enum { ODE_FIRST_SPACE_CLASS = 10, ODE_CLASSES = 18, ODE_LIMIT_MASK = 0xffff };
 
 #define ODE_CONTACTS_UNIMPORTANT 0x80000000u
@@ -108,17 +110,29 @@ ALWAYS_INLINE Contact read_contact(const void *slot, bool single)
 }
 
 /* The fourth element of each vector is not ours to write, and ODE never reads it. */
-ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void *first, void *second)
+ALWAYS_INLINE void write_vector(void *to, const double *from, bool single)
+{
+    if (!single) memcpy(to, from, 3 * sizeof *from); /* in two stores, where three assignments take three */
+    for (int i = 0; single && i < 3; i++) ((float *)to)[i] = (float)from[i];
+}
+
+ALWAYS_INLINE void write_contact_parts(void *slot, bool single, const double *position, const double *normal,
+                                       double depth, int part, void *const geoms[2])
 {
 #define FILL(target, real) \
-    ((target)->position[0] = (real)contact.position.x, (target)->position[1] = (real)contact.position.y, \
-     (target)->position[2] = (real)contact.position.z, (target)->normal[0] = (real)contact.normal.x, \
-     (target)->normal[1] = (real)contact.normal.y, (target)->normal[2] = (real)contact.normal.z, \
-     (target)->depth = (real)contact.depth, (target)->geoms[0] = first, (target)->geoms[1] = second, \
-     (target)->sides[0] = -1, (target)->sides[1] = contact.part)
+    (write_vector((target)->position, position, single), write_vector((target)->normal, normal, single), \
+     (target)->depth = (real)depth, memcpy((target)->geoms, geoms, sizeof(target)->geoms), \
+     memcpy((target)->sides, (int[2]){-1, part}, sizeof(target)->sides))
     if (single) FILL((SingleContact *)slot, float);
     else FILL((DoubleContact *)slot, double);
 #undef FILL
+}
+
+ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void *first, void *second)
+{
+    write_contact_parts(slot, single, (double[]){contact.position.x, contact.position.y, contact.position.z},
+                        (double[]){contact.normal.x, contact.normal.y, contact.normal.z}, contact.depth, contact.part,
+                        (void *[]){first, second});
 }
 
 /* Whether a solver can take it. */

@@ -16,9 +16,9 @@ ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call 
     NOT_UNROLLED
     for (ptrdiff_t i = 0; i < found->count; i++) {
         const ContactPoint *point = &found->points[i];
-        Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth,
-                           is_terrain(partner) ? point->feature : -1};
-        write_contact((char *)call->contacts + i * call->skip, single, contact, call->convex, call->other);
+        write_contact_parts((char *)call->contacts + i * call->skip, single, point->position, point->normal,
+                            point->depth, is_terrain(partner) ? point->feature : -1,
+                            (void *[]){call->convex, call->other});
     }
     return found->count;
 }

@@ -13,30 +13,24 @@ static inline void add_plane_contact(const Placement *world, Vec3 point, double 
                 depth);
 }
 
+/* A NaN or a far point is not placed, since that could raise an exception that the program traps. */
 ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points, const HalfSpace *under,
                                             const int *list, int count, Contacts *contacts)
 {
-    double depths[MAX_CONTACTS];
-    double most = 0;
-    double sum = 0;
-    int deepest = 0;
-    for (int i = 0; i < count; i++) {
-        Vec3 point = point_at(points, (size_t)list[i]);
-        depths[i] = max(dot(point, v_plain(under->down)) - under->level, 0);
-        deepest = depths[i] > most ? i : deepest;
-        most = max(depths[i], most);
-        sum += fabs(point.x) + fabs(point.y) + fabs(point.z);
-    }
-    if (!islessequal(sum, 3 * HULL_LARGEST * count)) return STATUS_BAD_POINTS;
-
-    Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
+    NativeVec3 rows[3];
+    NativeVec3 basis[3];
+    load_rows(&shapes[0], rows);
+    v_transpose(rows, basis);
+    NativeVec3 origin = v_load_foreign(shapes[0].position);
     NativeVec3 normal = v_load_foreign(shapes[1].parameters);
     for (int i = 0; i < count; i++) {
-        int place = i == deepest ? 0 : i + (i < deepest);
         Vec3 point = point_at(points, (size_t)list[i]);
-        set_contact(&contacts->points[place], v_add(turned(world.basis, &point), world.position), normal, depths[i]);
+        if (!islessequal(fabs(point.x) + fabs(point.y) + fabs(point.z), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
+        set_contact(&contacts->points[i], v_add(turned(basis, &point), origin), normal,
+                    max(dot(point, v_plain(under->down)) - under->level, 0));
     }
     contacts->count = count;
+
     return STATUS_OK;
 }
 
@@ -61,20 +55,22 @@ static Status collide_plane(Collider *collider, const Shape shapes[2], Demand de
     if (!view_half_space(shapes, &under)) return STATUS_BAD_POSE;
 
     Vec3 copy[4];
-    int list[MAX_CONTACTS + 1];
+    int list[LANES];
     Points points = with_four_points(shapes[0].points, copy);
     int count = list_submerged_points(points, under.down, under.level, list);
     if (count == 0) return STATUS_OK;
-    if (count > 1 && !demand.yes_or_no) {
-        StoredHull *stored;
-        begin_finding(&collider->finder);
-        Status status = find_hull(&collider->finder, &shapes[0], &stored);
-        if (status != STATUS_OK) return status;
-        const Hull *hull = hull_in(stored);
-        bool all_are_vertices =
-            (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
-        if (count > demand.limit || !all_are_vertices)
-            return place_submerged_vertices(collider, shapes, hull, &under, contacts);
-    }
-    return place_submerged_points(shapes, points, &under, list, demand.yes_or_no ? 1 : count, contacts);
+    if (count == 1 || demand.yes_or_no) return place_submerged_points(shapes, points, &under, list, 1, contacts);
+
+    StoredHull *stored;
+    begin_finding(&collider->finder);
+    Status status = find_hull(&collider->finder, &shapes[0], &stored);
+    if (status != STATUS_OK) return status;
+    const Hull *hull = hull_in(stored);
+    bool all_are_vertices = (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
+    if (count > LANES || !all_are_vertices) return place_submerged_vertices(collider, shapes, hull, &under, contacts);
+    bool are_too_many = count > demand.limit;
+    if (are_too_many) count = pick_from_list(hull, points, under.down, list, count);
+    status = place_submerged_points(shapes, points, &under, list, count, contacts);
+    if (status == STATUS_OK && !are_too_many) put_deepest_first(contacts);
+    return status;
 }

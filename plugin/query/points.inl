@@ -70,15 +70,19 @@ static inline NativeVec3 support_of_points(Points points, NativeVec3 direction)
     return v_of(point_at(points, (size_t)index));
 }
 
-/* Of up to 64 points from `first` on: a bit for each that is at least as high as `level`, or NaN. */
-ALWAYS_INLINE uint64_t points_beyond(Points points, bool single, ptrdiff_t first, const Quad direction[3], Quad level)
+/* Of up to 64 points from `first` on: a bit for each that is at least as high as `level`, or NaN. It may stop once it
+ * has more than `enough`. */
+ALWAYS_INLINE uint64_t points_beyond(Points points, bool single, ptrdiff_t first, const Quad direction[3], Quad level,
+                                     int enough)
 {
     ptrdiff_t count = (ptrdiff_t)points.count - first < 64 ? (ptrdiff_t)points.count - first : 64;
     ptrdiff_t whole = (count - 1) / 4 * 4;
     uint64_t bits = quad_not_below(heights_of_four(points, single, first + count - 4, direction), level);
     bits >>= whole + 4 - count;
-    for (ptrdiff_t i = whole - 4; i >= 0; i -= 4)
+    for (ptrdiff_t i = whole - 4; i >= 0; i -= 4) {
         bits = bits << 4 | quad_not_below(heights_of_four(points, single, first + i, direction), level);
+        if (i == 32 && count_bits(bits) > enough) return bits << i;
+    }
     return bits;
 }
 
