@@ -32,9 +32,12 @@ static void run_techniques(const Request *request, Workload *work, const char *c
     InstrumentedKernel edges = instrumented_kernel((Techniques){.no_edge_cull = true}, true);
     InstrumentedKernel climb = instrumented_kernel((Techniques){.no_climb = true}, true);
     InstrumentedKernel walk = instrumented_kernel((Techniques){.no_walk = true}, true);
+    InstrumentedKernel cuboids = instrumented_kernel((Techniques){.no_cuboids = true}, true);
+    InstrumentedKernel spines = instrumented_kernel((Techniques){.no_spines = true}, true);
     const Timed entries[] = {without(NULL, NULL, NULL),          without(&faces, NULL, NULL),
                              without(&edges, NULL, NULL),        without(&climb, NULL, NULL),
-                             without(&walk, NULL, NULL),         without(NULL, "simd", "scalar"),
+                             without(&walk, NULL, NULL),         without(&cuboids, NULL, NULL),
+                             without(&spines, NULL, NULL),       without(NULL, "simd", "scalar"),
                              without(NULL, "cache", "features"), without(NULL, "cache", "off")};
     double values[COUNT_OF(entries) + 3];
     measure(work, entries, 1, 1, values);
@@ -57,6 +60,8 @@ const Section TECHNIQUES = {
                      {"no_edge_cull_ns", "edge cull", 0},
                      {"no_proof_ns", "proof", 0},
                      {"no_walk_ns", "walk", 0},
+                     {"no_15_axes_ns", "15 axes", 0},
+                     {"no_spines_ns", "spines", 0},
                      {"no_simd_ns", "SIMD", 0},
                      {"no_recycling_ns", "recycling", 0},
                      {"no_cache_ns", "both caches", 0},

@@ -75,11 +75,20 @@ static const char *support_fault(const Hull *hull, Vec3 point, double fuzz)
     return NULL;
 }
 
+static const char *spine_fault(const Hull *hull)
+{
+    for (const Face *face = hull->faces; hull->is_long && face < hull->faces + hull->face_count; face++)
+        if (fabs(dot(face->normal, hull->spine)) + hull->inner_radius - hull->spine_taper > face->offset)
+            return "a ball on the spine stands out";
+    return NULL;
+}
+
 const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count)
 {
     double fuzz = HULL_FUZZ * hull->radius + 1e-15 * length(hull->center) + 4 * HULL_SMALLEST;
     const char *fault = link_fault(hull);
     if (!fault) fault = loop_fault(hull);
+    if (!fault) fault = spine_fault(hull);
     for (int i = 0; !fault && i < hull->face_count; i++) fault = face_fault(hull, &hull->faces[i], fuzz);
     int stride = 1 + (int)((int64_t)count * hull->edge_count / MAX_COMPARISONS);
     for (int i = 0; !fault && i < count; i += stride) fault = support_fault(hull, sub(points[i], hull->center), fuzz);

@@ -7,37 +7,28 @@ static const struct {
     int turns;
     Counter reached; /* a path that this pair must take */
 } PAIRS[] = {
-    {"cube", "cube", 20, COUNT_CLIMBS},
-    {"rock", "tetrahedron", 20, COUNT_SEARCHES},
-    {"complex", "complex", 10, COUNT_CLIMBS},
-    {"cylinder", "cylinder", 5, COUNT_SEARCHES},
-    {"cone", "coin", 5, COUNT_SEARCHES},
-    {"slab", "complex", 10, COUNT_CLIMBS},
-    {"dome", "cube", 8, COUNT_CLIMBS},
-    {"noisy", "noisy", 10, COUNT_SEARCHES},
-    {"warped", "lattice", 3, COUNT_SEARCHES},
-    {"distant", "rock", 10, COUNT_CLIMBS},
-    {"spike", "spike", 20, COUNT_SEARCHES},
-    {"blade", "blade", 20, COUNT_SEARCHES},
-    {"splinter", "splinter", 20, COUNT_SEARCHES},
-    {"blade", "cube", 10, COUNT_CLIMBS},
-    {"flat", "flat", 20, COUNT_SEARCHES},
-    {"line", "flat", 20, COUNT_SEARCHES},
-    {"line", "line", 20, COUNT_CLIMBS},
-    {"point", "rock", 10, COUNT_CLIMBS},
-    {"egg", "cube", 4, COUNT_SEARCHES},
-    {"ball400", "ball400", 1, COUNT_WALKS},
-    {"prism140", "egg", 1, COUNT_SEARCHES},
-    {"prism140", "prism140", 1, COUNT_WALKS},
-    {"prism2200", "tetrahedron", 1, COUNT_SEARCHES},
+    {"cube", "cube", 20, COUNT_SEARCHES},        {"brick", "brick", 20, COUNT_SEARCHES},
+    {"slab", "brick", 10, COUNT_SEARCHES},       {"crooked", "cube", 10, COUNT_CLIMBS},
+    {"rock", "tetrahedron", 20, COUNT_SEARCHES}, {"complex", "complex", 10, COUNT_CLIMBS},
+    {"cylinder", "cylinder", 5, COUNT_SEARCHES}, {"cone", "coin", 5, COUNT_SEARCHES},
+    {"slab", "complex", 10, COUNT_CLIMBS},       {"dome", "cube", 8, COUNT_CLIMBS},
+    {"noisy", "noisy", 10, COUNT_SEARCHES},      {"warped", "lattice", 3, COUNT_SEARCHES},
+    {"distant", "rock", 10, COUNT_CLIMBS},       {"spike", "spike", 20, COUNT_SEARCHES},
+    {"blade", "blade", 20, COUNT_SEARCHES},      {"splinter", "splinter", 20, COUNT_SEARCHES},
+    {"blade", "cube", 10, COUNT_CLIMBS},         {"flat", "flat", 20, COUNT_SEARCHES},
+    {"line", "flat", 20, COUNT_SEARCHES},        {"line", "line", 20, COUNT_CLIMBS},
+    {"point", "rock", 10, COUNT_CLIMBS},         {"egg", "cube", 4, COUNT_SEARCHES},
+    {"ball400", "ball400", 1, COUNT_WALKS},      {"prism140", "egg", 1, COUNT_SEARCHES},
+    {"prism140", "prism140", 1, COUNT_WALKS},    {"prism2200", "tetrahedron", 1, COUNT_SEARCHES},
 };
 
 /* One collider with everything on, and one for each way of doing less. */
-static const Techniques VARIANTS[] = {{0},
-                                      {.no_climb = true},
-                                      {.no_walk = true},
-                                      {.no_face_cull = true, .no_edge_cull = true, .no_climb = true},
-                                      {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_walk = true}};
+static const Techniques VARIANTS[] = {
+    {0},
+    {.no_climb = true, .no_cuboids = true},
+    {.no_walk = true, .no_cuboids = true, .no_spines = true, .no_leap = true},
+    {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_cuboids = true},
+    {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_walk = true, .no_cuboids = true}};
 enum { VARIANT_COUNT = COUNT_OF(VARIANTS), UNCULLED = VARIANT_COUNT - 1 };
 
 typedef struct {
@@ -197,8 +188,53 @@ START_TEST(culling_by_cones_keeps_the_best_axis_of_big_hulls)
 }
 END_TEST
 
-static const char *const ON_FLOORS[] = {"cube",    "rock", "complex", "cylinder", "lattice",
-                                        "distant", "egg",  "flat",    "line",     "point"};
+/* Too big for the oracle, so the truth is the plain test of all pairs of edges. The distances go down to concentric. */
+START_TEST(short_cuts_keep_the_best_axis_of_big_prisms_and_balls)
+{
+    static const char *const names[][2] = {{"prism500", "prism300"}, {"prism420", "egg"}, {"ball300", "ball200"}};
+    Random random = seeded(360 + _i);
+    Solid solids[2] = {solid_of(cloud_named(names[_i][0], &random)), solid_of(cloud_named(names[_i][1], &random))};
+    Collider *quick = rig_open_uncached();
+    Collider *plain = rig_open_uncached();
+    rig_switch_off(plain, VARIANTS[UNCULLED]);
+    int touching = 0;
+    for (int i = 0; i < 300; i++) {
+        Body first = {&solids[0], random_pose(&random, 0)};
+        Body second = {&solids[1], random_pose(&random, i % 3 ? random_real(&random, 0.2, 1.5) : 1e-3)};
+        Answer answer = rig_collide(quick, &first, &second, 1);
+        if (fabs(answer.depths[0] - rig_collide(plain, &first, &second, 1).depths[0]) >
+            band_of(&solids[0], &solids[1]) / 2)
+            ck_abort_msg("a short cut lost the best axis at depth %g", answer.depths[0]);
+        touching += answer.count;
+    }
+    ck_assert_int_gt(touching, 120);
+    rig_close(quick);
+    rig_close(plain);
+    for (int i = 0; i < 2; i++) solid_free(&solids[i]);
+}
+END_TEST
+
+START_TEST(only_boxes_are_cuboids_and_only_long_hulls_have_spines)
+{
+    static const struct {
+        const char *name;
+        bool is_cuboid, is_long;
+    } shapes[] = {{"cube", true, false},     {"brick", true, true},  {"lattice", true, false}, {"crooked", false, true},
+                  {"cylinder", false, true}, {"coin", false, false}, {"complex", false, false}};
+    Random random = seeded(370);
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        Cloud cloud = cloud_named(shapes[i].name, &random);
+        Hull *hull = rig_hull_of(cloud);
+        ck_assert_msg((hull->cuboid != NULL) == shapes[i].is_cuboid && hull->is_long == shapes[i].is_long, "%s",
+                      shapes[i].name);
+        free(hull);
+        cloud_free(&cloud);
+    }
+}
+END_TEST
+
+static const char *const ON_FLOORS[] = {"cube",    "brick", "rock", "complex", "cylinder", "lattice",
+                                        "distant", "egg",   "flat", "line",    "point"};
 
 START_TEST(boxes_match_the_oracle)
 {
@@ -257,6 +293,8 @@ TCase *search_tests(void)
     tcase_add_loop_test(tests, parallel_faces_and_edges_match_the_oracle_however_slightly_turned, 0, COUNT_OF(PAIRS));
     tcase_add_test(tests, spikes_that_point_at_each_other_do_not_touch_across_a_gap);
     tcase_add_loop_test(tests, culling_by_cones_keeps_the_best_axis_of_big_hulls, 0, 2);
+    tcase_add_loop_test(tests, short_cuts_keep_the_best_axis_of_big_prisms_and_balls, 0, 3);
+    tcase_add_test(tests, only_boxes_are_cuboids_and_only_long_hulls_have_spines);
     tcase_add_loop_test(tests, boxes_match_the_oracle, 0, COUNT_OF(ON_FLOORS));
     tcase_add_loop_test(tests, planes_match_the_oracle_from_clear_above_to_wholly_below, 0, COUNT_OF(ON_FLOORS));
     return tests;

@@ -10,7 +10,7 @@ static odesat_hull *hull_of(Cloud cloud, unsigned max_points, unsigned flags)
     return hull;
 }
 
-static Vec3 vec_of(const dReal *v) { return (Vec3){v[0], v[1], v[2]}; }
+static Vec3 vec_from(const dReal *v) { return (Vec3){v[0], v[1], v[2]}; }
 
 static void assert_mass(odesat_hull *hull, const dMass *expected)
 {
@@ -19,9 +19,9 @@ static void assert_mass(odesat_hull *hull, const dMass *expected)
     double tolerance = 10 * ROUNDING * expected->I[0];
     ck_assert_double_eq_tol(mass.mass, expected->mass, 10 * ROUNDING * expected->mass);
     ck_assert_double_eq_tol(2.5 * odesat_hull_volume(hull), mass.mass, ROUNDING * mass.mass);
-    assert_near(vec_of(mass.c), vec_of(expected->c), ROUNDING);
+    assert_near(vec_from(mass.c), vec_from(expected->c), ROUNDING);
     for (ptrdiff_t row = 0; row < 3; row++)
-        assert_near(vec_of(mass.I + 4 * row), vec_of(expected->I + 4 * row), tolerance);
+        assert_near(vec_from(mass.I + 4 * row), vec_from(expected->I + 4 * row), tolerance);
     ck_assert(dMassCheck(&mass));
     odesat_hull_destroy(hull);
 }
@@ -35,12 +35,12 @@ START_TEST(a_turned_and_shifted_box_has_odes_own_mass)
     dMassRotate(&expected, turn);
     if (!_i) dMassTranslate(&expected, 4, -1, 2);
     Cloud cloud = cloud_box((Vec3){0.5, 1, 1.5});
-    const Pose pose = {{{vec_of(turn), vec_of(turn + 4), vec_of(turn + 8)}}, {4, -1, 2}};
+    const Pose pose = {{{vec_from(turn), vec_from(turn + 4), vec_from(turn + 8)}}, {4, -1, 2}};
     for (int i = 0; i < 8; i++) cloud.points[i] = transform(&pose, cloud.points[i]);
     odesat_hull *hull = hull_of(cloud, 0, _i ? ODESAT_HULL_CENTERED : 0);
     dReal center[3];
     odesat_hull_center(hull, center);
-    assert_near(vec_of(center), pose.position, ROUNDING);
+    assert_near(vec_from(center), pose.position, ROUNDING);
     assert_mass(hull, &expected);
 }
 END_TEST
@@ -79,12 +79,12 @@ START_TEST(the_arrays_describe_a_closed_outward_surface)
     const unsigned *polygon = odesat_hull_polygons(hull);
     for (unsigned face = 0; face < plane_count; face++, plane += 4, corners += *polygon, polygon += *polygon + 1) {
         double highest = -INFINITY;
-        for (size_t i = 0; i < point_count; i++) highest = max(highest, dot(vec_of(plane), vec_of(points + 3 * i)));
-        ck_assert(fabs(length(vec_of(plane)) - 1) < ROUNDING && plane[3] > 0 && fabs(highest - plane[3]) < 1e-5);
+        for (size_t i = 0; i < point_count; i++) highest = max(highest, dot(vec_from(plane), vec_from(points + 3 * i)));
+        ck_assert(fabs(length(vec_from(plane)) - 1) < ROUNDING && plane[3] > 0 && fabs(highest - plane[3]) < 1e-5);
         Vec3 first[3];
         for (size_t i = 0; i < *polygon; i++) {
-            Vec3 corner = vec_of(points + 3 * (size_t)polygon[1 + i]);
-            if (fabs(dot(vec_of(plane), corner) - plane[3]) > 1e-5) ck_abort_msg("a corner is off its plane");
+            Vec3 corner = vec_from(points + 3 * (size_t)polygon[1 + i]);
+            if (fabs(dot(vec_from(plane), corner) - plane[3]) > 1e-5) ck_abort_msg("a corner is off its plane");
             if (i < 3) first[i] = corner;
         }
         ck_assert_double_gt(dot(first[0], cross(first[1], first[2])), 0);
@@ -145,7 +145,7 @@ START_TEST(a_created_hull_is_not_built_again_and_answers_as_a_copy_would)
     ck_assert_int_eq(odesat_install(), 0);
     odesat_set_option("cache", "off");
     Cloud copy = {must_allocate(32, sizeof(Vec3)), 32};
-    for (ptrdiff_t i = 0; i < 32; i++) copy.points[i] = vec_of(odesat_hull_points(hull, NULL) + 3 * i);
+    for (ptrdiff_t i = 0; i < 32; i++) copy.points[i] = vec_from(odesat_hull_points(hull, NULL) + 3 * i);
     dGeomID geom = odesat_hull_create_geom(hull, NULL);
     dGeomID box = dCreateBox(NULL, 1, 1, 1);
     Answer answer = collide(geom, box);

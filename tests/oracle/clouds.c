@@ -171,6 +171,8 @@ Cloud cloud_named(const char *name, Random *random)
     SHAPE("cylinder", cloud_prism(32, 0.15, 1));
     SHAPE("coin", cloud_prism(32, 0.5, 0.1));
     SHAPE("slab", cloud_box((Vec3){40, 30, 0.5}));
+    SHAPE("brick", shaken(moved(cloud_box((Vec3){0.9, 0.4, 0.15}), askew), random, 5e-8));
+    SHAPE("crooked", shaken(cloud_box((Vec3){0.9, 0.4, 0.15}), random, 1e-4));
     SHAPE("tetrahedron", cone(3, 0.7, 1));
     SHAPE("cone", cone(40, 0.4, 1.5));
     SHAPE("spike", cone(5, 1e-5, 2));

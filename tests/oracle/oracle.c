@@ -3,8 +3,6 @@
 #include <libqhull_r/qhull_ra.h>
 #include <stdlib.h>
 
-static Vec3 vec_of(const double *v) { return (Vec3){v[0], v[1], v[2]}; }
-
 static double reach(const Solid *solid, Vec3 direction)
 {
     double most = -INFINITY;
