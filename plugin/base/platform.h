@@ -10,7 +10,8 @@
 
 /* ---- inlining ---- */
 
-/* With a sanitizer, or without the optimiser, forced inlining makes the kernel take minutes to compile. */
+/* With a sanitizer, without the optimiser, or without SIMD, forced inlining makes the kernel take minutes to compile.
+ * So the scalar kernel has it only on a processor that has no other. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 #define ODESAT_SANITIZED
@@ -18,6 +19,12 @@
 #endif
 #if defined(ODESAT_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
 #define ALWAYS_INLINE static inline
+#elif defined(ODESAT_SCALAR) && (defined(__x86_64__) || defined(__aarch64__))
+#define ALWAYS_INLINE static inline
+#if !defined(__clang__) && __GNUC__ >= 11 /* it takes an array at the start of a struct for its first element */
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #endif
