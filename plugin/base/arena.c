@@ -1,4 +1,4 @@
-#include "base/arena.h"
+#include "arena.h"
 
 enum { MIN_CHUNK_BYTES = 60 << 10 };
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_BASE_ARENA_H
 #define ODESAT_BASE_ARENA_H
 
-#include "base/platform.h"
+#include "platform.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_BASE_VEC_H
 #define ODESAT_BASE_VEC_H
 
-#include "base/platform.h"
+#include "platform.h"
 
 #include <math.h>
 

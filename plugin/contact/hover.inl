@@ -3,7 +3,7 @@
  * If the shapes are apart, they are brought together until they touch. The patch is then clipped as for any contact,
  * and those of its corners are kept that are out of contact, but not too far. */
 #pragma once
-#include "contact/round.inl"
+#include "round.inl"
 
 /* It starts with the closest or the deepest point alone. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef ODESAT_CONTACT_MANIFOLD_H
 #define ODESAT_CONTACT_MANIFOLD_H
 
-#include "base/vec.h"
+#include "../base/vec.h"
 
 enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */

@@ -6,8 +6,8 @@
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
-#include "contact/clip.inl"
-#include "query/gjk.inl"
+#include "../query/gjk.inl"
+#include "clip.inl"
 
 static inline void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
 {

@@ -1,8 +1,8 @@
 /* A hull against a half-space: its deepest vertex, and the submerged vertices that span the most.
  * `down` is a unit vector in the geom's frame, and the surface lies at `level` along it. */
 #pragma once
-#include "contact/reduce.inl"
-#include "query/points.inl"
+#include "../query/points.inl"
+#include "reduce.inl"
 
 /* Lists the points that are submerged or NaN. Returns their number. If they are more than a block, it lists only
  * one, and returns LANES + 1. */

@@ -2,9 +2,9 @@
  * face's candidate points: the hull's own vertices, the points where its edges leave the prism, and those where the
  * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
 #pragma once
-#include "contact/manifold.h"
-#include "query/ray.inl"
-#include "query/triangle.inl"
+#include "../query/ray.inl"
+#include "../query/triangle.inl"
+#include "manifold.h"
 
 typedef struct {
     TerrainPoint *at;

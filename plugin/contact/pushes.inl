@@ -1,8 +1,8 @@
 /* Each triangle that faces and crosses the hull pushes it along one axis, at a few points: the least deep of the
  * triangle's face, measured within its own prism, and of those of its edges and corners that apply. */
 #pragma once
-#include "contact/prism.inl"
-#include "query/terrain_axes.inl"
+#include "../query/terrain_axes.inl"
+#include "prism.inl"
 
 /* A triangle is compared with no more pushes than this, so that time does not grow with the square of their number. */
 enum { MAX_RIVALS = 6 };

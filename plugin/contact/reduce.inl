@@ -1,9 +1,9 @@
 /* Picks the few candidate points that span a patch. */
 #pragma once
-#include "base/assertions.h"
-#include "contact/manifold.h"
-#include "shape/hull.h"
-#include "simd/lanes.h"
+#include "../base/assertions.h"
+#include "../shape/hull.h"
+#include "../simd/lanes.h"
+#include "manifold.h"
 
 typedef struct {
     const VecBlock *positions;

@@ -5,8 +5,8 @@
  *   2. Put the deepest first. If none of those is deep enough, that is the witness.
  *   3. Keep the others that span the most. */
 #pragma once
-#include "contact/manifold.inl"
-#include "query/cylinder.inl"
+#include "../query/cylinder.inl"
+#include "manifold.inl"
 
 typedef struct {
     const Query *query; /* its other hull has only the round shape's bounds */

@@ -1,6 +1,6 @@
 /* Drops the pushes that another makes needless, and the points that only mark a seam. */
 #pragma once
-#include "contact/pushes.inl"
+#include "pushes.inl"
 
 #include <stdlib.h>
 

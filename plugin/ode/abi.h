@@ -3,8 +3,8 @@
 #ifndef ODESAT_ODE_ABI_H
 #define ODESAT_ODE_ABI_H
 
-#include "base/vec.h"
-#include "ode/partners.h"
+#include "../base/vec.h"
+#include "partners.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "ode/binding.h"
-#include "ode/messages.h"
-#include "ode/options.h"
-#include "ode/stats.h"
-#include "ode/threads.h"
+#include "binding.h"
+#include "messages.h"
+#include "options.h"
+#include "stats.h"
+#include "threads.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef ODESAT_ODE_BINDING_H
 #define ODESAT_ODE_BINDING_H
 
-#include "ode/probe.h"
-#include "pair/collider.h"
+#include "../pair/collider.h"
+#include "probe.h"
 
 /* For a table of collider functions: defines two for a partner that each call `function`, and names them in their
  * places. */

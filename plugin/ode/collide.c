@@ -1,7 +1,7 @@
 /* The functions that dCollide calls. */
-#include "ode/messages.h"
-#include "ode/repair.h"
-#include "ode/threads.h"
+#include "messages.h"
+#include "repair.h"
+#include "threads.h"
 
 ALWAYS_INLINE Demand demand_of(int flags, ShapeKind partner)
 {

@@ -1,10 +1,10 @@
 /* A point cloud to the arrays and the mass that ODE wants. */
-#include "ode/abi.h"
-#include "ode/linked.h"
-#include "ode/messages.h"
-#include "ode/threads.h"
+#include "abi.h"
+#include "linked.h"
+#include "messages.h"
+#include "threads.h"
 
-#include <odesat.h>
+#include "../include/odesat.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* The public functions, for a program that links odesat and ODE. */
-#include "ode/linked.h"
-#include "ode/binding.h"
-#include "ode/messages.h"
-#include "ode/options.h"
-#include "ode/stats.h"
-#include "ode/threads.h"
+#include "linked.h"
+#include "binding.h"
+#include "messages.h"
+#include "options.h"
+#include "stats.h"
+#include "threads.h"
 
-#include <odesat.h>
+#include "../include/odesat.h"
 
 #define SAME_PLACE(theirs, ours) \
     (offsetof(dContactGeom, theirs) == (IS_SINGLE ? offsetof(SingleContact, ours) : offsetof(DoubleContact, ours)))

@@ -1,4 +1,4 @@
-#include "ode/messages.h"
+#include "messages.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>

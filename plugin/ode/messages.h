@@ -2,8 +2,8 @@
 #ifndef ODESAT_ODE_MESSAGES_H
 #define ODESAT_ODE_MESSAGES_H
 
-#include "base/platform.h"
-#include "base/status.h"
+#include "../base/platform.h"
+#include "../base/status.h"
 
 void ods_say(const char *format, ...) PRINTF_LIKE;
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);

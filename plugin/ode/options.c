@@ -1,5 +1,5 @@
-#include "ode/options.h"
-#include "ode/messages.h"
+#include "options.h"
+#include "messages.h"
 
 #include <locale.h>
 #include <stdio.h>

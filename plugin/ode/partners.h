@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_PARTNERS_H
 #define ODESAT_ODE_PARTNERS_H
 
-#include "base/partners.h"
+#include "../base/partners.h"
 
 typedef struct {
     const char *name;

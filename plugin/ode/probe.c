@@ -1,4 +1,4 @@
-#include "ode/probe.h"
+#include "probe.h"
 
 #include <link.h>
 #include <stdlib.h>

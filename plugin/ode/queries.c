@@ -1,11 +1,11 @@
 /* odesat_collide and odesat_cast. */
-#include "ode/linked.h"
-#include "ode/messages.h"
-#include "ode/repair.h"
-#include "ode/threads.h"
-#include "shape/round.h"
+#include "../shape/round.h"
+#include "linked.h"
+#include "messages.h"
+#include "repair.h"
+#include "threads.h"
 
-#include <odesat.h>
+#include "../include/odesat.h"
 
 /* One call. The geoms are in the kernel's order. */
 typedef struct {

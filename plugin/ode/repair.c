@@ -1,4 +1,4 @@
-#include "ode/repair.h"
+#include "repair.h"
 
 static bool is_within(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_REPAIR_H
 #define ODESAT_ODE_REPAIR_H
 
-#include "ode/shapes.h"
+#include "shapes.h"
 
 /* Gives the shape the nearest true rotation, in the copy. Fails for a shape that is beyond repair, on which ODE's own
  * routines could hang. */

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_SHAPES_H
 #define ODESAT_ODE_SHAPES_H
 
-#include "ode/binding.h"
+#include "binding.h"
 
 /* Numbers in double precision are read where they are, and others are copied. */
 typedef struct {

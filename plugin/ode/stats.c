@@ -1,7 +1,7 @@
-#include "ode/stats.h"
-#include "ode/messages.h"
-#include "ode/partners.h"
-#include "ode/threads.h"
+#include "stats.h"
+#include "messages.h"
+#include "partners.h"
+#include "threads.h"
 
 #include <inttypes.h>
 #include <stdio.h>

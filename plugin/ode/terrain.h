@@ -3,8 +3,8 @@
 #ifndef ODESAT_ODE_TERRAIN_H
 #define ODESAT_ODE_TERRAIN_H
 
-#include "ode/abi.h"
-#include "shape/terrain.h"
+#include "../shape/terrain.h"
+#include "abi.h"
 
 /* All of one type, so that two layouts can be compared as bytes. */
 typedef struct {

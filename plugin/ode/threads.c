@@ -1,4 +1,4 @@
-#include "ode/threads.h"
+#include "threads.h"
 
 typedef struct Thread {
     Collider collider;

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_THREADS_H
 #define ODESAT_ODE_THREADS_H
 
-#include "pair/collider.h"
+#include "../pair/collider.h"
 
 /* A release cannot reach other threads' variables, so it starts a new era instead. */
 typedef struct {

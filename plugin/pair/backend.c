@@ -1,5 +1,5 @@
 /* The build compiles this file once for each instruction set. */
-#include "pair/kernel.inl"
+#include "kernel.inl"
 
 #define DEFINE_BACKEND(name) \
     extern const QueryKernel ods_queries_##name; \

@@ -1,9 +1,9 @@
 /* Where a moving shape first touches another, from end to end. Two hulls slide from facet to facet. GJK answers for all
  * other pairs, and where that fails. */
 #pragma once
-#include "pair/distance.inl"
-#include "query/cast.inl"
-#include "query/slide.inl"
+#include "../query/cast.inl"
+#include "../query/slide.inl"
+#include "distance.inl"
 
 /* In the world's frame. */
 typedef struct {

@@ -1,5 +1,5 @@
-#include "pair/collider.h"
-#include "pair/terrain_record.h"
+#include "collider.h"
+#include "terrain_record.h"
 
 extern const Backend ods_backend_scalar, ods_backend_sse2, ods_backend_avx2, ods_backend_neon;
 

@@ -2,9 +2,9 @@
 #ifndef ODESAT_PAIR_COLLIDER_H
 #define ODESAT_PAIR_COLLIDER_H
 
-#include "pair/table.h"
-#include "shape/box.h"
-#include "shape/finder.h"
+#include "../shape/box.h"
+#include "../shape/finder.h"
+#include "table.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 

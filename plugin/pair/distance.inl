@@ -1,7 +1,7 @@
 /* The contacts of two shapes out to a gap, from end to end. */
 #pragma once
-#include "pair/proxy_distance.inl"
-#include "pair/terrain_distance.inl"
+#include "proxy_distance.inl"
+#include "terrain_distance.inl"
 
 /* The plane is raised by the gap, but not beyond the hull, and the depths are lowered again. */
 static Status measure_plane(Collider *collider, const Shape shapes[2], Range range, Contacts *contacts)

@@ -1,6 +1,6 @@
 /* Gives a search the memory that it needs. */
 #pragma once
-#include "pair/collider.h"
+#include "collider.h"
 
 static inline bool is_lean(const Hull *hull) { return hull->edge_count > 0 && !hull->tables.polygons; }
 

@@ -1,8 +1,8 @@
 /* A real answer about a convex geom and another, or a box. */
 #pragma once
-#include "contact/manifold.inl"
-#include "pair/solids.inl"
-#include "query/search.inl"
+#include "../contact/manifold.inl"
+#include "../query/search.inl"
+#include "solids.inl"
 
 NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts)
 {

@@ -1,11 +1,11 @@
 /* The kernel: a function for each partner. */
 #pragma once
-#include "pair/hulls.inl"
-#include "pair/plane.inl"
-#include "pair/ray.inl"
-#include "pair/rounds.inl"
-#include "pair/sphere.inl"
-#include "pair/terrain.inl"
+#include "hulls.inl"
+#include "plane.inl"
+#include "ray.inl"
+#include "rounds.inl"
+#include "sphere.inl"
+#include "terrain.inl"
 
 #define KERNEL_ENTRY(KIND, name, ...) collide_##name,
 #define KERNEL_NAMED(text, queries) \

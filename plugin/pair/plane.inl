@@ -3,8 +3,8 @@
  * The geom's own points are scanned first. If none is submerged, or only one, that is the answer. Of several, some may
  * be twins or lie inside, and only the hull can tell. */
 #pragma once
-#include "contact/plane.inl"
-#include "pair/poses.inl"
+#include "../contact/plane.inl"
+#include "poses.inl"
 
 static inline void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
                                      Contacts *contacts)

@@ -1,7 +1,7 @@
 /* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
 #pragma once
-#include "pair/collider.h"
-#include "query/query.inl"
+#include "../query/query.inl"
+#include "collider.h"
 
 ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
 {

@@ -5,8 +5,8 @@
  * So two round shapes go to GJK first, which is exact and quicker, and need a proxy only if their cores overlap or
  * they lie along each other. */
 #pragma once
-#include "pair/solid_distance.inl"
-#include "shape/proxy.h"
+#include "../shape/proxy.h"
+#include "solid_distance.inl"
 
 static inline double ball_radius_of(const Shape *shape)
 {

@@ -1,8 +1,8 @@
 /* A query about a convex geom and a ray, from end to end. As with ODE's box, the contact is where the ray first crosses
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
-#include "pair/unprepared.inl"
-#include "query/ray.inl"
+#include "../query/ray.inl"
+#include "unprepared.inl"
 
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
 typedef struct {

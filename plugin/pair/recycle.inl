@@ -2,8 +2,8 @@
  *
  * No point of B has moved farther than `shift + turn` since then, so no depth has changed by more. */
 #pragma once
-#include "pair/table.h"
-#include "query/support.inl"
+#include "../query/support.inl"
+#include "table.h"
 
 typedef struct {
     NativeVec3 change[3]; /* of B's basis */

@@ -1,7 +1,7 @@
 /* A real answer about a convex geom and a capsule or a cylinder. */
 #pragma once
-#include "contact/round.inl"
-#include "pair/solids.inl"
+#include "../contact/round.inl"
+#include "solids.inl"
 
 /* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
 ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,

@@ -4,10 +4,10 @@
  *   2. Otherwise go on from the separating axis to the closest points.
  *   3. Add the points at which the surfaces hover over each other. */
 #pragma once
-#include "contact/hover.inl"
-#include "pair/rounds.inl"
-#include "query/closest.inl"
-#include "query/search.inl"
+#include "../contact/hover.inl"
+#include "../query/closest.inl"
+#include "../query/search.inl"
+#include "rounds.inl"
 
 typedef struct {
     double max_gap;

@@ -8,9 +8,9 @@
  *   4. The pair has barely moved, so the last answer is recycled.
  *   5. The search runs, from the last features if the pose is near theirs. */
 #pragma once
-#include "pair/equip.inl"
-#include "pair/recycle.inl"
-#include "pair/unprepared.inl"
+#include "equip.inl"
+#include "recycle.inl"
+#include "unprepared.inl"
 
 /* A is the larger of the two, and B the smaller. A round shape's hull has its bounds and nothing else. */
 typedef struct {

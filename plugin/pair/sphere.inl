@@ -1,9 +1,9 @@
 /* A query about a convex geom and a sphere, from end to end. The search takes about as long as looking the pair up
  * would, so nothing is remembered. */
 #pragma once
-#include "pair/equip.inl"
-#include "pair/unprepared.inl"
-#include "query/capsule.inl"
+#include "../query/capsule.inl"
+#include "equip.inl"
+#include "unprepared.inl"
 
 static Status collide_sphere(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {

@@ -1,5 +1,5 @@
-#include "pair/table.h"
-#include "base/tuning.h"
+#include "table.h"
+#include "../base/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,9 +5,9 @@
 #ifndef ODESAT_PAIR_TABLE_H
 #define ODESAT_PAIR_TABLE_H
 
-#include "base/counters.h"
-#include "contact/manifold.h"
-#include "query/features.h"
+#include "../base/counters.h"
+#include "../contact/manifold.h"
+#include "../query/features.h"
 
 /* Until a pair first touches, what it remembers depends on whether its hulls happened to be prepared. So that memory
  * only ever shows a gap beyond the band, and never steers a search. From then on, the pair always uses hulls. */

@@ -3,10 +3,10 @@
  * The near triangles are gathered from the geom's own points, so a hull in the air is never built. Gathering may call
  * the program, and the program may call dCollide. So no hull and no record is held across it. */
 #pragma once
-#include "pair/equip.inl"
-#include "pair/poses.inl"
-#include "pair/terrain_recycle.inl"
-#include "query/points.inl"
+#include "../query/points.inl"
+#include "equip.inl"
+#include "poses.inl"
+#include "terrain_recycle.inl"
 
 /* The geom in the terrain's frame, and where its triangles are sought. */
 typedef struct {

@@ -6,8 +6,8 @@
  *      the end of a triangle, and the normal would be a ghost.
  *   4. Add the patch that goes with each normal. */
 #pragma once
-#include "pair/terrain_hover.inl"
-#include "query/closest.inl"
+#include "../query/closest.inl"
+#include "terrain_hover.inl"
 
 enum { MAX_GAPS = 128 };
 

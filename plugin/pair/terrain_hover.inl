@@ -1,8 +1,8 @@
 /* The patch over which a hull hovers above terrain. The hull is pushed a little into the terrain along the normal of a
  * contact, the lead, and the points that then touch with that normal are carried back. */
 #pragma once
-#include "pair/terrain_seeker.inl"
-#include "query/cast.inl"
+#include "../query/cast.inl"
+#include "terrain_seeker.inl"
 
 static bool is_alike(const ContactPoint *point, NativeVec3 normal)
 {

@@ -2,8 +2,8 @@
 #ifndef ODESAT_PAIR_TERRAIN_RECORD_H
 #define ODESAT_PAIR_TERRAIN_RECORD_H
 
-#include "pair/table.h"
-#include "shape/terrain.h"
+#include "../shape/terrain.h"
+#include "table.h"
 
 enum { MAX_RECYCLED_CONTACTS = 8, MAX_REMEMBERED_TRIANGLES = 64 };
 

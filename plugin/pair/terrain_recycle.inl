@@ -1,7 +1,7 @@
 /* Answers about a hull on terrain from the last real one, while the triangles near it are as they were. */
 #pragma once
-#include "pair/recycle.inl"
-#include "pair/terrain_search.inl"
+#include "recycle.inl"
+#include "terrain_search.inl"
 
 static inline uint64_t rotated_bits(uint64_t bits, int places) { return bits << places | bits >> (64 - places); }
 

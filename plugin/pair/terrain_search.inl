@@ -1,10 +1,10 @@
 /* A real answer about a hull and the triangles near it: prune them, let each that is left push, and choose contacts. */
 #pragma once
-#include "contact/escape.inl"
-#include "contact/normals.inl"
-#include "pair/collider.h"
-#include "pair/terrain_record.h"
-#include "query/triangle_cull.inl"
+#include "../contact/escape.inl"
+#include "../contact/normals.inl"
+#include "../query/triangle_cull.inl"
+#include "collider.h"
+#include "terrain_record.h"
 
 typedef struct {
     Placement into_hull; /* as place_triangle takes it */

@@ -1,8 +1,8 @@
 /* What a distance and a cast against terrain have in common. Both run GJK on the geom's own points and one triangle at
  * a time, so no hull is held while the program is called back. */
 #pragma once
-#include "pair/unprepared.inl"
-#include "shape/terrain.h"
+#include "../shape/terrain.h"
+#include "unprepared.inl"
 
 typedef struct {
     Seeker seeker;   /* its box is the hull's, in the terrain's frame */

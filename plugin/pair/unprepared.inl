@@ -3,8 +3,8 @@
  * Whether a hull is at hand depends on other threads and on evictions, and no answer may. So "clearly" means beyond the
  * contract's band, where the search on hulls is bound to agree. */
 #pragma once
-#include "pair/poses.inl"
-#include "query/gjk.inl"
+#include "../query/gjk.inl"
+#include "poses.inl"
 
 /* Two shapes in their geoms' own frames. */
 typedef struct {

@@ -1,7 +1,7 @@
-#include "preload/compare.h"
-#include "ode/options.h"
-#include "ode/threads.h"
-#include "preload/verdicts.h"
+#include "compare.h"
+#include "../ode/options.h"
+#include "../ode/threads.h"
+#include "verdicts.h"
 
 #include <locale.h>
 #include <setjmp.h>

@@ -2,7 +2,7 @@
 #ifndef ODESAT_PRELOAD_COMPARE_H
 #define ODESAT_PRELOAD_COMPARE_H
 
-#include "ode/binding.h"
+#include "../ode/binding.h"
 
 /* Like ods_colliders. */
 extern ColliderFunction *const ods_comparers[2][SHAPE_KINDS];

@@ -2,8 +2,8 @@
  *
  * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
  * the real one. It passes signals down, and ends as the program ends. */
-#include "preload/progress.h"
-#include "preload/stand_in.h"
+#include "progress.h"
+#include "stand_in.h"
 
 #include <getopt.h>
 #include <limits.h>

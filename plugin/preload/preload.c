@@ -2,12 +2,12 @@
  * on to the ODE that the caller would have reached, and then installs the collider there.
  *
  * It is not linked to ODE, since that could load another copy than the program's own. */
-#include "ode/binding.h"
-#include "ode/messages.h"
-#include "ode/options.h"
-#include "ode/threads.h"
-#include "preload/compare.h"
-#include "preload/progress.h"
+#include "../ode/binding.h"
+#include "../ode/messages.h"
+#include "../ode/options.h"
+#include "../ode/threads.h"
+#include "compare.h"
+#include "progress.h"
 
 #include <dlfcn.h>
 #include <link.h>

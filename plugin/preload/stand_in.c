@@ -1,4 +1,4 @@
-#include "preload/stand_in.h"
+#include "stand_in.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Normals are judged from the geoms' raw points, with no help from either collider. */
-#include "preload/verdicts.h"
-#include "ode/options.h"
-#include "shape/round.h"
+#include "verdicts.h"
+#include "../ode/options.h"
+#include "../shape/round.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef ODESAT_PRELOAD_VERDICTS_H
 #define ODESAT_PRELOAD_VERDICTS_H
 
-#include "ode/shapes.h"
+#include "../ode/shapes.h"
 
 typedef struct {
     int count; /* -1 after a failed assertion */

@@ -3,8 +3,8 @@
  * If the core is outside the hull, the axis runs through their closest points. If not, it is the core's own axis of
  * least overlap by the separating axis test: a face normal, or square to an edge and to the segment. */
 #pragma once
-#include "query/gjk.inl"
-#include "query/voronoi.inl"
+#include "gjk.inl"
+#include "voronoi.inl"
 
 /* The face with the widest gap to the segment. */
 ALWAYS_INLINE Maximum best_face_for_segment(const Hull *hull, const Round *round, bool is_point)

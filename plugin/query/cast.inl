@@ -4,7 +4,7 @@
  * advance until that gap has closed; and if it is not closing, they never touch. The simplex moves along, so GJK goes
  * on where it was. */
 #pragma once
-#include "query/gjk.inl"
+#include "gjk.inl"
 
 /* In A's frame. */
 typedef struct {

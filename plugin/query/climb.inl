@@ -4,8 +4,8 @@
  * lands beyond a boundary of the facet, the neighbour across that boundary is less deep, so step there. Every boundary
  * is an edge of one hull plus a vertex of the other, and the step turns the axis about that edge. */
 #pragma once
-#include "query/spines.inl"
-#include "query/support.inl"
+#include "spines.inl"
+#include "support.inl"
 
 /* The boundary of a facet that the witness lies farthest beyond. */
 typedef struct {

@@ -3,8 +3,8 @@
  * A separating axis only shows that the distance is at least its gap. The two are equal if the witness lies inside its
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
-#include "query/climb.inl"
-#include "query/gjk.inl"
+#include "climb.inl"
+#include "gjk.inl"
 
 /* The distance is soon right, but its direction has only half as many digits. So GJK goes on to the end. */
 static inline GjkGoal closest_within(double max_gap, double radius)

@@ -3,7 +3,7 @@
  * A box's faces and edges have only three directions, so there are 15 axes: three faces of each, and nine pairs of
  * edges (S. Gottschalk's test for oriented boxes). They are measured three at a time, in the frame of A's box. */
 #pragma once
-#include "query/query.inl"
+#include "query.inl"
 
 /* B's axes and centre, in the frame of A's box. */
 ALWAYS_INLINE Placement relate_cuboids(const Query *query)

@@ -7,8 +7,8 @@
  *   4. an edge, and a rim. This one has no closed form, and takes a few steps of Newton's method.
  * Balls inside the cylinder cull the edges, as between two hulls. */
 #pragma once
-#include "query/capsule.inl"
-#include "query/edges.inl"
+#include "capsule.inl"
+#include "edges.inl"
 
 /* ---- 1. faces ---- */
 

@@ -5,7 +5,7 @@
  * square to the second edge, and then tested against both arcs. Whatever passes is a real axis with its
  * real depth. */
 #pragma once
-#include "query/faces.inl"
+#include "faces.inl"
 
 typedef struct {
     int32_t *edges;

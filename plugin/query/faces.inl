@@ -1,7 +1,7 @@
 /* The best axis among one hull's face normals. */
 #pragma once
-#include "query/cull.inl"
-#include "query/support.inl"
+#include "cull.inl"
+#include "support.inl"
 
 static inline double depth_to_beat(const Query *query, const Axis *best)
 {

@@ -2,7 +2,7 @@
 #ifndef ODESAT_QUERY_FEATURES_H
 #define ODESAT_QUERY_FEATURES_H
 
-#include "base/vec.h"
+#include "../base/vec.h"
 
 typedef enum { VERTEX, EDGE, FACE } FeatureKind;
 

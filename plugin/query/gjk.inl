@@ -4,9 +4,9 @@
  * distance cannot be below. It also joins a simplex inside the Minkowski difference, whose distance from the origin the
  * shapes' cannot be above; and the way to that simplex is the next direction. The two bounds close in. */
 #pragma once
-#include "query/points.inl"
-#include "query/round.inl"
-#include "query/simplex.inl"
+#include "points.inl"
+#include "round.inl"
+#include "simplex.inl"
 
 /* Anything that can give its support point. */
 typedef struct {

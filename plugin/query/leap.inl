@@ -2,8 +2,8 @@
  * halves the way. GJK needs a gap, so B is lifted out along the best direction so far. The way between the closest
  * points is then a better direction, along which a shorter lift will do. */
 #pragma once
-#include "query/climb.inl"
-#include "query/gjk.inl"
+#include "climb.inl"
+#include "gjk.inl"
 
 /* Improves a direction of A that has this depth, and returns the new depth. */
 static inline double improve_by_gjk(const Query *query, NativeVec3 *normal, double depth)

@@ -1,9 +1,9 @@
 /* Scans of a program's own points, for the questions that need no hull. They go four points at a time, and the last
  * four may overlap those before. So there must be at least four: see with_four_points. */
 #pragma once
-#include "base/assertions.h"
-#include "shape/shape.h"
-#include "simd/quad.h"
+#include "../base/assertions.h"
+#include "../shape/shape.h"
+#include "../simd/quad.h"
 
 /* The same points, or a padded copy of them if they are fewer than four. */
 static inline Points with_four_points(Points points, Vec3 copy[4])

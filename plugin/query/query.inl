@@ -6,12 +6,12 @@
  *
  * Most functions work for either hull: `own` is the index of the one in hand, and `1 - own` that of the other. */
 #pragma once
-#include "base/assertions.h"
-#include "base/counters.h"
-#include "query/features.h"
-#include "shape/indexes.h"
-#include "shape/tables.h"
-#include "simd/lanes.h"
+#include "../base/assertions.h"
+#include "../base/counters.h"
+#include "../shape/indexes.h"
+#include "../shape/tables.h"
+#include "../simd/lanes.h"
+#include "features.h"
 
 /* Marks a technique that only saves time. The instrumented build for tests and tools can switch those off. */
 #ifndef IS_SWITCHED_OFF

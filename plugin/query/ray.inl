@@ -1,7 +1,7 @@
 /* Where a line crosses a hull's surface. The line is clipped against all the planes, eight at a time: it is inside
  * after the last that it enters, and until the first that it leaves. */
 #pragma once
-#include "query/query.inl"
+#include "query.inl"
 
 /* As distances along the line. If it misses, it leaves before it enters. */
 typedef struct {

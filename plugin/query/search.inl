@@ -9,9 +9,9 @@
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
  * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl. */
 #pragma once
-#include "query/cuboids.inl"
-#include "query/leap.inl"
-#include "query/walk.inl"
+#include "cuboids.inl"
+#include "leap.inl"
+#include "walk.inl"
 
 /* A's face that has a point of B highest above it; on a big hull, a face that points that way. */
 ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)

@@ -5,8 +5,8 @@
  * simplex that hold it are tried. The tests use signed lengths, areas and volumes, which keep their meaning when it is
  * thin. */
 #pragma once
-#include "base/tolerances.h"
-#include "simd/vector.h"
+#include "../base/tolerances.h"
+#include "../simd/vector.h"
 
 typedef struct {
     NativeVec3 point[4];

@@ -4,7 +4,7 @@
  * touch. If it lies beyond a boundary, the facet across it still shows a gap, so B can advance to that one's plane.
  * This is the simplex method, and each step comes strictly later. */
 #pragma once
-#include "query/search.inl"
+#include "search.inl"
 
 typedef enum { SLIDE_HITS, SLIDE_MISSES, SLIDE_UNSURE } SlideOutcome;
 

@@ -1,7 +1,7 @@
 /* A ball inside each hull, as near to the other as its spine allows. In two long hulls the centres may be far from
  * where they meet, and these balls then give a far better first guess, and a far tighter bound for the proof. */
 #pragma once
-#include "query/query.inl"
+#include "query.inl"
 
 typedef struct {
     NativeVec3 of_b;    /* the centre of B's, in A's frame */

@@ -4,7 +4,7 @@
  * leaves an arc for a convex edge and a region for a convex corner, and nothing new where the surface is flat or
  * concave. Neighbours are found by position, so it does not matter whether the mesh is welded or has T-junctions. */
 #pragma once
-#include "query/triangle.inl"
+#include "triangle.inl"
 
 #include <stdlib.h>
 

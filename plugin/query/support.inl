@@ -1,6 +1,6 @@
 /* The vertex of a hull that lies farthest along a direction, and the plane that a point is highest over. */
 #pragma once
-#include "query/query.inl"
+#include "query.inl"
 
 ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
 {

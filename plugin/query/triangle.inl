@@ -4,8 +4,8 @@
  * lies wholly inside the triangle or wholly outside, and any one point of the section tells which. */
 #pragma once
 
-#include "query/support.inl"
-#include "shape/terrain.h"
+#include "../shape/terrain.h"
+#include "support.inl"
 
 /* Edge k runs from corner k to the next. */
 typedef struct {

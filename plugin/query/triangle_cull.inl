@@ -4,7 +4,7 @@
  * The triangle's extent along an axis comes from its corners, so an axis that rounding has spoilt is still a true one.
  */
 #pragma once
-#include "query/triangle.inl"
+#include "triangle.inl"
 
 ALWAYS_INLINE Lanes sum_of_sizes(Lanes3 a)
 {

@@ -1,4 +1,4 @@
-#include "shape/box.h"
+#include "box.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_BOX_H
 #define ODESAT_SHAPE_BOX_H
 
-#include "shape/tables.h"
+#include "tables.h"
 
 typedef struct {
     Hull *hull; /* null until it is first needed */

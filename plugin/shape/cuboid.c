@@ -1,4 +1,4 @@
-#include "shape/cuboid.h"
+#include "cuboid.h"
 
 #include <string.h>
 

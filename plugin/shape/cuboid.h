@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_CUBOID_H
 #define ODESAT_SHAPE_CUBOID_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 static inline bool may_be_cuboid(const Hull *hull) { return hull->vertex_count == 8 && hull->face_count == 6; }
 

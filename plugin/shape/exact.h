@@ -5,7 +5,7 @@
 #ifndef ODESAT_SHAPE_EXACT_H
 #define ODESAT_SHAPE_EXACT_H
 
-#include "base/vec.h"
+#include "../base/vec.h"
 
 #define GRID_RADIUS 0x1p40
 

@@ -1,4 +1,4 @@
-#include "shape/finder.h"
+#include "finder.h"
 
 enum { MIN_HINTS = 256, HINTS_AN_ARRAY = 4 };
 

@@ -5,8 +5,8 @@
 #ifndef ODESAT_SHAPE_FINDER_H
 #define ODESAT_SHAPE_FINDER_H
 
-#include "base/counters.h"
-#include "shape/store.h"
+#include "../base/counters.h"
+#include "store.h"
 
 enum { DEBT_BITS = 7 };
 

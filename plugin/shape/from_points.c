@@ -4,11 +4,11 @@
  *   2. Round the points to a grid, on which orientation tests are exact, and take their hull as triangles.
  *   3. Merge coplanar triangles.
  *   4. Write the faces as half-edges. The vertices are the real points, not the rounded ones. */
-#include "base/assertions.h"
-#include "base/tolerances.h"
-#include "shape/indexes.h"
-#include "shape/polyhedron.h"
-#include "shape/regions.h"
+#include "../base/assertions.h"
+#include "../base/tolerances.h"
+#include "indexes.h"
+#include "polyhedron.h"
+#include "regions.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The triangles of a heightfield that lie near a hull, or that a seeker wants. */
-#include "shape/terrain.h"
-#include "simd/blocks.h"
+#include "../simd/blocks.h"
+#include "terrain.h"
 
 /* The grid along x or z. In a field that wraps, a sample's number may be any integer. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* A polyhedron to a lean prepared hull. */
-#include "shape/hull.h"
-#include "shape/cuboid.h"
-#include "shape/indexes.h"
-#include "shape/patches.h"
-#include "shape/spine.h"
-#include "shape/validate.h"
-#include "simd/lanes.h"
+#include "hull.h"
+#include "../simd/lanes.h"
+#include "cuboid.h"
+#include "indexes.h"
+#include "patches.h"
+#include "spine.h"
+#include "validate.h"
 
 #include <string.h>
 

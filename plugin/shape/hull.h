@@ -3,11 +3,11 @@
 #ifndef ODESAT_SHAPE_HULL_H
 #define ODESAT_SHAPE_HULL_H
 
-#include "base/assertions.h"
-#include "base/tolerances.h"
-#include "base/tuning.h"
-#include "shape/polyhedron.h"
-#include "simd/blocks.h"
+#include "../base/assertions.h"
+#include "../base/tolerances.h"
+#include "../base/tuning.h"
+#include "../simd/blocks.h"
+#include "polyhedron.h"
 
 /* The second is what the builder can take: a float must hold any edge's number. */
 enum { HULL_MAX_POINTS = 65535, BUILDER_MAX_POINTS = 1 << 22 };

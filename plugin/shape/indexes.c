@@ -1,4 +1,4 @@
-#include "shape/indexes.h"
+#include "indexes.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef ODESAT_SHAPE_INDEXES_H
 #define ODESAT_SHAPE_INDEXES_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 static inline int cone_blocks(int count) { return blocks_for(count) > FEW_BLOCKS ? blocks_for(blocks_for(count)) : 0; }
 

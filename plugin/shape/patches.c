@@ -1,4 +1,4 @@
-#include "shape/patches.h"
+#include "patches.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_PATCHES_H
 #define ODESAT_SHAPE_PATCHES_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 /* As in a hull. A face that is in none is its own patch and outline. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The measures of a polyhedron. */
-#include "shape/polyhedron.h"
+#include "polyhedron.h"
 
 Vec3 ods_polyhedron_centroid(const Polyhedron *shape)
 {

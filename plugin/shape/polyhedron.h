@@ -2,9 +2,9 @@
 #ifndef ODESAT_SHAPE_POLYHEDRON_H
 #define ODESAT_SHAPE_POLYHEDRON_H
 
-#include "base/arena.h"
-#include "base/status.h"
-#include "base/vec.h"
+#include "../base/arena.h"
+#include "../base/status.h"
+#include "../base/vec.h"
 
 /* It leaves its vertex with its face on the left, as seen from outside, and `next` follows it round that face. */
 typedef struct {

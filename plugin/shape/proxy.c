@@ -1,4 +1,4 @@
-#include "shape/proxy.h"
+#include "proxy.h"
 
 static uint32_t add_corners(Vec3 half, Vec3 *points)
 {

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_PROXY_H
 #define ODESAT_SHAPE_PROXY_H
 
-#include "shape/round.h"
+#include "round.h"
 
 enum { MAX_PROXY_POINTS = 2 * PROXY_SIDES };
 

@@ -8,10 +8,10 @@
  * Step 2 alone decides how triangles join, and it is exact. So the hole is always a disc and the surface always convex,
  * with nothing to repair. Rounding only affects which point comes next, and whether one that is barely outside comes.
  */
-#include "shape/quickhull.h"
-#include "base/assertions.h"
-#include "base/tolerances.h"
-#include "base/tuning.h"
+#include "quickhull.h"
+#include "../base/assertions.h"
+#include "../base/tolerances.h"
+#include "../base/tuning.h"
 
 /* An edge of the horizon, and the triangle that is built on it. */
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef ODESAT_SHAPE_QUICKHULL_H
 #define ODESAT_SHAPE_QUICKHULL_H
 
-#include "base/arena.h"
-#include "base/status.h"
-#include "shape/exact.h"
+#include "../base/arena.h"
+#include "../base/status.h"
+#include "exact.h"
 
 /* A half-edge of the mesh has the number 4 * triangle + corner, and leaves that corner. */
 typedef struct {

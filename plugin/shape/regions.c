@@ -6,9 +6,9 @@
  *
  * Exactly coplanar triangles of a convex surface always form a convex polygon. So after a few rounds every region is
  * made that way, and there is no way to fail. A region keeps its seed's plane, which no point is in front of. */
-#include "shape/regions.h"
-#include "base/assertions.h"
-#include "base/tolerances.h"
+#include "regions.h"
+#include "../base/assertions.h"
+#include "../base/tolerances.h"
 
 #include <string.h>
 

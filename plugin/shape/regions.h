@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_REGIONS_H
 #define ODESAT_SHAPE_REGIONS_H
 
-#include "shape/quickhull.h"
+#include "quickhull.h"
 
 /* A region is named by its seed: the triangle that gives it its plane. Its boundary is one loop of half-edges, and is a
  * convex polygon of those points at which three or more regions meet. */

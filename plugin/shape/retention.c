@@ -1,4 +1,4 @@
-#include "shape/retention.h"
+#include "retention.h"
 
 enum { SIGHTING_BITS = 18, TIME_SHIFT = 8 };
 

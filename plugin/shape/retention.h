@@ -9,8 +9,8 @@
 #ifndef ODESAT_SHAPE_RETENTION_H
 #define ODESAT_SHAPE_RETENTION_H
 
-#include "base/platform.h"
-#include "base/tuning.h"
+#include "../base/platform.h"
+#include "../base/tuning.h"
 
 #include <stdatomic.h>
 

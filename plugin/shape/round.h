@@ -5,8 +5,8 @@
 #ifndef ODESAT_SHAPE_ROUND_H
 #define ODESAT_SHAPE_ROUND_H
 
-#include "base/tolerances.h"
-#include "shape/shape.h"
+#include "../base/tolerances.h"
+#include "shape.h"
 
 static inline bool is_round(ShapeKind kind)
 {

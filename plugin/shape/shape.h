@@ -2,8 +2,8 @@
 #ifndef ODESAT_SHAPE_SHAPE_H
 #define ODESAT_SHAPE_SHAPE_H
 
-#include "base/partners.h"
-#include "base/vec.h"
+#include "../base/partners.h"
+#include "../base/vec.h"
 
 /* A program's own array: x, y and z of each point, packed. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "shape/spine.h"
+#include "spine.h"
 
 enum { POWER_STEPS = 6 };
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SHAPE_SPINE_H
 #define ODESAT_SHAPE_SPINE_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 /* For a lanky hull with its vertices, faces and radii. One that is flat and not long is left as it is. */
 void ods_add_spine(Hull *hull);

@@ -1,5 +1,5 @@
-#include "shape/store.h"
-#include "shape/tables.h"
+#include "store.h"
+#include "tables.h"
 
 enum { MIN_SLOTS = 64, AGE_CLASSES = 65 };
 

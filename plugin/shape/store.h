@@ -6,10 +6,10 @@
 #ifndef ODESAT_SHAPE_STORE_H
 #define ODESAT_SHAPE_STORE_H
 
-#include "shape/hull.h"
-#include "shape/retention.h"
-#include "shape/shape.h"
-#include "simd/bytes.h"
+#include "../simd/bytes.h"
+#include "hull.h"
+#include "retention.h"
+#include "shape.h"
 
 /* The start of anything that a query may still be reading after it has left the store. */
 typedef struct Retired {

@@ -1,5 +1,5 @@
-#include "shape/tables.h"
-#include "simd/lanes.h"
+#include "tables.h"
+#include "../simd/lanes.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #ifndef ODESAT_SHAPE_TABLES_H
 #define ODESAT_SHAPE_TABLES_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 /* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) tangent, for |t| up to a half angle.
  * Unlike the two face normals, this frame is as accurate for a knife edge as for a nearly flat one. */

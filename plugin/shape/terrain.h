@@ -3,10 +3,10 @@
 #ifndef ODESAT_SHAPE_TERRAIN_H
 #define ODESAT_SHAPE_TERRAIN_H
 
-#include "base/arena.h"
-#include "base/status.h"
-#include "base/tolerances.h"
-#include "base/vec.h"
+#include "../base/arena.h"
+#include "../base/status.h"
+#include "../base/tolerances.h"
+#include "../base/vec.h"
 
 /* Its front is where the corners run counter-clockwise. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The triangles of a mesh that lie near a hull, or that a seeker wants, by a descent of ODE's own tree. */
-#include "shape/terrain.h"
-#include "simd/bounds.h"
+#include "../simd/bounds.h"
+#include "terrain.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "shape/validate.h"
+#include "validate.h"
 
 /* Comparing every point with every plane takes quadratic time, so a big hull gets a sample of about this many pairs. */
 enum { MAX_COMPARISONS = 1 << 22 };

@@ -3,7 +3,7 @@
 #ifndef ODESAT_SHAPE_VALIDATE_H
 #define ODESAT_SHAPE_VALIDATE_H
 
-#include "shape/hull.h"
+#include "hull.h"
 
 /* Null if this is a sound hull of the points, or else the first thing that is wrong. */
 const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count);

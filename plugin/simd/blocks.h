@@ -2,7 +2,7 @@
 #ifndef ODESAT_SIMD_BLOCKS_H
 #define ODESAT_SIMD_BLOCKS_H
 
-#include "base/vec.h"
+#include "../base/vec.h"
 
 enum { LANES = 8, BLOCK_ALIGNMENT = 64 };
 

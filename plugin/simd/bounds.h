@@ -3,8 +3,8 @@
 #ifndef ODESAT_SIMD_BOUNDS_H
 #define ODESAT_SIMD_BOUNDS_H
 
-#include "base/tolerances.h"
-#include "base/vec.h"
+#include "../base/tolerances.h"
+#include "../base/vec.h"
 
 enum { BOXES_AT_ONCE = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SIMD_BYTES_H
 #define ODESAT_SIMD_BYTES_H
 
-#include "base/platform.h"
+#include "../base/platform.h"
 
 #include <string.h>
 

@@ -6,20 +6,20 @@
 #ifndef ODESAT_SIMD_LANES_H
 #define ODESAT_SIMD_LANES_H
 
-#include "base/vec.h"
-#include "simd/blocks.h"
-#include "simd/vector.h"
+#include "../base/vec.h"
+#include "blocks.h"
+#include "vector.h"
 
 #if defined(ODESAT_SIMD_HEADER)
 #include ODESAT_SIMD_HEADER
 #elif defined(__AVX2__)
-#include "simd/avx2.h"
+#include "avx2.h"
 #elif defined(ON_X86_64)
-#include "simd/sse2.h"
+#include "sse2.h"
 #elif defined(ON_AARCH64)
-#include "simd/neon.h"
+#include "neon.h"
 #else
-#include "simd/scalar.h"
+#include "scalar.h"
 #endif
 
 enum { PARTS = LANES / NATIVE_WIDTH };

@@ -2,7 +2,7 @@
 #ifndef ODESAT_SIMD_QUAD_H
 #define ODESAT_SIMD_QUAD_H
 
-#include "simd/vector.h"
+#include "vector.h"
 
 #if defined(__AVX2__)
 

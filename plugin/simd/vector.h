@@ -3,7 +3,7 @@
 #ifndef ODESAT_SIMD_VECTOR_H
 #define ODESAT_SIMD_VECTOR_H
 
-#include "base/vec.h"
+#include "../base/vec.h"
 
 #if defined(__AVX2__)
 #include <immintrin.h>
