@@ -1,12 +1,19 @@
-/* All that differs between compilers and systems, but for the instruction sets in simd/. */
+/* All that differs between compilers and systems, but for the instruction sets in simd/. What it only declares is in
+ * posix.c and windows.c. */
 #ifndef ODESAT_BASE_PLATFORM_H
 #define ODESAT_BASE_PLATFORM_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#define ON_WINDOWS
+#include <malloc.h>
+#else
+#include <pthread.h>
+#endif
 
 /* ---- inlining ---- */
 
@@ -21,7 +28,8 @@
 #define ALWAYS_INLINE static inline
 #elif defined(ODESAT_SCALAR) && (defined(__x86_64__) || defined(__aarch64__))
 #define ALWAYS_INLINE static inline
-#if !defined(__clang__) && __GNUC__ >= 11 /* it takes an array at the start of a struct for its first element */
+#if !defined(__clang__) && __GNUC__ >= 11 /* these then give false alarms */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wstringop-overread"
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #endif
@@ -35,12 +43,17 @@
 
 /* ---- linking ---- */
 
+#ifdef ON_WINDOWS
+#define INTERNAL
+#define PRINTF_LIKE __attribute__((format(gnu_printf, 1, 2)))
+#else
 /* A variable that is declared so is reached without the dynamic linker's table. */
 #define INTERNAL __attribute__((visibility("hidden")))
 #define EXPORTED __attribute__((visibility("default")))
+#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#endif
 /* Runs at exit, and when the library or the module that holds it is unloaded. */
 #define DESTRUCTOR __attribute__((destructor))
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 #define CALLER() __builtin_return_address(0)
 #define NOT_SANITIZED __attribute__((no_sanitize_address, no_sanitize_thread, noinline))
 /* The linker's name for a declaration, and the same for a function that is null if nothing defines it. */
@@ -54,6 +67,26 @@
 #define THREAD_LOCAL _Thread_local
 #endif
 
+/* Calls `visit` for the writable data of the program or library that holds an address. On ELF, that is only the part
+ * that starts as zeros. */
+typedef void DataVisitor(uintptr_t start, uintptr_t end, void *context);
+void ods_visit_data_beside(const void *address, DataVisitor *visit, void *context);
+
+/* For a destructor: whether the process is ending, rather than our code being unloaded. Other threads may then still
+ * be running. It knows only if ods_watch_exit was called earlier. */
+void ods_watch_exit(void);
+bool ods_process_is_exiting(void);
+
+typedef void AnyFunction(void);
+
+#ifdef ON_WINDOWS
+/* In place of weak symbols: what the library that holds an address exports by a name, or null. */
+AnyFunction *ods_function_beside(const void *address, const char *name);
+#endif
+
+/* strtod with a decimal point, in any locale. If it fails, `rest` is the text. */
+double ods_read_plain_number(char *text, char **rest);
+
 /* ---- bits. The argument of the first two must not be zero. ---- */
 
 ALWAYS_INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
@@ -64,6 +97,15 @@ ALWAYS_INLINE int count_bits(uint64_t bits) { return __builtin_popcountll(bits);
 
 enum { CACHE_LINE = 64 };
 
+/* The size is a multiple of the alignment. Only free_aligned may release the memory. */
+#ifdef ON_WINDOWS
+static inline void *allocate_aligned(size_t alignment, size_t size) { return _aligned_malloc(size, alignment); }
+static inline void free_aligned(void *memory) { _aligned_free(memory); }
+#else
+static inline void *allocate_aligned(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
+static inline void free_aligned(void *memory) { free(memory); }
+#endif
+
 ALWAYS_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
 ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(address, 1); }
 
@@ -71,6 +113,45 @@ ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(a
 #define keep_in_memory(object) __asm__("" : "+m"(object))
 
 /* ---- threads ---- */
+
+#ifdef ON_WINDOWS
+
+/* These mean the same as below. <windows.h> stays out of this header, since it takes names that we use. */
+typedef struct {
+    void *state;
+} Mutex, Once;
+#define UNLOCKED_MUTEX \
+    { \
+        NULL \
+    }
+#define NOT_YET \
+    { \
+        NULL \
+    }
+typedef unsigned long ThreadKey; /* there may be only one at a time */
+#define mutex_lock ods_mutex_lock
+#define mutex_try_lock ods_mutex_try_lock
+#define mutex_unlock ods_mutex_unlock
+#define thread_key_create ods_thread_key_create
+#define thread_key_set ods_thread_key_set
+#define thread_key_delete ods_thread_key_delete
+#define this_thread ods_this_thread
+#define run_once ods_run_once
+void mutex_lock(Mutex *mutex);
+bool mutex_try_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+bool thread_key_create(ThreadKey *key, void (*at_end)(void *));
+bool thread_key_set(ThreadKey key, void *value);
+void thread_key_delete(ThreadKey key);
+uintptr_t this_thread(void);
+void run_once(Once *once, void (*function)(void));
+#define around_fork(before, in_parent, in_child) ((void)(before), (void)(in_parent), (void)(in_child))
+
+/* This thread's value for the key, or null if there is no key. GCC's own thread-local variables are slow on Windows,
+ * and are gone before a thread's end is reported. */
+void *ods_thread_value(void);
+
+#else
 
 typedef pthread_mutex_t Mutex;
 #define UNLOCKED_MUTEX PTHREAD_MUTEX_INITIALIZER
@@ -87,6 +168,9 @@ static inline bool thread_key_create(ThreadKey *key, void (*at_end)(void *))
 static inline bool thread_key_set(ThreadKey key, void *value) { return pthread_setspecific(key, value) == 0; }
 static inline void thread_key_delete(ThreadKey key) { pthread_key_delete(key); }
 
+/* Never zero. */
+static inline uintptr_t this_thread(void) { return (uintptr_t)pthread_self(); }
+
 /* The C library drops these functions when the code that holds them is unloaded. */
 static inline void around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
@@ -96,6 +180,8 @@ static inline void around_fork(void (*before)(void), void (*in_parent)(void), vo
 typedef pthread_once_t Once;
 #define NOT_YET PTHREAD_ONCE_INIT
 static inline void run_once(Once *once, void (*function)(void)) { pthread_once(once, function); }
+
+#endif
 
 /* ---- the processor ---- */
 
@@ -108,6 +194,18 @@ static inline bool processor_has_avx2(void)
 }
 #elif defined(__aarch64__)
 #define ON_AARCH64
+#endif
+
+/* A file that is compiled without flags for AVX2 can ask for it by a pragma, and then says so with this. */
+#if defined(__AVX2__) && !defined(WITH_AVX2)
+#define WITH_AVX2
+#endif
+
+/* GCC does not align the stack to 32 bytes on Windows, yet may move vectors there as if it did. These assembler macros
+ * turn each aligned move into the unaligned one, which is as fast. */
+#if defined(ON_WINDOWS) && defined(WITH_AVX2) && !defined(__clang__)
+#define UNALIGNED_MOVE(from, to) ".macro " from " operands:vararg\n" to " \\operands\n.endm\n"
+__asm__(UNALIGNED_MOVE("vmovaps", "vmovups") UNALIGNED_MOVE("vmovapd", "vmovupd") UNALIGNED_MOVE("vmovdqa", "vmovdqu"));
 #endif
 
 /* True only if the process has no other thread. Only this one could change that. */

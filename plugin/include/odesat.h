@@ -13,7 +13,10 @@
 
 #define ODESAT_VERSION "0.1.0"
 
-#if defined(__GNUC__) && !defined(ODESAT_API)
+/* ODE_DLL is defined while ODE's own DLL is built, which may have odesat in it. */
+#if defined(_WIN32) && (defined(ODESAT_DLL) || defined(ODE_DLL)) && !defined(ODESAT_API)
+#define ODESAT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32) && !defined(ODESAT_API)
 #define ODESAT_API __attribute__((visibility("default")))
 #elif !defined(ODESAT_API)
 #define ODESAT_API

@@ -75,8 +75,6 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(void, dGeomGetConvex, (void *, const void **, unsigned *, const void **, unsigned *, const unsigned **)) \
     X(ColliderFunction *, dGetCollider, (int, int, int *))
 
-typedef void AnyFunction(void);
-
 /* One copy of ODE. The getters may be null. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define ODE_FUNCTION_FIELD(result, name, parameters) result(*name) parameters;

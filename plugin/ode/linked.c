@@ -18,15 +18,21 @@ _Static_assert(EACH_PARTNER(HAS_ITS_NUMBER)(int) dFirstSpaceClass == ODE_FIRST_S
                    (int)dGeomNumClasses == ODE_CLASSES,
                "the geom classes are not as in ODE 0.16");
 
-/* Weak, and under other names, so that this compiles and runs with or without the patches. */
+/* Under other names, so that this compiles and runs with or without the patches. */
+#ifdef ON_WINDOWS
+#define OPTIONAL_FUNCTION(name) ods_function_beside(dGetConfiguration(), #name)
+#else
 #define DECLARE_GETTER(result, name, parameters) extern result optional_##name parameters WEAKLY_LINKED_AS(#name);
 EACH_ODE_GETTER(DECLARE_GETTER)
+#define OPTIONAL_FUNCTION(name) optional_##name
+#endif
 
 static OdeApi linked_ode(void)
 {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LINK_FUNCTION(result, name, parameters) .name = (result(*) parameters)(AnyFunction *)(name),
-#define LINK_GETTER(result, name, parameters) .name = optional_##name,
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define LINK_GETTER(result, name, parameters) .name = (result(*) parameters)OPTIONAL_FUNCTION(name),
 #define LINK_CREATOR(KIND, name, class_name, class_number, creator, ...) (AnyFunction *)(creator),
     return (OdeApi){.creators = {EACH_PARTNER(LINK_CREATOR)},
                     EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};

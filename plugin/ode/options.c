@@ -1,7 +1,6 @@
 #include "options.h"
 #include "messages.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -53,12 +52,7 @@ static const char *read_number(Text *text, double *number)
     char *comma = strchr(text->text, ',');
     char *rest;
     if (comma) *comma = '.';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return NULL;
-    locale_t host = uselocale(plain);
-    *number = strtod(text->text, &rest);
-    uselocale(host);
-    freelocale(plain);
+    *number = ods_read_plain_number(text->text, &rest);
     return rest > text->text && isfinite(*number) && *number >= 0 ? rest + strspn(rest, " ") : NULL;
 }
 

@@ -1,26 +1,32 @@
 #include "probe.h"
 
-#include <link.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* ---- geoms: put known values in, and look for them ---- */
 
 static Allocator *host_allocator;
-static _Thread_local struct {
+static _Atomic uintptr_t probing_thread; /* others may be allocating too */
+/* For a new geom, these are itself and then its pose, unless ODE had one in store. */
+static struct {
     void *memory;
     size_t size;
-} first_allocation, last_allocation;
+} first_allocation, second_allocation;
+
+static void forget_allocations(void) { first_allocation.memory = second_allocation.memory = NULL; }
 
 static void *watch_allocation(size_t size)
 {
     void *memory = host_allocator ? host_allocator(size) : malloc(size);
-    if (memory && !first_allocation.memory) {
+    if (!memory || this_thread() != probing_thread) return memory;
+    if (!first_allocation.memory) {
         first_allocation.memory = memset(memory, 0, size); /* so that no stale value can match */
         first_allocation.size = size;
+    } else if (!second_allocation.memory) {
+        second_allocation.memory = memory;
+        second_allocation.size = size;
     }
-    last_allocation.memory = memory;
-    last_allocation.size = size;
     return memory;
 }
 
@@ -37,12 +43,12 @@ static ptrdiff_t offset_of(const void *geom, const void *value, size_t size)
  * reach a free handler that the program sets later. So the geom loses its pose first, and we free it. */
 static void destroy_probe(const OdeApi *ode, const GeomLayout *layout, void *geom)
 {
-    void *pose = last_allocation.memory;
+    void *pose = second_allocation.memory;
     void **link = layout->pose >= 0 ? (void **)((char *)geom + layout->pose) : NULL;
-    bool is_ours = pose != geom && link && *link == pose;
+    bool is_ours = pose && link && *link == pose;
     if (is_ours) *link = NULL;
     ode->dGeomDestroy(geom);
-    if (is_ours) ode->dFree(pose, last_allocation.size);
+    if (is_ours) ode->dFree(pose, second_allocation.size);
 }
 
 static void probe_convex(const OdeApi *ode, GeomLayout *layout)
@@ -52,7 +58,7 @@ static void probe_convex(const OdeApi *ode, GeomLayout *layout)
     static const unsigned polygons[1];
     static const unsigned count = 0x5A17C3;
     const void *address = points;
-    first_allocation.memory = NULL;
+    forget_allocations();
     void *geom = ode->dCreateConvex(NULL, planes, 0, points, 1, polygons);
     const char *position = ode->dGeomGetPosition(geom);
     layout->pose = offset_of(geom, &position, sizeof position);
@@ -74,7 +80,7 @@ static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, b
     static const double plane[MAX_PARAMETERS] = {0, 1, 0, 7.25}; /* ODE would normalise any other */
     const double *d = kind == SHAPE_PLANE ? plane : sizes;
     const float f[MAX_PARAMETERS] = {(float)d[0], (float)d[1], (float)d[2], (float)d[3]};
-    first_allocation.memory = NULL;
+    forget_allocations();
     void *geom = single ? ((SingleCreator *)ode->creators[kind])(NULL, f[0], f[1], f[2], f[3])
                         : ((DoubleCreator *)ode->creators[kind])(NULL, d[0], d[1], d[2], d[3]);
     size_t count = (size_t)partner_of(kind).parameter_count;
@@ -86,7 +92,7 @@ static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, b
 static void probe_trimesh(const OdeApi *ode, TerrainLayout *layout)
 {
     if (!strstr(ode->dGetConfiguration(), "ODE_EXT_trimesh")) return;
-    first_allocation.memory = NULL;
+    forget_allocations();
     void *data = ode->dGeomTriMeshDataCreate();
     if (!data) return;
     ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, layout);
@@ -97,6 +103,7 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 {
     *layout = (GeomLayout){0};
     host_allocator = ode->dGetAllocHandler();
+    probing_thread = this_thread();
     ode->dSetAllocHandler(watch_allocation);
     probe_convex(ode, layout);
     bool found = layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0;
@@ -132,37 +139,17 @@ NOT_SANITIZED static bool is_table(const ColliderEntry *table)
     return true;
 }
 
-typedef struct {
-    uintptr_t inside_ode;
-    ColliderEntry *table;
-} Hunt;
-
-static int search_object(struct dl_phdr_info *object, size_t size, void *data)
+static void search_data(uintptr_t start, uintptr_t end, void *result)
 {
-    (void)size;
-    Hunt *hunt = data;
-    bool is_ode = false;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        is_ode |=
-            segment->p_type == PT_LOAD && hunt->inside_ode - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
-    }
-    for (int i = 0; is_ode && i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
-        /* The table starts as zeros, so it lies behind the part that comes from the file. */
-        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        uintptr_t end = start + segment->p_memsz;
-        uintptr_t at = (start + segment->p_filesz) / sizeof(void *) * sizeof(void *);
-        for (; !hunt->table && at + sizeof(ColliderEntry[ODE_CLASSES][ODE_CLASSES]) <= end; at += sizeof(void *))
-            if (is_table((const ColliderEntry *)at)) hunt->table = (ColliderEntry *)at;
-    }
-    return is_ode;
+    ColliderEntry **table = result;
+    uintptr_t at = start / sizeof(void *) * sizeof(void *);
+    for (; !*table && at + sizeof(ColliderEntry[ODE_CLASSES][ODE_CLASSES]) <= end; at += sizeof(void *))
+        if (is_table((const ColliderEntry *)at)) *table = (ColliderEntry *)at;
 }
 
 ColliderEntry *ods_probe_table(const OdeApi *ode)
 {
-    Hunt hunt = {(uintptr_t)ode->dGetConfiguration(), NULL};
-    dl_iterate_phdr(search_object, &hunt);
-    return hunt.table;
+    ColliderEntry *table = NULL;
+    ods_visit_data_beside(ode->dGetConfiguration(), search_data, &table);
+    return table;
 }

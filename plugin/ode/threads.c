@@ -7,13 +7,14 @@ typedef struct Thread {
     struct Thread **link;
 } Thread;
 
+#ifndef ON_WINDOWS
 THREAD_LOCAL ThreadSlot ods_thread_slot;
 uint64_t ods_era = 1;
+#endif
 
 static HullStore store = EMPTY_STORE;
 static Settings settings_in_force;
 static void (*start_listener)(void);
-static atomic_bool is_exiting;
 
 /* It is taken before the store's, and guards all that follows. */
 static Mutex lock = UNLOCKED_MUTEX;
@@ -42,8 +43,8 @@ static void retire(Thread *thread)
     ods_collider_close(&thread->collider);
     if (thread->uncached) ods_collider_close(thread->uncached);
     unlist(thread);
-    free(thread->uncached);
-    free(thread);
+    free_aligned(thread->uncached);
+    free_aligned(thread);
 }
 
 /* ---- fork. The child has only the calling thread, so no other may hold a lock as it is copied. ---- */
@@ -65,7 +66,7 @@ static void after_fork_in_child(void)
 {
     after_fork();
     for (Thread *thread = threads; thread; thread = thread->next) {
-        if (ods_thread_slot.era == ods_era && ods_thread_slot.collider == &thread->collider) continue;
+        if (started_collider() == &thread->collider) continue;
         ods_store_remove_visitor(&store, &thread->collider.finder.visitor);
         if (thread->uncached) ods_store_remove_visitor(&store, &thread->uncached->finder.visitor);
         unlist(thread);
@@ -87,21 +88,18 @@ static void lock_threads(void)
     mutex_lock(&lock);
 }
 
-/* ---- exit. It calls its handlers before destructors, and unloading calls them after. ---- */
-
-static void note_exit(void) { is_exiting = true; }
-static void watch_exit(void) { (void)atexit(note_exit); }
-bool ods_process_is_exiting(void) { return is_exiting; }
-
 /* ---- the life of a thread ---- */
 
 static void end_thread(void *unused)
 {
     (void)unused;
     lock_threads();
-    if (ods_thread_slot.era == ods_era) retire((Thread *)ods_thread_slot.collider);
+    if (started_collider()) {
+        retire((Thread *)started_collider());
+        thread_key_set(ending, NULL);
+    }
     mutex_unlock(&lock);
-    ods_thread_slot = (ThreadSlot){NULL, 0};
+    set_started_collider(NULL);
 }
 
 static bool enlist(Thread *thread)
@@ -121,18 +119,17 @@ static bool enlist(Thread *thread)
 
 Collider *ods_thread_start(void)
 {
-    static Once once = NOT_YET;
-    run_once(&once, watch_exit);
+    ods_watch_exit();
     /* Aligned, so that no two threads write to one cache line. */
-    Thread *thread = aligned_alloc(CACHE_LINE, aligned_size(sizeof *thread));
+    Thread *thread = allocate_aligned(CACHE_LINE, aligned_size(sizeof *thread));
     if (!thread) return NULL;
     thread->uncached = NULL;
     if (!ods_collider_open(&thread->collider, &settings_in_force, ods_shared_store()) || !enlist(thread)) {
         ods_collider_close(&thread->collider);
-        free(thread);
+        free_aligned(thread);
         return NULL;
     }
-    ods_thread_slot = (ThreadSlot){&thread->collider, ods_era};
+    set_started_collider(&thread->collider);
     if (start_listener) start_listener();
     return &thread->collider;
 }
@@ -143,10 +140,10 @@ Collider *ods_uncached_collider(void)
     if (!thread || LIKELY(thread->uncached)) return thread ? thread->uncached : NULL;
     Settings settings = settings_in_force;
     settings.cache = CACHE_OFF;
-    Collider *collider = aligned_alloc(CACHE_LINE, aligned_size(sizeof *collider));
+    Collider *collider = allocate_aligned(CACHE_LINE, aligned_size(sizeof *collider));
     if (collider && !ods_collider_open(collider, &settings, &store)) {
         ods_collider_close(collider);
-        free(collider);
+        free_aligned(collider);
         return NULL;
     }
     lock_threads();
@@ -159,7 +156,7 @@ void ods_threads_release(const Settings *settings)
 {
     lock_threads();
     while (threads) retire(threads);
-    ods_era++;
+    forget_started_colliders();
     settings_in_force = *settings;
     if (have_key) thread_key_delete(ending); /* our code may be unloaded before the threads end */
     have_key = false;

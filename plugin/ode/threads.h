@@ -4,6 +4,15 @@
 
 #include "../pair/collider.h"
 
+#ifdef ON_WINDOWS
+
+/* The key that reports a thread's end holds its collider too. */
+ALWAYS_INLINE Collider *started_collider(void) { return ods_thread_value(); }
+static inline void set_started_collider(Collider *collider) { (void)collider; }
+static inline void forget_started_colliders(void) {}
+
+#else
+
 /* A release cannot reach other threads' variables, so it starts a new era instead. */
 typedef struct {
     Collider *collider;
@@ -13,6 +22,16 @@ typedef struct {
 extern INTERNAL THREAD_LOCAL ThreadSlot ods_thread_slot;
 extern INTERNAL uint64_t ods_era;
 
+/* This thread's, or null if it has none yet. */
+ALWAYS_INLINE Collider *started_collider(void)
+{
+    return ods_thread_slot.era == ods_era ? ods_thread_slot.collider : NULL;
+}
+static inline void set_started_collider(Collider *collider) { ods_thread_slot = (ThreadSlot){collider, ods_era}; }
+static inline void forget_started_colliders(void) { ods_era++; }
+
+#endif
+
 HullStore *ods_shared_store(void);
 
 /* The slow half of thread_collider. */
@@ -21,8 +40,8 @@ Collider *ods_thread_start(void);
 /* Null if memory is short. */
 ALWAYS_INLINE Collider *thread_collider(void)
 {
-    const ThreadSlot *slot = &ods_thread_slot;
-    return slot->era == ods_era ? slot->collider : ods_thread_start();
+    Collider *collider = started_collider();
+    return LIKELY(collider) ? collider : ods_thread_start();
 }
 
 /* A second collider of this thread's, which remembers no pairs. What it is asked cannot change what the first answers.
@@ -34,9 +53,6 @@ void ods_threads_release(const Settings *settings);
 
 /* Frees as much as is safe while other threads collide: this thread's collider and the stored hulls. */
 void ods_threads_release_own(void);
-
-/* Whether exit has been called. Other threads may then still be colliding. */
-bool ods_process_is_exiting(void);
 
 /* Calls `listener` whenever a thread makes its first query. */
 void ods_threads_listen(void (*listener)(void));

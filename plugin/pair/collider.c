@@ -58,7 +58,7 @@ bool ods_collider_open_terrain_pairs(Collider *collider)
 
 static void free_scratch(Collider *collider)
 {
-    free(collider->scratch);
+    free_aligned(collider->scratch);
     collider->scratch = NULL;
     collider->scratch_bytes = 0;
 }
@@ -77,7 +77,7 @@ void ods_collider_close(Collider *collider)
 bool ods_collider_grow_scratch(Collider *collider, size_t bytes)
 {
     free_scratch(collider);
-    collider->scratch = aligned_alloc(BLOCK_ALIGNMENT, bytes);
+    collider->scratch = allocate_aligned(BLOCK_ALIGNMENT, bytes);
     collider->scratch_bytes = collider->scratch ? bytes : 0;
     collider->finder.has_built = true;
     return collider->scratch != NULL;

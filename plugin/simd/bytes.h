@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#if defined(__AVX2__)
+#if defined(WITH_AVX2)
 #include <immintrin.h>
 
 ALWAYS_INLINE __m256i differing_bits(const char *a, const char *b, size_t at)

@@ -12,7 +12,7 @@
 
 #if defined(ODESAT_SIMD_HEADER)
 #include ODESAT_SIMD_HEADER
-#elif defined(__AVX2__)
+#elif defined(WITH_AVX2)
 #include "avx2.h"
 #elif defined(ON_X86_64)
 #include "sse2.h"

@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-#if defined(__AVX2__)
+#if defined(WITH_AVX2)
 
 typedef __m256d Quad;
 

@@ -5,7 +5,7 @@
 
 #include "../base/vec.h"
 
-#if defined(__AVX2__)
+#if defined(WITH_AVX2)
 #include <immintrin.h>
 
 /* The fourth element is some finite number, which no result depends on. */

@@ -1,0 +1,64 @@
+/* What platform.h declares, for systems with ELF. */
+#include "platform.h"
+
+#ifndef ON_WINDOWS
+
+#include <link.h>
+#include <locale.h>
+#include <stdatomic.h>
+
+typedef struct {
+    uintptr_t address;
+    DataVisitor *visit;
+    void *context;
+} DataSearch;
+
+static int search_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    const DataSearch *search = data;
+    bool holds_address = false;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        holds_address |=
+            segment->p_type == PT_LOAD && search->address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz;
+    }
+    for (int i = 0; holds_address && i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W))
+            search->visit(start + segment->p_filesz, start + segment->p_memsz, search->context);
+    }
+    return holds_address;
+}
+
+void ods_visit_data_beside(const void *address, DataVisitor *visit, void *context)
+{
+    dl_iterate_phdr(search_object, &(DataSearch){(uintptr_t)address, visit, context});
+}
+
+/* Exit calls its handlers before destructors, and unloading calls them after. */
+static atomic_bool is_exiting;
+static void note_exit(void) { is_exiting = true; }
+static void add_exit_handler(void) { (void)atexit(note_exit); }
+bool ods_process_is_exiting(void) { return is_exiting; }
+
+void ods_watch_exit(void)
+{
+    static Once once = NOT_YET;
+    run_once(&once, add_exit_handler);
+}
+
+double ods_read_plain_number(char *text, char **rest)
+{
+    *rest = text;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return 0;
+    locale_t host = uselocale(plain);
+    double number = strtod(text, rest);
+    uselocale(host);
+    freelocale(plain);
+    return number;
+}
+
+#endif
