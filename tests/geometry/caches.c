@@ -2,8 +2,9 @@
 #include "support/rig.h"
 #include "support/suite.h"
 
-static const char *const PAIRS[][2] = {{"cube", "cube"}, {"complex", "rock"},    {"coin", "cube"},
-                                       {"slab", "rock"}, {"distant", "distant"}, {"egg", "tetrahedron"}};
+static const char *const PAIRS[][2] = {{"cube", "cube"},      {"crooked", "cube"}, {"complex", "rock"},
+                                       {"coin", "cube"},      {"slab", "rock"},    {"distant", "distant"},
+                                       {"egg", "tetrahedron"}};
 
 static void creep(Collider *tested, const Solid solids[2], Random *random, double pace, double slack)
 {
@@ -37,7 +38,8 @@ START_TEST(cached_answers_stay_within_the_slack)
         Collider *collider = rig_open(settings);
         for (int i = 0; i < 4; i++)
             creep(collider, solids, &random, 2e-4 * pow(3, i), mode == CACHE_RECYCLE ? MOVING_SLACK : COLD_SLACK);
-        ck_assert_uint_gt(counter_value(&collider->counters, COUNT_FEATURE_HITS), 0);
+        /* Two boxes have only 15 axes, and need no last features. */
+        ck_assert_int_eq(counter_value(&collider->counters, COUNT_FEATURE_HITS) > 0, _i > 0);
         ck_assert_uint_gt(counter_value(&collider->counters, COUNT_AXIS_HITS), 0);
         ck_assert_int_eq(counter_value(&collider->counters, COUNT_RECYCLED) > 0, mode == CACHE_RECYCLE);
         ck_assert_uint_eq(counter_value(&collider->counters, COUNT_PAIRS_CREATED), 1); /* for both orders */

@@ -104,7 +104,9 @@ START_TEST(unrelated_poses_match_the_oracle_with_and_without_culling)
     }
     const Counters *all_on = &sweep.colliders[0]->counters;
     const Counters *unculled = &sweep.colliders[UNCULLED]->counters;
-    ck_assert_uint_gt(counter_value(all_on, PAIRS[_i].reached), 0);
+    /* The culls leave so few edges here that only the variant without them walks. */
+    const Counters *reaching = PAIRS[_i].reached == COUNT_WALKS ? &sweep.colliders[UNCULLED - 1]->counters : all_on;
+    ck_assert_uint_gt(counter_value(reaching, PAIRS[_i].reached), 0);
     ck_assert_uint_lt(counter_value(all_on, COUNT_FACES_TESTED), counter_value(unculled, COUNT_FACES_TESTED));
     ck_assert_uint_lt(counter_value(all_on, COUNT_EDGE_PAIRS_TESTED), counter_value(unculled, COUNT_EDGE_PAIRS_TESTED));
     ck_assert_uint_eq(counter_value(unculled, COUNT_WALKS), 0);
@@ -208,6 +210,7 @@ START_TEST(short_cuts_keep_the_best_axis_of_big_prisms_and_balls)
         touching += answer.count;
     }
     ck_assert_int_gt(touching, 120);
+    if (_i == 0) ck_assert_uint_gt(rig_count(quick, COUNT_WALKS), 0);
     rig_close(quick);
     rig_close(plain);
     for (int i = 0; i < 2; i++) solid_free(&solids[i]);
