@@ -31,8 +31,12 @@
     X(TRIANGLES_NEAR, "triangles_near") \
     X(TRIANGLES_PRUNED, "triangles_pruned") \
     X(TRIANGLES_TESTED, "triangles_tested") \
+    X(CONVEX_MESH_CALLS, "convex_mesh_calls") \
+    X(MESHES_CONVEX, "meshes_convex") \
+    X(MESHES_OTHER, "meshes_other") \
     X(HULL_BYTES, "hull_bytes") \
-    X(PAIR_BYTES, "pair_bytes")
+    X(PAIR_BYTES, "pair_bytes") \
+    X(MESH_BYTES, "mesh_bytes")
 
 #define COUNTER_ENUMERATOR(id, name) COUNT_##id,
 #define PARTNER_COUNTER(KIND, ...) COUNT_##KIND##_CALLS,

@@ -112,6 +112,15 @@
  * into contact meanwhile is missed, and is never deeper than that. */
 #define RECYCLED_SHARE 0.5
 
+/* ---- trimeshes as hulls ---- */
+
+/* In r: how far under its hull's surface a convex mesh may lie. */
+#define MAX_DENT (BAND_OF_SMALLER + BAND_OF_LARGER)
+/* What rounding can leave of the cracks in a closed mesh that is not welded: a solid angle from inside, and a share of
+ * its area. The smallest triangle of an even mesh at the limit of size has five times that angle. */
+#define MAX_CRACK_ANGLE 2e-5
+#define MAX_CRACK_AREA 1e-4
+
 /* ---- contacts across a gap ---- */
 
 /* A prism of so many sides lies within 3e-4 radii of its cylinder, which is inside the slack. */

@@ -62,6 +62,8 @@ enum {
     /* A store or a pair table up to this size keeps everything. */
     SMALL_STORE_BYTES = 8 << 20,
     SMALL_PAIR_TABLE = 1024,
+    /* A thread's verdicts on trimeshes are all dropped when they take more than this. */
+    MAX_MESH_TABLE_BYTES = 128 << 20,
     MAX_HINTS = 1 << 20,
     QUERIES_A_TIDY = 1024,
     BYTES_A_TICK = 256,

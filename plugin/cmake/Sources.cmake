@@ -26,7 +26,7 @@ function(odesat_use_avx2 name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c shape/cuboid.c shape/finder.c shape/from_points.c
+odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c shape/convex_mesh.c shape/cuboid.c shape/mesh_table.c shape/finder.c shape/from_points.c
                       shape/heightfield.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/proxy.c
                       shape/quickhull.c shape/regions.c
                       shape/retention.c shape/spine.c shape/store.c shape/tables.c shape/trimesh.c shape/validate.c)
@@ -52,7 +52,7 @@ if(ODESAT_ON_X86_64)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.
-odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/messages.c ode/options.c ode/probe.c ode/repair.c ode/stats.c
+odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/meshes.c ode/messages.c ode/progress.c ode/options.c ode/probe.c ode/repair.c ode/stats.c
                       ode/terrain.c ode/threads.c)
 # Packing the pointers of a shape into vectors only lengthens their way to the kernel.
 target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)

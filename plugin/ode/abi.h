@@ -54,6 +54,8 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(void, dGeomSetConvex, (void *, const void *, unsigned, const void *, unsigned, const unsigned *)) \
     X(const void *, dGeomGetPosition, (void *)) \
     X(const void *, dGeomGetRotation, (void *)) \
+    X(int, dGeomGetClass, (void *)) \
+    X(void *, dSimpleSpaceCreate, (void *)) \
     X(void, dGeomDestroy, (void *)) \
     X(void, dGeomGetAABB, (void *, void *)) \
     X(void *, dGeomTriMeshDataCreate, (void)) \
@@ -63,15 +65,17 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(int, dGeomTriMeshGetTriangleCount, (void *)) \
     X(TriangleCallback *, dGeomTriMeshGetCallback, (void *)) \
     X(ArrayCallback *, dGeomTriMeshGetArrayCallback, (void *)) \
+    X(AnyFunction *, dGeomTriMeshGetRayCallback, (void *)) \
     X(void *, dGeomHeightfieldDataCreate, (void)) \
     X(void, dGeomHeightfieldDataBuildByte, (void)) \
     X(void, dGeomHeightfieldDataBuildCallback, (void)) \
     X(void, dGeomHeightfieldDataDestroy, (void *)) \
     X(void *, dGeomHeightfieldGetHeightfieldData, (void *))
 
-/* An ODE without trimeshes lacks the first of these, and only our patches add the others. */
+/* An ODE without trimeshes lacks the first of these, an old one the second, and only our patches add the others. */
 #define EACH_ODE_GETTER(X) \
     X(void, dGeomTriMeshGetTriangle, (void *, int, void *, void *, void *)) \
+    X(AnyFunction *, dGeomTriMeshGetTriMergeCallback, (void *)) \
     X(void, dGeomGetConvex, (void *, const void **, unsigned *, const void **, unsigned *, const unsigned **)) \
     X(ColliderFunction *, dGetCollider, (int, int, int *))
 
@@ -131,6 +135,11 @@ ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void 
     write_contact_parts(slot, single, (double[]){contact.position.x, contact.position.y, contact.position.z},
                         (double[]){contact.normal.x, contact.normal.y, contact.normal.z}, contact.depth, contact.part,
                         (void *[]){first, second});
+}
+
+ALWAYS_INLINE int *sides_of(void *slot, bool single)
+{
+    return single ? ((SingleContact *)slot)->sides : ((DoubleContact *)slot)->sides;
 }
 
 /* Whether a solver can take it. */

@@ -1,6 +1,7 @@
 #include "binding.h"
 #include "messages.h"
 #include "options.h"
+#include "progress.h"
 #include "stats.h"
 #include "threads.h"
 
@@ -15,29 +16,35 @@ bool ods_is_single(const OdeApi *ode) { return strstr(ode->dGetConfiguration(), 
 
 static bool can_see_colliders(const Binding *binding) { return binding->ode.dGetCollider || binding->table; }
 
+static ColliderEntry entry_for(const Binding *binding, ShapeKind first, ShapeKind second)
+{
+    int row = partner_of(first).ode_class;
+    int column = partner_of(second).ode_class;
+    ColliderEntry entry = {NULL, 0};
+    if (binding->ode.dGetCollider) entry.function = binding->ode.dGetCollider(row, column, &entry.reversed);
+    else if (binding->table) entry = binding->table[row * ODE_CLASSES + column];
+    return entry;
+}
+
 bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry)
 {
-    int convex = partner_of(SHAPE_CONVEX).ode_class;
-    *entry = (ColliderEntry){NULL, 0};
-    if (binding->ode.dGetCollider)
-        entry->function = binding->ode.dGetCollider(convex, partner_of(partner).ode_class, &entry->reversed);
-    else if (binding->table) *entry = binding->table[convex * ODE_CLASSES + partner_of(partner).ode_class];
+    *entry = entry_for(binding, SHAPE_CONVEX, partner);
     return can_see_colliders(binding);
 }
 
 /* dSetColliderOverride aborts once ODE is closed, and in stock ODE it always reverses a class with itself,
  * so it could not restore the same bits. Writing to the table has neither fault. */
-static void set_collider(const Binding *binding, ShapeKind partner, ColliderEntry entry)
+static void set_collider(const Binding *binding, ShapeKind first, ShapeKind second, ColliderEntry entry)
 {
-    int convex = partner_of(SHAPE_CONVEX).ode_class;
-    int other = partner_of(partner).ode_class;
+    int row = partner_of(first).ode_class;
+    int column = partner_of(second).ode_class;
     if (binding->table) {
-        binding->table[other * ODE_CLASSES + convex] = (ColliderEntry){entry.function, !entry.reversed};
-        binding->table[convex * ODE_CLASSES + other] = entry;
+        binding->table[column * ODE_CLASSES + row] = (ColliderEntry){entry.function, !entry.reversed};
+        binding->table[row * ODE_CLASSES + column] = entry;
     } else if (entry.reversed) {
-        binding->ode.dSetColliderOverride(other, convex, entry.function);
+        binding->ode.dSetColliderOverride(column, row, entry.function);
     } else {
-        binding->ode.dSetColliderOverride(convex, other, entry.function);
+        binding->ode.dSetColliderOverride(row, column, entry.function);
     }
 }
 
@@ -50,7 +57,7 @@ static bool is_ours(const Binding *binding, ShapeKind partner)
 static void take(Binding *binding, ShapeKind partner)
 {
     if (!is_ours(binding, partner)) ods_current_collider(binding, partner, &binding->previous[partner]);
-    set_collider(binding, partner, (ColliderEntry){binding->functions[partner], 0});
+    set_collider(binding, SHAPE_CONVEX, partner, (ColliderEntry){binding->functions[partner], 0});
     binding->taken[partner] = true;
 }
 
@@ -60,7 +67,8 @@ static void give_back(Binding *binding, ShapeKind partner)
     ColliderEntry now;
     if (!ods_current_collider(binding, partner, &now))
         ods_say("warning: ODE's collider table was not found, so the previous collider cannot be restored");
-    else if (now.function == binding->functions[partner]) set_collider(binding, partner, binding->previous[partner]);
+    else if (now.function == binding->functions[partner])
+        set_collider(binding, SHAPE_CONVEX, partner, binding->previous[partner]);
     binding->taken[partner] = false;
 }
 
@@ -77,13 +85,47 @@ static bool is_wanted(ShapeKind partner)
     return !options->disable && (partner == SHAPE_CONVEX || options->partners[partner]);
 }
 
+static ColliderFunction *const *mesh_colliders_of(const Binding *binding)
+{
+    return ods_mesh_colliders[binding - ods_bindings];
+}
+
+static void give_back_meshes(Binding *binding)
+{
+    for (ShapeKind partner = SHAPE_CONVEX; binding->has_meshes && partner < SHAPE_KINDS; partner++)
+        if (entry_for(binding, SHAPE_TRIMESH, partner).function == mesh_colliders_of(binding)[partner])
+            set_collider(binding, SHAPE_TRIMESH, partner, binding->previous_of_meshes[partner]);
+    binding->has_meshes = false;
+}
+
+/* A program that is to be fed stock's contacts keeps its meshes. */
+static void take_meshes_if_wanted(Binding *binding)
+{
+    const Options *options = ods_options();
+    if (!binding->taken[SHAPE_CONVEX] || !options->convex_meshes) return;
+    if (options->compare == COMPARE_FEED_STOCK && binding->functions != ods_colliders[binding - ods_bindings]) return;
+    if (!can_see_colliders(binding) || !binding->layout.terrain.knows_arrays) {
+        ods_say_once(
+            "warning: this ODE's trimeshes or its collider table cannot be read, so no mesh collides as a hull");
+        return;
+    }
+    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
+        if (!binding->taken[partner] && partner != SHAPE_TRIMESH) continue;
+        binding->previous_of_meshes[partner] = entry_for(binding, SHAPE_TRIMESH, partner);
+        set_collider(binding, SHAPE_TRIMESH, partner, (ColliderEntry){mesh_colliders_of(binding)[partner], 0});
+    }
+    binding->has_meshes = true;
+}
+
 static void follow_options(Binding *binding)
 {
+    give_back_meshes(binding);
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
         bool wanted = binding->attached && is_wanted(partner) && ods_can_read(binding, partner);
         if (wanted && !binding->taken[partner]) take(binding, partner);
         if (!wanted && binding->taken[partner]) give_back(binding, partner);
     }
+    take_meshes_if_wanted(binding);
 }
 
 /* Frees all memory, and has the threads start again with the options in force. */
@@ -113,11 +155,10 @@ static void announce(const Binding *binding, bool single)
     }
     if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
     else
-        ods_say("active: %s; %s precision, %s, cache %s, arrays by %s", pairs, single ? "single" : "double",
-                ods_options_get("simd"), ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
+        ods_say("active: %s%s; %s precision, %s, cache %s, arrays by %s", pairs,
+                binding->has_meshes ? ", convex trimeshes" : "", single ? "single" : "double", ods_options_get("simd"),
+                ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
-
-#define UNKNOWN_LAYOUT "this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)"
 
 bool ods_learn_layout(const OdeApi *ode)
 {
@@ -125,15 +166,16 @@ bool ods_learn_layout(const OdeApi *ode)
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
     mutex_lock(&lock);
-    if (!binding->has_layout && ods_probe_layout(ode, single, &binding->layout)) {
+    const char *fault = binding->has_layout ? NULL : ods_probe_layout(ode, single, &binding->layout);
+    if (!binding->has_layout && !fault) {
         binding->ode = *ode;
         ods_options_refresh();
         restart_threads();
         binding->has_layout = true;
     }
     mutex_unlock(&lock);
-    if (!binding->has_layout) ods_say_once("no distances or casts: " UNKNOWN_LAYOUT);
-    return binding->has_layout;
+    if (fault) ods_say_once("no distances or casts: %s", fault);
+    return !fault;
 }
 
 bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS])
@@ -141,8 +183,10 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
     GeomLayout layout;
-    if (!ods_probe_layout(ode, single, &layout)) {
-        ods_say("not installed: " UNKNOWN_LAYOUT);
+    ods_report_progress(PROGRESS_SAW_ODE);
+    const char *fault = ods_probe_layout(ode, single, &layout);
+    if (fault) {
+        ods_say("not installed: %s", fault);
         return false;
     }
     bool another = binding->attached && binding->ode.dGetConfiguration != ode->dGetConfiguration;
@@ -163,11 +207,13 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS
     binding->has_layout = true;
     binding->attached = true;
     if (!several_copies) restart_threads();
+    give_back_meshes(binding);
     for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++)
         binding->taken[partner] = is_ours(binding, partner);
     follow_options(binding);
     if (is_wanted(SHAPE_HEIGHTFIELD) && !ods_can_read(binding, SHAPE_HEIGHTFIELD))
         ods_say("warning: this ODE lays out its heightfields in an unknown way, so they stay with its own collider");
+    if (!ods_options()->disable) ods_report_progress(PROGRESS_INSTALLED);
     if (ods_options()->verbose) announce(binding, single);
     return true;
 }
@@ -198,17 +244,25 @@ DESTRUCTOR static void leave_process(void)
     else if (ods_bindings[0].has_layout || ods_bindings[1].has_layout) ods_detach();
 }
 
-int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip)
+int ods_call_entry(ColliderEntry entry, bool single, const Call *call)
 {
-    ColliderEntry previous = ods_bindings[single].previous[partner];
-    if (!previous.function) return 0;
-    if (!previous.reversed) return previous.function(convex, other, flags, contacts, skip);
-    int count = previous.function(other, convex, flags, contacts, skip);
+    if (!entry.function) return 0;
+    if (!entry.reversed) return entry.function(call->convex, call->other, call->flags, call->contacts, call->skip);
+    int count = entry.function(call->other, call->convex, call->flags, call->contacts, call->skip);
     for (ptrdiff_t i = 0; i < count; i++) {
-        Contact contact = read_contact((char *)contacts + i * skip, single);
+        void *slot = (char *)call->contacts + i * call->skip;
+        Contact contact = read_contact(slot, single);
+        int first_side = contact.part;
         contact.normal = neg(contact.normal);
-        contact.part = -1;
-        write_contact((char *)contacts + i * skip, single, contact, convex, other);
+        contact.part = sides_of(slot, single)[0];
+        write_contact(slot, single, contact, call->convex, call->other);
+        sides_of(slot, single)[0] = first_side;
     }
     return count;
+}
+
+int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip)
+{
+    return ods_call_entry(ods_bindings[single].previous[partner], single,
+                          &(Call){convex, other, flags, contacts, skip});
 }

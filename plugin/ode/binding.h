@@ -27,10 +27,14 @@ typedef struct {
     ColliderFunction *const *functions;  /* ours, for each partner */
     ColliderEntry previous[SHAPE_KINDS]; /* with the convex geom first */
     bool taken[SHAPE_KINDS];
+    /* The same with a trimesh first. These entries are a layer above the others, so a previous one may be ours. */
+    ColliderEntry previous_of_meshes[SHAPE_KINDS];
+    bool has_meshes;
 } Binding;
 
 extern INTERNAL Binding ods_bindings[2];                               /* double, then single precision */
 extern INTERNAL ColliderFunction *const ods_colliders[2][SHAPE_KINDS]; /* in the same order */
+extern INTERNAL ColliderFunction *const ods_mesh_colliders[2][SHAPE_KINDS];
 
 bool ods_is_single(const OdeApi *ode);
 
@@ -53,7 +57,8 @@ void ods_apply_options(void);
 /* What ODE calls now for a convex geom and a partner. False if there is no way to tell. */
 bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry);
 
-/* The previous collider's raw answer, as dCollide would give it. */
+/* The raw answer of a collider, or of a convex geom's previous one, as dCollide would give it. */
+int ods_call_entry(ColliderEntry entry, bool single, const Call *call);
 int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip);
 
 #endif

@@ -3,13 +3,6 @@
 #include "repair.h"
 #include "threads.h"
 
-ALWAYS_INLINE Demand demand_of(int flags, ShapeKind partner)
-{
-    int most = is_terrain(partner) ? MAX_TERRAIN_CONTACTS : MAX_CONTACTS;
-    int limit = flags & ODE_LIMIT_MASK;
-    return (Demand){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
-}
-
 ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call *call, bool single, ShapeKind partner)
 {
     tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);

@@ -128,6 +128,7 @@ static const Option TABLE[] = {
     {"simd", "ODESAT_SIMD", "auto", SIMD_NAMES, parse_simd, 0},
     {"memory_limit", "ODESAT_MEMORY_LIMIT", "none", "none, or a size from 1M up, such as 64M or 2G", parse_memory, 0},
     {"static_arrays", "ODESAT_STATIC_ARRAYS", "off", SWITCH(settings.trust_arrays)},
+    {"convex_meshes", "ODESAT_CONVEX_MESHES", "off", SWITCH(convex_meshes)},
     {"disable", "ODESAT_DISABLE", "off", SWITCH(disable)},
     {"verbose", "ODESAT_VERBOSE", "off", SWITCH(verbose)},
     {"stats", "ODESAT_STATS", "off", SWITCH(stats)},

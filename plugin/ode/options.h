@@ -8,7 +8,7 @@ typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMod
 
 typedef struct {
     Settings settings;
-    bool disable, verbose, stats;
+    bool disable, verbose, stats, convex_meshes;
     bool partners[SHAPE_KINDS]; /* which of the optional ones are ours */
     CompareMode compare;        /* only the preloaded library acts on it */
 } Options;

@@ -14,6 +14,8 @@ static struct {
     size_t size;
 } first_allocation, second_allocation;
 
+static bool has_other_classes;
+
 static void forget_allocations(void) { first_allocation.memory = second_allocation.memory = NULL; }
 
 static void *watch_allocation(size_t size)
@@ -41,8 +43,9 @@ static ptrdiff_t offset_of(const void *geom, const void *value, size_t size)
 
 /* ODE keeps the pose of a destroyed geom for the next one. A block that we caused must not stay there, or it would
  * reach a free handler that the program sets later. So the geom loses its pose first, and we free it. */
-static void destroy_probe(const OdeApi *ode, const GeomLayout *layout, void *geom)
+static void destroy_probe(const OdeApi *ode, const GeomLayout *layout, void *geom, int expected_class)
 {
+    has_other_classes |= ode->dGeomGetClass(geom) != expected_class;
     void *pose = second_allocation.memory;
     void **link = layout->pose >= 0 ? (void **)((char *)geom + layout->pose) : NULL;
     bool is_ours = pose && link && *link == pose;
@@ -68,7 +71,7 @@ static void probe_convex(const OdeApi *ode, GeomLayout *layout)
         layout->points = offset_of(geom, &address, sizeof address);
         layout->point_count = offset_of(geom, &count, sizeof count);
     }
-    destroy_probe(ode, layout, geom);
+    destroy_probe(ode, layout, geom, partner_of(SHAPE_CONVEX).ode_class);
 }
 
 /* Every creator gets all the values. In C's calling conventions, one that takes fewer does not notice the rest. */
@@ -85,23 +88,41 @@ static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, b
                         : ((DoubleCreator *)ode->creators[kind])(NULL, d[0], d[1], d[2], d[3]);
     size_t count = (size_t)partner_of(kind).parameter_count;
     ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
-    destroy_probe(ode, layout, geom);
+    destroy_probe(ode, layout, geom, partner_of(kind).ode_class);
     return offset;
 }
 
-static void probe_trimesh(const OdeApi *ode, TerrainLayout *layout)
+static void probe_trimesh(const OdeApi *ode, GeomLayout *layout)
 {
+    typedef void *Creator(void *space, void *data, AnyFunction *, AnyFunction *, AnyFunction *);
     if (!strstr(ode->dGetConfiguration(), "ODE_EXT_trimesh")) return;
     forget_allocations();
     void *data = ode->dGeomTriMeshDataCreate();
     if (!data) return;
-    ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, layout);
+    ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, &layout->terrain);
+    forget_allocations();
+    void *geom = ((Creator *)ode->creators[SHAPE_TRIMESH])(NULL, data, NULL, NULL, NULL);
+    destroy_probe(ode, layout, geom, partner_of(SHAPE_TRIMESH).ode_class);
     ode->dGeomTriMeshDataDestroy(data);
 }
 
-bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
+/* A fork that adds a class moves the spaces' numbers, even if it leaves ours. Neither of these has a pose. */
+static void probe_last_classes(const OdeApi *ode, const GeomLayout *layout)
+{
+    typedef void *Creator(void *space, void *data, int is_placeable);
+    void *data = ode->dGeomHeightfieldDataCreate();
+    forget_allocations();
+    void *field = ((Creator *)ode->creators[SHAPE_HEIGHTFIELD])(NULL, data, 0);
+    destroy_probe(ode, layout, field, partner_of(SHAPE_HEIGHTFIELD).ode_class);
+    ode->dGeomHeightfieldDataDestroy(data);
+    forget_allocations();
+    destroy_probe(ode, layout, ode->dSimpleSpaceCreate(NULL), ODE_FIRST_SPACE_CLASS);
+}
+
+const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 {
     *layout = (GeomLayout){0};
+    has_other_classes = false;
     host_allocator = ode->dGetAllocHandler();
     probing_thread = this_thread();
     ode->dSetAllocHandler(watch_allocation);
@@ -112,10 +133,13 @@ bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
         layout->parameters[kind] = probe_parameters(ode, layout, single, kind);
         found &= layout->parameters[kind] >= 0;
     }
-    probe_trimesh(ode, &layout->terrain);
+    probe_trimesh(ode, layout);
+    probe_last_classes(ode, layout);
     ode->dSetAllocHandler(host_allocator);
+    if (has_other_classes)
+        return "this ODE numbers its geom classes differently from 0.16, so it is a fork that odesat does not know";
     ods_probe_heightfield(ode, single, &layout->terrain);
-    return found;
+    return found ? NULL : "this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)";
 }
 
 /* ---- the collider table: nothing else in ODE's data has its symmetry ---- */

@@ -14,7 +14,8 @@ typedef struct {
     TerrainLayout terrain;
 } GeomLayout;
 
-bool ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout);
+/* Returns null, or why this ODE cannot be served. */
+const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout);
 
 /* ODE's table of ODE_CLASSES by ODE_CLASSES colliders, or null. Writes nothing. */
 ColliderEntry *ods_probe_table(const OdeApi *ode);

@@ -85,6 +85,13 @@ ALWAYS_INLINE void read_terrain(void *convex, void *geom, bool single, ShapeKind
         read_pose(geom, single, shape, &pair->poses[1]);
 }
 
+ALWAYS_INLINE Demand demand_of(int flags, ShapeKind partner)
+{
+    int most = is_terrain(partner) ? MAX_TERRAIN_CONTACTS : MAX_CONTACTS;
+    int limit = flags & ODE_LIMIT_MASK;
+    return (Demand){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
+}
+
 ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, ShapeKind partner, ShapePair *pair)
 {
     read_shape(convex, single, SHAPE_CONVEX, 0, pair);

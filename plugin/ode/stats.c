@@ -60,6 +60,9 @@ void ods_say_stats(void)
     if (n[COUNT_TRIANGLES_NEAR] > 0)
         ods_say("triangles: %" PRIu64 " near, %" PRIu64 " pruned, %" PRIu64 " tested", n[COUNT_TRIANGLES_NEAR],
                 n[COUNT_TRIANGLES_PRUNED], n[COUNT_TRIANGLES_TESTED]);
+    if (n[COUNT_MESHES_CONVEX] + n[COUNT_MESHES_OTHER] > 0)
+        ods_say("trimeshes: %" PRIu64 " found convex, %" PRIu64 " not; %" PRIu64 " calls as hulls",
+                n[COUNT_MESHES_CONVEX], n[COUNT_MESHES_OTHER], n[COUNT_CONVEX_MESH_CALLS]);
     ods_say("hulls: %" PRIu64 " built, %" PRIu64 " evicted, %" PRIu64 " KiB; pairs: %" PRIu64 " created, %" PRIu64
             " evicted, %" PRIu64 " KiB",
             n[COUNT_HULLS_BUILT], n[COUNT_HULLS_EVICTED], n[COUNT_HULL_BYTES] / 1024, n[COUNT_PAIRS_CREATED],

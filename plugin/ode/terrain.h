@@ -28,6 +28,9 @@ typedef struct {
 void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout *layout);
 void ods_probe_heightfield(const OdeApi *ode, bool single, TerrainLayout *layout);
 
+/* A trimesh's arrays alone. Fails if it has none that we can read, or has a callback of any kind. */
+bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void *geom, Trimesh *mesh);
+
 /* These fill in the view's terrain from its other fields. */
 void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view);
 void ods_view_heightfield(TerrainView *view);

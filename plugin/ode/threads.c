@@ -1,4 +1,5 @@
 #include "threads.h"
+#include "progress.h"
 
 typedef struct Thread {
     Collider collider;
@@ -14,7 +15,6 @@ uint64_t ods_era = 1;
 
 static HullStore store = EMPTY_STORE;
 static Settings settings_in_force;
-static void (*start_listener)(void);
 
 /* It is taken before the store's, and guards all that follows. */
 static Mutex lock = UNLOCKED_MUTEX;
@@ -117,6 +117,8 @@ static bool enlist(Thread *thread)
     return listed;
 }
 
+static void report_query(void) { ods_report_progress(PROGRESS_QUERIED); }
+
 Collider *ods_thread_start(void)
 {
     ods_watch_exit();
@@ -130,7 +132,7 @@ Collider *ods_thread_start(void)
         return NULL;
     }
     set_started_collider(&thread->collider);
-    if (start_listener) start_listener();
+    if (!ods_has_reported(PROGRESS_QUERIED)) ods_collider_listen(&thread->collider, report_query);
     return &thread->collider;
 }
 
@@ -146,6 +148,7 @@ Collider *ods_uncached_collider(void)
         free_aligned(collider);
         return NULL;
     }
+    report_query();
     lock_threads();
     thread->uncached = collider;
     mutex_unlock(&lock);
@@ -170,8 +173,6 @@ void ods_threads_release_own(void)
     end_thread(NULL);
     ods_store_purge(&store);
 }
-
-void ods_threads_listen(void (*listener)(void)) { start_listener = listener; }
 
 /* ---- counters ---- */
 

@@ -54,9 +54,6 @@ void ods_threads_release(const Settings *settings);
 /* Frees as much as is safe while other threads collide: this thread's collider and the stored hulls. */
 void ods_threads_release_own(void);
 
-/* Calls `listener` whenever a thread makes its first query. */
-void ods_threads_listen(void (*listener)(void));
-
 /* Over the threads that are running and those that have ended. */
 void ods_counter_totals(uint64_t totals[COUNTER_KINDS]);
 void ods_counters_reset(void);

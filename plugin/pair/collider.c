@@ -25,7 +25,7 @@ Settings ods_default_settings(void)
 
 /* The shares of a limit are fixed, so that the hulls that are stored never decide which pairs are. In sixteenths: ten
  * for the store, of which one hull may take three; and for each thread, three for pairs of solids, and one each for
- * pairs with terrain, hints and scratch. */
+ * pairs with terrain, hints and scratch. Convex trimeshes, if they are asked for, take one more. */
 static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
 
 size_t ods_store_share(size_t memory_limit) { return sixteenths(memory_limit, 10); }
@@ -45,6 +45,8 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
     finder->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
     finder->max_points = settings->takes_any_hull ? BUILDER_MAX_POINTS : HULL_MAX_POINTS;
     finder->counters = &collider->counters;
+    collider->meshes.max_bytes =
+        sixteenths(limit, 1) < MAX_MESH_TABLE_BYTES ? sixteenths(limit, 1) : MAX_MESH_TABLE_BYTES;
     return ods_finder_open(finder, store) &&
            ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 3), &collider->counters);
 }
@@ -65,6 +67,7 @@ static void free_scratch(Collider *collider)
 
 void ods_collider_close(Collider *collider)
 {
+    ods_close_meshes(&collider->meshes, &collider->finder);
     ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
     ods_finder_close(&collider->finder);
     ods_table_close(&collider->pairs);
@@ -83,8 +86,16 @@ bool ods_collider_grow_scratch(Collider *collider, size_t bytes)
     return collider->scratch != NULL;
 }
 
+void ods_collider_listen(Collider *collider, void (*listener)(void))
+{
+    collider->after_first_query = listener;
+    collider->finder.has_built = true; /* which leads to a tidy, at no cost to the other queries */
+}
+
 void ods_collider_tidy(Collider *collider)
 {
+    if (collider->after_first_query) collider->after_first_query();
+    collider->after_first_query = NULL;
     ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
     collider->queries_at_tidy = collider->queries;
     /* What happens to pairs must depend only on this thread's calls, and not on when it happened to build a hull. */

@@ -3,7 +3,7 @@
 #define ODESAT_PAIR_COLLIDER_H
 
 #include "../shape/box.h"
-#include "../shape/finder.h"
+#include "../shape/mesh_table.h"
 #include "table.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
@@ -59,7 +59,9 @@ struct Collider {
     Hull round_bounds;       /* of the round shape in hand; all but its radii stays zero */
     PairTable terrain_pairs; /* not open until a hull touches terrain */
     Vec3 *proxy;             /* null, or room for the points of one: see shape/proxy.h */
-    bool met_bad_terrain;    /* for the caller to report, and to clear */
+    MeshTable meshes;
+    void (*after_first_query)(void); /* or null */
+    bool met_bad_terrain;            /* for the caller to report, and to clear */
 };
 
 /* The back ends that this processor can run, fastest first, and null after the last. */
@@ -73,6 +75,9 @@ size_t ods_store_share(size_t memory_limit);
 /* The collider must not move while it is open. Close it even if opening fails. */
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
 void ods_collider_close(Collider *collider);
+
+/* Has a function called once, at the end of the next query. */
+void ods_collider_listen(Collider *collider, void (*listener)(void));
 
 /* Does nothing if it is open. */
 bool ods_collider_open_terrain_pairs(Collider *collider);

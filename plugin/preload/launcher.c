@@ -2,9 +2,12 @@
  *
  * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
  * the real one. It passes signals down, and ends as the program ends. */
-#include "progress.h"
+#include "../ode/progress.h"
+#include "silence.h"
 #include "stand_in.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <signal.h>
@@ -13,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* As env and timeout have them. */
 enum { EXIT_LAUNCHER_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -21,6 +25,7 @@ enum { EXIT_LAUNCHER_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }
 
 static const char HELP[] = "Usage: odesat-run [OPTION]... PROGRAM [ARGUMENT]...\n"
                            "Runs an unmodified ODE program with odesat as its convex collider.\n\n"
+                           "  --convex-meshes   collide each closed convex trimesh as its hull\n"
                            "  --verbose         print a line when the collider becomes active\n"
                            "  --stats           print the counters at exit\n"
                            "  --compare[=WHO]   run stock and odesat on every pair, and report at exit;\n"
@@ -42,10 +47,13 @@ static void set_variable(const char *name, const char *value)
 /* Returns the index of the program. */
 static int read_options(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
-        {"compare", optional_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},       {0}};
+    static const struct option options[] = {{"verbose", no_argument, NULL, 'b'},
+                                            {"stats", no_argument, NULL, 's'},
+                                            {"compare", optional_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'v'},
+                                            {"convex-meshes", no_argument, NULL, 'm'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
         if (option == 'h' || option == 'v')
             exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
@@ -54,6 +62,7 @@ static int read_options(int argc, char **argv)
             fail(EXIT_LAUNCHER_FAILED, optarg, "--compare takes odesat or stock");
         set_variable(option == 'c'   ? "ODESAT_COMPARE"
                      : option == 's' ? "ODESAT_STATS"
+                     : option == 'm' ? "ODESAT_CONVEX_MESHES"
                                      : "ODESAT_VERBOSE",
                      optarg ? optarg : "on");
     }
@@ -130,22 +139,6 @@ static pid_t start(char **command, int failure_pipe)
     _exit(EXIT_CANNOT_RUN);
 }
 
-static void explain_silence(int progress_file)
-{
-    static const char *const reasons[] = {
-        [PROGRESS_NONE] = "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
-                          "statically; then link odesat too, or patch ODE (docs/using.md)",
-        [PROGRESS_SAW_ODE] = "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not",
-        [PROGRESS_INSTALLED] = "it was installed, but there were no convex pairs. No convex geom came near another "
-                               "geom, or the program set a collider of its own",
-    };
-    unsigned char byte;
-    unsigned char most = PROGRESS_NONE;
-    while (most < PROGRESS_QUERIED && read(progress_file, &byte, 1) == 1) most = byte > most ? byte : most;
-    if (most < PROGRESS_QUERIED)
-        (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n", reasons[most]);
-}
-
 int main(int argc, char **argv)
 {
     char **command = argv + read_options(argc, argv);
@@ -161,6 +154,6 @@ int main(int argc, char **argv)
     ods_close_inherited_files();
 
     int status = ods_stand_in_for(child);
-    if (progress_file >= 0) explain_silence(progress_file);
+    if (progress_file >= 0) ods_explain_silence(progress_file);
     return ods_end_like(status);
 }

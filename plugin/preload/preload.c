@@ -5,9 +5,10 @@
 #include "../ode/binding.h"
 #include "../ode/messages.h"
 #include "../ode/options.h"
+#include "../ode/progress.h"
 #include "../ode/threads.h"
+#include "census.h"
 #include "compare.h"
-#include "progress.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -95,8 +96,6 @@ static void *find_ode(const void *caller, const char *name)
     return ode;
 }
 
-static void note_first_query(void) { report_progress(PROGRESS_QUERIED); }
-
 static void attach_to(void *library)
 {
     bool complete = true;
@@ -109,17 +108,18 @@ static void attach_to(void *library)
     EACH_PARTNER(LOAD_CREATOR)
     EACH_ODE_FUNCTION(LOAD_REQUIRED)
     EACH_ODE_GETTER(LOAD_OPTIONAL)
-    report_progress(PROGRESS_SAW_ODE);
+    ods_report_progress(PROGRESS_SAW_ODE);
     if (!complete) {
         ods_say("not installed: this ODE does not export all the functions that odesat needs");
         return;
     }
-    bool single = ods_is_single(&ode), compare = ods_options()->compare != COMPARE_OFF;
+    bool single = ods_is_single(&ode);
+    bool compare = ods_options()->compare != COMPARE_OFF;
     if (compare)
         ods_compare_guard(single, function_in(library, "dGetDebugHandler"), function_in(library, "dSetDebugHandler"));
-    ods_threads_listen(note_first_query);
+
     if (ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) && !ods_options()->disable)
-        report_progress(PROGRESS_INSTALLED);
+        ods_start_census(single);
 }
 
 /* For an ODE that binds its own calls to itself, so that init_colliders never hears of it. Only a first

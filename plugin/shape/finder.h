@@ -83,6 +83,14 @@ static inline Hint *hint_set(const Finder *finder, const void *address)
     return &finder->hints[(size_t)(hash_of_address(address) >> 32) & finder->hint_mask];
 }
 
+/* For an array of our own that is freed: the program's promise about addresses does not cover those. */
+static inline void forget_array(Finder *finder, const void *address)
+{
+    Hint *set = hint_set(finder, address);
+    for (int i = 0; i < 2; i++)
+        if (set[i].address == address) set[i].stored = NULL;
+}
+
 /* The hull of some points if it is at hand, or else null. */
 ALWAYS_INLINE StoredHull *hinted_hull(Finder *finder, Points points)
 {

@@ -1,0 +1,43 @@
+#include "silence.h"
+#include "../ode/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void say_pairs(const bool reported[PROGRESS_KINDS])
+{
+    int count = 0;
+    bool has_meshes = false;
+    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
+        for (ShapeKind b = a; b < SHAPE_KINDS; b++) {
+            if (!reported[progress_of_pair(partner_of(a).ode_class, partner_of(b).ode_class)]) continue;
+            (void)fprintf(stderr, "%s%s-%s", count++ ? ", " : " The program collided ", partner_of(a).name,
+                          partner_of(b).name);
+            has_meshes |= a == SHAPE_TRIMESH || b == SHAPE_TRIMESH;
+        }
+    const char *advice = " It collided no trimeshes, so --convex-meshes would not help.";
+    if (has_meshes) advice = " None of those trimeshes qualifies as convex, so --convex-meshes does not help.";
+    if (reported[PROGRESS_SAW_CONVEX_MESH])
+        advice = " Some of those trimeshes are convex, so --convex-meshes would help.";
+    (void)fprintf(stderr, "%s%s\n",
+                  count ? "." : " No geom came near another, or the program set colliders of its own.",
+                  count ? advice : "");
+}
+
+void ods_explain_silence(int progress_file)
+{
+    bool reported[PROGRESS_KINDS] = {false};
+    for (unsigned char byte; read(progress_file, &byte, 1) == 1;)
+        if (byte < PROGRESS_KINDS) reported[byte] = true;
+    if (reported[PROGRESS_QUERIED]) return;
+    if (reported[PROGRESS_INSTALLED]) {
+        (void)fputs("odesat-run: odesat was installed, but there were no convex pairs for it.", stderr);
+        say_pairs(reported);
+        return;
+    }
+    (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n",
+                  reported[PROGRESS_SAW_ODE]
+                      ? "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not"
+                      : "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
+                        "statically; then link odesat too, or patch ODE (docs/using.md)");
+}

@@ -1,0 +1,35 @@
+/* A trimesh that is closed, faces outward and is convex within the band, and so can collide as its hull. */
+#ifndef ODESAT_SHAPE_CONVEX_MESH_H
+#define ODESAT_SHAPE_CONVEX_MESH_H
+
+#include "hull.h"
+#include "shape.h"
+#include "terrain.h"
+
+/* The most that a hull of HULL_MAX_POINTS has. */
+enum { MAX_CONVEX_TRIANGLES = 2 * HULL_MAX_POINTS - 4 };
+
+/* Eight triangles: the plane of the hull's face that each lies in, and the side planes through its edges. */
+typedef struct {
+    PlaneBlock face;
+    PlaneBlock sides[3];
+} TriangleBlock;
+
+/* One allocation. */
+typedef struct {
+    Points points; /* the distinct corners */
+    Vec3 center;   /* their mean, which the planes are relative to */
+    double size;
+    size_t bytes;
+    int block_count;
+    TriangleBlock blocks[];
+} ConvexMesh;
+
+/* For a mesh with arrays. Returns null if it does not qualify or memory is short, and then gives a triangle that shows
+ * why, or else the first. Release the result with free(). */
+ConvexMesh *ods_examine_mesh(const Trimesh *mesh, int32_t *culprit);
+
+/* The triangle that a point near the surface lies over. */
+int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point);
+
+#endif
