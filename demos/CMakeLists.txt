@@ -22,7 +22,7 @@ endforeach()
 file(GENERATE OUTPUT page_files.c CONTENT "${page_source}")
 
 odesat_tool(ab ab/main.c ab/hills.c ab/page.c ab/parts.c ab/report.c ab/scene.c ab/simulate.c ab/trial.c "${CMAKE_CURRENT_BINARY_DIR}/page_files.c")
-odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/rivals.c bench/workload.c)
+odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/mesh_pile.c bench/rivals.c bench/workload.c)
 
 option(ODESAT_WITH_JOLT "Time Jolt Physics too, if it is installed" ON)
 if(ODESAT_WITH_JOLT)

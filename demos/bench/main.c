@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES,  &FLOORS, &ROUNDS,     &RAYS,    &TERRAIN,     &TERRAIN_SIZES,
-                                          &DISTANCE, &CASTS,  &TECHNIQUES, &SCALING, &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {&QUERIES,       &FLOORS,      &ROUNDS,   &RAYS,  &TERRAIN,
+                                          &TERRAIN_SIZES, &MESH_PILES,  &DISTANCE, &CASTS, &TECHNIQUES,
+                                          &SCALING,       &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 

@@ -25,7 +25,7 @@ def check_ab(results):
 
 
 def check_bench(results):
-    for section in "queries", "floors", "rounds", "rays", "terrain", "meshes", "gjk", "techniques", "scaling", "hulls", "threads":
+    for section in "queries", "floors", "rounds", "rays", "terrain", "meshes", "piles", "casts", "gjk", "techniques", "scaling", "hulls", "threads":
         assert [row["shape"] for row in results[section]][0] == "rock", section
     assert all(row["odesat_ns"] > 0 and row["libccd_ns"] > 0 for row in results["queries"])
     assert all(abs(row["gap_percent"] - 1) < 0.05 for row in results["gjk"] if row["regime"] == "near")
