@@ -109,7 +109,7 @@ static odesat_hull *hull_of(const Polyhedron *shape, bool centered)
     return hull;
 }
 
-static Vec3 *read_points(const char *input, size_t count, size_t stride, bool single, Arena *arena)
+static Vec3 *copy_points(const char *input, size_t count, size_t stride, bool single, Arena *arena)
 {
     Vec3 *points = arena_take(arena, (int)count, sizeof *points);
     for (size_t i = 0; points && i < count; i++) { /* copied bytewise, as a stride may break alignment */
@@ -141,7 +141,7 @@ odesat_hull *odesat_hull_create(const void *input, size_t count, size_t stride, 
     arena_open(&arena);
     Polyhedron shape;
     int max_vertices = max_points && max_points < HULL_MAX_POINTS ? (int)max_points : HULL_MAX_POINTS;
-    const Vec3 *points = read_points(input, count, stride ? stride : packed, single, &arena);
+    const Vec3 *points = copy_points(input, count, stride ? stride : packed, single, &arena);
     Status status =
         points ? ods_polyhedron_from_points(points, (int)count, max_vertices, &shape, &arena) : STATUS_NO_MEMORY;
     bool flat = status == STATUS_OK && shape.is_flat;

@@ -17,7 +17,7 @@ void ods_set_message_handler(void (*handler)(const char *message, void *user), v
     current_user = user;
 }
 
-static void deliver(const char *message)
+static void send_line(const char *message)
 {
     if (current_handler) current_handler(message, current_user);
     else (void)fprintf(stderr, "odesat: %s\n", message);
@@ -30,7 +30,7 @@ void ods_say(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    deliver(message);
+    send_line(message);
 }
 
 static bool is_new(const char *message)
@@ -53,7 +53,7 @@ void ods_say_once(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (is_new(message)) deliver(message);
+    if (is_new(message)) send_line(message);
 }
 
 const char *ods_reason_for(Status status)

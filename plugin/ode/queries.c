@@ -20,7 +20,7 @@ typedef struct {
     double length;
 } Request;
 
-static int refuse(const Request *request, const char *reason)
+static int refuse_request(const Request *request, const char *reason)
 {
     ods_say_once("%s: %s", request->function, reason);
     return -1;
@@ -59,7 +59,7 @@ static bool is_served(const Request *request)
 static bool take_geoms(dGeomID g1, dGeomID g2, Request *request)
 {
     if (!g1 || !g2) {
-        refuse(request, "a geom is null");
+        refuse_request(request, "a geom is null");
         return false;
     }
     if (!LIKELY(ods_bindings[IS_SINGLE].has_layout) && !ods_learn_linked_layout()) return false;
@@ -114,7 +114,7 @@ COLD static Status ask_again(Status status, const Request *request, ShapePair *p
 
 /* If the geoms were swapped, a contact across a gap moves over to the other one. In a cast it is the other one that has
  * moved, so the touch is where that has arrived. */
-static void deliver(const Request *request, const ContactPoint *point, dContactGeom *slot)
+static void deliver_point(const Request *request, const ContactPoint *point, dContactGeom *slot)
 {
     Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth,
                        is_terrain(request->kinds[1]) ? point->feature : -1};
@@ -139,9 +139,9 @@ static int answer(const Request *request, dContactGeom *contacts, int skip)
     Status status = ask_kernel(request, pair.shapes, &found);
     if (!LIKELY(status == STATUS_OK)) status = ask_again(status, request, &pair, &found);
     if (status == STATUS_EMPTY) return 0;
-    if (status != STATUS_OK) return refuse(request, ods_reason_for(status));
+    if (status != STATUS_OK) return refuse_request(request, ods_reason_for(status));
     for (ptrdiff_t i = 0; i < found.count; i++)
-        deliver(request, &found.points[i], (dContactGeom *)((char *)contacts + i * skip));
+        deliver_point(request, &found.points[i], (dContactGeom *)((char *)contacts + i * skip));
     return found.count;
 }
 
@@ -150,10 +150,11 @@ static int answer(const Request *request, dContactGeom *contacts, int skip)
 int odesat_collide(dGeomID g1, dGeomID g2, dReal max_separation, int flags, dContactGeom *contacts, int skip)
 {
     Request request = {.function = "odesat_collide", .max_gap = max_separation, .limit = flags & ODE_LIMIT_MASK};
-    if (isnan(max_separation)) return refuse(&request, "the separation is NaN");
-    if (max_separation < 0) return refuse(&request, "the separation is negative");
-    if (!contacts || request.limit == 0) return refuse(&request, "there is no room for a contact");
-    if (request.limit > 1 && skip < (int)sizeof *contacts) return refuse(&request, "skip is less than a dContactGeom");
+    if (isnan(max_separation)) return refuse_request(&request, "the separation is NaN");
+    if (max_separation < 0) return refuse_request(&request, "the separation is negative");
+    if (!contacts || request.limit == 0) return refuse_request(&request, "there is no room for a contact");
+    if (request.limit > 1 && skip < (int)sizeof *contacts)
+        return refuse_request(&request, "skip is less than a dContactGeom");
     if (request.limit > MAX_TERRAIN_CONTACTS) request.limit = MAX_TERRAIN_CONTACTS;
     if ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) request.limit = 1;
     return take_geoms(g1, g2, &request) ? answer(&request, contacts, skip) : -1;
@@ -162,11 +163,11 @@ int odesat_collide(dGeomID g1, dGeomID g2, dReal max_separation, int flags, dCon
 int odesat_cast(dGeomID g1, dGeomID g2, const dReal translation[3], dContactGeom *hit)
 {
     Request request = {.function = "odesat_cast", .is_cast = true};
-    if (!translation || !hit) return refuse(&request, "the translation or the hit is null");
+    if (!translation || !hit) return refuse_request(&request, "the translation or the hit is null");
     Vec3 move = vec_at(translation, 0, IS_SINGLE);
-    if (isnan(move.x) || isnan(move.y) || isnan(move.z)) return refuse(&request, "the translation is NaN");
+    if (isnan(move.x) || isnan(move.y) || isnan(move.z)) return refuse_request(&request, "the translation is NaN");
     double scale = max(fabs(move.x), max(fabs(move.y), fabs(move.z)));
-    if (isinf(scale)) return refuse(&request, "the translation is infinite");
+    if (isinf(scale)) return refuse_request(&request, "the translation is infinite");
     if (!take_geoms(g1, g2, &request)) return -1;
 
     if (scale > HULL_SMALLEST * HULL_SMALLEST) { /* scaled first, so that no square can overflow */

@@ -38,7 +38,7 @@ static void unlist(Thread *thread)
     for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += count_of(thread, (Counter)i);
 }
 
-static void retire(Thread *thread)
+static void retire_thread(Thread *thread)
 {
     ods_collider_close(&thread->collider);
     if (thread->uncached) ods_collider_close(thread->uncached);
@@ -95,7 +95,7 @@ static void end_thread(void *unused)
     (void)unused;
     lock_threads();
     if (started_collider()) {
-        retire((Thread *)started_collider());
+        retire_thread((Thread *)started_collider());
         thread_key_set(ending, NULL);
     }
     mutex_unlock(&lock);
@@ -158,7 +158,7 @@ Collider *ods_uncached_collider(void)
 void ods_threads_release(const Settings *settings)
 {
     lock_threads();
-    while (threads) retire(threads);
+    while (threads) retire_thread(threads);
     forget_started_colliders();
     settings_in_force = *settings;
     if (have_key) thread_key_delete(ending); /* our code may be unloaded before the threads end */

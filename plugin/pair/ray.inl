@@ -11,7 +11,7 @@ typedef struct {
     double start;
 } Ray;
 
-ALWAYS_INLINE Status cast_at_hull(const Hull *hull, const Ray *ray, const Shape shapes[2], Contacts *contacts)
+ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Shape shapes[2], Contacts *contacts)
 {
     Clipping clipping = clip_line(hull, ray->point, ray->way);
     const Face *face = &hull->faces[index_of_max(clipping.entry)];
@@ -51,5 +51,5 @@ static Status collide_ray(Collider *collider, const Shape shapes[2], Demand dema
     ray.point = v_add_scaled(origin, ray.way, -ray.start);
     double squared = v_dot(ray.point, ray.point);
     if (!is_unit(ray.way) || !isfinite(squared)) return STATUS_BAD_POSE;
-    return squared <= hull->radius * hull->radius ? cast_at_hull(hull, &ray, shapes, contacts) : STATUS_OK;
+    return squared <= hull->radius * hull->radius ? cast_ray_at_hull(hull, &ray, shapes, contacts) : STATUS_OK;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    FIRST_CAPACITY = 64,
+    FIRST_PAIR_CAPACITY = 64,
     /* Up to here the table grows without asking whether the pairs are alive. */
     FREE_CAPACITY = 1 << 14,
     MAX_CAPACITY = 1 << 28,
@@ -69,7 +69,7 @@ static bool should_grow(const PairTable *table)
 }
 
 /* Frees at least a quarter of the table. */
-static void evict(PairTable *table)
+static void evict_pairs(PairTable *table)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < table->count && kept < table->capacity / 4 * 3; i++) {
@@ -85,7 +85,7 @@ static void evict(PairTable *table)
 
 static void make_room(PairTable *table)
 {
-    if (!should_grow(table) || !resize(table, 2 * table->capacity)) evict(table);
+    if (!should_grow(table) || !resize(table, 2 * table->capacity)) evict_pairs(table);
     for (uint32_t i = 0; i < table->count; i++) add_slot(table, i);
     table->uses = table->returns = 0;
 }
@@ -98,7 +98,7 @@ static void drop_idle_records(PairTable *table, uint32_t in_use)
     tally(table->counters, COUNT_PAIRS_EVICTED, table->count - kept);
     table->count = kept;
     table->latest = 0;
-    uint32_t capacity = FIRST_CAPACITY;
+    uint32_t capacity = FIRST_PAIR_CAPACITY;
     while (capacity < 2 * in_use) capacity *= 2;
     if (!resize(table, capacity)) memset(table->slots, 0, 2 * (size_t)table->capacity * sizeof *table->slots);
     for (uint32_t i = 0; i < table->count; i++) add_slot(table, i);
@@ -129,7 +129,7 @@ void *ods_table_insert(PairTable *table, const void *a, const void *b)
 bool ods_table_open(PairTable *table, size_t record_bytes, size_t limit, Counters *counters)
 {
     *table = (PairTable){.record_bytes = record_bytes, .limit = limit, .counters = counters};
-    if (!resize(table, FIRST_CAPACITY)) return false;
+    if (!resize(table, FIRST_PAIR_CAPACITY)) return false;
     memset(table->records, 0, record_bytes); /* the latest, until there is one */
     return true;
 }

@@ -135,21 +135,21 @@ static int face_holding(FaceSearch *search, const Vec3 corners[3])
     return face;
 }
 
-static void set_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
+static void set_block_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
 {
     block_set(&block->normal, lane, normal);
     block->offset[lane] = (float)offset;
 }
 
 /* A triangle with no area gets a face that no point is over, as the padding does. */
-static void set_triangle(ConvexMesh *mesh, int index, const Vec3 c[3], Vec3 normal, double offset)
+static void record_triangle(ConvexMesh *mesh, int index, const Vec3 c[3], Vec3 normal, double offset)
 {
     TriangleBlock *block = &mesh->blocks[block_of(index)];
     bool has_area = dot(area_of_corners(c), normal) > 0;
-    set_plane(&block->face, lane_of(index), normal, has_area ? offset : -LANES_LOWEST);
+    set_block_plane(&block->face, lane_of(index), normal, has_area ? offset : -LANES_LOWEST);
     for (int i = 0; i < 3; i++) {
         Vec3 outward = unit(cross(sub(c[(i + 1) % 3], c[i]), normal));
-        set_plane(&block->sides[i], lane_of(index), outward, dot(outward, c[i]));
+        set_block_plane(&block->sides[i], lane_of(index), outward, dot(outward, c[i]));
     }
 }
 
@@ -164,7 +164,7 @@ static bool place_triangles(const Trimesh *mesh, const Polyhedron *hull, ConvexM
     }
     const Vec3 nowhere[3] = {{0, 0, 0}};
     for (int i = mesh->triangle_count; i < LANES * convex->block_count; i++)
-        set_triangle(convex, i, nowhere, nowhere[0], 0);
+        record_triangle(convex, i, nowhere, nowhere[0], 0);
     for (int32_t i = 0; i < mesh->triangle_count; i++) {
         Vec3 corners[3];
         read_corners(mesh, i, hull->origin, corners);
@@ -173,7 +173,7 @@ static bool place_triangles(const Trimesh *mesh, const Polyhedron *hull, ConvexM
             *culprit = i;
             return false;
         }
-        set_triangle(convex, i, corners, hull->normals[face], search.offsets[face]);
+        record_triangle(convex, i, corners, hull->normals[face], search.offsets[face]);
     }
     return true;
 }

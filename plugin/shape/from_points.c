@@ -195,7 +195,7 @@ static inline HalfEdge *write_half_edge(const Writer *writer, int number, int po
 
 static inline void write_triangle(Writer *writer, int seed, int face)
 {
-    const Triangle *triangle = &writer->regions->mesh->triangles[seed];
+    const MeshTriangle *triangle = &writer->regions->mesh->triangles[seed];
     int numbers[3];
     for (int k = 0; k < 3; k++) numbers[k] = number_half_edge(writer, 4 * seed + k, triangle->twin[k]);
     for (int k = 0; k < 3; k++)

@@ -9,7 +9,7 @@ typedef struct {
     double start; /* of sample 0 */
 } GridAxis;
 
-static GridAxis axis_of(int samples, double extent)
+static GridAxis grid_axis_of(int samples, double extent)
 {
     return (GridAxis){samples - 1, extent / (samples - 1), -0.5 * extent};
 }
@@ -129,7 +129,7 @@ ALWAYS_INLINE Vec3 sample_of(const Window *window, ptrdiff_t column, ptrdiff_t r
     return (Vec3){window->x[column], window->heights[row * (window->columns + 1) + column], window->z[row]};
 }
 
-ALWAYS_INLINE Triangle triangle_of(const Window *window, ptrdiff_t column, ptrdiff_t row, ptrdiff_t is_second)
+ALWAYS_INLINE Triangle triangle_in_cell(const Window *window, ptrdiff_t column, ptrdiff_t row, ptrdiff_t is_second)
 {
     return (Triangle){{sample_of(window, column + is_second, row), sample_of(window, column, row + 1),
                        sample_of(window, column + 1, row + is_second)},
@@ -164,7 +164,7 @@ static int add_triangles(const Window *window, const Region *region, double *squ
     for (int row = 0; row < window->rows; row++)
         for (int first = 0; first < window->columns; first += 32)
             for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1) {
-                *next++ = triangle_of(window, first + (lowest_bit(bits) >> 1), row, lowest_bit(bits) & 1);
+                *next++ = triangle_in_cell(window, first + (lowest_bit(bits) >> 1), row, lowest_bit(bits) & 1);
             }
     return (int)(next - triangles);
 }
@@ -184,8 +184,8 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
     const Heightfield *field = &terrain->field;
     *near = (Triangles){0};
     if (!has_cells(field)) return STATUS_OK;
-    GridAxis x = axis_of(field->columns, field->width);
-    GridAxis z = axis_of(field->rows, field->depth);
+    GridAxis x = grid_axis_of(field->columns, field->width);
+    GridAxis z = grid_axis_of(field->rows, field->depth);
     CellRange across = cells_between(field, x, region->low.x, region->high.x);
     CellRange along = cells_between(field, z, region->low.z, region->high.z);
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
@@ -208,8 +208,8 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
 bool ods_heightfield_covers(const Terrain *terrain, Vec3 point)
 {
     const Heightfield *field = &terrain->field;
-    GridAxis x = axis_of(field->columns, field->width);
-    GridAxis z = axis_of(field->rows, field->depth);
+    GridAxis x = grid_axis_of(field->columns, field->width);
+    GridAxis z = grid_axis_of(field->rows, field->depth);
     int64_t column = cell_at(x, point.x);
     int64_t row = cell_at(z, point.z);
     if (!field->wraps && (column < 0 || column >= x.cells || row < 0 || row >= z.cells)) return false;
@@ -263,7 +263,7 @@ static void offer_cells(const Terrain *terrain, const GridAxis axes[2], const Ce
     }
     if (bound_of_cells(axes, cells, bottom, top, seeker) > seeker->limit) return;
     for (int i = 0; i < 2 * window.columns * window.rows; i++) {
-        Triangle triangle = triangle_of(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
+        Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
         const Vec3 *corners = triangle.corners;
         if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(seeker, &triangle))
             seeker->offer(seeker, &triangle);
@@ -304,7 +304,7 @@ Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker)
 {
     const Heightfield *field = &terrain->field;
     if (!has_cells(field)) return STATUS_OK;
-    const GridAxis axes[2] = {axis_of(field->columns, field->width), axis_of(field->rows, field->depth)};
+    const GridAxis axes[2] = {grid_axis_of(field->columns, field->width), grid_axis_of(field->rows, field->depth)};
     CellBlock stack[MAX_HALVINGS_OF_BLOCK + 2];
     stack[0] = (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, -INFINITY};
     if (field->wraps) {

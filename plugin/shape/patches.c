@@ -49,7 +49,7 @@ static bool mark_candidates(const Polyhedron *shape, bool *is_candidate)
 }
 
 /* Lists the patch's faces, from its largest outward. */
-static void flood(const Builder *builder, int largest, Patch *patch)
+static void flood_patch(const Builder *builder, int largest, Patch *patch)
 {
     const Polyhedron *shape = builder->shape;
     int32_t *faces = builder->patches->lists + patch->first_face;
@@ -136,7 +136,7 @@ static void add_patch(const Builder *builder, int largest)
     Patches *patches = builder->patches;
     Patch patch = {.first_face = patches->list_length};
     const int32_t *faces = patches->lists + patch.first_face;
-    flood(builder, largest, &patch);
+    flood_patch(builder, largest, &patch);
     int count = find_outline(builder, faces, patch.face_count);
     if (patch.face_count == 1 && count <= MAX_OUTLINE_CORNERS) return;
     patch.ragged = is_ragged(builder, faces, patch.face_count, count);

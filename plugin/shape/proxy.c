@@ -8,7 +8,7 @@ static uint32_t add_corners(Vec3 half, Vec3 *points)
 }
 
 /* The step comes from halving a right angle, since C libraries differ in the last bit of a sine. */
-static uint32_t add_rims(RoundSizes sizes, int sides, Vec3 *points)
+static uint32_t add_rim_points(RoundSizes sizes, int sides, Vec3 *points)
 {
     Vec3 step = {0, 1, 0};
     for (int count = 4; count < sides; count *= 2) step = unit((Vec3){step.x + 1, step.y, 0});
@@ -27,5 +27,5 @@ Points ods_proxy_points(const Shape *shape, Vec3 room[MAX_PROXY_POINTS])
     if (shape->kind == SHAPE_BOX) return (Points){room, add_corners(half_lengths_of(shape), room), false};
     RoundSizes sizes;
     read_round_sizes(shape, shape->kind, &sizes);
-    return (Points){room, add_rims(sizes, sizes.disc_radius > 0 ? PROXY_SIDES : 1, room), false};
+    return (Points){room, add_rim_points(sizes, sizes.disc_radius > 0 ? PROXY_SIDES : 1, room), false};
 }

@@ -35,7 +35,7 @@ typedef struct {
     int horizon_count;
 } Growth;
 
-static inline void set_plane(const Mesh *mesh, Triangle *triangle)
+static inline void set_plane(const Mesh *mesh, MeshTriangle *triangle)
 {
     /* What rounding can leave in the dot product of a point and a normal, for each unit of the normal. */
     const double rounding = 0x1p-50 * 4 * GRID_RADIUS;
@@ -56,13 +56,13 @@ static inline void set_plane(const Mesh *mesh, Triangle *triangle)
     triangle->gauge_error = error * scale;
 }
 
-static inline bool sees(const Mesh *mesh, const Triangle *triangle, int point, double gauge)
+static inline bool sees(const Mesh *mesh, const MeshTriangle *triangle, int point, double gauge)
 {
     if (fabs(gauge - 1) > triangle->gauge_error) return gauge > 1;
     return orientation_to(mesh, triangle, point) > 0;
 }
 
-static inline bool stands_out(const Mesh *mesh, const Triangle *triangle, int point)
+static inline bool stands_out(const Mesh *mesh, const MeshTriangle *triangle, int point)
 {
     double gauge = dot(triangle->polar, mesh->points[point]);
     return gauge > 1 + MIN_PROTRUSION && sees(mesh, triangle, point, gauge);
@@ -71,7 +71,7 @@ static inline bool stands_out(const Mesh *mesh, const Triangle *triangle, int po
 /* Builds a triangle from an edge to the apex. It is not yet joined to any. */
 static inline void set_triangle(const Mesh *mesh, HorizonEdge *edge, int apex)
 {
-    Triangle *triangle = &mesh->triangles[edge->triangle];
+    MeshTriangle *triangle = &mesh->triangles[edge->triangle];
     triangle->point[0] = edge->tail;
     triangle->point[1] = edge->head;
     triangle->point[2] = apex;
@@ -114,7 +114,7 @@ static inline void hand_over(Growth *growth, int point)
     for (int i = 0; i < growth->horizon_count; i++)
         rank = higher_rank(rank, dot(growth->horizon[i].polar, position), i, mask);
     int slot = growth->horizon[rank & mask].triangle;
-    Triangle *triangle = &growth->mesh->triangles[slot];
+    MeshTriangle *triangle = &growth->mesh->triangles[slot];
     if (!stands_out(growth->mesh, triangle, point)) return;
     int apex = triangle->outside;
     bool is_apex = apex < 0 || dot(triangle->polar, position) > dot(triangle->polar, growth->mesh->points[apex]);
@@ -133,9 +133,9 @@ static void find_horizon(Growth *growth, int first, int apex)
     growth->visible[0] = first;
     mesh->triangles[first].seen_by = apex;
     for (int i = 0; i < visible_count; i++) {
-        const Triangle *triangle = &mesh->triangles[growth->visible[i]];
+        const MeshTriangle *triangle = &mesh->triangles[growth->visible[i]];
         for (int k = 0; k < 3; k++) { /* writes to both lists, and keeps one: a branch would often be mispredicted */
-            Triangle *neighbour = &mesh->triangles[triangle_of(triangle->twin[k])];
+            MeshTriangle *neighbour = &mesh->triangles[triangle_of(triangle->twin[k])];
             bool visible = sees(mesh, neighbour, apex, dot(neighbour->polar, position));
             growth->visible[visible_count] = triangle_of(triangle->twin[k]);
             visible_count += visible & (neighbour->seen_by != apex);
@@ -157,7 +157,7 @@ static void remove_visible(Growth *growth)
     int lists = 0;
     for (int i = 0; i < growth->visible_count; i++) {
         int slot = growth->visible[i];
-        Triangle *triangle = &growth->mesh->triangles[slot];
+        MeshTriangle *triangle = &growth->mesh->triangles[slot];
         growth->visible[lists] = triangle->outside;
         lists += triangle->outside >= 0;
         triangle->point[0] = -1;
@@ -193,7 +193,7 @@ static void add_each_point(Growth *growth, const int simplex[4])
 
 static void add_apex(Growth *growth, int slot)
 {
-    Triangle *triangle = &growth->mesh->triangles[slot];
+    MeshTriangle *triangle = &growth->mesh->triangles[slot];
     int apex = triangle->outside;
     triangle->outside = growth->next_outside[apex];
     find_horizon(growth, slot, apex);
@@ -230,7 +230,7 @@ static void add_tetrahedron(Growth *growth, const int simplex[4])
 
 static double squared_apex_height(const Mesh *mesh, int slot)
 {
-    const Triangle *triangle = &mesh->triangles[slot];
+    const MeshTriangle *triangle = &mesh->triangles[slot];
     if (triangle->outside < 0) return 0;
     double excess = dot(triangle->polar, mesh->points[triangle->outside]) - 1;
     return excess * excess / dot(triangle->polar, triangle->polar);
@@ -269,7 +269,7 @@ Status ods_quickhull(Mesh *mesh, const int simplex[4], int max_vertices, Arena *
     int vertices = mesh->point_count < max_vertices ? mesh->point_count : max_vertices;
     Growth growth = {.mesh = mesh, .unused = -1};
 
-    mesh->triangles = arena_take(arena, 2 * vertices, sizeof(Triangle));
+    mesh->triangles = arena_take(arena, 2 * vertices, sizeof(MeshTriangle));
     growth.next_outside = arena_take(arena, mesh->point_count, sizeof(int32_t));
     growth.fan_at = arena_take(arena, mesh->point_count, sizeof(int32_t));
     growth.visible = arena_take(arena, 2 * vertices, sizeof(int32_t));

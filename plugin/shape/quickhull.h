@@ -19,12 +19,12 @@ typedef struct {
     int32_t outside; /* the list of points in front, which starts with the apex; or -1 */
     int32_t seen_by; /* the last apex that was tested against it; in an unused slot, the next of those */
 
-} Triangle;
+} MeshTriangle;
 
 typedef struct {
     Vec3 *points; /* around an origin inside the hull */
     int point_count;
-    Triangle *triangles;
+    MeshTriangle *triangles;
     int slot_count;
 } Mesh;
 
@@ -43,7 +43,7 @@ static inline int mesh_twin(const Mesh *mesh, int half_edge)
     return mesh->triangles[triangle_of(half_edge)].twin[half_edge & 3];
 }
 
-static inline double orientation_to(const Mesh *mesh, const Triangle *triangle, int point)
+static inline double orientation_to(const Mesh *mesh, const MeshTriangle *triangle, int point)
 {
     const Vec3 *points = mesh->points;
     return exact_orientation(points[triangle->point[0]], points[triangle->point[1]], points[triangle->point[2]],

@@ -32,7 +32,7 @@ static int point_across(const Mesh *mesh, int half_edge)
     return mesh_tail(mesh, next_in_triangle(next_in_triangle(mesh_twin(mesh, half_edge))));
 }
 
-static bool is_near_plane(const Mesh *mesh, const Triangle *triangle, int point)
+static bool is_near_plane(const Mesh *mesh, const MeshTriangle *triangle, int point)
 {
     return dot(triangle->polar, mesh->points[point]) >= 1 - MERGE_DEPTH - triangle->gauge_error;
 }
@@ -45,7 +45,7 @@ static bool mark_flat_edges(const Mesh *mesh, Regions *regions)
     bool any = false;
     for (int slot = 0; slot < own.slot_count; slot++) seed[slot] = own.triangles[slot].point[0] < 0 ? -1 : slot;
     for (int slot = 0; slot < own.slot_count; slot++) {
-        const Triangle triangle = own.triangles[slot];
+        const MeshTriangle triangle = own.triangles[slot];
         for (int k = 0; triangle.point[0] >= 0 && k < 3; k++) {
             const int32_t *across = own.triangles[triangle_of(triangle.twin[k])].point;
             int shared = triangle.point[k] ^ triangle.point[(k + 1) % 3];
@@ -64,7 +64,7 @@ static bool is_unclaimed(const Merger *merger, int slot)
 }
 
 /* Larger triangles have lower classes, a class for each halving of the area. */
-static int area_class(const Mesh *mesh, const Triangle *triangle)
+static int area_class(const Mesh *mesh, const MeshTriangle *triangle)
 {
     Vec3 corner = mesh->points[triangle->point[0]];
     Vec3 area = cross(sub(mesh->points[triangle->point[1]], corner), sub(mesh->points[triangle->point[2]], corner));
@@ -91,7 +91,7 @@ static void order_by_area(Merger *merger)
 static void flood(Merger *merger, int seed)
 {
     const Mesh *mesh = merger->mesh;
-    const Triangle *plane = &mesh->triangles[seed];
+    const MeshTriangle *plane = &mesh->triangles[seed];
     int count = 1;
     merger->queue[0] = merger->regions->seed[seed] = seed;
     for (int i = 0; i < count; i++)

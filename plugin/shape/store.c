@@ -31,7 +31,7 @@ static uint64_t fingerprint_of(Points points)
 }
 
 /* Without the lock, this may miss a hull while the index is being rewritten. */
-static StoredHull *look_up(HullStore *store, Points points, uint64_t fingerprint)
+static StoredHull *look_up_stored(HullStore *store, Points points, uint64_t fingerprint)
 {
     HullIndex *index = atomic_load_explicit(&store->index, memory_order_acquire);
     for (size_t i = 0; index && i <= index->mask; i++) {
@@ -43,7 +43,7 @@ static StoredHull *look_up(HullStore *store, Points points, uint64_t fingerprint
 
 StoredHull *ods_store_look_up(HullStore *store, Points points)
 {
-    return look_up(store, points, fingerprint_of(points));
+    return look_up_stored(store, points, fingerprint_of(points));
 }
 
 static void add_to_index(HullIndex *index, StoredHull *stored)
@@ -256,7 +256,7 @@ static Status build_entry(Points points, uint64_t fingerprint, size_t max_bytes,
 /* Under the lock. Returns the entry to use, which is another if a second thread built it sooner; or null. */
 static StoredHull *insert(HullStore *store, StoredHull *stored, const void *array, const void *geom)
 {
-    StoredHull *rival = look_up(store, stored->points, stored->fingerprint);
+    StoredHull *rival = look_up_stored(store, stored->points, stored->fingerprint);
     if (rival && !rival->lean && stored->lean) rival = NULL;
     if (!rival && !has_free_slots(store)) rewrite_index(store, store->count + 1);
     if (rival || !has_free_slots(store)) {
@@ -279,7 +279,7 @@ Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t
                        bool *built)
 {
     uint64_t fingerprint = fingerprint_of(points);
-    *stored = look_up(store, points, fingerprint);
+    *stored = look_up_stored(store, points, fingerprint);
     if (*stored) return STATUS_OK;
     Status status = build_entry(points, fingerprint, max_bytes, stored);
     if (status != STATUS_OK) return status;

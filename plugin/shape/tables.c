@@ -190,7 +190,7 @@ Polygon ods_make_polygon(const Hull *hull, int index)
 /* ---- all at once, as tables ---- */
 
 /* Returns the place of the polygons' rows. */
-static float *lay_out(const Hull *lean, int spoke_blocks, Tables *tables, Layout *layout)
+static float *lay_out_tables(const Hull *lean, int spoke_blocks, Tables *tables, Layout *layout)
 {
     tables->spokes = place_array(layout, spoke_blocks, sizeof *tables->spokes);
     tables->arcs = place_array(layout, blocks_for(lean->edge_count), sizeof *tables->arcs);
@@ -203,13 +203,13 @@ Hull *ods_hull_with_tables(const Hull *lean)
 {
     int spoke_blocks = count_spoke_blocks(lean);
     Layout sizes = {NULL, sizeof *lean + BLOCK_ALIGNMENT};
-    lay_out(lean, spoke_blocks, &(Tables){0}, &sizes);
+    lay_out_tables(lean, spoke_blocks, &(Tables){0}, &sizes);
     Hull *hull = malloc(sizes.used);
     if (!hull) return NULL;
     *hull = *lean;
     hull->bytes = sizes.used;
     Tables *tables = &hull->tables;
-    float *rows = lay_out(lean, spoke_blocks, tables, &(Layout){aligned_start(hull, sizeof *hull), 0});
+    float *rows = lay_out_tables(lean, spoke_blocks, tables, &(Layout){aligned_start(hull, sizeof *hull), 0});
 
     fill_arcs(lean, tables->arcs);
     int32_t *first = tables->first_spoke_block;
