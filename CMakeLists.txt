@@ -5,7 +5,11 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(odesat VERSION ${version} DESCRIPTION "An exact and fast convex collider for the Open Dynamics Engine" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" ODESAT_IS_TOP_LEVEL)
-option(ODESAT_BUILD_TOOLS "Build odesat-ab, odesat-bench and the example" ${ODESAT_IS_TOP_LEVEL})
+set(tools_by_default ${ODESAT_IS_TOP_LEVEL})
+if(WIN32)
+  set(tools_by_default OFF) # they need POSIX
+endif()
+option(ODESAT_BUILD_TOOLS "Build odesat-ab, odesat-bench and the example" ${tools_by_default})
 option(ODESAT_BUILD_TESTS "Build the tests, which need Check" OFF)
 option(ODESAT_STRICT "Make warnings errors, outside the tests" OFF)
 option(ODESAT_ASSERTIONS "Check the invariants, and abort if one fails. For tests only" OFF)

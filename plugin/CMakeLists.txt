@@ -6,34 +6,48 @@ if(ODESAT_GEOMETRY_ONLY)
 endif()
 
 include(cmake/FindOde.cmake)
-odesat_plugin_objects(odesat_linked ${ODESAT_LINKED_SOURCES})
-target_link_libraries(odesat_linked PRIVATE odesat::ode_headers)
 
-add_library(odesat SHARED ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_linked>)
-add_library(odesat_static STATIC ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_linked>)
-add_library(odesat::odesat ALIAS odesat)
-add_library(odesat::static ALIAS odesat_static)
-set_target_properties(odesat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# odesat_library(TARGET SHARED|STATIC)
+function(odesat_library name type)
+  odesat_plugin_objects(${name}_linked ${ODESAT_LINKED_SOURCES})
+  target_link_libraries(${name}_linked PRIVATE odesat::ode_headers)
+  add_library(${name} ${type} ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:${name}_linked>)
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${name} INTERFACE odesat::ode PRIVATE ${ODESAT_CORE_LIBRARIES})
+endfunction()
+
+odesat_library(odesat_static STATIC)
 set_target_properties(odesat_static PROPERTIES OUTPUT_NAME odesat EXPORT_NAME static)
-foreach(library odesat odesat_static)
-  target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} INTERFACE odesat::ode PRIVATE ${ODESAT_CORE_LIBRARIES})
-endforeach()
+add_library(odesat::static ALIAS odesat_static)
+
+odesat_library(odesat SHARED)
+set_target_properties(odesat PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 # A static ODE must stay out of the shared library, or we would install into a copy of our own.
 if(NOT ODESAT_ODE_IS_STATIC)
   target_link_libraries(odesat PRIVATE odesat::ode)
 endif()
-# ODE's table may still point into the library when it is closed, so it is never unloaded.
-target_link_options(odesat PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map" LINKER:-z,nodelete)
+set(ODESAT_DYNAMIC_TARGETS odesat odesat_linked)
 
-odesat_plugin_objects(odesat_preload preload/census.c preload/compare.c preload/preload.c preload/verdicts.c)
-add_library(odesat-preload MODULE ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_preload>)
-target_link_libraries(odesat-preload PRIVATE ${ODESAT_CORE_LIBRARIES} ${CMAKE_DL_LIBS})
+if(WIN32)
+  # The DLL needs none of MinGW's own. MSVC makes its import library from the .def file.
+  set_target_properties(odesat PROPERTIES PREFIX "")
+  target_compile_definitions(odesat_linked PRIVATE ODESAT_DLL)
+  target_link_options(odesat PRIVATE -static "LINKER:--output-def,${CMAKE_CURRENT_BINARY_DIR}/odesat.def")
+else()
+  # ODE's table may still point into the library when it is closed, so it is never unloaded.
+  target_link_options(odesat PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map" LINKER:-z,nodelete)
+  include(cmake/Preload.cmake)
+  list(APPEND ODESAT_DYNAMIC_TARGETS odesat_preload odesat-preload odesat_launcher odesat-run)
+endif()
 
-file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-odesat_plugin_objects(odesat_launcher preload/launcher.c preload/silence.c preload/stand_in.c)
-target_compile_definitions(odesat_launcher PRIVATE ODESAT_VERSION="${PROJECT_VERSION}" ODESAT_BIN_TO_LIB="${bin_to_lib}")
-add_executable(odesat-run $<TARGET_OBJECTS:odesat_launcher>)
+# A DLL cannot leave its symbols for the program to define, so it needs ODE as a DLL too.
+if((WIN32 AND ODESAT_ODE_IS_STATIC) OR (DEFINED BUILD_SHARED_LIBS AND NOT BUILD_SHARED_LIBS AND NOT ODESAT_BUILD_TOOLS))
+  set(ODESAT_STATIC_ONLY TRUE)
+  set_target_properties(${ODESAT_DYNAMIC_TARGETS} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_library(odesat::odesat ALIAS odesat_static)
+else()
+  add_library(odesat::odesat ALIAS odesat)
+endif()
 
 include(cmake/Package.cmake)

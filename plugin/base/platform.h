@@ -93,6 +93,21 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 ALWAYS_INLINE int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
 ALWAYS_INLINE int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
 
+/* MinGW's own versions of these are slow, or warn about every double. Its square root rounds twice, and would give
+ * other bits in a build that is not optimised. */
+#ifdef ON_WINDOWS
+#include <math.h>
+#undef isfinite
+#undef isinf
+#undef isnan
+#undef signbit
+#define isfinite __builtin_isfinite
+#define isinf __builtin_isinf
+#define isnan __builtin_isnan
+#define signbit __builtin_signbit
+#define sqrt __builtin_sqrt
+#endif
+
 /* ---- memory ---- */
 
 enum { CACHE_LINE = 64 };

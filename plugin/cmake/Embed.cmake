@@ -16,3 +16,8 @@ set_property(TARGET ODE APPEND PROPERTY LINK_LIBRARIES ${ODESAT_CORE_LIBRARIES})
 if(NOT BUILD_SHARED_LIBS)
   set_property(TARGET ODE APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${ODESAT_CORE_LIBRARIES})
 endif()
+if(WIN32 AND BUILD_SHARED_LIBS)
+  # The DLL is to replace a program's own, so it must not need MinGW's.
+  target_compile_definitions(odesat_linked PRIVATE ODESAT_DLL)
+  target_link_options(ODE PRIVATE -static)
+endif()

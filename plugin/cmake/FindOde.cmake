@@ -1,10 +1,29 @@
 # Defines odesat::ode (to link ODE) and odesat::ode_headers. Installed with the package, too.
-# A parent project's own ODE target comes first. Otherwise CMAKE_PREFIX_PATH or PKG_CONFIG_PATH picks one.
+# A parent project's own ODE target comes first. Otherwise CMAKE_PREFIX_PATH or PKG_CONFIG_PATH picks an ODE, and its
+# CMake package describes it, or failing that its ode.pc. ODESAT_ODE_LIBRARY and ODESAT_ODE_INCLUDE_DIR name one outright.
 if(TARGET odesat::ode)
   return()
 endif()
 add_library(odesat::ode INTERFACE IMPORTED GLOBAL)
 add_library(odesat::ode_headers INTERFACE IMPORTED GLOBAL)
+set(odesat_runtime_of_ode stdc++ m $<$<NOT:$<PLATFORM_ID:Windows>>:pthread>)
+
+if(NOT TARGET ODE AND NOT TARGET ODE::ODE)
+  find_package(PkgConfig QUIET)
+  # When cross-compiling, pkg-config answers for the wrong system unless it was told otherwise.
+  if(PKG_CONFIG_FOUND AND (NOT CMAKE_CROSSCOMPILING OR DEFINED ENV{PKG_CONFIG_LIBDIR}))
+    pkg_check_modules(ODESAT_PC_ODE QUIET ode)
+  endif()
+  if(NOT ODESAT_ODE_LIBRARY AND ODESAT_PC_ODE_FOUND)
+    find_package(ODE CONFIG QUIET HINTS "${ODESAT_PC_ODE_PREFIX}" NO_SYSTEM_ENVIRONMENT_PATH NO_CMAKE_PACKAGE_REGISTRY
+                 NO_CMAKE_SYSTEM_PATH)
+  elseif(NOT ODESAT_ODE_LIBRARY)
+    find_package(ODE CONFIG QUIET)
+  endif()
+  if(TARGET ODE::ODE)
+    set_target_properties(ODE::ODE PROPERTIES IMPORTED_GLOBAL TRUE)
+  endif()
+endif()
 
 foreach(odesat_target ODE ODE::ODE)
   if(TARGET ${odesat_target})
@@ -13,24 +32,44 @@ foreach(odesat_target ODE ODE::ODE)
     target_compile_definitions(odesat::ode_headers INTERFACE $<TARGET_PROPERTY:${odesat_target},INTERFACE_COMPILE_DEFINITIONS>)
     get_target_property(odesat_type ${odesat_target} TYPE)
     string(COMPARE EQUAL "${odesat_type}" STATIC_LIBRARY ODESAT_ODE_IS_STATIC)
+    if(ODESAT_ODE_IS_STATIC AND NOT CMAKE_CXX_COMPILER_LOADED)
+      target_link_libraries(odesat::ode INTERFACE ${odesat_runtime_of_ode})
+    endif()
     return()
   endif()
 endforeach()
 
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(ODESAT_PC_ODE QUIET ode)
-endif()
 find_path(ODESAT_ODE_INCLUDE_DIR ode/ode.h HINTS ${ODESAT_PC_ODE_INCLUDE_DIRS})
-find_library(ODESAT_ODE_LIBRARY ode HINTS ${ODESAT_PC_ODE_LIBRARY_DIRS})
+find_library(ODESAT_ODE_LIBRARY NAMES ode ode_double ode_single ode_doubles ode_singles NAMES_PER_DIR
+             HINTS ${ODESAT_PC_ODE_LIBRARY_DIRS})
 if(NOT ODESAT_ODE_INCLUDE_DIR OR NOT ODESAT_ODE_LIBRARY)
   message(FATAL_ERROR "odesat needs ODE 0.16 (Debian and Ubuntu: libode-dev).")
 endif()
 target_include_directories(odesat::ode_headers INTERFACE "${ODESAT_ODE_INCLUDE_DIR}")
 target_link_libraries(odesat::ode INTERFACE "${ODESAT_ODE_LIBRARY}" odesat::ode_headers)
 
-if(ODESAT_ODE_LIBRARY MATCHES "\\.a$")
+if(ODESAT_ODE_LIBRARY MATCHES "\\.a$" AND NOT ODESAT_ODE_LIBRARY MATCHES "\\.dll\\.a$")
   set(ODESAT_ODE_IS_STATIC TRUE)
+endif()
+
+# The flags of ode.pc, if it describes these headers. An older ODE gives its precision that way.
+if(ODESAT_PC_ODE_FOUND)
+  get_filename_component(odesat_described "${ODESAT_PC_ODE_INCLUDEDIR}" REALPATH)
+  get_filename_component(odesat_chosen "${ODESAT_ODE_INCLUDE_DIR}" REALPATH)
+  if(odesat_described STREQUAL odesat_chosen)
+    set(odesat_link_flags ${ODESAT_PC_ODE_LDFLAGS})
+    if(ODESAT_ODE_IS_STATIC)
+      set(odesat_link_flags ${ODESAT_PC_ODE_STATIC_LDFLAGS})
+    endif()
+    list(REMOVE_ITEM odesat_link_flags -lode)
+    target_include_directories(odesat::ode_headers INTERFACE ${ODESAT_PC_ODE_INCLUDE_DIRS})
+    target_compile_options(odesat::ode_headers INTERFACE ${ODESAT_PC_ODE_CFLAGS_OTHER})
+    target_link_libraries(odesat::ode INTERFACE ${odesat_link_flags})
+  endif()
+endif()
+
+# Debian's ode.pc leaves out libccd.
+if(ODESAT_ODE_IS_STATIC)
   find_library(ODESAT_CCD_LIBRARY ccd)
-  target_link_libraries(odesat::ode INTERFACE $<$<BOOL:${ODESAT_CCD_LIBRARY}>:${ODESAT_CCD_LIBRARY}> stdc++ pthread m)
+  target_link_libraries(odesat::ode INTERFACE $<$<BOOL:${ODESAT_CCD_LIBRARY}>:${ODESAT_CCD_LIBRARY}> ${odesat_runtime_of_ode})
 endif()

@@ -32,5 +32,22 @@ cp -R "$root"/{CMakeLists.txt,LICENSE,README.md,plugin,docs} "$repository"
 quietly git -C "$repository" init -b main
 quietly git -C "$repository" add .
 quietly git -C "$repository" -c user.name=test -c user.email=test@example.invalid commit -m test
-cmake_build "$programs/outside" "$work/outside-fetch" -DODESAT_URL="file://$repository"
+cmake_build "$programs/outside" "$work/outside-fetch" -DODESAT_URL="file://$repository" -DCMAKE_BUILD_TYPE=Debug -DBUILD_SHARED_LIBS=OFF
 check "FetchContent" says "$ours" "$work/outside-fetch/shared"
+dynamic_files() { find "$work/outside-fetch" -name 'libodesat*.so*' -o -name odesat-run -type f | wc -l; }
+check "a parent with BUILD_SHARED_LIBS=OFF gets only the static library" says '^0$' dynamic_files
+cmake_build "$programs/outside" "$work/outside-fetch" -UBUILD_SHARED_LIBS
+check "any other parent gets the shared one" says 'libodesat\.so' readelf -d "$work/outside-fetch/shared"
+check "FetchContent, shared" says "$ours" "$work/outside-fetch/shared"
+
+# An ODE that only its CMake package describes, and then one that needs a flag from its ode.pc.
+build_ode recent 0.16.6 -DODE_WITH_LIBCCD=ON -DODE_WITH_LIBCCD_SYSTEM=OFF
+rm -rf "$work"/{described,outside-described,outside-flags} && cp -R "$work/recent" "$work/described"
+mv "$work/described/lib/pkgconfig" "$work/described/lib/hidden"
+cmake_build "$programs/outside" "$work/outside-described" -DCMAKE_PREFIX_PATH="$unpacked/usr;$work/described"
+check "ODE's CMake package is used" says '^ODE_DIR:PATH=.*/described/' grep ^ODE_DIR "$work/outside-described/CMakeCache.txt"
+check "and the program works with it" says "$ours" "$work/outside-described/static"
+rm -r "$work/described/lib/cmake"
+sed -i 's/^Cflags:.*/& -DFROM_ODE_PC/' "$work/described/lib/hidden/ode.pc"
+quietly env PKG_CONFIG_PATH="$work/described/lib/hidden" cmake -S "$root" -B "$work/outside-flags" -DODESAT_BUILD_TOOLS=OFF
+check "the flags of ode.pc are kept" says 'described.* -DFROM_ODE_PC .*linked\.c' grep linked.c "$work/outside-flags/compile_commands.json"
