@@ -1,6 +1,16 @@
 # The library's sources and flags. Shared by odesat's own build and by a patched ODE that embeds it.
+# embed/ repeats both for other build systems.
 get_filename_component(odesat_plugin_dir "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set(ODESAT_PLUGIN_DIR "${odesat_plugin_dir}" CACHE INTERNAL "")
+
+if(MSVC)
+  message(FATAL_ERROR "odesat needs GCC or Clang. Build its DLL with MinGW-w64; programs built with MSVC can use that.")
+endif()
+
+# A project that asks for no kind of build, as ODE's own does not, would get a collider that is ten times slower.
+if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+  set(ODESAT_DEFAULT_OPTIMISATION $<$<STREQUAL:$<CONFIG>,>:-O3>)
+endif()
 
 # Contraction into fused multiply-adds would give other bits on other processors, and fast math, which a
 # parent project may have set, would drop the checks for NaN.
@@ -10,7 +20,8 @@ function(odesat_objects name)
                                            C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE "${ODESAT_PLUGIN_DIR}" "${ODESAT_PLUGIN_DIR}/include")
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE $<$<BOOL:${ODESAT_ASSERTIONS}>:ODESAT_ASSERTIONS>)
-  target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_WARNINGS})
+  target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_DEFAULT_OPTIMISATION}
+                                         ${ODESAT_WARNINGS})
 endfunction()
 
 function(odesat_plugin_objects name)
@@ -26,10 +37,11 @@ function(odesat_use_avx2 name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c shape/convex_mesh.c shape/cuboid.c shape/mesh_table.c shape/finder.c shape/from_points.c
-                      shape/heightfield.c shape/hull.c shape/indexes.c shape/patches.c shape/polyhedron.c shape/proxy.c
-                      shape/quickhull.c shape/regions.c
-                      shape/retention.c shape/spine.c shape/store.c shape/tables.c shape/trimesh.c shape/validate.c)
+odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c
+                      shape/convex_mesh.c shape/cuboid.c shape/finder.c shape/from_points.c shape/heightfield.c shape/hull.c
+                      shape/indexes.c shape/mesh_table.c shape/patches.c shape/polyhedron.c shape/proxy.c shape/quickhull.c
+                      shape/regions.c shape/retention.c shape/spine.c shape/store.c shape/tables.c shape/trimesh.c
+                      shape/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -52,12 +64,15 @@ if(ODESAT_ON_X86_64)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.
-odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/meshes.c ode/messages.c ode/progress.c ode/options.c ode/probe.c ode/repair.c ode/stats.c
-                      ode/terrain.c ode/threads.c)
+odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/meshes.c ode/messages.c ode/options.c ode/probe.c
+                      ode/progress.c ode/repair.c ode/stats.c ode/terrain.c ode/threads.c)
 # Packing the pointers of a shape into vectors only lengthens their way to the kernel.
 target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)
-set(ODESAT_CORE_LIBRARIES pthread m)
+set(ODESAT_CORE_LIBRARIES "")
+if(NOT WIN32)
+  set(ODESAT_CORE_LIBRARIES pthread m)
+endif()
 
 # These do need ODE's headers.
 set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c ode/queries.c)
