@@ -3,6 +3,9 @@
 
 #ifdef ON_WINDOWS
 
+#define WIN32_LEAN_AND_MEAN
+#define NOGDI
+#define NOUSER
 #include <locale.h>
 #include <stdatomic.h>
 #include <string.h>

@@ -1,0 +1,8 @@
+/* The kernel without SIMD. */
+#include "flags.h"
+
+#define ODESAT_SCALAR
+#define ODESAT_BACKEND scalar
+#define ODESAT_SIMD_HEADER "scalar.h"
+#include "../pair/backend.c"
+#include "../pair/queries.c"
