@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Terrain on ODEs that keep their trimeshes in other ways.
+# Trimeshes on ODEs that keep them in other ways, and from a real client.
 build_ode gimpact 0.16.6 -DODE_WITH_GIMPACT=ON -DODE_WITH_OPCODE=OFF
 build_ode narrow 0.16.2 -DODE_16BIT_INDICES=ON
 has_extension() { grep -q "$2" "$work/$1/lib/libode.so"; }
@@ -7,3 +7,16 @@ for variant in gimpact:ODE_EXT_gimpact narrow:ODE_OPC_16bit_indices; do
   check "${variant%:*}: ODE has ${variant#*:}" has_extension "${variant%:*}" "${variant#*:}"
   suite "${variant%:*}: terrain" env CK_RUN_CASE=terrain LD_PRELOAD="$work/${variant%:*}/lib/libode.so" "$build/bin/ode-tests"
 done
+
+# Only the system's Python has DART's module.
+need python3-dartpy python3-numpy
+run=$build/bin/odesat-run
+client=(/usr/bin/python3 "$programs/mesh_client.py")
+check "DART: a stack of trimeshes stands" says '^the top is at 4\.5$' "$run" --convex-meshes "${client[@]}"
+check "DART: they collide as hulls" says '5 found convex, 0 not; 5 calls as hulls' "$run" --convex-meshes --stats "${client[@]}" once
+check "DART: without the option, the launcher recommends it" \
+  says 'collided box-trimesh, trimesh-trimesh\..* --convex-meshes would help' "$run" "${client[@]}" once
+check "DART: not for open meshes" says 'None of those trimeshes qualifies' "$run" "${client[@]}" open
+check "DART: nor for spheres" says 'collided box-sphere, sphere-sphere\. It collided no trimeshes' "$run" "${client[@]}" balls
+stays_active() { "$@" 2>&1 | awk '/^odesat: active/ { active = 1 } /never became active/ { denied = 1 } END { exit !active || denied }'; }
+check "the launcher never takes back \"active\"" stays_active "$run" --verbose "${client[@]}" balls

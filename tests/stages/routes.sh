@@ -66,6 +66,18 @@ quietly cc -s -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib
 quietly cc "$programs/stack.c" "${static_ode[@]}" -o "$work/static-ode"
 check "libode.a with libodesat.a, stripped" says "$ours" "$work/all-static"
 
+# Stands in for a fork that has put a class of its own before the trimesh.
+mkdir -p "$work/fork"
+objcopy --redefine-sym dGeomGetClass=stock_class "$work"/single-build/CMakeFiles/ODE.dir/ode/src/collision_kernel.cpp.o "$work/fork/kernel.o"
+quietly c++ -shared -fPIC "$work/fork/kernel.o" "${ode_objects[@]/*collision_kernel.cpp.o/-lm}" -Wl,-soname,libode.so.0.16.2 -x c - \
+  -o "$work/fork/libode.so.0.16.2" <<'C'
+int stock_class(void *geom);
+int dGeomGetClass(void *geom) { return stock_class(geom) + (stock_class(geom) >= 8); }
+C
+in_fork=(env LD_PRELOAD="$work/fork/libode.so.0.16.2")
+check "a fork with other class numbers is refused" says 'not installed: .*numbers its geom classes' exits 1 "${in_fork[@]}" "$work/single-static"
+check "a fork keeps its colliders under the launcher" says '^stock stock stock$' env LD_LIBRARY_PATH="$work/fork" "$run" "$work/single-plain"
+
 compile mismatch single cc -DINSTALL -I"$root/plugin/include" "$programs/stack.c" "$build/lib/libodesat.a" -lpthread
 check "a precision mismatch is refused" says 'built for double precision, but this ODE uses single' exits 1 "$work/mismatch"
 
@@ -101,8 +113,9 @@ check "launcher: silent when it worked, through a script" stderr_is_empty "$run"
 check "launcher: --verbose proves it" says '^odesat: active: convex-convex' "$run" --verbose "$work/system-plain"
 check "launcher: explains a static ODE" says 'never became active.*statically' "$run" "$work/static-ode"
 if readelf -rW "$work/recent/lib/libode.so" | grep dInitColliders >/dev/null; then
-  check "launcher: explains no convex pairs" says 'never became active.*no convex pairs' "$run" "$work/loader" --no-pairs "$work/recent/lib/libode.so"
+  check "launcher: explains no convex pairs" says 'was installed, but there were no convex pairs.*No geom came near' "$run" "$work/loader" --no-pairs "$work/recent/lib/libode.so"
 fi
+check "launcher: silent about a static program that links odesat" stderr_is_empty "$run" "$work/all-static"
 check "launcher: ODESAT_DISABLE gives stock" says '^stock stock stock$' env ODESAT_DISABLE=1 "$run" "$work/system-plain"
 check "a process without ODE is untouched" stderr_is_empty env LD_PRELOAD="$build/lib/libodesat-preload.so" ODESAT_STATS=1 ODESAT_CACHE=bad ls
 

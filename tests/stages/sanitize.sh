@@ -15,3 +15,4 @@ done
 sanitized tsan thread
 suite "threads under TSan" env CK_RUN_CASE=threads TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
 suite "terrain under TSan" env CK_RUN_CASE=terrain TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
+suite "convex meshes under TSan" env CK_RUN_CASE=convex_meshes TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
