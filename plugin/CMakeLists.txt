@@ -38,7 +38,7 @@ else()
   # ODE's table may still point into the library when it is closed, so it is never unloaded.
   target_link_options(odesat PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map" LINKER:-z,nodelete)
   include(cmake/Preload.cmake)
-  list(APPEND ODESAT_DYNAMIC_TARGETS odesat_preload odesat-preload odesat_launcher odesat-run)
+  list(APPEND ODESAT_DYNAMIC_TARGETS ${ODESAT_PRELOAD_TARGETS})
 endif()
 
 # A DLL cannot leave its symbols for the program to define, so it needs ODE as a DLL too.

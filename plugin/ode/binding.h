@@ -36,6 +36,9 @@ extern INTERNAL Binding ods_bindings[2];                               /* double
 extern INTERNAL ColliderFunction *const ods_colliders[2][SHAPE_KINDS]; /* in the same order */
 extern INTERNAL ColliderFunction *const ods_mesh_colliders[2][SHAPE_KINDS];
 
+/* The call's first geom is a trimesh. Returns -1, and writes nothing, unless it or the other is a convex one. */
+int ods_collide_mesh_as_hull(const Call *call, bool single, ShapeKind partner);
+
 bool ods_is_single(const OdeApi *ode);
 
 /* Registers `functions`, as far as the options allow. ODE's colliders must be initialised. Returns false,

@@ -92,18 +92,20 @@ static int collide_as_hulls(Collider *collider, const MeshPair *pair, const Call
     return found.count;
 }
 
-/* The call's first geom is the trimesh. */
-NEVER_INLINE int collide_mesh(Call call, bool single, ShapeKind partner)
+int ods_collide_mesh_as_hull(const Call *call, bool single, ShapeKind partner)
 {
-    const Binding *binding = &ods_bindings[single];
     Collider *collider = thread_collider();
     MeshPair pair;
-    int count = collider && find_convex_meshes(collider, binding, &call, partner, &pair)
-                    ? collide_as_hulls(collider, &pair, &call, single)
-                    : -1;
+    if (!collider || !find_convex_meshes(collider, &ods_bindings[single], call, partner, &pair)) return -1;
+    return collide_as_hulls(collider, &pair, call, single);
+}
+
+NEVER_INLINE int collide_mesh(Call call, bool single, ShapeKind partner)
+{
+    int count = ods_collide_mesh_as_hull(&call, single, partner);
     if (count >= 0) return count;
     ods_report_pair(partner_of(SHAPE_TRIMESH).ode_class, partner_of(partner).ode_class);
-    return ods_call_entry(binding->previous_of_meshes[partner], single, &call);
+    return ods_call_entry(ods_bindings[single].previous_of_meshes[partner], single, &call);
 }
 
 #define MESH_COLLIDERS(KIND, name, ...) DEFINE_COLLIDERS(collide_mesh, KIND, mesh_##name)

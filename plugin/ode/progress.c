@@ -12,17 +12,22 @@ static void tell_launcher(char byte) { (void)byte; } /* there is none */
 #include <fcntl.h>
 #include <unistd.h>
 
+/* A daemon can outlive the launcher, and by then the path may lead to another process's file. */
+int ods_open_launchers_file(const char *variable, const char *name, int flags)
+{
+    static const char prefix[] = "/memfd:";
+    const char *path = getenv(variable);
+    char target[64] = "";
+    if (!path || readlink(path, target, sizeof target - 1) <= 0 || strncmp(target, prefix, strlen(prefix)) != 0 ||
+        strncmp(target + strlen(prefix), name, strlen(name)) != 0)
+        return -1;
+    return open(path, flags | O_CLOEXEC);
+}
+
 static void tell_launcher(char byte)
 {
-    static const char expected[] = "/memfd:" PROGRESS_FILE_NAME;
-    const char *path = getenv(PROGRESS_VARIABLE);
-    if (!path) return;
-    /* A daemon can outlive the launcher, and by then the path may lead to another process's file. */
     int host_error = errno;
-    int file = -1;
-    char target[sizeof expected] = "";
-    if (readlink(path, target, sizeof target - 1) > 0 && strcmp(target, expected) == 0)
-        file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    int file = ods_open_launchers_file(PROGRESS_VARIABLE, PROGRESS_FILE_NAME, O_WRONLY | O_APPEND);
     if (file >= 0) {
         (void)!write(file, &byte, 1);
         close(file);

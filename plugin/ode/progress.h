@@ -19,6 +19,9 @@ typedef enum {
     PROGRESS_KINDS = PROGRESS_SAW_PAIR + ODE_FIRST_SPACE_CLASS * ODE_FIRST_SPACE_CLASS
 } Progress;
 
+/* The file of that name, whose path the launcher put in that variable; or -1. Not on Windows. */
+int ods_open_launchers_file(const char *variable, const char *name, int flags);
+
 /* Each is passed on only once, and only under the launcher. */
 void ods_report_progress(Progress progress);
 bool ods_has_reported(Progress progress);

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* For a binding that has just been attached. Only the first ODE of a process is watched. */
+/* For a binding that has just been attached. */
 void ods_start_census(bool single);
 
 #endif

@@ -1,122 +1,78 @@
 #include "compare.h"
 #include "../ode/options.h"
-#include "../ode/threads.h"
-#include "verdicts.h"
+#include "../ode/shapes.h"
+#include "../report/stopwatch.h"
+#include "judge.h"
+#include "measure.h"
+#include "tally.h"
 
-#include <locale.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <time.h>
-
-typedef void DebugHandler(int code, const char *format, va_list arguments);
-
-static struct {
-    DebugHandler *(*get)(void);
-    void (*set)(DebugHandler *handler);
-} guards[2];
-
-/* One comparison at a time: the handler and the tallies belong to the whole process. */
-static Mutex lock = UNLOCKED_MUTEX;
-static _Thread_local jmp_buf *landing;
-
-static void lock_comparisons(void) { mutex_lock(&lock); }
-static void unlock_comparisons(void) { mutex_unlock(&lock); }
-
-/* A comparison holds this lock while it takes the collider's, so a fork must take it first: that is, hear of it last.
- */
-static void watch_forks(void)
+static int ask_odesat(bool single, ShapeKind partner, const Call *call)
 {
-    ods_shared_store();
-    around_fork(lock_comparisons, unlock_comparisons, unlock_comparisons);
+    return ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
 }
 
-void ods_compare_guard(bool single, AnyFunction *get_handler, AnyFunction *set_handler)
+/* Keeps the deepest contact, and then the first of the others. */
+static void read_answer(const Call *call, bool single, int count, Answer *answer)
 {
-    static Once once = NOT_YET;
-    run_once(&once, watch_forks);
-    guards[single].get = (DebugHandler * (*)(void)) get_handler;
-    guards[single].set = get_handler ? (void (*)(DebugHandler *))set_handler : NULL;
+    answer->count = count;
+    answer->sound = true;
+    answer->overlap = NAN;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        Contact contact = read_contact((char *)call->contacts + i * call->skip, single);
+        answer->sound &= is_sound(&contact);
+        bool is_deepest = i > 0 && isgreater(contact.depth, answer->contacts[0].depth);
+        if (i < KEPT_CONTACTS) answer->contacts[i] = is_deepest ? answer->contacts[0] : contact;
+        if (is_deepest) answer->contacts[0] = contact;
+    }
 }
 
-static void leave_stock(int code, const char *format, va_list arguments)
+static int time_collider(Side side, bool single, ShapeKind partner, const Call *call, int64_t *nanoseconds)
 {
-    (void)code, (void)format, (void)arguments;
-    if (landing) longjmp(*landing, 1);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-/* -1 if an assertion fails. */
-static int call_stock(bool single, ShapeKind partner, const Call *call)
-{
-    jmp_buf here;
-    volatile int count = -1;
-    DebugHandler *hosts = guards[single].set ? guards[single].get() : NULL;
-    if (guards[single].set) guards[single].set(leave_stock);
-    landing = &here;
-    if (!setjmp(here))
-        count = ods_call_previous(single, partner, call->convex, call->other, call->flags, call->contacts, call->skip);
-    landing = NULL;
-    if (guards[single].set) guards[single].set(hosts);
+    if (side == SIDE_STOCK) return ods_time_stock(ods_bindings[single].previous[partner], single, call, nanoseconds);
+    Stopwatch stopwatch = ods_start_stopwatch();
+    int count = ask_odesat(single, partner, call);
+    *nanoseconds = ods_read_stopwatch(stopwatch);
     return count;
 }
 
-static Answer ask(bool stock, bool single, ShapeKind partner, const Call *call)
+static int ask_both(const Call *call, bool single, const Shape shapes[2], Side fed_by)
 {
-    Answer answer = {.sound = true, .seconds = -now()};
-    answer.count =
-        stock ? call_stock(single, partner, call)
-              : ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
-    answer.seconds += now();
-    for (ptrdiff_t i = 0; i < answer.count; i++) {
-        Contact contact = read_contact((char *)call->contacts + i * call->skip, single);
-        answer.sound &= is_sound(&contact);
-        if (i == 0 || isgreater(contact.depth, answer.deepest.depth)) answer.deepest = contact;
+    static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
+    Ledger *ledger = ods_ledger();
+    ShapeKind partner = shapes[1].kind;
+    SpareContacts spare;
+    const Call aside = call_aside(*call, &spare);
+    Answer answers[SIDES];
+    int64_t nanoseconds[SIDES];
+    ods_lock_comparisons();
+    turn = turn * 1664525u + 1013904223u; /* a plain count would keep step with a program's own cycle of pairs */
+    for (unsigned i = 0; i < SIDES; i++) {
+        Side side = (Side)(i ^ turn >> 31);
+        const Call *own = side == fed_by ? call : &aside;
+        ledger->running = number_of_call(side, SHAPE_CONVEX, partner);
+        read_answer(own, single, time_collider(side, single, partner, own, &nanoseconds[side]), &answers[side]);
     }
-    return answer;
+    ledger->running = 0;
+    ods_tally_call(GROUP_SERVED, SHAPE_CONVEX, partner, nanoseconds);
+    ods_judge_answers(ledger, shapes, answers, demand_of(call->flags, partner).yes_or_no);
+    ods_unlock_comparisons();
+    return answers[fed_by].count > 0 ? answers[fed_by].count : 0;
 }
 
 static int compare(Call call, bool single, ShapeKind partner)
 {
-    enum { ROOM = 64 };
-    DoubleContact unused[ROOM];
-    int limit = call.flags & ODE_LIMIT_MASK;
-    const Call aside = {call.convex, call.other, call.flags - limit + (limit < ROOM ? limit : ROOM), unused,
-                        sizeof *unused};
-    bool feed_stock = ods_options()->compare == COMPARE_FEED_STOCK;
+    Side fed_by = ods_options()->compare == COMPARE_FEED_STOCK ? SIDE_STOCK : SIDE_ODESAT;
     ShapePair pair;
     read_shapes(call.convex, call.other, single, partner, &pair);
     /* Stock can hang on what is not finite, and a program that is fed by odesat would never have called it. */
-    if (!feed_stock && !ods_can_compare(pair.shapes))
-        return ods_colliders[single][partner](call.convex, call.other, call.flags, call.contacts, call.skip);
-
-    mutex_lock(&lock);
-    static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
-    Answer answers[2];
-    for (unsigned i = turn++ % 2, done = 0; done < 2; done++, i ^= 1)
-        answers[i] = ask(i, single, partner, i == feed_stock ? &call : &aside);
-    ods_judge_answers(pair.shapes, &answers[0], &answers[1]);
-    mutex_unlock(&lock);
-    return answers[feed_stock].count > 0 ? answers[feed_stock].count : 0;
+    if ((fed_by == SIDE_ODESAT && !ods_can_compare(pair.shapes)) || !ods_begin_measuring())
+        return fed_by == SIDE_ODESAT ? ask_odesat(single, partner, &call)
+                                     : ods_call_entry(ods_bindings[single].previous[partner], single, &call);
+    int count = ask_both(&call, single, pair.shapes, fed_by);
+    ods_end_measuring();
+    return count;
 }
 
 #define COMPARERS(KIND, name, ...) DEFINE_COLLIDERS(compare, KIND, name)
 EACH_PARTNER(COMPARERS)
 ColliderFunction *const ods_comparers[2][SHAPE_KINDS] = {EACH_PARTNER(COLLIDER_SLOTS)};
-
-DESTRUCTOR static void report_at_exit(void)
-{
-    if (!mutex_try_lock(&lock)) return; /* a thread is still colliding */
-    /* The program's locale may have a decimal comma, which would spoil the lists of numbers. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t hosts = uselocale(plain);
-    ods_print_verdicts();
-    uselocale(hosts);
-    if (plain) freelocale(plain);
-    mutex_unlock(&lock);
-}

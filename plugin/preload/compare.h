@@ -1,13 +1,10 @@
-/* odesat-run --compare: both colliders answer every pair, and a report follows at exit. */
+/* odesat-run --compare: both colliders answer every pair with a convex geom. */
 #ifndef ODESAT_PRELOAD_COMPARE_H
 #define ODESAT_PRELOAD_COMPARE_H
 
 #include "../ode/binding.h"
 
-/* Like ods_colliders. */
+/* Like ods_colliders. They need the ledger, and ods_prepare_measuring. */
 extern ColliderFunction *const ods_comparers[2][SHAPE_KINDS];
-
-/* Takes ODE's dGetDebugHandler and dSetDebugHandler, with which a failed assertion in stock is survived. */
-void ods_compare_guard(bool single, AnyFunction *get_handler, AnyFunction *set_handler);
 
 #endif

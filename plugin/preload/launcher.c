@@ -1,8 +1,9 @@
 /* odesat-run: runs a program with libodesat-preload.so, and says so if the collider was never used.
  *
  * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
- * the real one. It passes signals down, and ends as the program ends. */
+ * the real one. It passes signals down, gives the report of a comparison, and ends as the program ends. */
 #include "../ode/progress.h"
+#include "comparison.h"
 #include "silence.h"
 #include "stand_in.h"
 
@@ -13,6 +14,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -23,15 +25,17 @@ enum { EXIT_LAUNCHER_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }
 
 #define LIBRARY "libodesat-preload.so"
 
-static const char HELP[] = "Usage: odesat-run [OPTION]... PROGRAM [ARGUMENT]...\n"
-                           "Runs an unmodified ODE program with odesat as its convex collider.\n\n"
-                           "  --convex-meshes   collide each closed convex trimesh as its hull\n"
-                           "  --verbose         print a line when the collider becomes active\n"
-                           "  --stats           print the counters at exit\n"
-                           "  --compare[=WHO]   run stock and odesat on every pair, and report at exit;\n"
-                           "                    the program gets the contacts of WHO: odesat (default) or stock\n"
-                           "  --help, --version\n\n"
-                           "Other options are ODESAT_* environment variables. The exit status is the program's.\n";
+static const char HELP[] =
+    "Usage: odesat-run [OPTION]... PROGRAM [ARGUMENT]...\n"
+    "Runs an unmodified ODE program with odesat as its convex collider.\n\n"
+    "  --convex-meshes   collide each closed convex trimesh as its hull\n"
+    "  --verbose         print a line when the collider becomes active\n"
+    "  --stats           print the counters at exit\n"
+    "  --compare[=WHO]   run stock and odesat on every pair, and say at the end whether to switch;\n"
+    "                    the program gets the contacts of WHO: odesat (default) or stock\n"
+    "  --report FILE     compare, and also write the report as JSON, or as a page if FILE ends in .html\n"
+    "  --help, --version\n\n"
+    "Other options are ODESAT_* environment variables. The exit status is the program's.\n";
 
 static _Noreturn void fail(int status, const char *what, const char *why)
 {
@@ -45,26 +49,26 @@ static void set_variable(const char *name, const char *value)
 }
 
 /* Returns the index of the program. */
-static int read_options(int argc, char **argv)
+static int read_options(int argc, char **argv, const char **report)
 {
-    static const struct option options[] = {{"verbose", no_argument, NULL, 'b'},
-                                            {"stats", no_argument, NULL, 's'},
-                                            {"compare", optional_argument, NULL, 'c'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'v'},
-                                            {"convex-meshes", no_argument, NULL, 'm'},
-                                            {0}};
+    static const struct option options[] = {
+        {"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
+        {"compare", optional_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {"convex-meshes", no_argument, NULL, 'm'},
+        {"report", required_argument, NULL, 'r'},  {0}};
     for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
         if (option == 'h' || option == 'v')
             exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
         if (option == '?') fail(EXIT_LAUNCHER_FAILED, "bad option", "see odesat-run --help");
         if (option == 'c' && optarg && strcmp(optarg, "odesat") != 0 && strcmp(optarg, "stock") != 0)
             fail(EXIT_LAUNCHER_FAILED, optarg, "--compare takes odesat or stock");
-        set_variable(option == 'c'   ? "ODESAT_COMPARE"
-                     : option == 's' ? "ODESAT_STATS"
-                     : option == 'm' ? "ODESAT_CONVEX_MESHES"
-                                     : "ODESAT_VERBOSE",
-                     optarg ? optarg : "on");
+        if (option == 'r') *report = optarg;
+        else
+            set_variable(option == 'c'   ? "ODESAT_COMPARE"
+                         : option == 's' ? "ODESAT_STATS"
+                         : option == 'm' ? "ODESAT_CONVEX_MESHES"
+                                         : "ODESAT_VERBOSE",
+                         optarg ? optarg : "on");
     }
     if (optind == argc) fail(EXIT_LAUNCHER_FAILED, "no program given", "see odesat-run --help");
     return optind;
@@ -116,6 +120,24 @@ static int open_progress(void)
     return file;
 }
 
+/* A report needs the ledger. Without one, each process compares by itself, and prints what it found if it exits. */
+static Comparison prepare_comparison(const char *report)
+{
+    Comparison comparison = {0};
+    const char *mode = getenv("ODESAT_COMPARE");
+    if (report && !(mode && strcasecmp(mode, "stock") == 0)) set_variable("ODESAT_COMPARE", "odesat");
+    if (!report && !mode) return comparison;
+    if (ods_create_ledger(&comparison)) {
+        char path[PATH_MAX];
+        path_of_descriptor(comparison.ledger_file, path);
+        set_variable(LEDGER_VARIABLE, path);
+    } else if (report) {
+        fail(EXIT_LAUNCHER_FAILED, "no shared memory for the report", strerror(errno));
+    }
+    if (report && !ods_reserve_report(&comparison, report)) fail(EXIT_LAUNCHER_FAILED, report, strerror(errno));
+    return comparison;
+}
+
 /* Leaves every signal blocked in the launcher, and as it was in the program. */
 static pid_t start(char **command, int failure_pipe)
 {
@@ -141,19 +163,26 @@ static pid_t start(char **command, int failure_pipe)
 
 int main(int argc, char **argv)
 {
-    char **command = argv + read_options(argc, argv);
+    const char *report = NULL;
+    char **command = argv + read_options(argc, argv, &report);
     add_to_preload();
     int progress_file = open_progress();
+    Comparison comparison = prepare_comparison(report);
     int failure[2];
     int error;
     if (pipe2(failure, O_CLOEXEC) != 0) fail(EXIT_LAUNCHER_FAILED, "pipe", strerror(errno));
     pid_t child = start(command, failure[1]);
     close(failure[1]);
-    if (read(failure[0], &error, sizeof error) > 0)
+    if (read(failure[0], &error, sizeof error) > 0) {
+        ods_cancel_comparison(&comparison);
         fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
+    }
     ods_close_inherited_files();
 
     int status = ods_stand_in_for(child);
-    if (progress_file >= 0) ods_explain_silence(progress_file);
-    return ods_end_like(status);
+    bool had_calls = false;
+    bool is_reported = !comparison.ledger || ods_finish_comparison(&comparison, command, status, &had_calls);
+    if (!is_reported) (void)fprintf(stderr, "odesat-run: %s: %s\n", report, strerror(errno));
+    if (progress_file >= 0 && !had_calls) ods_explain_silence(progress_file);
+    return is_reported || status != 0 ? ods_end_like(status) : EXIT_LAUNCHER_FAILED;
 }

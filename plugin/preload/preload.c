@@ -9,6 +9,9 @@
 #include "../ode/threads.h"
 #include "census.h"
 #include "compare.h"
+#include "measure.h"
+#include "profile.h"
+#include "tally.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -115,11 +118,17 @@ static void attach_to(void *library)
     }
     bool single = ods_is_single(&ode);
     bool compare = ods_options()->compare != COMPARE_OFF;
+    if (compare && !ods_ledger()) {
+        ods_say_once("warning: there is no memory for a comparison");
+        compare = false;
+    }
     if (compare)
-        ods_compare_guard(single, function_in(library, "dGetDebugHandler"), function_in(library, "dSetDebugHandler"));
+        ods_prepare_measuring(single, function_in(library, "dGetDebugHandler"),
+                              function_in(library, "dSetDebugHandler"));
 
-    if (ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) && !ods_options()->disable)
-        ods_start_census(single);
+    if (!ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) || ods_options()->disable) return;
+    if (compare) ods_start_profile(single);
+    else ods_start_census(single);
 }
 
 /* For an ODE that binds its own calls to itself, so that init_colliders never hears of it. Only a first

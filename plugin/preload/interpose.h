@@ -1,0 +1,24 @@
+/* Puts one function in place of each collider in ODE's table that is not odesat's for a convex geom, so that it hears
+ * of the pairs that are left to ODE. Only the first ODE of a process is watched. */
+#ifndef ODESAT_PRELOAD_INTERPOSE_H
+#define ODESAT_PRELOAD_INTERPOSE_H
+
+#include "../ode/binding.h"
+
+/* A call that has reached the stand-in. */
+typedef struct {
+    const Binding *binding; /* a copy, since a second ODE may take the binding over */
+    ColliderFunction *original;
+    ShapeKind kinds[2];
+    bool single;
+} Interposed;
+
+/* For a binding that has just been attached. `over_meshes` takes in odesat's own colliders for trimeshes. */
+void ods_interpose(bool single, ColliderFunction *stand_in, bool over_meshes);
+
+Interposed ods_interposed(void *first, void *second);
+
+/* Other threads may be reading the entry, and either function serves them. */
+void ods_put_back(const Interposed *call);
+
+#endif
