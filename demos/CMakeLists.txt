@@ -1,6 +1,6 @@
 odesat_objects(odesat_demo_common common/stage.c common/table.c common/terrain.c)
 target_include_directories(odesat_demo_common PUBLIC .)
-target_link_libraries(odesat_demo_common PUBLIC odesat_instrumented odesat_oracle odesat::static ${CMAKE_DL_LIBS})
+target_link_libraries(odesat_demo_common PUBLIC odesat_instrumented odesat_oracle odesat::static odesat_report ${CMAKE_DL_LIBS})
 
 # The tools look inside the library, so they take the static one.
 function(odesat_tool name)
@@ -11,17 +11,12 @@ function(odesat_tool name)
   install(TARGETS odesat-${name})
 endfunction()
 
-set(page_source "")
-foreach(kind html js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ab/page.${kind})
-  file(READ ab/page.${kind} hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  string(TOUPPER ${kind} name)
-  string(APPEND page_source "const unsigned char PAGE_${name}[] = {${bytes}0};\n")
-endforeach()
-file(GENERATE OUTPUT page_files.c CONTENT "${page_source}")
+set(texts "${CMAKE_CURRENT_BINARY_DIR}/texts")
+odesat_text_array("${texts}/markup.c" AB_MARKUP ab/web/page.html)
+odesat_text_array("${texts}/script.c" AB_SCRIPT ab/web/playback.js ab/web/plots.js ab/web/culling.js ab/web/page.js)
 
-odesat_tool(ab ab/main.c ab/hills.c ab/page.c ab/parts.c ab/report.c ab/scene.c ab/simulate.c ab/trial.c "${CMAKE_CURRENT_BINARY_DIR}/page_files.c")
+odesat_tool(ab ab/culling.c ab/figures.c ab/hills.c ab/json.c ab/main.c ab/page.c ab/parts.c ab/scene.c ab/simulate.c ab/summary.c
+            ab/text.c ab/trial.c "${texts}/markup.c" "${texts}/script.c")
 odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/mesh_pile.c bench/rivals.c bench/workload.c)
 
 option(ODESAT_WITH_JOLT "Time Jolt Physics too, if it is installed" ON)

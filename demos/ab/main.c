@@ -17,8 +17,8 @@ typedef struct {
 static void print_help(void)
 {
     puts("Usage: odesat-ab [OPTION]... [SCENE]...\n"
-         "Runs scenes under ODE's libccd routine, ODE's native routine and odesat. With no scene, runs them "
-         "all.\n\nScenes:");
+         "Runs scenes under ODE's libccd routine, ODE's native routine and odesat. With no scene, runs them all.\n"
+         "Ends with a summary, which says whether to switch.\n\nScenes:");
     for (int i = 0; i < RECIPE_COUNT; i++) printf("  %-9s %s\n", RECIPES[i].name, RECIPES[i].summary);
     puts("\nOptions:\n"
          "  --bodies N        from 1 to 10000\n"
@@ -27,7 +27,7 @@ static void print_help(void)
          "  --colliders LIST  any of libccd,native,odesat\n"
          "  --patience N      stop a stock run that takes N times as long as odesat's (default 8; 0: never)\n"
          "  --json            print JSON in place of the tables\n"
-         "  --html FILE       also write a page with plots and playback\n"
+         "  --html FILE       also write a page with the summary, playback and plots\n"
          "  --help, --version");
 }
 
@@ -98,8 +98,6 @@ int main(int argc, char **argv)
     FILE *page = request.page ? fopen(request.page, "w") : NULL; /* now, and not after an hour's run */
     if (request.page && !page) return cannot_write(request.page);
     dInitODE2(0);
-    if (request.json)
-        printf("{\"version\": \"%s\", \"simd\": \"%s\", \"scenes\": [\n", odesat_version(), odesat_get_option("simd"));
 
     Trial trials[RECIPE_COUNT];
     int count = 0;
@@ -108,13 +106,13 @@ int main(int argc, char **argv)
         if (!(request.scenes >> i & 1)) continue;
         const Trial *trial = &trials[count];
         trials[count++] = run_scene(RECIPES[i], &request);
-        if (request.json && count > 1) puts(",");
-        if (request.json) write_trial_json(stdout, trial, false);
-        else print_trial(trial);
+        if (!request.json) print_trial(trial);
         status |= trial->runs[ODESAT] && trial->runs[ODESAT]->outcome != FINISHED; /* stock's abort is only a result */
     }
-    if (request.json) puts("]}");
-    if (page) write_page(page, trials, count);
+    Summary summary = summary_of(trials, count);
+    if (request.json) write_results(stdout, trials, &summary, NULL);
+    else print_summary(&summary);
+    if (page) write_page(page, trials, &summary);
     if (page && (ferror(page) | fclose(page))) status = cannot_write(request.page);
     for (int i = 0; i < count; i++) trial_free(&trials[i]);
     dCloseODE();

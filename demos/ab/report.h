@@ -1,16 +1,21 @@
-/* A trial as a table, as JSON, and as a page. */
+/* Trials and their summary for a terminal, as JSON, and as a page. */
 #ifndef ODESAT_AB_REPORT_H
 #define ODESAT_AB_REPORT_H
 
-#include "ab/trial.h"
+#include "ab/summary.h"
 
 #include <stdio.h>
 
 void print_trial(const Trial *trial);
+void print_summary(const Summary *summary);
 
-/* One JSON object. The page also wants the shapes, the series and the film. */
-void write_trial_json(FILE *out, const Trial *trial, bool for_page);
+/* One JSON object. `write_more`, if not null, adds members to each scene's. */
+void write_results(FILE *out, const Trial *trials, const Summary *summary,
+                   void (*write_more)(FILE *out, const Trial *trial));
 
-void write_page(FILE *out, const Trial *trials, int count);
+void write_page(FILE *out, const Trial *trials, const Summary *summary);
+
+/* For the page: a JSON array of pairs of hulls, with what the search culls as they close in. */
+void write_culling(FILE *out);
 
 #endif

@@ -257,8 +257,9 @@ static void add_terrain(Scene *scene, double half_width, bool is_heightfield)
 static void add_ground(Scene *scene, GroundKind ground)
 {
     double half = 20 + 4 * scene->extent;
-    if (ground == GROUND_TRIMESH || ground == GROUND_HEIGHTFIELD)
-        add_terrain(scene, half / 2, ground == GROUND_HEIGHTFIELD);
+    bool is_terrain = ground == GROUND_TRIMESH || ground == GROUND_HEIGHTFIELD;
+    scene->ground_reach = ground == GROUNDS ? 0 : is_terrain ? half / 2 : half;
+    if (is_terrain) add_terrain(scene, scene->ground_reach, ground == GROUND_HEIGHTFIELD);
     else scene->height = NULL;
     if (ground == GROUND_PLANE) add_part(scene, dCreatePlane(scene->space, 0, 0, 1, 0), -1, ROLE_GROUND);
     if (ground != GROUND_CONVEX && ground != GROUND_BOX) return;
@@ -288,6 +289,15 @@ Scene scene_open(const Recipe *recipe)
     recipe->build(&scene);
     add_ground(&scene, recipe->ground);
     return scene;
+}
+
+/* One that went over the ground's edge does not count. */
+bool has_fallen_through(const Scene *scene, Vec3 position)
+{
+    const double well_under = 1.5; /* more than the size of any body */
+    if (scene->ground_reach == 0) return position.z < -scene->extent - well_under;
+    if (max(fabs(position.x), fabs(position.y)) > scene->ground_reach - well_under) return false;
+    return position.z < (scene->height ? scene->height(scene, position.x, position.y) : 0) - well_under;
 }
 
 void scene_close(Scene *scene)

@@ -27,8 +27,9 @@ typedef struct Scene {
     Random random;
     Vec3 focus; /* for the camera */
     double extent;
-    dReal *own_points;                                               /* arrays that are not a shape's; or null */
-    void (*event)(const struct Scene *scene);                        /* is a part of step EVENT_STEP; or null */
+    double ground_reach;                      /* from the origin along x and y; zero if there is no ground */
+    dReal *own_points;                        /* arrays that are not a shape's; or null */
+    void (*event)(const struct Scene *scene); /* is a part of step EVENT_STEP; or null */
     double (*height)(const struct Scene *scene, double x, double y); /* of a ground that is terrain; null for level */
     TerrainGeom terrain;
     bool has_motor;
@@ -48,5 +49,8 @@ extern const Recipe RECIPES[RECIPE_COUNT];
 
 Scene scene_open(const Recipe *recipe);
 void scene_close(Scene *scene);
+
+/* Whether a body there is well under the ground, or has dropped out of a scene that has none. */
+bool has_fallen_through(const Scene *scene, Vec3 position);
 
 #endif

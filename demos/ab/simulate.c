@@ -1,5 +1,6 @@
 #include "ab/simulate.h"
 #include "oracle/triangles.h"
+#include "report/stopwatch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,15 +41,17 @@ static void note_meeting(void *data, dGeomID first, dGeomID second)
     meetings->items[meetings->count++] = (Meeting){.geoms = {first, second}};
 }
 
+static double seconds_on(Stopwatch stopwatch) { return max(1e-9 * (double)ods_read_stopwatch(stopwatch), 0); }
+
 /* Returns the seconds spent in dCollide. */
 static double collide_all(const Scene *scene, Meetings *meetings)
 {
     meetings->count = 0;
     dSpaceCollide(scene->space, meetings, note_meeting);
-    double start = now_seconds();
+    Stopwatch stopwatch = ods_start_stopwatch();
     for (Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
         m->count = dCollide(m->geoms[0], m->geoms[1], CONTACT_LIMIT, m->contacts, sizeof *m->contacts);
-    return now_seconds() - start;
+    return seconds_on(stopwatch);
 }
 
 static bool is_valid(const dContactGeom *c)
@@ -131,38 +134,68 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
     return meetings->count ? worst : NAN;
 }
 
+/* Takes them evenly, if there are too many. */
+static void film_contacts(Frame *frame, const Meetings *meetings)
+{
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
+        for (int i = 0; i < m->count; i++) frame->all_contacts += is_valid(&m->contacts[i]);
+    int64_t seen = 0;
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
+        for (int i = 0; i < m->count; i++) {
+            if (!is_valid(&m->contacts[i]) ||
+                seen++ * FILM_CONTACTS < (int64_t)frame->contact_count * frame->all_contacts)
+                continue;
+            for (int axis = 0; axis < 3; axis++)
+                frame->contacts[frame->contact_count][axis] = (float)m->contacts[i].pos[axis];
+            frame->contact_count++;
+        }
+}
+
+typedef struct {
+    int asleep, fallen;
+    double speed; /* root mean square */
+} Motion;
+
+static Motion measure_motion(const Scene *scene)
+{
+    Motion motion = {0};
+    double squares = 0;
+    for (const Part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
+        if (part->role != ROLE_FREE) continue;
+        motion.asleep += !can_disturb(part->geom);
+        motion.fallen += has_fallen_through(scene, get_pose(part->geom).position);
+        squares += dCalcVectorLengthSquare3(dBodyGetLinearVel(dGeomGetBody(part->geom)));
+    }
+    motion.speed = sqrt(squares / scene->bodies);
+    return motion;
+}
+
 static void film(const Job *job, const Meetings *meetings)
 {
     Frame *frame = &job->run->film[job->run->frame_count];
     int parts[FILM_PARTS];
     int count = filmed_parts(job->scene, parts);
-    int stride = meetings->count / (2 * FILM_CONTACTS) + 1;
     frame->step = job->run->steps;
+    frame->asleep = measure_motion(job->scene).asleep;
+    frame->fallen = job->run->fallen;
     for (int i = 0; i < count; i++) {
-        dGeomID geom = job->scene->parts[parts[i]].geom;
+        const Part *part = &job->scene->parts[parts[i]];
         dQuaternion turn;
-        dGeomGetQuaternion(geom, turn);
-        for (int k = 0; k < 7; k++) frame->poses[i][k] = (float)(k < 3 ? dGeomGetPosition(geom)[k] : turn[k - 3]);
+        dGeomGetQuaternion(part->geom, turn);
+        for (int k = 0; k < 7; k++) frame->poses[i][k] = (float)(k < 3 ? dGeomGetPosition(part->geom)[k] : turn[k - 3]);
+        frame->is_asleep[i] = part->role == ROLE_FREE && !can_disturb(part->geom);
     }
-    for (int i = 0; i < meetings->count; i += stride)
-        for (int k = 0; k < meetings->items[i].count && frame->contact_count < FILM_CONTACTS; k++) {
-            const dContactGeom *contact = &meetings->items[i].contacts[k];
-            for (int axis = 0; axis < 3; axis++)
-                frame->contacts[frame->contact_count][axis] = (float)contact->pos[axis];
-            frame->contact_count += is_valid(contact);
-        }
+    film_contacts(frame, meetings);
     job->run->frame_count++;
 }
 
-static void measure_motion(const Scene *scene, float *series)
+static void note_motion(const Job *job, float *series)
 {
-    double squares = 0;
-    for (const Part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
-        if (part->role != ROLE_FREE) continue;
-        series[ASLEEP] += can_disturb(part->geom) ? 0.0f : 1.0f;
-        squares += dCalcVectorLengthSquare3(dBodyGetLinearVel(dGeomGetBody(part->geom)));
-    }
-    series[SPEED] = (float)sqrt(squares / scene->bodies);
+    Motion motion = measure_motion(job->scene);
+    series[ASLEEP] = (float)motion.asleep;
+    series[SPEED_MM_S] = (float)(1e3 * motion.speed);
+    if (job->run->fallen == 0) job->run->first_fall = job->run->steps;
+    if (motion.fallen > job->run->fallen) job->run->fallen = motion.fallen;
 }
 
 static void record(const Job *job)
@@ -190,26 +223,26 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
 {
     Run *run = job->run;
     float *series = run->series[run->steps];
-    double start = now_seconds();
+    Stopwatch stopwatch = ods_start_stopwatch();
     if (job->scene->event && run->steps == EVENT_STEP) job->scene->event(job->scene);
-    double whole = now_seconds() - start;
+    double whole = seconds_on(stopwatch);
     record(job);
-    start = now_seconds();
+    stopwatch = ods_start_stopwatch();
     double narrow = collide_all(job->scene, meetings);
-    whole += now_seconds() - start;
+    whole += seconds_on(stopwatch);
     int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;
-    series[PENETRATION] = NAN;
+    series[PENETRATION_MM] = NAN;
     if (run->steps % steps_a_frame == 0 || run->steps + 1 == job->recipe->steps) {
-        series[PENETRATION] = (float)sample_penetration(job, solids, meetings);
+        series[PENETRATION_MM] = (float)(1e3 * sample_penetration(job, solids, meetings));
         film(job, meetings);
     }
-    start = now_seconds();
+    stopwatch = ods_start_stopwatch();
     int contacts = join_all(job, meetings, joints);
     dWorldQuickStep(job->scene->world, (dReal)STEP_SECONDS);
     dJointGroupEmpty(joints);
-    whole += now_seconds() - start;
+    whole += seconds_on(stopwatch);
 
-    measure_motion(job->scene, series);
+    note_motion(job, series);
     series[NARROW_MS] = (float)(1e3 * narrow);
     series[STEP_MS] = (float)(1e3 * whole);
     series[CONTACTS] = (float)contacts;
@@ -236,7 +269,7 @@ void simulate(const Job *job)
     }
     for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
         run->counters[i] = odesat_get_counter(odesat_counter_name(i));
-    run->outcome = run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
+    run->outcome = run->fallen > 0 ? FELL_THROUGH : run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
     for (int i = 0; i < job->scene->shape_count; i++) solid_free(&solids[i]);
     free(solids);
     free(meetings.items);

@@ -6,22 +6,26 @@
 #include "ab/scene.h"
 
 /* NaN where a step was not measured. */
-typedef enum { NARROW_MS, STEP_MS, CONTACTS, PENETRATION, SPEED, ASLEEP, SERIES } Series;
+typedef enum { NARROW_MS, STEP_MS, CONTACTS, PENETRATION_MM, SPEED_MM_S, ASLEEP, SERIES } Series;
 
 enum { FILM_FRAMES = 60, FILM_PARTS = 400, FILM_CONTACTS = 400, MAX_COUNTERS = 64 };
 
 typedef struct {
-    int step, contact_count;
-    float poses[FILM_PARTS][7]; /* a position and a quaternion */
+    int step;
+    int contact_count, all_contacts; /* those that are filmed, and those of the step */
+    int asleep, fallen;              /* of all bodies, filmed or not */
+    float poses[FILM_PARTS][7];      /* a position and a quaternion */
     float contacts[FILM_CONTACTS][3];
+    bool is_asleep[FILM_PARTS];
 } Frame;
 
-typedef enum { NOT_RUN, ABORTED, OUT_OF_TIME, FINISHED } Outcome;
+typedef enum { NOT_RUN, ABORTED, OUT_OF_TIME, FELL_THROUGH, FINISHED } Outcome;
 
 typedef struct {
     Outcome outcome;
     char reason[200]; /* for an abort */
     int steps, frame_count;
+    int fallen, first_fall; /* bodies that went through the ground, and the step in which the first had */
     double narrow_seconds, step_seconds, calls, contacts, invalid;
     double sampled, overlaps, missed, penetration_sum, worst_penetration;
     double replay_ns;

@@ -1,4 +1,5 @@
 #include "common/table.h"
+#include "report/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,18 +19,12 @@ Table table_begin(FILE *out, bool json, const Column *columns)
     return (Table){out, json, columns, 0};
 }
 
-void print_json_number(FILE *out, double value)
-{
-    if (isfinite(value)) fprintf(out, "%.10g", value);
-    else fputs("null", out);
-}
-
 static void print_cell(const Table *table, const Column *column, const char *label, double value)
 {
     if (table->json) {
         fprintf(table->out, "\"%s\": ", column->key);
         if (label) fprintf(table->out, "\"%s\"", label);
-        else print_json_number(table->out, value);
+        else ods_write_json_number(table->out, value, 10);
     } else if (label || !isfinite(value)) {
         fprintf(table->out, "%*s", width_of(column), label ? label : "-");
     } else {

@@ -26,6 +26,4 @@ Table table_begin(FILE *out, bool json, const Column *columns);
 void table_row(Table *table, const char *const *labels, const double *values);
 void table_end(const Table *table);
 
-void print_json_number(FILE *out, double value);
-
 #endif

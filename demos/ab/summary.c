@@ -1,0 +1,197 @@
+#include "ab/summary.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Bodies that end slower than the first are at rest, and faster than the second are plainly not. */
+#define STILL_MM_S 1.0
+#define RESTLESS_MM_S 10.0
+/* Points of the time spent asleep, by which two runs must differ for that to explain their times. */
+#define MORE_SLEEP 10.0
+
+const RatioKind RATIO_KINDS[RATIOS] = {
+    {"collision_speed", "collisions", "the speed of dCollide on the same poses", REPLAY_NS},
+    {"awake_step_speed", "awake step", "the speed of a whole step, solver included, while the bodies are awake",
+     AWAKE_STEP_MS},
+    {"run_speed", "whole run", "the speed of all steps, where sleeping bodies cost nothing", MEAN_STEP_MS},
+    {"accuracy", "accuracy", "how many times less deep the bodies sink into each other, on average",
+     MEAN_PENETRATION_MM}};
+
+const char *const CONTENDER_DESCRIPTIONS[CONTENDERS] = {
+    "ODE's collider as Debian and conda-forge build it: approximate, with one contact a pair",
+    "ODE's own routine, the default of its CMake build: several contacts, but it misses overlaps",
+    "this plugin: exact, with up to four contacts a pair, which steady a stack but cost solver time"};
+
+__attribute__((format(printf, 2, 3))) static void add_words(char text[PROSE_BYTES], const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, PROSE_BYTES - used, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
+    va_end(arguments);
+}
+
+static bool has_run(const Trial *trial, Contender contender)
+{
+    return trial->runs[contender] && trial->runs[contender]->outcome != NOT_RUN;
+}
+
+static bool has_failed(const Trial *trial, Contender contender)
+{
+    return has_run(trial, contender) &&
+           (trial->runs[contender]->outcome == ABORTED || trial->runs[contender]->outcome == FELL_THROUGH);
+}
+
+/* ---- a scene's sentence ---- */
+
+static void describe_speed(SceneSummary *scene, const double *stock, const double *ours)
+{
+    double awake = scene->ratios[AWAKE_RATIO];
+    double contacts = ours[AWAKE_CONTACTS] / stock[AWAKE_CONTACTS];
+    double more_sleep = ours[ASLEEP_PERCENT] - stock[ASLEEP_PERCENT];
+    if (isnan(awake)) add_words(scene->sentence, "No step was awake in both runs");
+    else if (awake >= 1 / SLOWER) add_words(scene->sentence, "Faster");
+    else if (awake >= SLOWER) add_words(scene->sentence, "About as fast while awake");
+    else add_words(scene->sentence, "Slower while awake");
+    if (awake < 1 / SLOWER && contacts > WORTHWHILE)
+        add_words(scene->sentence, ", as the solver gets %.1f times the contacts", contacts);
+    if (more_sleep > MORE_SLEEP && scene->ratios[RUN_RATIO] > max(awake, 1))
+        add_words(scene->sentence, awake < 1 / SLOWER ? "; the whole run is faster only because the bodies fall asleep"
+                                                      : ", and more so as the bodies fall asleep sooner");
+    if (more_sleep < -MORE_SLEEP) add_words(scene->sentence, "; stock's bodies fall asleep sooner");
+}
+
+static bool is_restless(const double *stock, const double *ours)
+{
+    return stock[JITTER_MM_S] > RESTLESS_MM_S && ours[JITTER_MM_S] < STILL_MM_S;
+}
+
+/* What is most worth saying about one run, if anything. */
+static void describe_faults(SceneSummary *scene, const Trial *trial, const Figures *figures, Contender contender)
+{
+    const double *own = figures->comparable[contender];
+    const char *name = CONTENDER_NAMES[contender];
+    const char *joint = scene->sentence[0] ? "; " : "";
+    char outcome[OUTCOME_BYTES];
+    describe_outcome(trial, contender, outcome);
+    if (outcome[0]) add_words(scene->sentence, "%s%s", joint, outcome);
+    else if (own[INVALID_CONTACTS] > 0)
+        add_words(scene->sentence, "%s%s gave %.0f contacts that would abort a program", joint, name,
+                  own[INVALID_CONTACTS]);
+    else if (own[MISSED_OVERLAPS] > 0)
+        add_words(scene->sentence, "%s%s missed %.0f of %.0f sampled overlaps", joint, name, own[MISSED_OVERLAPS],
+                  own[SAMPLED_OVERLAPS]);
+    else if (is_restless(own, figures->comparable[ODESAT]))
+        add_words(scene->sentence, "%s%s's bodies never come to rest", joint, name);
+}
+
+static SceneSummary summarise_scene(const Trial *trial, const Figures *figures, Contender baseline)
+{
+    SceneSummary scene = {.scene = trial->recipe.name};
+    const double *stock = figures->comparable[baseline];
+    const double *ours = figures->comparable[ODESAT];
+    for (int i = 0; i < RATIOS; i++) {
+        double ratio = stock[RATIO_KINDS[i].figure] / ours[RATIO_KINDS[i].figure];
+        scene.ratios[i] = isfinite(ratio) && ratio > 0 ? ratio : NAN;
+    }
+    if (!isnan(scene.ratios[RUN_RATIO])) describe_speed(&scene, stock, ours);
+    if (scene.ratios[DEPTH_RATIO] < SLOWER)
+        add_words(scene.sentence, "; the bodies sink deeper than %s's", CONTENDER_NAMES[baseline]);
+    static const Contender order[CONTENDERS] = {ODESAT, STOCK_LIBCCD, STOCK_NATIVE};
+    for (int i = 0; i < CONTENDERS; i++) describe_faults(&scene, trial, figures, order[i]);
+    add_words(scene.sentence, scene.sentence[0] ? "." : "Finished, with nothing to compare.");
+    return scene;
+}
+
+/* ---- the verdict ---- */
+
+typedef struct {
+    double least, most, mean; /* the mean is geometric, and NaN if no scene has the ratio */
+} Spread;
+
+static Spread spread_of(const Summary *summary, Ratio ratio)
+{
+    Spread spread = {INFINITY, 0, 0};
+    double count = 0;
+    for (const SceneSummary *scene = summary->scenes; scene < summary->scenes + summary->scene_count; scene++) {
+        double value = scene->ratios[ratio];
+        if (isnan(value)) continue;
+        spread = (Spread){min(spread.least, value), max(spread.most, value), spread.mean + log(value)};
+        count++;
+    }
+    spread.mean = exp(spread.mean / count);
+    return spread;
+}
+
+static void add_spread(char *text, const char *before, Spread spread, const char *after)
+{
+    if (isnan(spread.mean)) return;
+    add_words(text, "%s%.1f", before, spread.least);
+    if (spread.most - spread.least > 0.1) add_words(text, " to %.1f", spread.most);
+    add_words(text, "%s", after);
+}
+
+/* Scenes in which a collider aborted, lost bodies, or gave contacts that would have aborted a program. */
+static int count_failures(const Trial *trials, int count, Contender contender)
+{
+    int failures = 0;
+    for (const Trial *trial = trials; trial < trials + count; trial++)
+        failures += has_failed(trial, contender) || (has_run(trial, contender) && trial->runs[contender]->invalid > 0);
+    return failures;
+}
+
+static Decision decide(const Summary *summary, const Trial *trials, int restless_scenes)
+{
+    double awake = spread_of(summary, AWAKE_RATIO).mean;
+    double collisions = spread_of(summary, COLLISION_RATIO).mean;
+    int stock_failures = count_failures(trials, summary->scene_count, summary->baseline);
+    if (count_failures(trials, summary->scene_count, ODESAT) > 0) return STAY;
+    if (!has_run(trials, ODESAT) || (isnan(collisions) && stock_failures == 0)) return UNDECIDED;
+    if ((isnan(awake) ? collisions : awake) >= WORTHWHILE) return SWITCH;
+    if (stock_failures + restless_scenes > 0 || spread_of(summary, DEPTH_RATIO).mean >= WORTHWHILE)
+        return SWITCH_FOR_ACCURACY;
+    return awake < SLOWER ? STAY : LITTLE_GAIN;
+}
+
+static void describe_verdict(Summary *summary, const Trial *trials)
+{
+    char *text = summary->verdict;
+    add_words(text, "%s:", term_for(summary->decision).words);
+    Spread collisions = spread_of(summary, COLLISION_RATIO);
+    if (!isnan(collisions.mean)) {
+        add_spread(text, " odesat collides ", collisions, " times as fast as ");
+        add_words(text, "%s", CONTENDER_NAMES[summary->baseline]);
+        add_spread(text, ", which makes an awake step ", spread_of(summary, AWAKE_RATIO), " times as fast");
+        add_spread(text, ", and is ", spread_of(summary, DEPTH_RATIO), " times as accurate");
+        add_words(text, ".");
+    } else if (summary->decision == UNDECIDED) {
+        add_words(text, " that takes a run of odesat and one of a stock collider, in which bodies meet.");
+    }
+    int written = 0;
+    for (Contender contender = STOCK_LIBCCD; contender < CONTENDERS; contender++) {
+        int failures = count_failures(trials, summary->scene_count, contender);
+        if (!has_run(trials, contender) || (failures == 0 && (contender != ODESAT || written == 0))) continue;
+        add_words(text,
+                  written++ ? ", %s %d"
+                            : " Scenes that a collider failed, by an abort, an invalid contact or lost bodies: %s %d",
+                  CONTENDER_NAMES[contender], failures);
+    }
+    if (written) add_words(text, ", out of %d.", summary->scene_count);
+}
+
+Summary summary_of(const Trial *trials, int count)
+{
+    Summary summary = {.scene_count = count};
+    summary.baseline = has_run(trials, STOCK_LIBCCD) || !has_run(trials, STOCK_NATIVE) ? STOCK_LIBCCD : STOCK_NATIVE;
+    for (int i = 0; i < CONTENDERS; i++) summary.contenders |= (unsigned)(trials->runs[i] != NULL) << i;
+    int restless_scenes = 0;
+    for (int i = 0; i < count; i++) {
+        Figures figures = figures_of(&trials[i]);
+        summary.scenes[i] = summarise_scene(&trials[i], &figures, summary.baseline);
+        restless_scenes += is_restless(figures.comparable[summary.baseline], figures.comparable[ODESAT]);
+    }
+    summary.decision = decide(&summary, trials, restless_scenes);
+    describe_verdict(&summary, trials);
+    return summary;
+}
