@@ -154,30 +154,39 @@ static Decision decide(const Summary *summary, const Trial *trials, int restless
     return awake < SLOWER ? STAY : LITTLE_GAIN;
 }
 
-static void describe_verdict(Summary *summary, const Trial *trials)
+static void describe_ratios(Summary *summary)
 {
     char *text = summary->verdict;
-    add_words(text, "%s:", term_for(summary->decision).words);
-    Spread collisions = spread_of(summary, COLLISION_RATIO);
-    if (!isnan(collisions.mean)) {
-        add_spread(text, " odesat collides ", collisions, " times as fast as ");
-        add_words(text, "%s", CONTENDER_NAMES[summary->baseline]);
-        add_spread(text, ", which makes an awake step ", spread_of(summary, AWAKE_RATIO), " times as fast");
-        add_spread(text, ", and is ", spread_of(summary, DEPTH_RATIO), " times as accurate");
-        add_words(text, ".");
-    } else if (summary->decision == UNDECIDED) {
-        add_words(text, " that takes a run of odesat and one of a stock collider, in which bodies meet.");
-    }
+    Spread awake = spread_of(summary, AWAKE_RATIO);
+    add_spread(text, " odesat collides ", spread_of(summary, COLLISION_RATIO), " times as fast as ");
+    add_words(text, "%s", CONTENDER_NAMES[summary->baseline]);
+    add_spread(text, ", and is ", spread_of(summary, DEPTH_RATIO), " times as accurate");
+    add_spread(text, ". A whole step, while the bodies are awake, is ", awake, " times as fast");
+    add_words(text, awake.least < SLOWER ? ": fuller contacts cost solver time." : ".");
+}
+
+static void describe_failures(Summary *summary, const Trial *trials)
+{
     int written = 0;
     for (Contender contender = STOCK_LIBCCD; contender < CONTENDERS; contender++) {
+        const char *name = CONTENDER_NAMES[contender];
         int failures = count_failures(trials, summary->scene_count, contender);
         if (!has_run(trials, contender) || (failures == 0 && (contender != ODESAT || written == 0))) continue;
-        add_words(text,
-                  written++ ? ", %s %d"
-                            : " Scenes that a collider failed, by an abort, an invalid contact or lost bodies: %s %d",
-                  CONTENDER_NAMES[contender], failures);
+        if (written++ == 0)
+            add_words(summary->verdict, " %s failed %d of %d scenes", name, failures, summary->scene_count);
+        else if (failures > 0) add_words(summary->verdict, ", %s %d", name, failures);
+        else add_words(summary->verdict, ", %s none", name);
     }
-    if (written) add_words(text, ", out of %d.", summary->scene_count);
+    if (written) add_words(summary->verdict, " (by an abort, an invalid contact or lost bodies).");
+}
+
+static void describe_verdict(Summary *summary, const Trial *trials)
+{
+    add_words(summary->verdict, "%s:", term_for(summary->decision).words);
+    if (!isnan(spread_of(summary, COLLISION_RATIO).mean)) describe_ratios(summary);
+    else if (summary->decision == UNDECIDED)
+        add_words(summary->verdict, " that takes a run of odesat and one of a stock collider, in which bodies meet.");
+    describe_failures(summary, trials);
 }
 
 Summary summary_of(const Trial *trials, int count)

@@ -49,14 +49,6 @@ static int time_mesh_for_ode(const Interposed *pair, const Call *call)
     return count;
 }
 
-/* Stock crashes on a mesh that is too small to have a tree, and the program would never have called it. */
-static bool is_safe_for_stock(const Interposed *pair, const Call *call)
-{
-    const OdeApi *ode = &pair->binding->ode;
-    return pair->kinds[1] != SHAPE_TRIMESH ||
-           (ode->dGeomTriMeshGetTriangleCount(call->convex) > 1 && ode->dGeomTriMeshGetTriangleCount(call->other) > 1);
-}
-
 /* With --convex-meshes, the trimesh comes first, and the program gets odesat's answer. */
 static int time_mesh_for_odesat(const Interposed *pair, const Call *call)
 {
@@ -71,7 +63,6 @@ static int time_mesh_for_odesat(const Interposed *pair, const Call *call)
         ods_end_measuring(); /* that one measures for itself */
         return ods_call_entry(beneath, pair->single, call);
     }
-    if (!is_safe_for_stock(pair, call)) return count;
 
     ColliderEntry stock = beneath;
     if (is_ours_beneath)

@@ -14,7 +14,7 @@ static void write_vectors(FILE *out, const char *label, int number, const Vec3 *
     fputs("}\n", out);
 }
 
-static void write_answer(FILE *out, Side side, const Answer *answer)
+static void write_answer(FILE *out, Side side, const Answer *answer, bool is_ray)
 {
     const Contact *deepest = &answer->contacts[0];
     fprintf(out, "    %-7s", side == SIDE_STOCK ? "stock:" : "odesat:");
@@ -22,7 +22,8 @@ static void write_answer(FILE *out, Side side, const Answer *answer)
     else
         fprintf(out, " depth %g, normal (%g, %g, %g)", deepest->depth, deepest->normal.x, deepest->normal.y,
                 deepest->normal.z);
-    if (answer->count > 0 && isfinite(answer->overlap)) fprintf(out, ", real overlap along it %g", answer->overlap);
+    if (answer->count > 0 && isfinite(answer->overlap))
+        fprintf(out, is_ray ? ", off the surface by %g" : ", real overlap along it %g", answer->overlap);
     fputc('\n', out);
 }
 
@@ -48,7 +49,8 @@ static void write_geoms(FILE *out, const Case *found)
 static void write_case(FILE *out, Difference kind, const Case *found)
 {
     fprintf(out, "  worst case of \"%s\" (convex-%s):\n", ods_differences[kind].words, partner_of(found->partner).name);
-    for (Side side = SIDE_ODESAT; side < SIDES; side++) write_answer(out, side, &found->answers[side]);
+    for (Side side = SIDE_ODESAT; side < SIDES; side++)
+        write_answer(out, side, &found->answers[side], found->partner == SHAPE_RAY);
     if (found->better != NEITHER_SIDE)
         fprintf(out, "    %s's answer is the better one\n", ods_sides[found->better].words);
     write_geoms(out, found);

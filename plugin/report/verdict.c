@@ -78,8 +78,26 @@ static void describe_speed(const Report *report, char text[SENTENCE_BYTES])
     else
         snprintf(
             text, SENTENCE_BYTES,
-            "the narrow phase is %.*f times as fast%s, and odesat serves the pairs on which stock spends %.0f%% of it.",
+            "the narrow phase is %.*f times as fast%s, and the pairs that odesat serves take %.0f%% of stock's time.",
             gain < 0.95 ? 2 : 1, gain, without, report->stock_seconds > 0 ? 100 * reach / report->stock_seconds : 0);
+}
+
+static void describe_faults(const Report *report, char text[SENTENCE_BYTES])
+{
+    enum { CLAUSE_BYTES = 96 };
+    char poor[CLAUSE_BYTES] = "";
+    char fatal[CLAUSE_BYTES] = "";
+    char better[CLAUSE_BYTES] = " is never better";
+    if (poor_answers_of(report) > 0)
+        snprintf(poor, sizeof poor, " misses an overlap or gives a worse contact in %" PRIu64 ",",
+                 poor_answers_of(report));
+    if (fatal_answers_of(report) > 0)
+        snprintf(fatal, sizeof fatal, " fails in %" PRIu64 " in a way that can abort a program,",
+                 fatal_answers_of(report));
+    if (report->better[SIDE_STOCK] > 0)
+        snprintf(better, sizeof better, " gives the better contact in %" PRIu64, report->better[SIDE_STOCK]);
+    snprintf(text, SENTENCE_BYTES, " Of %" PRIu64 " calls, stock%s%s%s%s.", report->sums[GROUP_SERVED].calls, poor,
+             fatal, poor[0] || fatal[0] ? " and" : "", better);
 }
 
 static void describe_accuracy(const Report *report, char text[SENTENCE_BYTES])
@@ -87,10 +105,6 @@ static void describe_accuracy(const Report *report, char text[SENTENCE_BYTES])
     uint64_t judged = report->sums[GROUP_SERVED].calls;
     uint64_t differing = 0;
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++) differing += report->disagreements[kind].count;
-    char fatal[96] = "";
-    if (fatal_answers_of(report) > 0)
-        snprintf(fatal, sizeof fatal, " fails in %" PRIu64 " in a way that can abort a program, and",
-                 fatal_answers_of(report));
 
     if (report->crashed_in != NEITHER_SIDE)
         snprintf(text, SENTENCE_BYTES, " The program crashed inside %s's collider for %s.",
@@ -102,11 +116,7 @@ static void describe_accuracy(const Report *report, char text[SENTENCE_BYTES])
         snprintf(text, SENTENCE_BYTES,
                  " The answers differ in %" PRIu64 " of %" PRIu64 " calls, with no proof of which is better.",
                  differing, judged);
-    else
-        snprintf(text, SENTENCE_BYTES,
-                 " Of %" PRIu64 " calls, stock%s misses an overlap or gives a worse contact in %" PRIu64
-                 "; its contact is the better one in %" PRIu64 ".",
-                 judged, fatal, poor_answers_of(report), report->better[SIDE_STOCK]);
+    else describe_faults(report, text);
 }
 
 void ods_reach_verdict(Report *report)

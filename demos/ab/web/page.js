@@ -54,7 +54,8 @@ function showFigures({runs, recordings, steps, awake_steps}) {
     if (heading[0] === ' ') row.cells[0].className = 'inner';
   }
   const notes = recordings.filter(({fault}) => fault).map(({fault}) => `${fault}.`);
-  if (notes.length) notes.push('A run that did not finish had less to do, so its averages are left out.');
+  if (runs.some(run => !run.comparable && run.steps))
+    notes.push('A run that failed or was stopped had less to do, so its averages are left out.');
   notes.push('The runs drift apart, so “same poses” replays one recording through each collider.');
   if (awake_steps < steps)
     notes.push(

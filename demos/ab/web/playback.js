@@ -19,7 +19,10 @@
 
 const [FREE, DRIVEN] = [0, 1];
 
-/** A cylinder along z, with a spoke on each cap to show how it turns. @param {number} radius @param {number} width */
+/**
+ * A cylinder along z, with a spoke on each cap to show how it turns.
+ * @param {number} radius @param {number} width
+ */
 function wheelMesh(radius, width) {
   const sides = 40;
   const around = [...Array(sides).keys()];
@@ -41,7 +44,10 @@ function place(pose, point) {
   return point.map((value, i) => pose[i] + value + 2 * (pose[3] * once[i] + twice[i]));
 }
 
-/** Hills are shaded, and level ground is a grid. @param {Pen} pen @param {Projection} project @param {Scene} scene */
+/**
+ * Hills are shaded, and level ground is a grid.
+ * @param {Pen} pen @param {Projection} project @param {Scene} scene
+ */
 function drawGround(pen, project, {relief, extent}) {
   const heights = relief.length ? relief : Array(11).fill(Array(11).fill(0));
   const last = heights.length - 1;
@@ -122,7 +128,10 @@ class Playback {
     this.draw();
   }
 
-  /** To the nearest frame. @param {number} step */
+  /**
+   * To the nearest frame.
+   * @param {number} step
+   */
   seek(step) {
     const distances = this.frames.map(frame => Math.abs(frame.step - step));
     byId('time').value = distances.indexOf(Math.min(...distances));

@@ -17,8 +17,8 @@ const MARGINS = {
 /** @typedef {{run: Run, soundSteps: number, points: Vec[]}} Line */
 
 /**
- * From 0, in steps of 1, 2 or 5 times a power of ten. @param {number} most @param {number}
- * leastStep @returns {number[]}
+ * From 0, in steps of 1, 2 or 5 times a power of ten.
+ * @param {number} most @param {number} leastStep @returns {number[]}
  */
 function roundTicks(most, leastStep) {
   const power = 10 ** Math.floor(Math.log10(most / 5));
@@ -33,7 +33,8 @@ function linearAxis(values, areWhole) {
 }
 
 /**
- * Over six decades at most. Anything lower, and zero, is drawn at the bottom. @param {number[]} values @returns {Axis}
+ * Over six decades at most. Anything lower, and zero, is drawn at the bottom.
+ * @param {number[]} values @returns {Axis}
  */
 function logAxis(values) {
   const powers = values.filter(value => value > 0).map(Math.log10);
@@ -154,14 +155,20 @@ class Plot {
       this.svg.querySelector(name)?.setAttribute(end, String(step === null ? -9 : this.xOf(step)));
   }
 
-  /** Where the playback is. @param {number} step */
+  /**
+   * Where the playback is.
+   * @param {number} step
+   */
   mark(step) {
     this.step = step;
     this.placeLine('.marker', step);
     this.point(null);
   }
 
-  /** Reads out the values under the pointer, or without one at the playback's step. @param {?number} pointed */
+  /**
+   * Reads out the values under the pointer, or without one at the playback's step.
+   * @param {?number} pointed
+   */
   point(pointed) {
     const step = pointed ?? this.step;
     this.placeLine('.pointer', pointed);

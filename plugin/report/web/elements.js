@@ -25,7 +25,10 @@ function appendRow(section, texts) {
   return row;
 }
 
-/** Empties a table, and returns its new body. @param {Element} table @param {string[]} headings @returns {Element} */
+/**
+ * Empties a table, and returns its new body.
+ * @param {Element} table @param {string[]} headings @returns {Element}
+ */
 function startTable(table, headings) {
   table.replaceChildren();
   appendRow(append(table, 'thead'), headings);
@@ -37,12 +40,18 @@ function fixed(value, decimals = 0) {
   return value?.toLocaleString('en', {minimumFractionDigits: decimals, maximumFractionDigits: decimals}) ?? '–';
 }
 
-/** To so many digits. @param {number} value */
+/**
+ * To so many digits.
+ * @param {number} value
+ */
 function rounded(value, digits = 3) {
   return value.toLocaleString('en', {maximumSignificantDigits: digits});
 }
 
-/** Its first words, up to the colon, are the decision. @param {string} decision @param {string} verdict */
+/**
+ * Its first words, up to the colon, are the decision.
+ * @param {string} decision @param {string} verdict
+ */
 function showVerdict(decision, verdict) {
   const colon = verdict.indexOf(':') + 1;
   byId('verdict').classList.add(decision.split('_')[0]);

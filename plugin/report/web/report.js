@@ -62,8 +62,8 @@ function showDisagreements() {
 // ---- the worst pairs ----
 
 /**
- * Both are see-through, since the contacts lie inside them. @param {Pen} pen @param {Projection} project
- * @param {Vec[][]} polygons @param {Vec} colour
+ * Both are see-through, since the contacts lie inside them.
+ * @param {Pen} pen @param {Projection} project @param {Vec[][]} polygons @param {Vec} colour
  */
 function drawShape(pen, project, polygons, colour) {
   for (const polygon of polygons) {
@@ -110,14 +110,18 @@ function drawAnswer(canvas, camera, {focus, reach, shapes}, side, answer) {
 function describeAnswer({count, overlap, contacts}, isRay) {
   if (count <= 0) return count < 0 ? 'failed an assertion' : 'no contact';
   const show = (/** @type {?number} */ value) => value === null ? 'NaN' : String(Number(value.toPrecision(3)) + 0);
-  const normal = contacts[0].normal.map(part => part === null ? 'NaN' : fixed(part, 2)).join(', ');
+  const normal =
+      contacts[0].normal.map(part => part === null ? 'NaN' : fixed(Math.abs(part) < 0.005 ? 0 : part, 2)).join(', ');
   const truth = isRay ? 'The point is off the surface by' : 'Along that normal the shapes really overlap by';
   return `${count} contact${count > 1 ? 's' : ''}, ${isRay ? 'distance' : 'depth'} ${
              show(contacts[0].depth)}, normal (${normal}).` +
       (overlap === null ? '' : ` ${truth} ${show(overlap)}.`);
 }
 
-/** Looks across the normals, so that they show their whole length. @param {Case} found */
+/**
+ * Looks across the normals, so that they show their whole length.
+ * @param {Case} found
+ */
 function yawAcross(found) {
   const normals = [...found.odesat.contacts, ...found.stock.contacts].map(contact => contact.normal);
   const [x, y] = normals.find(normal => Math.hypot(normal[0], normal[1]) > 0.3) ?? [1, 0];

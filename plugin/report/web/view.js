@@ -9,7 +9,10 @@
 const darkMode = matchMedia('(prefers-color-scheme: dark)');
 const VIEW_KEYS = 'Drag or press the arrow keys to turn, with Shift to move. + and − zoom, and 0 resets.';
 
-/** A colour of the style sheet, as red, green and blue. @param {string} name @returns {Vec} */
+/**
+ * A colour of the style sheet, as red, green and blue.
+ * @param {string} name @returns {Vec}
+ */
 function colourOf(name) {
   const digits = getComputedStyle(document.body).getPropertyValue(`--${name}`).trim().slice(1);
   const pairs = digits.length === 3 ? [...digits].map(digit => digit + digit) : digits.match(/../g) ?? [];
@@ -32,7 +35,10 @@ function addScaled(a, b, factor) {
   return a.map((part, i) => part + factor * b[i]);
 }
 
-/** From 0 to 1, or negative for a face that is turned away. @param {Vec[]} corners projected */
+/**
+ * From 0 to 1, or negative for a face that is turned away.
+ * @param {Vec[]} corners projected
+ */
 function brightness(corners) {
   let normal = [0, 0, 0];
   for (let i = 2; i < corners.length; i++)
@@ -42,7 +48,10 @@ function brightness(corners) {
   return Math.max(0, -(0.35 * normal[0] + 0.75 * normal[1] + 0.56 * normal[2]) / Math.hypot(...normal));
 }
 
-/** An empty style is left out. @param {Pen} pen @param {Vec[]} corners @param {string} fill @param {string} stroke */
+/**
+ * An empty style is left out.
+ * @param {Pen} pen @param {Vec[]} corners @param {string} fill @param {string} stroke
+ */
 function outline(pen, corners, fill, stroke, lineWidth = 1) {
   pen.beginPath();
   corners.forEach(([x, y]) => pen.lineTo(x, y));
@@ -52,7 +61,10 @@ function outline(pen, corners, fill, stroke, lineWidth = 1) {
   if (stroke) pen.stroke();
 }
 
-/** Clears it, and gives a pen that measures in the page's pixels. @param {HTMLCanvasElement} canvas */
+/**
+ * Clears it, and gives a pen that measures in the page's pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
 function penFor(canvas) {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
@@ -73,7 +85,10 @@ class Camera {
     darkMode.addEventListener('change', redraw);
   }
 
-  /** In pixels of a drag. @param {number} right @param {number} down @param {boolean} shifts or else it turns */
+  /**
+   * In pixels of a drag.
+   * @param {number} right @param {number} down @param {boolean} shifts or else it turns
+   */
   move(right, down, shifts) {
     if (shifts) {
       this.now.x += right / this.now.zoom;
