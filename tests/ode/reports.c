@@ -1,0 +1,124 @@
+/* The rules of --compare's verdict, on made-up ledgers, and its stopwatch. */
+#include "oracle/clouds.h"
+#include "report/report.h"
+#include "report/stopwatch.h"
+#include <check.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+typedef struct {
+    uint64_t calls;
+    int64_t stock, odesat; /* milliseconds */
+} Load;
+
+static const struct {
+    Load served, meshes, left;
+    uint64_t odesat_better, stock_better, assertions;
+    Decision decision;
+    const char *words;
+} RUNS[] = {
+    {.decision = UNDECIDED, .words = "no collision"},
+    {.left = {5000, 100}, .decision = STAY, .words = "would change nothing"},
+    {{999, 100, 10}, .decision = UNDECIDED, .words = "too short"},
+    {{5000, 100, 10}, .decision = SWITCH, .words = "10.0 times as fast"},
+    {{5000, 100, 10}, .left = {5000, 100}, .decision = SWITCH, .words = "take 50% of"},
+    {{5000, 100, 10}, .left = {5000, 900}, .decision = LITTLE_GAIN, .words = "1.1 times as fast"},
+    {{5000, 100, 125}, .decision = STAY, .words = "0.80 times as fast"},
+    {{5000, 100, 100}, .odesat_better = 5, .decision = LITTLE_GAIN, .words = "worse contact in 5, and is never better"},
+    {{5000, 100, 100}, .odesat_better = 6, .decision = SWITCH_FOR_ACCURACY, .words = "worse contact in 6,"},
+    {{5000, 100, 125}, .assertions = 1, .decision = SWITCH_FOR_ACCURACY, .words = "stock fails in 1 in a way"},
+    {{5000, 100, 10}, .stock_better = 1, .decision = STAY, .words = "stock gives the better contact in 1."},
+    {{5000, 100, 10}, {5000, 100, 10}, .decision = SWITCH_WITH_MESHES, .words = "10.0 times as fast (1.8 without"},
+    {{5000, 100, 10}, {5000, 2, 1}, .decision = SWITCH, .words = "8.5 times as fast,"},
+    {.meshes = {5000, 100, 10}, .left = {5000, 900}, .decision = LITTLE_GAIN, .words = "(1.0 without"}};
+
+static void enter_load(Timing *timing, Load load)
+{
+    timing->calls = load.calls;
+    timing->nanoseconds[SIDE_STOCK] = 1000000 * load.stock;
+    timing->nanoseconds[SIDE_ODESAT] = 1000000 * load.odesat;
+}
+
+static Ledger ledger;
+static Report report;
+
+static void setup(void) { memset(&ledger, 0, sizeof ledger); }
+static void teardown(void) { ods_close_report(&report); }
+
+START_TEST(a_verdict_follows_its_rules)
+{
+    enter_load(&ledger.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], RUNS[_i].served);
+    enter_load(&ledger.timings[GROUP_MESHES][SHAPE_TRIMESH][SHAPE_TRIMESH], RUNS[_i].meshes);
+    enter_load(&ledger.timings[GROUP_LEFT][SHAPE_BOX][SHAPE_BOX], RUNS[_i].left);
+    ledger.findings[OTHER_NORMAL].count = RUNS[_i].odesat_better + RUNS[_i].stock_better;
+    ledger.findings[OTHER_NORMAL].better[SIDE_ODESAT] = RUNS[_i].odesat_better;
+    ledger.findings[OTHER_NORMAL].better[SIDE_STOCK] = RUNS[_i].stock_better;
+    ledger.findings[ABORTED].count = RUNS[_i].assertions;
+    ledger.findings[ABORTED].better[SIDE_ODESAT] = RUNS[_i].assertions;
+    ods_open_report(&report, &ledger, NULL, 0);
+    ck_assert_msg(report.decision == RUNS[_i].decision && strstr(report.verdict, RUNS[_i].words), "%s", report.verdict);
+}
+END_TEST
+
+START_TEST(a_crash_in_odesat_outweighs_its_speed)
+{
+    enter_load(&ledger.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 100, 10});
+    ledger.running = number_of_call(SIDE_ODESAT, SHAPE_CONVEX, SHAPE_RAY);
+    ods_open_report(&report, &ledger, NULL, SIGTERM);
+    ck_assert_int_eq(report.decision, SWITCH);
+    ods_open_report(&report, &ledger, NULL, SIGSEGV);
+    ck_assert_int_eq(report.decision, STAY);
+    ck_assert_ptr_nonnull(strstr(report.verdict, "crashed inside odesat's collider for convex-ray"));
+}
+END_TEST
+
+/* The program can write to the ledger, as it can to any of its memory. */
+START_TEST(a_ledger_full_of_noise_is_safe_to_report)
+{
+    Random random = {(uint64_t)_i + 1};
+    for (size_t i = 0; i < sizeof ledger; i++)
+        ((unsigned char *)&ledger)[i] = (unsigned char)random_below(&random, 256);
+    ledger.feeds_stock = ledger.uses_convex_meshes = false;
+    for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++)
+        for (Case *found = ledger.findings[kind].cases; found < ledger.findings[kind].cases + 2; found++) {
+            found->partner = (ShapeKind)((kind + _i) % (SHAPE_KINDS + 1));
+            found->better = SIDE_STOCK;
+            found->geoms[0].point_count = found->geoms[1].point_count = 9;
+        }
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    ods_open_report(&report, &ledger, NULL, 0);
+    ods_write_report_as_text(out, &report);
+    ods_write_report_as_page(out, &report);
+    ck_assert_int_eq(fclose(out), 0);
+    ck_assert_ptr_nonnull(strstr(text, "\"drawing\""));
+    free(text);
+}
+END_TEST
+
+/* A sleep stands in for another process's turn. */
+START_TEST(the_stopwatch_leaves_out_time_off_the_processor)
+{
+    enum { NAP = 200000000 };
+    Stopwatch stopwatch = ods_start_stopwatch();
+    nanosleep(&(struct timespec){0, NAP}, NULL);
+    ck_assert_int_lt(ods_read_stopwatch(stopwatch), NAP / 2);
+
+    stopwatch = ods_start_stopwatch();
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 50;) continue;
+    ck_assert_int_gt(ods_read_stopwatch(stopwatch), 10000000);
+}
+END_TEST
+
+TCase *report_tests(void)
+{
+    TCase *tests = tcase_create("reports");
+    tcase_add_checked_fixture(tests, setup, teardown);
+    tcase_add_loop_test(tests, a_verdict_follows_its_rules, 0, COUNT_OF(RUNS));
+    tcase_add_test(tests, a_crash_in_odesat_outweighs_its_speed);
+    tcase_add_loop_test(tests, a_ledger_full_of_noise_is_safe_to_report, 0, 5);
+    tcase_add_test(tests, the_stopwatch_leaves_out_time_off_the_processor);
+    return tests;
+}

@@ -1,0 +1,144 @@
+/* An ODE program with known pairs, for odesat-run --compare. Each argument is a job, and they are done in order.
+ * Whatever is no job is ignored. */
+#include <ode/ode.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { CALLS = 2000, LIMIT = 4, SIDE = 5 };
+
+static const dReal CUBE[] = {-1, -1, -1, 1, -1, -1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1, -1, 1, -1, 1, 1, 1, 1, 1};
+static const dReal PLANES[] = {1, 0, 0, 1, -1, 0, 0, 1, 0, 1, 0, 1, 0, -1, 0, 1, 0, 0, 1, 1, 0, 0, -1, 1};
+static const unsigned POLYGONS[] = {4, 1, 3, 7, 5, 4, 0, 4, 6, 2, 4, 2, 6, 7, 3,
+                                    4, 0, 1, 5, 4, 4, 4, 5, 7, 6, 4, 0, 2, 3, 1};
+
+static dGeomID new_cube(void) { return dCreateConvex(NULL, PLANES, 6, CUBE, 8, POLYGONS); }
+
+static dGeomID new_mesh(const dReal *points, int point_count, const dTriIndex *indices, int triangles)
+{
+    dTriMeshDataID data = dGeomTriMeshDataCreate();
+    (sizeof(dReal) == sizeof(float) ? dGeomTriMeshDataBuildSingle : dGeomTriMeshDataBuildDouble)(
+        data, points, 3 * sizeof *points, point_count, indices, 3 * triangles, 3 * sizeof *indices);
+    return dCreateTriMesh(NULL, data, NULL, NULL, NULL);
+}
+
+/* With fewer than 12 triangles, it is open. */
+static dGeomID new_mesh_of_cube(int triangles)
+{
+    static const dTriIndex indices[] = {4, 5, 7, 4, 7, 6, 1, 3, 7, 1, 7, 5, 0, 4, 6, 0, 6, 2,
+                                        2, 6, 7, 2, 7, 3, 0, 1, 5, 0, 5, 4, 0, 2, 3, 0, 3, 1};
+    return new_mesh(CUBE, 8, indices, triangles);
+}
+
+static int collide(dGeomID first, dGeomID second)
+{
+    dContactGeom contacts[LIMIT];
+    dReal bounds[6];
+    dGeomGetAABB(first, bounds); /* as a space would; stock needs them fresh on a trimesh */
+    dGeomGetAABB(second, bounds);
+    return dCollide(first, second, LIMIT, contacts, sizeof *contacts);
+}
+
+static void turn(dGeomID geom, double x, double y, double z, double angle)
+{
+    dMatrix3 rotation;
+    dRFromAxisAndAngle(rotation, (dReal)x, (dReal)y, (dReal)z, (dReal)angle);
+    dGeomSetRotation(geom, rotation);
+}
+
+static dReal anywhere(void) { return 2 * dRandReal() - 1; }
+
+/* The first geom lands on the second, turned anyhow. */
+static void tumble(dGeomID upper, dGeomID lower, int calls)
+{
+    for (int i = 0; i < calls; i++) {
+        turn(upper, anywhere(), anywhere(), anywhere(), 3 * anywhere());
+        dGeomSetPosition(upper, anywhere(), anywhere(), (dReal)1.6 + anywhere() / 4);
+        collide(upper, lower);
+    }
+}
+
+/* Two cubes with crossed edges, one of which sways. Stock is right on these. */
+static void sway(void)
+{
+    dGeomID upper = new_cube();
+    dGeomID lower = new_cube();
+    turn(lower, 0, 1, 0, M_PI / 4);
+    dGeomSetPosition(upper, (dReal)0.01, (dReal)0.02, (dReal)2.5);
+    for (int i = 0; i < CALLS; i++) {
+        turn(upper, 1, anywhere() / 2, 0, M_PI / 4);
+        collide(upper, lower);
+    }
+}
+
+static int collide_meanwhile(dGeomID mesh, dGeomID other, int triangle)
+{
+    static dGeomID cubes[2];
+    (void)mesh, (void)other, (void)triangle;
+    for (int i = 0; i < 2; i++) cubes[i] = cubes[i] ? cubes[i] : new_cube();
+    dGeomSetPosition(cubes[0], (dReal)0.1, (dReal)0.2, (dReal)1.9);
+    return collide(cubes[0], cubes[1]) > 0;
+}
+
+static void collide_in_callback(void)
+{
+    dGeomID mesh = new_mesh_of_cube(12);
+    dGeomTriMeshDataPreprocess2(dGeomTriMeshGetData(mesh), 1u << dTRIDATAPREPROCESS_BUILD_FACE_ANGLES, NULL);
+    dGeomTriMeshSetCallback(mesh, collide_meanwhile);
+    tumble(new_cube(), mesh, 10);
+}
+
+static void meet_tiny_meshes(void)
+{
+    tumble(new_mesh_of_cube(12), dCreateTriMesh(NULL, dGeomTriMeshDataCreate(), NULL, NULL, NULL), 10);
+    tumble(new_mesh_of_cube(12), new_mesh_of_cube(1), 10);
+}
+
+static void meet_every_partner(void)
+{
+    static float heights[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) heights[i] = (float)anywhere() / 2;
+    dHeightfieldDataID data = dGeomHeightfieldDataCreate();
+    dGeomHeightfieldDataBuildSingle(data, heights, 0, 6, 6, SIDE, SIDE, 1, 1, 1, 0);
+    dGeomID field = dCreateHeightfield(NULL, data, 1);
+    turn(field, 1, 0, 0, M_PI / 2);
+    dGeomID partners[] = {dCreateBox(NULL, 3, 2, 2),
+                          dCreatePlane(NULL, 0, 0, 1, 1),
+                          dCreateSphere(NULL, 1),
+                          dCreateCapsule(NULL, 0.5, 1),
+                          dCreateCylinder(NULL, 1, 2),
+                          dCreateRay(NULL, 3),
+                          field};
+    for (size_t i = 0; i < sizeof partners / sizeof(dGeomID); i++) tumble(new_cube(), partners[i], 200);
+}
+
+static void wait_for_signal(void)
+{
+    puts("ready");
+    fflush(stdout);
+    for (;;) pause();
+}
+
+static void do_job(const char *job)
+{
+    if (strcmp(job, "hulls") == 0) tumble(new_cube(), new_cube(), CALLS);
+    if (strcmp(job, "spheres") == 0) tumble(dCreateSphere(NULL, 1), dCreateSphere(NULL, 1), CALLS);
+    if (strcmp(job, "meshes") == 0) tumble(new_mesh_of_cube(12), new_mesh_of_cube(12), CALLS);
+    if (strcmp(job, "open-meshes") == 0) tumble(new_mesh_of_cube(10), new_mesh_of_cube(10), CALLS);
+    if (strcmp(job, "tiny-meshes") == 0) meet_tiny_meshes();
+    if (strcmp(job, "level") == 0) tumble(new_cube(), new_mesh_of_cube(2), 10); /* it has no face angles */
+    if (strcmp(job, "partners") == 0) meet_every_partner();
+    if (strcmp(job, "sway") == 0) sway();
+    if (strcmp(job, "callback") == 0) collide_in_callback();
+    if (strcmp(job, "wait") == 0) wait_for_signal();
+    if (strcmp(job, "abort") == 0) abort();
+    if (strcmp(job, "vanish") == 0) _exit(3);
+}
+
+int main(int argc, char **argv)
+{
+    dInitODE2(0);
+    for (int i = 1; i < argc; i++) do_job(argv[i]);
+    return 0;
+}
