@@ -1,4 +1,4 @@
-"""Checks what a tool printed on standard input: check_json.py ab|bench|grounds|terrain."""
+"""Checks what a tool printed on standard input: check_json.py ab|bench|grounds|outcomes|terrain."""
 import json
 import sys
 
@@ -24,6 +24,22 @@ def check_ab(results):
     assert scenes["tower"]["native"]["missed_overlaps"] > 0  # its convex-box is a stub
 
 
+def check_outcomes(results):
+    """In the tower, native's cubes fall through, and only odesat's fall asleep."""
+    (tower,), (summary,) = results["scenes"], results["summary"]["scenes"]
+    libccd, native, ours = tower["runs"]
+    assert (native["outcome"], native["comparable"], native["fallen_bodies"]) == ("fell through", False, 8)
+    assert ours["comparable"] and ours["asleep_percent"] > 50 > libccd["asleep_percent"]
+    assert 0 < tower["awake_steps"] < tower["steps"] / 2 and ours["awake_contacts"] > 2 * ours["contacts"]
+    for ratio, figure in [("collision_speed", "replay_ns"), ("awake_step_speed", "awake_step_ms"), ("run_speed", "step_ms"),
+                          ("accuracy", "mean_penetration_mm")]:
+        assert abs(summary[ratio] * ours[figure] / libccd[figure] - 1) < 1e-6, ratio
+    flattered = summary["awake_step_speed"] < 1 / 0.9 and summary["run_speed"] > max(summary["awake_step_speed"], 1)
+    assert flattered == ("faster only because the bodies fall asleep" in summary["sentence"])
+    assert "native let 8 of 8 bodies fall through" in summary["sentence"]
+    assert results["summary"]["decision"].startswith("switch")
+
+
 def check_bench(results):
     for section in "queries", "floors", "rounds", "rays", "terrain", "meshes", "piles", "casts", "gjk", "techniques", "scaling", "hulls", "threads":
         assert [row["shape"] for row in results[section]][0] == "rock", section
@@ -46,4 +62,4 @@ def check_terrain(results):
     assert all(row["triangles_tested"] > 9000 for row in results["meshes"] if row not in cubes)
 
 
-{"grounds": check_grounds, "terrain": check_terrain, "ab": check_ab, "bench": check_bench}[sys.argv[1]](json.load(sys.stdin))
+globals()["check_" + sys.argv[1]](json.load(sys.stdin))

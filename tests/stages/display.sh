@@ -1,15 +1,19 @@
 # shellcheck shell=bash disable=SC2154
-# What people look at: the page in Chromium, and a demo in a real window.
-need chromium xvfb xauth x11-apps libgl-dev libglu1-mesa-dev libx11-dev libgl1-mesa-dri
-quietly "$build/bin/odesat-ab" --bodies 12 --steps 100 --html "$work/page.html"
-{ cat "$work/page.html" && echo '<script>' && cat "$programs/drive_page.js" && echo '</script>'; } >"$work/driven.html"
-browser=(chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
-  --disable-sync --user-data-dir="$(mktemp -d "$work/chromium.XXXXXX")")
-((EUID != 0)) || browser+=(--no-sandbox)
-title_of() { timeout 120 "${browser[@]}" --dump-dom "file://$1" | grep -o '<title>.*</title>'; }
-is_self_contained() { ! grep -oE '(src|href)="[^d]|https?://' "$1"; }
-check "the page's controls work" says 'verdict: works' title_of "$work/driven.html"
-check "the page is self-contained" is_self_contained "$work/page.html"
+# What people look at: the pages in Chromium, and a demo in a real window.
+need chromium chromium-driver python3-selenium xvfb xauth x11-apps libgl-dev libglu1-mesa-dev libx11-dev libgl1-mesa-dri
+pages=$work/pages
+mkdir -p "$pages"
+ab=("$build/bin/odesat-ab" --patience 0 --steps 200)
+quietly "${ab[@]}" --bodies 64 --html "$pages/ab.html"
+quietly env LD_PRELOAD="$(faulty_stock aborting)" "${ab[@]}" --html "$pages/aborted.html" coins
+quietly env LD_PRELOAD="$(faulty_stock no-libccd)" "${ab[@]}" --html "$pages/unavailable.html" coins
+quietly cc "$programs/compared.c" -o "$work/compared" -lode -lm
+quietly "$build/bin/odesat-run" --report "$pages/report.html" "$work/compared" hulls partners meshes spheres level \
+  '</script><img src=x onerror=alert(1)><!--'
+quietly "$build/bin/odesat-run" --report "$pages/empty.html" true
+for part in Layout Scenes Plots FailedColliders Report; do
+  check "the pages: ${part,}" /usr/bin/python3 "$programs/check_pages.py" "$pages" $part # only the system's Python has Selenium
+done
 
 # Succeeds once the screen holds a shaded picture, with the demo still running.
 cat >"$work/watch.sh" <<'SCRIPT'

@@ -13,14 +13,12 @@ check "odesat-bench: terrain of every size" json_of terrain "$build/bin/odesat-b
 check "odesat-ab: names the valid scenes" says 'Valid: pile, junkyard' exits 2 "$build/bin/odesat-ab" heap
 check "odesat-bench: every section" json_of bench "$build/bin/odesat-bench" --shapes rock,cube-complex --regimes near,deep --rounds 1
 
-# Stands in for a stock routine that fails an assertion, on any ODE.
-quietly cc -shared -fPIC -x c - -o "$work/aborting.so" -lode <<'C'
-void dDebug(int, const char *, ...);
-int native(void) __asm__("_Z20dCollideConvexConvexP6dxGeomS0_iP12dContactGeomi");
-int native(void) { dDebug(1, "parallel edges"); }
-C
 check "odesat-ab: an abort is a result" says 'native aborted in step [0-9]+: parallel edges' \
-  env LD_PRELOAD="$work/aborting.so" "$build/bin/odesat-ab" --steps 50 coins
+  env LD_PRELOAD="$(faulty_stock aborting)" "$build/bin/odesat-ab" --steps 50 coins
+check "odesat-ab: failed runs and sleep" json_of outcomes "$build/bin/odesat-ab" --patience 0 tower
+last_lines() { "$@" | tail -n 12; }
+check "odesat-ab: the terminal ends with the summary" says '^Verdict\. [A-Z][a-z ]+: odesat collides [0-9.]+ times' \
+  last_lines "$build/bin/odesat-ab" --steps 50 coins
 
 demo=$root/demos/ode-demo
 quietly "$demo" --list
@@ -32,4 +30,4 @@ done
 check "demo_heightfield: hulls meet the field" says '^odesat: .* [1-9][0-9]* convex-heightfield' "$demo" demo_heightfield --headless --frames 400 --keys vvv
 check "--stock runs without odesat" says '^frame 100: 2 convex' "$demo" demo_boxstack --stock --headless --frames 100 --keys vv
 check "--compare takes in terrain" says 'convex-heightfield +[1-9]' "$demo" demo_heightfield --compare --headless --frames 300 --keys vvv
-check "--compare judges normals" says "odesat's overlaps less [1-9][0-9]* times" "$demo" demo_convex --compare --headless --frames 100
+check "--compare judges normals" says '^  normals differ +[1-9][0-9]* +[1-9][0-9]* +0$' "$demo" demo_convex --compare --headless --frames 100
