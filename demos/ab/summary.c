@@ -37,10 +37,11 @@ static bool has_run(const Trial *trial, Contender contender)
     return trial->runs[contender] && trial->runs[contender]->outcome != NOT_RUN;
 }
 
+/* It aborted, lost bodies, or gave contacts that would have aborted a program. */
 static bool has_failed(const Trial *trial, Contender contender)
 {
-    return has_run(trial, contender) &&
-           (trial->runs[contender]->outcome == ABORTED || trial->runs[contender]->outcome == FELL_THROUGH);
+    const Run *run = trial->runs[contender];
+    return run && (run->outcome == ABORTED || run->outcome == FELL_THROUGH || run->invalid > 0);
 }
 
 /* ---- a scene's sentence ---- */
@@ -132,12 +133,10 @@ static void add_spread(char *text, const char *before, Spread spread, const char
     add_words(text, "%s", after);
 }
 
-/* Scenes in which a collider aborted, lost bodies, or gave contacts that would have aborted a program. */
 static int count_failures(const Trial *trials, int count, Contender contender)
 {
     int failures = 0;
-    for (const Trial *trial = trials; trial < trials + count; trial++)
-        failures += has_failed(trial, contender) || (has_run(trial, contender) && trial->runs[contender]->invalid > 0);
+    for (const Trial *trial = trials; trial < trials + count; trial++) failures += has_failed(trial, contender);
     return failures;
 }
 

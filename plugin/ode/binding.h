@@ -23,13 +23,13 @@ typedef struct {
     OdeApi ode;
     atomic_bool has_layout; /* so geoms can be read, attached or not */
     bool attached;
+    bool taken[SHAPE_KINDS];
+    bool has_meshes;
     ColliderEntry *table;                /* may be null */
     ColliderFunction *const *functions;  /* ours, for each partner */
     ColliderEntry previous[SHAPE_KINDS]; /* with the convex geom first */
-    bool taken[SHAPE_KINDS];
     /* The same with a trimesh first. These entries are a layer above the others, so a previous one may be ours. */
     ColliderEntry previous_of_meshes[SHAPE_KINDS];
-    bool has_meshes;
 } Binding;
 
 extern INTERNAL Binding ods_bindings[2];                               /* double, then single precision */

@@ -44,7 +44,7 @@ static void pose_pair(int index, double gap)
     if (index % 3 == 0) {
         Vec3 axis = index % 2 ? (Vec3){1, 0, 0} : (Vec3){0, 0, 1};
         relative = compose(pose_turned(relative.position, axis, PI / 2 * random_below(&generator, 2)),
-                           pose_turned((Vec3){0, 0, 0}, random_direction(&generator), index % 9 / 3 * 0.004));
+                           pose_turned((Vec3){0, 0, 0}, random_direction(&generator), index % 9 * 0.004 / 3));
     }
     figures[0].pose = random_pose(&generator, 10);
     figures[1].pose = compose(figures[0].pose, relative);

@@ -197,7 +197,7 @@ START_TEST(any_other_mesh_gets_the_same_bits_as_before)
     dGeomID others[] = {make_partner(0), make_partner(3), make_partner(5), flawed_model(CONCAVE)->geom,
                         cube_at(0, 0, 0).geom};
     int contacts = 0;
-    for (int i = 0; i < 4 * COUNT_OF(others); i++) {
+    for (int i = 0; i < 4 * (int)(sizeof others / sizeof(dGeomID)); i++) {
         dGeomID pair[2] = {model->geom, others[i / 4]};
         double numbers[2][LIMIT][9] = {0};
         int counts[2];
