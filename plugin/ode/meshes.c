@@ -32,14 +32,19 @@ static bool find_convex_meshes(Collider *collider, const Binding *binding, const
     return pair->meshes[0] && (pair->partner != SHAPE_TRIMESH || binding->taken[SHAPE_TRIMESH]);
 }
 
+static void read_mesh_as_hull(const MeshPair *pair, int index, bool single, ShapePair *view)
+{
+    void *geom = pair->geoms[index];
+    view->shapes[index] = (Shape){.kind = SHAPE_CONVEX, .id = geom, .points = pair->meshes[index]->points};
+    read_pose(geom, single, &view->shapes[index], &view->poses[index]);
+}
+
 static void read_mesh_pair(const MeshPair *pair, bool single, ShapePair *view)
 {
-    for (int i = 0; i < 2 && pair->meshes[i]; i++) {
-        view->shapes[i] = (Shape){.kind = SHAPE_CONVEX, .id = pair->geoms[i], .points = pair->meshes[i]->points};
-        read_pose(pair->geoms[i], single, &view->shapes[i], &view->poses[i]);
-    }
-    if (is_terrain(pair->partner)) read_terrain(pair->geoms[0], pair->geoms[1], single, pair->partner, view);
-    else if (!pair->meshes[1]) read_shape(pair->geoms[1], single, pair->partner, 1, view);
+    read_mesh_as_hull(pair, 0, single, view);
+    if (pair->meshes[1]) read_mesh_as_hull(pair, 1, single, view);
+    else if (is_terrain(pair->partner)) read_terrain(pair->geoms[0], pair->geoms[1], single, pair->partner, view);
+    else read_shape(pair->geoms[1], single, pair->partner, 1, view);
 }
 
 /* A contact lies on this surface, or up to its depth beneath it. It is moved out past there, so that among the

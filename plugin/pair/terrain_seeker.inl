@@ -5,11 +5,11 @@
 #include "unprepared.inl"
 
 typedef struct {
-    Seeker seeker;   /* its box is the hull's, in the terrain's frame */
+    Seeker seeker; /* its box is the hull's, in the terrain's frame */
+    double radius; /* of the hull, around its mean */
+    double rounding;
     RawPair pair;    /* the hull, and the triangle in hand */
     NativeVec3 mean; /* in the terrain's frame */
-    double radius;   /* around the mean */
-    double rounding;
 } TerrainSeeker;
 
 static Status open_seeker(const Shape shapes[2], TerrainSeeker *own)

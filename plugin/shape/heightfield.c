@@ -251,7 +251,7 @@ static void offer_cells(const Terrain *terrain, const GridAxis axes[2], const Ce
 {
     enum { SIDE = LEAF_CELLS + 1 };
     double places[2][SIDE];
-    double heights[SIDE * SIDE];
+    double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
     Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights};
     seeker->met_bad_data |= !read_window(terrain, axes, cells, &window);
