@@ -10,7 +10,12 @@ static Ground ground;
 static Solid solid;
 static Body body;
 
-static void start(void) { collider = rig_open(ods_default_settings()); }
+static void start(void)
+{
+    collider = rig_open(ods_default_settings());
+    ground = (Ground){0};
+    solid = (Solid){0};
+}
 
 static void finish(void)
 {
