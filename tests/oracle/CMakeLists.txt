@@ -10,3 +10,5 @@ odesat_objects(odesat_oracle clouds.c distances.c grounds.c oracle.c rounds.c tr
 target_include_directories(odesat_oracle PUBLIC .. "${ODESAT_PLUGIN_DIR}")
 target_include_directories(odesat_oracle SYSTEM PUBLIC "${ODESAT_QHULL_INCLUDE_DIR}")
 target_link_libraries(odesat_oracle PUBLIC "${ODESAT_QHULL_LIBRARY}" m)
+# Its brute force is most of the tests' time, and it is not what a debugger or a sanitizer is meant to watch.
+target_compile_options(odesat_oracle PRIVATE -O3 -fno-sanitize=all)

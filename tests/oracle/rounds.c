@@ -9,6 +9,7 @@ typedef struct {
     const RoundBody *round;
     double least;
     Vec3 direction;
+    Vec3 circle[SAMPLES]; /* evenly round the z axis */
 } Search;
 
 static Vec3 axis_of(const RoundBody *round) { return rotate(&round->pose.rotation, (Vec3){0, 0, 1}); }
@@ -65,7 +66,9 @@ static void propose_for_point(Search *search, Vec3 point)
                 sub(offset, add_scaled(scaled(axis, end * round->half_length), unit(radial), round->disc_radius)));
 }
 
-static Vec3 on_circle(const Mat3 *frame, double angle) { return unrotate(frame, (Vec3){cos(angle), sin(angle), 0}); }
+static Vec3 round_z(double angle) { return (Vec3){cos(angle), sin(angle), 0}; }
+
+static Vec3 on_circle(const Mat3 *frame, double angle) { return unrotate(frame, round_z(angle)); }
 
 static void propose_for_edge(Search *search, const SolidEdge *edge)
 {
@@ -75,7 +78,7 @@ static void propose_for_edge(Search *search, const SolidEdge *edge)
     double samples[SAMPLES];
     propose(search, cross(edge->way, axis_of(search->round)));
     for (int i = 0; i < SAMPLES; i++)
-        samples[i] = overlap_with_point(search->round, edge->start, on_circle(&frame, i * step));
+        samples[i] = overlap_with_point(search->round, edge->start, unrotate(&frame, search->circle[i]));
     for (int i = 0; i < SAMPLES; i++) {
         if (samples[i] > samples[(i + 1) % SAMPLES] || samples[i] > samples[(i + SAMPLES - 1) % SAMPLES]) continue;
         if (samples[i] -
@@ -97,7 +100,8 @@ static void propose_for_edge(Search *search, const SolidEdge *edge)
 
 double round_depth(const Solid *solid, const RoundBody *round, Vec3 *direction)
 {
-    Search search = {solid, round, INFINITY, {0, 0, 1}};
+    Search search = {.solid = solid, .round = round, .least = INFINITY, .direction = {0, 0, 1}};
+    for (int i = 0; i < SAMPLES; i++) search.circle[i] = round_z(i * 2 * PI / SAMPLES);
     propose(&search, axis_of(round));
     for (int i = 0; i < solid->normal_count; i++) propose(&search, solid->normals[i]);
     for (int i = 0; i < solid->cloud.count; i++) propose_for_point(&search, solid->cloud.points[i]);

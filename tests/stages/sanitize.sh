@@ -2,7 +2,7 @@
 # The suites under AddressSanitizer and UBSan, and the threads under ThreadSanitizer.
 sanitized() {
   cmake_build "$root" "$work/$1" -DCMAKE_BUILD_TYPE=None -DODESAT_BUILD_TESTS=ON -DODESAT_BUILD_TOOLS=OFF -DODESAT_ASSERTIONS=ON \
-    -DCMAKE_C_FLAGS="-g -O1 -fsanitize=$2 -fno-sanitize-recover=all"
+    -DCMAKE_C_FLAGS="-g1 -O1 -fsanitize=$2 -fno-sanitize-recover=all"
 }
 sanitized asan address,undefined,float-cast-overflow
 suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
