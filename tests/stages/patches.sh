@@ -18,7 +18,7 @@ for version in 0.16.2 0.16.6; do
   # One is static, as programs that vendor ODE have it, and the other is shared.
   shared=ON link=(-L"$tree-build" "-Wl,-rpath,$tree-build" -lode)
   [[ $version == 0.16.6 ]] || shared=OFF link=("$tree-build/libode.a" -lstdc++ -lpthread)
-  cmake_build "$tree" "$tree-build" -Wno-dev -DCMAKE_BUILD_TYPE=None -DODE_WITH_ODESAT=ON -DODE_WITH_DEMOS=OFF -DBUILD_SHARED_LIBS=$shared \
+  cmake_build "$tree" "$tree-build" "${quick_ode[@]}" -DCMAKE_C_FLAGS=-O0 -DODE_WITH_ODESAT=ON -DBUILD_SHARED_LIBS=$shared \
     -DCMAKE_INSTALL_PREFIX="$tree-installed" -DCMAKE_INSTALL_LIBDIR=lib
   check "$version: ODE's own tests pass" says '^Success: [0-9]+ tests passed' "$tree-build/tests"
   quietly cc -I"$tree-build/include" -I"$tree/include" "$programs/stack.c" "${link[@]}" -lm -o "$tree-stack"

@@ -50,8 +50,8 @@ check "the plain list of files compiles" "$mingw-gcc-win32" -fsyntax-only -Wall 
 
 cp -Rp "$(ode_version 0.16.6)" "$windows/patched"
 quietly "$root/patches/apply" "$windows/patched"
-cmake_build "$windows/patched" "$windows/patched-build" "${for_windows[@]}" -Wno-dev -DCMAKE_BUILD_TYPE=None -DODE_WITH_ODESAT=ON \
-  -DODE_WITH_DEMOS=OFF -DODE_WITH_TESTS=OFF -DCMAKE_SHARED_LINKER_FLAGS="'$work/sqrt.obj'"
+cmake_build "$windows/patched" "$windows/patched-build" "${for_windows[@]}" "${quick_ode[@]}" -DODE_WITH_ODESAT=ON \
+  -DODE_WITH_TESTS=OFF -DCMAKE_SHARED_LINKER_FLAGS="'$work/sqrt.obj'"
 rm "$windows/programs/odesat.dll" && cp "$windows/patched-build/libode_double.dll" "$windows/programs/"
 check "a patched DLL under an unmodified program: the same bits" says "$expected" wine plain.exe
 check "a patched DLL: ended threads leave nothing" says "$no_leak" wine plain.exe threads
