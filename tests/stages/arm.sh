@@ -21,5 +21,6 @@ cmake_build "$root" "$work/arm64/build" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM
 
 x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
 # The slow cases take ten minutes here, and the hash shows that their kernels give the same bits.
-suite "geometry with NEON" env CK_EXCLUDE_TAGS=slow qemu-aarch64 "$work/arm64/build/bin/geometry-tests"
-check "NEON gives the same bits as x86" says "^$x86_hash from neon" cat "$work/suite.log"
+emulated=(qemu-aarch64 "$work/arm64/build/bin/geometry-tests")
+suite "geometry with NEON" env CK_EXCLUDE_TAGS=slow "${emulated[@]}"
+check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends "${emulated[@]}"

@@ -14,6 +14,8 @@ compile() {
 build_ode recent 0.16.6 -DODE_WITH_LIBCCD=ON -DODE_WITH_LIBCCD_SYSTEM=OFF
 build_ode single 0.16.2 -DODE_DOUBLE_PRECISION=OFF
 cmake_build "$root" "$work/odesat-single" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_PREFIX_PATH="$work/single" -DODESAT_BUILD_TESTS=ON
+suite "the ODE suite on 0.16.6" env LD_LIBRARY_PATH="$work/recent/lib" LD_PRELOAD="$work/recent/lib/libode.so" "$build/bin/ode-tests"
+suite "the ODE suite in single precision" "$work/odesat-single/bin/ode-tests"
 quietly cc "$programs/loader.c" -o "$work/loader" -ldl
 system_ode=$(cc -print-file-name=libode.so)
 
@@ -40,8 +42,6 @@ for ode in system recent single; do
     check "$ode: libodesat.a from $language" says "$ours" "$work/$ode-static"
   done
 done
-suite "the ODE suite on 0.16.6" env LD_LIBRARY_PATH="$work/recent/lib" LD_PRELOAD="$work/recent/lib/libode.so" "$build/bin/ode-tests"
-suite "the ODE suite in single precision" "$work/odesat-single/bin/ode-tests"
 
 count_ours() { [[ $("$@" | grep -cE "$ours") == 3 ]]; }
 check "both precisions in one process, unloaded and loaded again" \
