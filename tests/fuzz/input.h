@@ -30,6 +30,40 @@ static inline Pose take_turn(Input *input, double angle)
     return pose_turned((Vec3){0, 0, 0}, length(axis) > 0 ? axis : (Vec3){0, 0, 1}, angle);
 }
 
+enum { MAX_POINTS_IN_SET = 160 };
+
+static inline Cloud take_plain_cloud(Input *input)
+{
+    int kind = take(input) % 6;
+    int count = take(input);
+    Random random = {(uint64_t)take(input)};
+    if (kind == 0) return cloud_box((Vec3){0.5, 0.5, 0.5});
+    if (kind == 1) return cloud_prism(3 + count % 70, 0.5, 0.5);
+    if (kind == 2) return cloud_ball(&random, 1 + count % MAX_POINTS_IN_SET, (Vec3){1, 1, 1});
+    Cloud cloud = cloud_ball(&random, 1 + count % 14, (Vec3){1, 1, 1});
+    for (int i = 0; i < cloud.count; i++) cloud.points[i] = take_vector(input);
+    return cloud;
+}
+
+/* Stretched, turned, moved and shaken. */
+static inline Cloud take_cloud(Input *input)
+{
+    static const double stretches[] = {1, 1, 1, 1, 0, 1e-7, 1e-5, 1e-3, 0.05, 30, 1e3};
+    Cloud cloud = take_plain_cloud(input);
+    double x = stretches[take(input) % COUNT_OF(stretches)];
+    double z = stretches[take(input) % COUNT_OF(stretches)];
+    int style = take(input);
+    double noise = style & 1 ? take_tiny(input) : 0;
+    Pose frame = take_turn(input, style & 2 ? 1 : 0);
+    if (style & 4) frame.position = scaled(take_vector(input), 10);
+    Random random = {(uint64_t)style};
+    for (int i = 0; i < cloud.count; i++) {
+        Vec3 p = {cloud.points[i].x * x, cloud.points[i].y * (style & 8 ? x : 1), cloud.points[i].z * z};
+        cloud.points[i] = transform(&frame, add_scaled(p, random_direction(&random), noise));
+    }
+    return cloud;
+}
+
 /* Rounding adds up over many turns, and the judge takes the transpose for the inverse. */
 static inline Pose squared_up(Pose pose)
 {

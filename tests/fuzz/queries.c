@@ -2,7 +2,7 @@
 #include "fuzz/input.h"
 #include "support/rig.h"
 
-enum { SLOTS = 3, MAX_POINTS_IN_SET = 160 };
+enum { SLOTS = 3 };
 
 typedef struct {
     Vec3 points[MAX_POINTS_IN_SET]; /* always at one address, like an array that is edited in place */
@@ -21,37 +21,6 @@ static void keep_cloud(Slot *slot, Cloud cloud)
     solid_free(&slot->solid);
     memcpy(slot->points, cloud.points, (size_t)cloud.count * sizeof(Vec3));
     slot->solid = solid_of(cloud);
-}
-
-static Cloud take_cloud(Input *input)
-{
-    int kind = take(input) % 6;
-    int count = take(input);
-    Random random = {(uint64_t)take(input)};
-    if (kind == 0) return cloud_box((Vec3){0.5, 0.5, 0.5});
-    if (kind == 1) return cloud_prism(3 + count % 70, 0.5, 0.5);
-    if (kind == 2) return cloud_ball(&random, 1 + count % MAX_POINTS_IN_SET, (Vec3){1, 1, 1});
-    Cloud cloud = cloud_ball(&random, 1 + count % 14, (Vec3){1, 1, 1});
-    for (int i = 0; i < cloud.count; i++) cloud.points[i] = take_vector(input);
-    return cloud;
-}
-
-static void reshape(Slot *slot, Input *input)
-{
-    static const double stretches[] = {1, 1, 1, 1, 0, 1e-7, 1e-5, 1e-3, 0.05, 30, 1e3};
-    Cloud cloud = take_cloud(input);
-    double x = stretches[take(input) % COUNT_OF(stretches)];
-    double z = stretches[take(input) % COUNT_OF(stretches)];
-    int style = take(input);
-    double noise = style & 1 ? take_tiny(input) : 0;
-    Pose frame = take_turn(input, style & 2 ? 1 : 0);
-    if (style & 4) frame.position = scaled(take_vector(input), 10);
-    Random random = {(uint64_t)style};
-    for (int i = 0; i < cloud.count; i++) {
-        Vec3 p = {cloud.points[i].x * x, cloud.points[i].y * (style & 8 ? x : 1), cloud.points[i].z * z};
-        cloud.points[i] = transform(&frame, add_scaled(p, random_direction(&random), noise));
-    }
-    keep_cloud(slot, cloud);
 }
 
 static void edit_point(Slot *slot, Input *input)
@@ -160,7 +129,7 @@ static void step(World *world, Input *input)
         return;
     }
     switch (action % 8) {
-    case 0: reshape(first, input); return;
+    case 0: keep_cloud(first, take_cloud(input)); return;
     case 1: edit_point(first, input); break;
     case 2:
     case 3: bring_together(first, second, input); break;
