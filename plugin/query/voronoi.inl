@@ -26,6 +26,12 @@ static inline NativeVec3 end_against(const Round *round, bool is_point, NativeVe
                         -copysign(round->sizes.half_length, v_dot(normal, round->basis[2])));
 }
 
+/* A shorter way from the hull to the core has no direction. Its rounding grows with the length of the segment too. */
+static inline double shortest_way(const Hull *hull, const Round *round, bool is_point)
+{
+    return MIN_OFFSET * (is_point ? hull->radius : hull->radius + round->sizes.half_length);
+}
+
 ALWAYS_INLINE WalkState walk_from_face(const Hull *hull, const Round *round, bool is_point, RoundAxis *axis)
 {
     const Face *face = &hull->faces[axis->index];
@@ -77,7 +83,7 @@ ALWAYS_INLINE WalkState walk_from_edge(const Hull *hull, const Round *round, boo
     const double heights[2] = {v_dot(offset, normals[0]), v_dot(offset, normals[1])};
     double distance = v_length(offset);
     bool is_between_walls = max(insets[0], insets[1]) < 0;
-    bool is_outside = max(heights[0], heights[1]) > MIN_OFFSET * hull->radius;
+    bool is_outside = max(heights[0], heights[1]) > shortest_way(hull, round, is_point);
     if (is_between_walls & is_outside) return arrive(round, on_edge, v_scaled(offset, 1 / distance), distance, axis);
     int k = min(insets[0], insets[1]) >= 0 ? heights[1] > heights[0] : insets[1] > insets[0];
     return leave_edge(hull, round, is_point, on_edge, offset, halves[k].face,
@@ -90,7 +96,7 @@ ALWAYS_INLINE WalkState walk_from_vertex(const Hull *hull, const Round *round, b
     NativeVec3 offset = v_sub(is_point ? round->center : nearest_on_axis(round, vertex), vertex);
     double distance = v_length(offset);
     Spoke spoke = steepest_spoke(hull, axis->index, lanes3_of(offset));
-    if (distance <= MIN_OFFSET * hull->radius) return WALK_LOST;
+    if (distance <= shortest_way(hull, round, is_point)) return WALK_LOST;
     if (spoke.slope <= MIN_SLOPE * distance)
         return arrive(round, vertex, v_scaled(offset, 1 / distance), distance, axis);
     axis->kind = EDGE;
