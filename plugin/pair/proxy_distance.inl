@@ -145,7 +145,7 @@ static Status measure_two_rounds(Collider *collider, const Shape shapes[2], RawP
     double wide_gap = range.max_gap + pair->ball_radius;
     GjkResult closest = {.normal = line_between(pair)};
     run_gjk(pair->shapes, pair->into, closest_within(wide_gap, pair->radii[0] + pair->radii[1]), &closest);
-    if (closest.gap > wide_gap) return STATUS_OK;
+    if (closest.gap > wide_gap || closest.gap - pair->ball_radius > range.max_gap) return STATUS_OK; /* by rounding */
     int own = better_proxy(shapes, pair);
     Status status = closest.gap > rounding ? add_closest_of_cores(shapes, pair, &closest, contacts)
                                            : measure_overlapping_cores(collider, shapes, own, contacts);
