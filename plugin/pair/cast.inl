@@ -13,8 +13,7 @@ typedef struct {
 
 static void add_hit(const Shape *moving, const Sweep *sweep, const Hit *hit, int32_t feature, Contacts *contacts)
 {
-    NativeVec3 point =
-        v_add_scaled(v_add_scaled(hit->on_a, hit->normal, ball_radius_of(moving)), sweep->way, hit->distance);
+    NativeVec3 point = v_add_scaled(hit->on_a, sweep->way, hit->distance);
     add_contact_on_geom(moving, point, hit->normal, hit->distance, feature, contacts);
 }
 
@@ -53,7 +52,10 @@ static Status cast_at_solid(const Shape shapes[2], Path path, Contacts *contacts
     double rounding = MIN_OFFSET * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST;
     const Sweep sweep = {into_geom(&shapes[0], path.way), path.length, pair.ball_radius, rounding};
     Hit hit = {.normal = line_between(&pair)};
-    if (run_cast(pair.shapes, pair.into, &sweep, &hit)) add_hit(&shapes[0], &sweep, &hit, -1, contacts);
+    if (!run_cast(pair.shapes, pair.into, &sweep, &hit)) return STATUS_OK;
+    if (pair.ball_radius > 0)
+        hit.on_a = v_add_scaled(hit.on_a, hit.to_b, ball_radius_of(&shapes[0]) / pair.ball_radius);
+    add_hit(&shapes[0], &sweep, &hit, -1, contacts);
     return STATUS_OK;
 }
 
@@ -65,7 +67,7 @@ static Status cast_at_plane(const Shape shapes[2], Path path, Contacts *contacts
     HalfSpace under;
     if (!view_half_space(shapes, &under)) return STATUS_BAD_POSE;
     const Sweep sweep = {into_geom(&shapes[0], path.way), path.length, 0, 0};
-    Hit hit = {under.down, support_of_points(raw.shapes[0].points, under.down), 0};
+    Hit hit = {.normal = under.down, .on_a = support_of_points(raw.shapes[0].points, under.down)};
     double gap = under.level - v_dot(under.down, hit.on_a);
     double rate = v_dot(under.down, sweep.way);
     if (gap > max(rate, 0) * path.length) return STATUS_OK;

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     NativeVec3 normal; /* from A to B */
     NativeVec3 on_a;   /* on its core */
+    NativeVec3 to_b;   /* from there to B's core. The normal is a step older, and may lead past a small B */
     double distance;
 } Hit;
 
@@ -56,5 +57,6 @@ static bool run_cast(const Convex *shapes, const Placement *start, const Sweep *
         scale = 1 / distance;
     }
     hit->on_a = nearest_on_a(&simplex, direction);
+    hit->to_b = direction;
     return true;
 }
