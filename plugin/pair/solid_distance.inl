@@ -14,6 +14,15 @@ typedef struct {
     int limit;
 } Range;
 
+static inline bool has_contact_near(const Contacts *contacts, NativeVec3 position, double spacing)
+{
+    for (int i = 0; i < contacts->count; i++) {
+        NativeVec3 offset = v_sub(v_load(contacts->points[i].position), position);
+        if (v_dot(offset, offset) <= spacing * spacing) return true;
+    }
+    return false;
+}
+
 /* The patch is on the surface of the pair's shape `own` and in its frame, and goes onto the caller's first shape. The
  * direction is out of A, in A's frame. */
 ALWAYS_INLINE Status add_gap_contacts(const Pair *pair, int own, const HoverPatch *patch, NativeVec3 direction,
@@ -25,9 +34,11 @@ ALWAYS_INLINE Status add_gap_contacts(const Pair *pair, int own, const HoverPatc
     if (!normal_into_world(pair->shape[0], axis, pair->sign, &normal)) return STATUS_BAD_POSE;
     Placement world = world_placement(pair->shape[own], &pair->query.hull[own]->center);
     double way = (pair->sign > 0) == own ? 0 : -1;
+    double spacing = max(spacing_of(&pair->query), pair->query.tolerance);
     for (int i = patch->depths[0] >= 0; i < patch->count; i++) {
         NativeVec3 position = v_add(v_combine(world.basis, patch->positions[i]), world.position);
-        add_contact(contacts, v_add_scaled(position, normal, way * patch->depths[i]), normal, patch->depths[i]);
+        position = v_add_scaled(position, normal, way * patch->depths[i]);
+        if (!has_contact_near(contacts, position, spacing)) add_contact(contacts, position, normal, patch->depths[i]);
     }
     return STATUS_OK;
 }
