@@ -7,7 +7,7 @@ sanitized() {
 sanitized asan address,undefined,float-cast-overflow
 suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
 suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
-for kind in hulls queries terrain; do
+for kind in hulls queries terrain distances; do
   check "the fuzz corpus of $kind under ASan and UBSan" "$work/asan/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*
 done
 

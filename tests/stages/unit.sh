@@ -4,4 +4,4 @@ need locales
 [[ -d $work/de_DE.UTF-8 ]] || quietly localedef -i de_DE -f UTF-8 "$work/de_DE.UTF-8"
 suite "geometry" "$build/bin/geometry-tests"
 suite "inside ODE" env LOCPATH="$work" ODESAT_TEST_LOCALE=de_DE.UTF-8 "$build/bin/ode-tests"
-for kind in hulls queries terrain; do check "the fuzz corpus of $kind" "$build/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*; done
+for kind in hulls queries terrain distances; do check "the fuzz corpus of $kind" "$build/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*; done

@@ -150,10 +150,11 @@ static const char *point_fault(const Figure *first, const Figure *second, double
 {
     Vec3 position = found->at[i].position;
     double depth = found->at[i].depth;
+    double twin_distance = TWIN_DISTANCE * min(radius_of_figure(first), radius_of_figure(second));
     if (!(fabs(length(found->at[i].normal) - 1) < 1e-5)) return "the normal is not a unit vector";
     if (!(depth <= found->at[0].depth + 1e-7 * fabs(depth))) return "the deepest is not first";
     for (int k = 0; k < i; k++)
-        if (length(sub(position, found->at[k].position)) < 1e-3 * slack) return "two contacts are twins";
+        if (length(sub(position, found->at[k].position)) <= twin_distance) return "two contacts are twins";
     if (depth >= 0)
         return max(outside_figure(first, position), outside_figure(second, position)) <= depth + slack
                    ? NULL
