@@ -7,8 +7,8 @@
 
 typedef struct {
     Vec3 corners[3];
-    Vec3 normal;  /* zero if it has no area */
-    bool is_hair; /* so narrow that the contract lets it be ignored */
+    Vec3 normal; /* zero if it has no area */
+    double length, width;
 } Facet;
 
 static Facet facet_of(const Ground *ground, int triangle)
@@ -19,9 +19,15 @@ static Facet facet_of(const Ground *ground, int triangle)
     Vec3 b = sub(facet.corners[2], facet.corners[0]);
     Vec3 area = cross(a, b);
     facet.normal = length(area) > 1e-12 * (dot(a, a) + dot(b, b)) ? unit(area) : (Vec3){0, 0, 0};
-    double longest = max(dot(a, a), max(dot(b, b), squared_length(sub(a, b))));
-    facet.is_hair = length(area) < 1.01e-6 * longest;
+    facet.length = max(length(a), max(length(b), length(sub(a, b))));
+    facet.width = facet.length > 0 ? length(area) / facet.length : 0;
     return facet;
+}
+
+/* So narrow that the contract lets it be ignored. */
+static bool is_hair(const Facet *facet, double radius)
+{
+    return facet->width < 1.01e-6 * facet->length + 4e-13 * radius;
 }
 
 static bool has_area(const Facet *facet) { return squared_length(facet->normal) > 0; }
@@ -110,7 +116,7 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
         if (distance_from_facet(&facet, mean) > 1.01 * solid->radius + 1e-3 * ground->cell) continue;
         double overlap = weigh_facet(solid, pose, &facet).overlap;
         most.any = max(most.any, overlap);
-        if (!facet.is_hair && dot(facet.normal, sub(mean, facet.corners[0])) > 1e-9 * ground->cell)
+        if (!is_hair(&facet, solid->radius) && dot(facet.normal, sub(mean, facet.corners[0])) > 1e-9 * ground->cell)
             most.facing = max(most.facing, overlap);
     }
     return most;
