@@ -2,6 +2,7 @@
 #include "oracle/distances.h"
 #include "shape/round.h"
 
+#include <float.h>
 #include <string.h>
 
 Figure figure_of_cloud(Cloud cloud) { return (Figure){SHAPE_CONVEX, {0}, solid_of(cloud), pose_at((Vec3){0, 0, 0})}; }
@@ -49,7 +50,9 @@ double band_of_figures(const Figure *first, const Figure *second)
 {
     double a = radius_of_figure(first);
     double b = radius_of_figure(second);
-    return 1e-4 * min(a, b) + 1e-5 * max(a, b) + 1e-13;
+    double farthest =
+        max(length(transform(&first->pose, first->solid.mean)), length(transform(&second->pose, second->solid.mean)));
+    return 1e-4 * min(a, b) + 1e-5 * max(a, b) + 4 * DBL_EPSILON * farthest + 1e-13;
 }
 
 double reach_of(const Figure *figure, Vec3 direction)
