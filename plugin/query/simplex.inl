@@ -98,18 +98,38 @@ ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, NativeV
     simplex->count = nearest->count + 1;
 }
 
+/* For a triangle whose areas are only rounding. It is then as good as its longest edge. */
+NEVER_INLINE NativeVec3 nearest_on_a_of_needle(const Simplex *simplex, NativeVec3 nearest)
+{
+    NativeVec3 on_a = simplex->on_a[0];
+    double longest = 0;
+    for (int tail = 0; tail < 3; tail++) {
+        int head = (tail + 1) % 3;
+        NativeVec3 edge = v_sub(simplex->point[head], simplex->point[tail]);
+        double squared = v_dot(edge, edge);
+        if (squared <= longest) continue;
+        longest = squared;
+        double share = clamp(v_dot(edge, v_sub(nearest, simplex->point[tail])), 0, squared) / squared;
+        on_a = v_add_scaled(simplex->on_a[tail], v_sub(simplex->on_a[head], simplex->on_a[tail]), share);
+    }
+    return on_a;
+}
+
 /* The point of A that goes with the nearest point. A point's weight is the size of what the others span with the
  * nearest. */
 static inline NativeVec3 nearest_on_a(const Simplex *simplex, NativeVec3 nearest)
 {
     NativeVec3 sum = v_scaled(nearest, 0);
     double total = 0;
+    double spread = 0;
     for (int i = 0; simplex->count > 1 && i < simplex->count; i++) {
         NativeVec3 spanned = v_sub(simplex->point[(i + 1) % simplex->count], nearest);
+        spread += v_dot(spanned, spanned);
         if (simplex->count > 2) spanned = v_cross(spanned, v_sub(simplex->point[(i + 2) % simplex->count], nearest));
         double weight = simplex->count == 4 ? fabs(v_dot(spanned, simplex->point[(i + 3) % 4])) : v_length(spanned);
         sum = v_add_scaled(sum, simplex->on_a[i], weight);
         total += weight;
     }
+    if (simplex->count == 3 && total <= MIN_OFFSET * spread) return nearest_on_a_of_needle(simplex, nearest);
     return total > 0 ? v_scaled(sum, 1 / total) : simplex->on_a[0];
 }
