@@ -204,3 +204,29 @@ NEVER_INLINE void add_prism_points(const Site *site, const Prism *prism, bool cl
             add_points_at_vertex(site, prism, first + lowest_bit(bits), clips, points);
     if (clips) add_points_under_corners(site, prism, points);
 }
+
+static inline bool has_sharp_tip(const PlacedTriangle *triangle)
+{
+    const NativeVec3 *along = triangle->along;
+    return min(v_dot(along[0], along[1]), min(v_dot(along[1], along[2]), v_dot(along[2], along[0]))) <
+           0.5 * SHARPEST_CORNER * SHARPEST_CORNER - 1;
+}
+
+/* The sides of a prism are moved out by the noise, so those of a sliver meet far beyond its tip. */
+NEVER_INLINE void drop_points_beyond_tips(const Site *site, const Prism *prism, int first, PointList *points)
+{
+    const PlacedTriangle *triangle = prism->triangle;
+    int longest = triangle->lengths[1] > triangle->lengths[0];
+    longest = triangle->lengths[2] > triangle->lengths[longest] ? 2 : longest;
+    NativeVec3 way = v_cross(prism->down, prism->inward[longest]);
+    double ends[3];
+    for (int k = 0; k < 3; k++) ends[k] = v_dot(way, triangle->corners[k]);
+    double low = min(ends[0], min(ends[1], ends[2])) - 16 * site->noise;
+    double high = max(ends[0], max(ends[1], ends[2])) + 16 * site->noise;
+    int kept = first;
+    for (int i = first; i < points->count; i++) {
+        double place = v_dot(way, position_of(&points->at[i]));
+        if (place >= low && place <= high) points->at[kept++] = points->at[i];
+    }
+    points->count = kept;
+}

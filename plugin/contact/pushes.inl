@@ -102,7 +102,9 @@ static inline void end_push(Push *push, Pushes *pushes)
 
 static void push_by_face(const Site *site, const Prism *prism, Submerged submerged, Push *push, PointList *points)
 {
-    add_prism_points(site, prism, submerged.within < submerged.all, points);
+    bool is_sliver = has_sharp_tip(prism->triangle);
+    add_prism_points(site, prism, submerged.within < submerged.all || is_sliver, points);
+    if (is_sliver) drop_points_beyond_tips(site, prism, push->first_point, points);
     push->submerged = submerged.all;
     push->axis = (TerrainAxis){prism->triangle->normal, 0, AXIS_OF_FACE, -1, -1};
     for (int i = push->first_point; i < points->count; i++)
