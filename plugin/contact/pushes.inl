@@ -168,7 +168,7 @@ static bool is_direct(const Site *site, const Meeting *meeting)
         if (!site->is_thin)
             return scan_planes(site->hull, v_add_scaled(corner, axis->normal, -axis->depth)) <= 16 * site->noise;
         Span span = span_in_doubles(site->hull, corner, axis->normal);
-        return span.from <= span.to;
+        return span.from <= min(span.to, site->weld); /* in an escape, the corner may fall short of the hull */
     }
     double distance = distance_to_crossing(site, triangle, axis);
     if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
