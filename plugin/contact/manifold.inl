@@ -137,9 +137,9 @@ static inline void take_candidate(const Gathering *gathering, int index, int pla
               depth < points[0].depth ? depth : points[0].depth);
 }
 
+/* Twins can differ in depth, where a flat hull is seen edge on. */
 static inline bool are_twins(const LocalPoint *a, const LocalPoint *b, float spacing)
 {
-    if (LIKELY(fabsf(a->depth - b->depth) > spacing)) return false;
     return fabsf(a->position[0] - b->position[0]) + fabsf(a->position[1] - b->position[1]) +
                fabsf(a->position[2] - b->position[2]) <
            spacing;
