@@ -43,13 +43,22 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, C
     return true;
 }
 
+/* No more than twice the radius around the shape's mean, however far that is from its geom's origin. */
+static inline double least_size_of(const RawPair *pair, int index)
+{
+    const Convex *convex = &pair->shapes[index];
+    if (convex->kind != SUPPORT_OF_POINTS) return pair->radii[index];
+    return length(sub(point_at(convex->points, 0), point_at(convex->points, convex->points.count / 2)));
+}
+
 static Status cast_at_solid(const Shape shapes[2], Path path, Contacts *contacts)
 {
     RawPair pair;
     Status status = read_solids(&shapes[0], &shapes[1], &pair);
     if (status == STATUS_OK) status = place_solids(&shapes[0], &shapes[1], &pair);
     if (status != STATUS_OK) return status;
-    double rounding = MIN_OFFSET * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST;
+    double rounding = MIN_OFFSET * (least_size_of(&pair, 0) + least_size_of(&pair, 1)) +
+                      DOUBLE_ROUNDING * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST;
     const Sweep sweep = {into_geom(&shapes[0], path.way), path.length, pair.ball_radius, rounding};
     Hit hit = {.normal = line_between(&pair)};
     if (!run_cast(pair.shapes, pair.into, &sweep, &hit)) return STATUS_OK;

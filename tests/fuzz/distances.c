@@ -57,6 +57,7 @@ static void cast(World *world, Input *input)
     Figure *figures = world->figures;
     Vec3 way = take_vector(input);
     way = scaled(way, lengths[take(input) % COUNT_OF(lengths)]);
+    if (band_of_figures(&figures[0], &figures[1]) < 1e-11) return; /* the rounding along the way is wider */
     Figure start = figures[0];
     start.pose.position = sub(start.pose.position, way);
 
