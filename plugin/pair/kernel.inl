@@ -7,7 +7,16 @@
 #include "sphere.inl"
 #include "terrain.inl"
 
-#define KERNEL_ENTRY(KIND, name, ...) collide_##name,
+#define DEFINE_ENTRY(KIND, name, ...) \
+    static Status enter_##name(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts) \
+    { \
+        Status status = collide_##name(collider, shapes, demand, contacts); \
+        clear_wide_registers(); \
+        return status; \
+    }
+EACH_PARTNER(DEFINE_ENTRY)
+
+#define KERNEL_ENTRY(KIND, name, ...) enter_##name,
 #define KERNEL_NAMED(text, queries) \
     { \
         text, {EACH_PARTNER(KERNEL_ENTRY)}, queries \

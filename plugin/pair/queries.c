@@ -2,6 +2,20 @@
 #include "cast.inl"
 #include "distance.inl"
 
-#define DEFINE_QUERIES(name) const QueryKernel ods_queries_##name = {measure_shapes, cast_shapes}
+static Status enter_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts)
+{
+    Status status = measure_shapes(collider, shapes, max_gap, limit, contacts);
+    clear_wide_registers();
+    return status;
+}
+
+static Status enter_cast(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts)
+{
+    Status status = cast_shapes(collider, shapes, way, length, contacts);
+    clear_wide_registers();
+    return status;
+}
+
+#define DEFINE_QUERIES(name) const QueryKernel ods_queries_##name = {enter_measure, enter_cast}
 #define EXPAND_QUERIES(name) DEFINE_QUERIES(name)
 EXPAND_QUERIES(ODESAT_BACKEND);

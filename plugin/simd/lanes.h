@@ -22,6 +22,15 @@
 #include "scalar.h"
 #endif
 
+/* Ends every way out of the kernel. While the upper halves of the AVX registers are in use, the program's SSE code runs
+ * at about half its speed. GCC clears them by itself, but not after a call that took a wide vector by value. */
+ALWAYS_INLINE void clear_wide_registers(void)
+{
+#ifdef WITH_AVX2
+    _mm256_zeroupper();
+#endif
+}
+
 enum { PARTS = LANES / NATIVE_WIDTH };
 
 typedef struct {

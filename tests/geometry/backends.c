@@ -1,4 +1,4 @@
-/* Every back end gives the same bits. */
+/* Every back end gives the same bits, and leaves the processor as it found it. */
 #include "support/figures.h"
 #include "support/suite.h"
 
@@ -125,10 +125,56 @@ START_TEST(no_floating_point_exception_is_raised)
 }
 END_TEST
 
+#ifdef __x86_64__
+static int dirty_returns;
+
+/* Notes whether the upper half of any AVX register holds something. */
+static Status inspect_registers(Status status)
+{
+    static const char zeros[16 * 16];
+    char halves[sizeof zeros];
+    __asm__ volatile(".irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+                     "vextractf128 $1, %%ymm\\i, 16 * \\i(%1)\n"
+                     ".endr\n"
+                     : "=m"(halves)
+                     : "r"(halves));
+    dirty_returns += memcmp(halves, zeros, sizeof zeros) != 0;
+    return status;
+}
+
+static Status collide_and_inspect(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    return inspect_registers(ods_backend(0)->collide[shapes[1].kind](collider, shapes, demand, contacts));
+}
+
+static Status measure_and_inspect(Collider *collider, const Shape shapes[2], double gap, int limit, Contacts *contacts)
+{
+    return inspect_registers(ods_backend(0)->queries->measure(collider, shapes, gap, limit, contacts));
+}
+
+static Status cast_and_inspect(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts)
+{
+    return inspect_registers(ods_backend(0)->queries->cast(collider, shapes, way, length, contacts));
+}
+
+/* Otherwise the program's SSE code, such as ODE's solver, runs at about half its speed. */
+START_TEST(avx_registers_are_left_clean)
+{
+    Backend inspected = {.queries = &(QueryKernel){measure_and_inspect, cast_and_inspect}};
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) inspected.collide[kind] = collide_and_inspect;
+    hash_of_workload(&inspected);
+    ck_assert_int_eq(dirty_returns, 0);
+}
+END_TEST
+#endif
+
 TCase *backend_tests(void)
 {
     TCase *tests = tcase_create("backends");
     tcase_add_test(tests, all_back_ends_give_the_same_bits);
     tcase_add_test(tests, no_floating_point_exception_is_raised);
+#ifdef __x86_64__
+    if (strcmp(ods_backend(0)->name, "avx2") == 0) tcase_add_test(tests, avx_registers_are_left_clean);
+#endif
     return tests;
 }
