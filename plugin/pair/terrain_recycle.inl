@@ -46,6 +46,7 @@ static void remember_answer(const TerrainAnswer *answer, int limit, double recyc
         memory->tolerance = min(answer->gap, memory->leeway);
     } else if (answer->count <= MAX_RECYCLED_CONTACTS) {
         memory->tolerance = min(recycle_distance * memory->radius, RECYCLED_SHARE * answer->contacts[0].depth);
+        memory->tolerance = min(answer->behind, memory->tolerance);
         memcpy(memory->contacts, answer->contacts, (size_t)answer->count * sizeof *answer->contacts);
     } else {
         memory->tolerance = 0;

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t close; /* as in a TerrainMemory. On the way in, the triangles to look at. */
     double gap;     /* no more than the distance to any of those */
     double reach;   /* beyond the hull, to which it needed the triangles */
+    double behind;  /* how far the hull's mean can move before a triangle in it comes to face it */
     int count;
     TerrainPoint contacts[MAX_TERRAIN_CONTACTS];
 } TerrainAnswer;
@@ -121,7 +122,7 @@ static bool open_pushes(const Site *site, Pushes *pushes)
 }
 
 /* The direct pushes come first, since they may spare the others. Returns how many triangles it tested. */
-static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
+static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes, double *behind)
 {
     Meeting *meeting = pushes->waiting;
     AxisSearch search;
@@ -132,6 +133,7 @@ static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *p
         const PlacedTriangle *triangle = meeting->triangle = &site->triangles[i];
         bool faces = faces_hull(site, triangle);
         tested += faces || query->is_buried;
+        if (!faces) *behind = min(-height_over_triangle(triangle, site->mean), *behind);
         if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
         if (!faces || !crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) continue;
         meeting->axis = (TerrainAxis){triangle->normal, meeting->overlap.depth, AXIS_OF_FACE, -1, -1};
@@ -182,10 +184,11 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     int tested = 0;
     answer->count = 0;
     answer->reach = 0;
+    answer->behind = leeway;
     Survey survey = survey_triangles(query, leeway, site.weld, answer);
     fill_site(query, &survey, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
-        tested = collect_pushes(query, &site, &pushes);
+        tested = collect_pushes(query, &site, &pushes, &answer->behind);
         if (pushes.count > 0) {
             answer->reach = try_to_escape(query, &survey, leeway, &site, &pushes);
             sift_points(query, &site, &pushes);

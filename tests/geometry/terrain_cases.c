@@ -350,6 +350,17 @@ START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
 }
 END_TEST
 
+START_TEST(nothing_is_recycled_once_a_wall_comes_to_face_the_hull)
+{
+    ground = ground_of((Vec3[]){{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}, {0, -1, -9}, {0, 9, 0}, {0, -1, 9}}, 2);
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){-1e-4, 0.49, 0});
+    for (int i = 0; i < 3; i++) ck_assert_double_eq_tol(ask(false, 8).at[0].depth, 0.01, 1e-5);
+    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), 0);
+    body.pose.position.x = 1e-4;
+    ck_assert_double_eq_tol(ask(false, 8).at[0].depth, 0.4999, 1e-5);
+}
+END_TEST
+
 START_TEST(a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact)
 {
     ground = ground_grid(8, 0.5, NULL, NULL);
@@ -386,6 +397,7 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_slanting_spike_has_its_whole_depth_in_level_ground, 0, 2);
     tcase_add_test(tests, nothing_is_recycled_after_a_turn_on_the_spot);
     tcase_add_test(tests, nothing_is_recycled_once_the_triangles_face_away);
+    tcase_add_test(tests, nothing_is_recycled_once_a_wall_comes_to_face_the_hull);
     tcase_add_test(tests, a_corner_that_comes_down_is_not_missed_for_long);
     tcase_add_loop_test(tests, a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners, 0, 2);
     return tests;
