@@ -158,7 +158,6 @@ END_TEST
 TCase *round_tests(void)
 {
     TCase *tests = tcase_create("rounds");
-    tcase_set_tags(tests, "slow");
     tcase_add_loop_test(tests, round_shapes_meet_the_contract, 0, COUNT_OF(HULLS));
     tcase_add_loop_test(tests, moving_round_shapes_meet_the_contract_while_they_are_recycled, 0, 9);
     tcase_add_loop_test(tests, rays_meet_the_contract, 0, 11);

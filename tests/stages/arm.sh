@@ -20,7 +20,7 @@ cmake_build "$root" "$work/arm64/build" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM
   -DODESAT_GEOMETRY_ONLY=ON -DODESAT_BUILD_TESTS=ON -DODESAT_STRICT=ON
 
 x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
-# The slow cases take ten minutes here, and the hash shows that their kernels give the same bits.
+# Rounds, terrain and distances would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
 emulated=(qemu-aarch64 "$work/arm64/build/bin/geometry-tests")
-suite "geometry with NEON" env CK_EXCLUDE_TAGS=slow "${emulated[@]}"
+geometry_suites "with NEON" "rounds|terrain|distances|backends" "${emulated[@]}"
 check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends "${emulated[@]}"

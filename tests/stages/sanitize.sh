@@ -8,7 +8,7 @@ sanitized() {
   quietly cmake --build "$work/$1" --parallel "$jobs" --target "$3"
 }
 sanitized asan address,undefined,float-cast-overflow all
-suite "geometry under ASan and UBSan" "$work/asan/bin/geometry-tests"
+geometry_suites "under ASan and UBSan" "" "$work/asan/bin/geometry-tests"
 suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
 for kind in hulls queries terrain distances; do
   check "the fuzz corpus of $kind under ASan and UBSan" "$work/asan/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*
