@@ -19,12 +19,12 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, bool warm, int 
     return end_search(pair, axis.normal[0], axis.depth, contacts);
 }
 
-static Status collide_convex(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_convex(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CONVEX, search_hulls, demand, contacts);
 }
 
-static Status collide_box(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_box(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_BOX, search_hulls, demand, contacts);
 }

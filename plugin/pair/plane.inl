@@ -48,7 +48,7 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
     return STATUS_OK;
 }
 
-static Status collide_plane(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     HalfSpace under;
     if (is_empty(shapes[0].points)) return STATUS_EMPTY;

@@ -34,7 +34,7 @@ ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Sh
     return STATUS_OK;
 }
 
-static Status collide_ray(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     (void)demand; /* the one contact is as quickly found as any */
     if (!isgreaterequal(shapes[1].parameters[0], 0)) return STATUS_BAD_SIZE;

@@ -65,12 +65,12 @@ NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, bool warm, i
     return search_round(collider, pair, SHAPE_CYLINDER, warm, contacts);
 }
 
-static inline Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, demand, contacts);
 }
 
-static inline Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, demand, contacts);
 }

@@ -5,7 +5,7 @@
 #include "equip.inl"
 #include "unprepared.inl"
 
-static Status collide_sphere(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
     if (!LIKELY(!demand.yes_or_no)) return collide_yes_or_no(collider, shapes, contacts);
     Round sphere;
