@@ -119,12 +119,12 @@ ALWAYS_INLINE void write_vector(void *to, const double *from, bool single)
 }
 
 ALWAYS_INLINE void write_contact_parts(void *slot, bool single, const double *position, const double *normal,
-                                       double depth, int part, void *const geoms[2])
+                                       double depth, int part, void *first, void *second)
 {
 #define FILL(target, real) \
     (write_vector((target)->position, position, single), write_vector((target)->normal, normal, single), \
-     (target)->depth = (real)depth, memcpy((target)->geoms, geoms, sizeof(target)->geoms), \
-     memcpy((target)->sides, (int[2]){-1, part}, sizeof(target)->sides))
+     (target)->depth = (real)depth, (target)->geoms[0] = first, (target)->geoms[1] = second, (target)->sides[0] = -1, \
+     (target)->sides[1] = part)
     if (single) FILL((SingleContact *)slot, float);
     else FILL((DoubleContact *)slot, double);
 #undef FILL
@@ -134,7 +134,7 @@ ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void 
 {
     write_contact_parts(slot, single, (double[]){contact.position.x, contact.position.y, contact.position.z},
                         (double[]){contact.normal.x, contact.normal.y, contact.normal.z}, contact.depth, contact.part,
-                        (void *[]){first, second});
+                        first, second);
 }
 
 ALWAYS_INLINE int *sides_of(void *slot, bool single)

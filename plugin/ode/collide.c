@@ -10,8 +10,7 @@ ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call 
     for (ptrdiff_t i = 0; i < found->count; i++) {
         const ContactPoint *point = &found->points[i];
         write_contact_parts((char *)call->contacts + i * call->skip, single, point->position, point->normal,
-                            point->depth, is_terrain(partner) ? point->feature : -1,
-                            (void *[]){call->convex, call->other});
+                            point->depth, is_terrain(partner) ? point->feature : -1, call->convex, call->other);
     }
     return found->count;
 }
