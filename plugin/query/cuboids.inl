@@ -5,22 +5,27 @@
 #pragma once
 #include "query.inl"
 
-/* B's axes and centre, in the frame of A's box. */
+ALWAYS_INLINE NativeVec3 axis_of_cuboid(const Cuboid *cuboid, const NativeVec3 basis[3], int j)
+{
+    const double *axis = cuboid->axes[j];
+    return cuboid->is_upright ? basis[j] : v_combine_parts(basis, axis[0], axis[1], axis[2]);
+}
+
+/* B's axes and centre, in the frame of A's box. A loop here would leave them in memory, copied in halves of registers,
+ * and the loads would then have to wait. */
 ALWAYS_INLINE Placement relate_cuboids(const Query *query)
 {
     const Cuboid *a = query->hull[0]->cuboid;
     const Cuboid *b = query->hull[1]->cuboid;
-    const Placement *b_in_a = &query->into[0];
-    /* A copy of the whole would go in halves of registers, and the loads would then have to wait for them. */
-    Placement placed = {{b_in_a->basis[0], b_in_a->basis[1], b_in_a->basis[2]}, b_in_a->position};
-    for (int j = 0; j < 3 && !b->is_upright; j++)
-        placed.basis[j] = v_combine_parts(b_in_a->basis, b->axes[j][0], b->axes[j][1], b->axes[j][2]);
-    if (a->is_upright) return placed;
+    const NativeVec3 *basis = query->into[0].basis;
+    NativeVec3 x = axis_of_cuboid(b, basis, 0);
+    NativeVec3 y = axis_of_cuboid(b, basis, 1);
+    NativeVec3 z = axis_of_cuboid(b, basis, 2);
+    NativeVec3 center = query->into[0].position;
+    if (a->is_upright) return (Placement){{x, y, z}, center};
     NativeVec3 rows[3];
     v_transpose((NativeVec3[]){v_load(a->axes[0]), v_load(a->axes[1]), v_load(a->axes[2])}, rows);
-    for (int j = 0; j < 3; j++) placed.basis[j] = v_combine(rows, placed.basis[j]);
-    placed.position = v_combine(rows, placed.position);
-    return placed;
+    return (Placement){{v_combine(rows, x), v_combine(rows, y), v_combine(rows, z)}, v_combine(rows, center)};
 }
 
 /* The depths along one box's own axes. The other's axes and centre are in its frame. */
