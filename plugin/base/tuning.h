@@ -86,7 +86,8 @@ enum {
 #define DEEP_OVERLAP 0.1
 /* In bounding radii: an inscribed sphere of this size cannot grow by enough to pay for the search. */
 #define ROUND_ENOUGH 0.9
-/* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one. */
+/* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one, and a
+ * scan of the faces gives a better first guess than the cube map. */
 #define LANKY 3
 /* If a patch's first edge has less than this share as much area on one side as on the other, it may be an edge of the
  * patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */

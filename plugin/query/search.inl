@@ -13,11 +13,12 @@
 #include "leap.inl"
 #include "walk.inl"
 
-/* A's face that has a point of B highest above it; on a big hull, a face that points that way. */
+/* A's face that has a point of B highest above it; on a big hull that is roughly round, a face that points
+ * that way. Round a prism or a disc, such a face can be a long climb from the right one. */
 ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
 {
     const Hull *hull = query->hull[0];
-    if (hull->cube_map_size)
+    if (hull->cube_map_size && hull->radius <= LANKY * hull->inner_radius)
         return face_of(
             hull->edges,
             hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(balls->between))]]);
