@@ -85,8 +85,9 @@ static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Conta
     RoundContacts found;
     HoverPatch patch;
     find_round_axis(query, own, &round, kind, &axis);
-    if (axis.depth >= 0) build_round_manifold(query, own, &round, &axis, 0, &found);
-    if (axis.depth >= 0) {
+    bool may_overlap = axis.depth >= 0;
+    if (may_overlap) build_round_manifold(query, own, &round, &axis, 0, &found); /* which may yet find a gap */
+    if (may_overlap && axis.depth >= 0) {
         store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
         if (end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts) != STATUS_OK)
             return STATUS_BAD_POSE;
