@@ -8,9 +8,8 @@
 /* Within BAND_OF_SMALLER r + BAND_OF_LARGER R of touching, either answer is right. */
 #define BAND_OF_SMALLER 1e-4
 #define BAND_OF_LARGER 1e-5
-/* In r: how far a depth or a point may be off, beyond the band. The second holds for a pair that has barely moved. */
+/* In r: how far a depth or a point may be off, beyond the band. */
 #define SLACK 1e-3
-#define RECYCLED_SLACK 1e-2
 /* Lanes hold squared lengths, which must stay inside the range of a float. */
 #define HULL_SMALLEST 1e-15
 #define HULL_LARGEST 1e15
@@ -46,8 +45,10 @@
 
 /* ---- shares of the slack ---- */
 
-/* In r. A recycled answer errs by up to twice the motion. */
-#define DEFAULT_RECYCLE_DISTANCE (0.5 * RECYCLED_SLACK)
+/* The dead zone that settles ties. The larger hull's face is taken for the axis if it is within this angle of it, and
+ * deeper by no more than this many r. */
+#define LEVEL_ANGLE 1e-3
+#define LEVEL_EXCESS (0.5 * SLACK)
 /* In r: how much less deep than the axis a clipped point may be, and still stand for the deepest. */
 #define DEEP_ENOUGH (0.2 * SLACK)
 /* In r: how far a point that follows a warped patch may leave its hull. */
@@ -72,6 +73,10 @@
 #define MIN_FACING 0.1
 #define NEARLY_FLAT 0.99
 #define SQUARE_ON 0.999
+/* In inscribed radii of the smaller hull. If the surfaces part within this distance of the deepest point, that is the
+ * only contact: others so near could hardly turn the body, and each costs the solver time. A face that lies flat does
+ * not part from its partner, so however small it is, it keeps its patch. */
+#define MIN_LEVERAGE 0.5
 /* A sine. Up to this slant, a capsule that lies along an edge has nearly the depths of a cylinder. */
 #define MAX_EDGE_SLANT 0.03
 
@@ -108,9 +113,6 @@
  * more than the second times the triangle's own. The first is the contract's: a depth is at least half the overlap. */
 #define MAX_STRETCH 1.9
 #define CLEARLY_SHALLOWER 0.8
-/* In the depth of the deepest contact: the most that a hull may move and have its contacts recycled. A point that comes
- * into contact meanwhile is missed, and is never deeper than that. */
-#define RECYCLED_SHARE 0.5
 
 /* ---- trimeshes as hulls ---- */
 
@@ -127,6 +129,8 @@
 enum { PROXY_SIDES = 128 };
 /* In r: how far aside from its true partner the far end of a contact may lie. */
 #define MAX_ASIDE (0.25 * SLACK)
+/* In r. A hull that is pushed this far into terrain shows the patch that it hovers over. */
+#define SLIGHT_SINK 1e-2
 /* In r. Parts of a terrain that are farther than the closest by more than this give no contact. */
 #define TERRAIN_RANGE 1.0
 
@@ -178,7 +182,10 @@ enum { PROXY_SIDES = 128 };
 
 /* ---- poses ---- */
 
-/* How much a matrix may stretch a unit vector and still serve as a rotation. */
+/* How much a matrix may stretch a unit vector and still be used as it is. That is more than single precision leaves,
+ * and so little that all ways to an answer agree on it. A rougher matrix is repaired first. */
+#define MAX_SKEW (0.8 * HULL_FUZZ)
+/* The same for a lone direction: a ray's, or a plane's normal. Bounds that only prune leave this much room too. */
 #define ROTATION_ERROR 1e-3
 /* How far a row may be from a rotation's, if the matrix is to be taken for one that was typed roughly. */
 #define MAX_REPAIR 0.1

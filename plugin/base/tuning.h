@@ -36,6 +36,8 @@ enum {
     LEAP_ROUNDS = 2,
     /* With more than this left of each block, on average, a look into the other hull's cube map pays. */
     MANY_SURVIVORS = 2,
+    /* A pair whose last features could not be certified makes so many calls before it tries them again. */
+    CALLS_TO_BACK_OFF = 4,
     /* GJK needs a few dozen at most. */
     MAX_GJK_STEPS = 200,
     /* A walk over Voronoi regions that takes longer is going in circles. Newton's method mostly needs three steps. */
@@ -96,9 +98,12 @@ enum {
 #define LEAP_PRECISION 1e-3
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
+/* In radii of the smaller hull: the most motion that a certificate is asked to cover. */
+#define DEFAULT_RECYCLE_DISTANCE 5e-3
+/* In inscribed radii of the smaller hull: how much deeper a pair is searched, to show that its axis wins by a margin.
+ */
+#define TRIAL_DEPTH 0.1
 /* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */
 #define NARROW_GAP 0.1
-/* In radii of a hull: how far it may move over terrain before the triangles that were pruned are looked at again. */
-#define TERRAIN_LEEWAY 0.03
 
 #endif

@@ -57,8 +57,7 @@ NEVER_INLINE void clip_hover_patch(const Query *apart, const Axis *axis, Support
 ALWAYS_INLINE void find_hover_points(const Query *query, const Axis *axis, HoverPatch *patch)
 {
     SupportingFace supports[2];
-    double steepness =
-        min(find_supporting_face(query, axis, 0, &supports[0]), find_supporting_face(query, axis, 1, &supports[1]));
+    double steepness = find_supporting_faces(query, axis, supports);
     if (steepness < 1 - NEARLY_FLAT * NEARLY_FLAT && !is_lone_point(query, axis, steepness, patch->max_gap))
         clip_hover_patch(query, axis, supports, patch);
 }

@@ -7,22 +7,20 @@
 enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */
     MAX_CONTACTS = 4,
-    /* Recycling also keeps points that are just out of contact, since they may come in. */
-    MAX_POINTS = 6,
     /* Terrain can give several normals, each with a patch of its own. */
     MAX_TERRAIN_CONTACTS = 64
 };
 
-/* On the surface of hull B, in its frame. A point there moves no more than B does, however deep it is. */
+/* On the surface of hull B, in its frame. */
 typedef struct {
     float position[3];
     float depth;
 } LocalPoint;
 
-/* The deepest point is first. Spare points have a negative depth. */
+/* The deepest point is first. */
 typedef struct {
     int32_t count;
-    LocalPoint points[MAX_POINTS];
+    LocalPoint points[MAX_CONTACTS];
 } Manifold;
 
 /* In the world's frame. Each vector has room for a fourth element. */

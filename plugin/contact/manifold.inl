@@ -1,12 +1,14 @@
 /* From the axis of least overlap to contact points, in B's frame.
  *
  *   1. On each hull, take the face at the winning feature that best faces the axis.
+ *      If that of A all but has the axis as its normal, it settles the tie: see ties.inl.
  *   2. If the surfaces fall away steeply around the witness, it is the only point.
  *   3. Otherwise clip one face's patch against the other's, whatever kind of feature won. An edge axis
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
 #include "../query/gjk.inl"
+#include "../query/ties.inl"
 #include "clip.inl"
 
 static inline void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
@@ -60,14 +62,34 @@ ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, 
     return min(flattest.slope * flattest.slope, 1 - support->cosine * support->cosine);
 }
 
-/* Whether the surfaces are more than `spare_gap` apart before any edge at the witness ends. */
-static inline bool is_lone_point(const Query *query, const Axis *axis, double steepness, double spare_gap)
+/* The same for both hulls. */
+ALWAYS_INLINE double find_supporting_faces(const Query *query, const Axis *axis, SupportingFace supports[2])
 {
-    double extent = axis->inset;
-    double rise = axis->depth + spare_gap;
-    if (axis->features.kind[0] != EDGE)
-        extent = min(extent, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
-    return (extent > 0) & (steepness * extent * extent > rise * rise);
+    return min(find_supporting_face(query, axis, 0, &supports[0]), find_supporting_face(query, axis, 1, &supports[1]));
+}
+
+/* No other contact that matters lies within this distance of the witness: either no edge there ends or leaves the other
+ * hull's face so soon, or the point has too little leverage. */
+static inline double extent_around(const Query *query, const Axis *axis, double inset)
+{
+    if (axis->features.kind[0] != EDGE) inset = min(inset, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
+    return max(inset, MIN_LEVERAGE * query->hull[1]->inner_radius);
+}
+
+/* Whether the surfaces are more than `gap` apart before any edge at the witness ends. */
+static inline bool is_lone_point(const Query *query, const Axis *axis, double steepness, double gap)
+{
+    double extent = extent_around(query, axis, axis->inset);
+    double rise = axis->depth + gap;
+    return (axis->inset > 0) & (steepness * extent * extent > rise * rise);
+}
+
+/* A depth below which the witness stays the only contact, while the axis turns by so much and keeps this inset. */
+static inline double lone_depth_of(const Query *query, const Axis *axis, double turn, double inset)
+{
+    SupportingFace supports[2];
+    double slope = sqrt(max(find_supporting_faces(query, axis, supports), 0)) - turn - MIN_SLOPE;
+    return 0.999 * slope * extent_around(query, axis, inset);
 }
 
 /* B's witness, in B's frame: the point of B that faces A's. */
@@ -80,6 +102,12 @@ static inline void set_point(LocalPoint *point, NativeVec3 position, float depth
 {
     v_store_floats((float *)point, position);
     point->depth = depth;
+}
+
+ALWAYS_INLINE void set_lone_point(const Axis *axis, Manifold *manifold)
+{
+    set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);
+    manifold->count = 1;
 }
 
 /* The hull whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
@@ -160,17 +188,28 @@ ALWAYS_INLINE bool take_all(const Gathering *gathering, uint64_t bits)
 }
 
 /* The general case: too many candidates, or none that is deep enough. */
-NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, NativeVec3 first, float spare_gap)
+NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, NativeVec3 first)
 {
     const Candidates *candidates = gathering->candidates;
-    int picked[MAX_POINTS];
-    int count = pick_others(candidates, axis, first, gathering->manifold->points[0].depth, spare_gap, picked);
+    int picked[MAX_CONTACTS - 1];
+    int count =
+        pick_contacts(&(Choice){axis, candidates, 0, gathering->manifold->points[0].depth, false}, first, picked);
     for (int i = 0; i < count; i++) take_candidate(gathering, picked[i], i + 1);
     gathering->manifold->count = count + 1;
 }
 
-ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], float spare_gap, int limit,
-                             Manifold *manifold)
+/* A face that has taken a tie is measured to B's deepest vertex. If that hangs over the face's edge, the deepest
+ * candidate has the truer depth. */
+static inline void discount_overhang(const Query *query, double deepest, Axis *axis)
+{
+    double shortfall = axis->depth - deepest;
+    double error = search_error_of(query);
+    if (axis->features.kind[0] == FACE && axis->inset < 0 && deepest >= 0 && shortfall > error &&
+        shortfall <= LEVEL_EXCESS * query->hull[1]->size + 2 * error)
+        axis->depth = deepest;
+}
+
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], int limit, Manifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing_of(query)};
@@ -182,27 +221,26 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
     const NativeVec3 *from_b = own ? same : query->into[0].basis;
 
     Maximum deepest = deepest_candidate(&candidates);
+    if (!LIKELY(axis->inset >= 0)) discount_overhang(query, deepest.score, axis);
     bool deep_enough = is_deep_enough(query, deepest.score, axis->depth);
     NativeVec3 first = deep_enough
                            ? candidate_at(&candidates, index_of_max(deepest))
                            : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     set_point(&manifold->points[0], v_combine(into_b, first), (float)axis->depth);
     const Gathering gathering = {&candidates, into_b, manifold};
-    uint64_t bits = deep_enough && deepest.score >= 0 ? candidates_as_deep_as(&candidates, -spare_gap) : UINT64_MAX;
+    uint64_t bits = deep_enough && deepest.score >= 0 ? candidates_in_contact(&candidates) : UINT64_MAX;
     if (count_bits(bits) > limit || !take_all(&gathering, bits ^ UINT64_C(1) << index_of_max(deepest)))
-        reduce_patch(&gathering, axis->normal[own != 0], first, spare_gap);
+        reduce_patch(&gathering, axis->normal[own != 0], first);
 }
 
-/* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */
-ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, double spare_gap, int limit, Manifold *manifold)
+/* The axis must not show a gap, but it may afterwards. */
+ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, Manifold *manifold)
 {
     SupportingFace supports[2];
-    double steepness =
-        min(find_supporting_face(query, axis, 0, &supports[0]), find_supporting_face(query, axis, 1, &supports[1]));
-    if (!is_lone_point(query, axis, steepness, spare_gap)) {
-        add_patch(query, axis, supports, (float)spare_gap, limit, manifold);
-        return;
-    }
-    set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);
-    manifold->count = 1;
+    double steepness = find_supporting_faces(query, axis, supports);
+    if (!LIKELY(steepness >= LEVEL_ANGLE * LEVEL_ANGLE) && !axis->features.is_level &&
+        supports[0].cosine > 1 - 0.5 * LEVEL_ANGLE * LEVEL_ANGLE && take_level_face(query, supports[0].index, axis))
+        steepness = find_supporting_faces(query, axis, supports);
+    if (is_lone_point(query, axis, steepness, 0)) set_lone_point(axis, manifold);
+    else add_patch(query, axis, supports, limit, manifold);
 }

@@ -37,13 +37,13 @@ ALWAYS_INLINE Maximum deepest_candidate(const Candidates *candidates)
     return argmax_result(&argmax);
 }
 
-/* A bit for each candidate that is at least `least` deep; or all bits, if there are too many candidates for that. */
-ALWAYS_INLINE uint64_t candidates_as_deep_as(const Candidates *candidates, float least)
+/* A bit for each candidate that is in contact; or all bits, if there are too many candidates for that. */
+ALWAYS_INLINE uint64_t candidates_in_contact(const Candidates *candidates)
 {
     if (candidates->block_count > 64 / LANES) return UINT64_MAX;
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
-        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(least)));
+        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(0)));
     return bits;
 }
 
@@ -134,37 +134,4 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int pi
     }
     picked[2] = index_of_max(fourth);
     return fourth.score > min_area ? 3 : 2;
-}
-
-/* The point within `spare_gap` of contact that is farthest from the deepest and the picked ones, or -1. */
-ALWAYS_INLINE int pick_spare(const Candidates *candidates, NativeVec3 deepest, const int *picked, int count,
-                             float spare_gap)
-{
-    Argmax argmax = argmax_start();
-    for (int i = 0; i < candidates->block_count; i++) {
-        Lanes depth = depths_of(candidates, i);
-        Lanes3 from_deepest = lanes3_sub(lanes3_load(&candidates->positions[i]), lanes3_of(deepest));
-        Lanes nearest = lanes3_dot(from_deepest, from_deepest);
-        for (int k = 0; k < count; k++) {
-            Lanes3 offset =
-                lanes3_sub(lanes3_load(&candidates->positions[i]), candidate_in_lanes(candidates, picked[k]));
-            nearest = lanes_min(nearest, lanes3_dot(offset, offset));
-        }
-        Lanes spare = lanes_and(lanes_above(lanes_splat(0), depth), lanes_at_least(depth, lanes_splat(-spare_gap)));
-        argmax_offer(&argmax, lanes_where(spare, nearest));
-    }
-    Maximum winner = argmax_result(&argmax);
-    return winner.score > candidates->spacing * candidates->spacing ? index_of_max(winner) : -1;
-}
-
-/* Picks the contacts to go with the deepest one, and then spare points. Returns how many. */
-ALWAYS_INLINE int pick_others(const Candidates *candidates, NativeVec3 axis, NativeVec3 deepest, float depth,
-                              float spare_gap, int picked[MAX_POINTS])
-{
-    int count = pick_contacts(&(Choice){axis, candidates, 0, depth, false}, deepest, picked);
-    while (spare_gap > 0 && count < MAX_POINTS - 1 &&
-           (picked[count] = pick_spare(candidates, deepest, picked, count, spare_gap)) >= 0)
-        count++;
-    ASSERT(count < MAX_POINTS);
-    return count;
 }

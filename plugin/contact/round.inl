@@ -26,8 +26,8 @@ typedef struct {
 
 /* The points are on the hull's surface. */
 typedef struct {
-    NativeVec3 positions[MAX_POINTS];
-    double depths[MAX_POINTS];
+    NativeVec3 positions[MAX_CONTACTS];
+    double depths[MAX_CONTACTS];
     int count;
 } RoundContacts;
 
@@ -283,7 +283,7 @@ static inline Candidates candidates_in(const RoundPatch *patch)
     return (Candidates){patch->positions, patch->depths, blocks_for(patch->count), (float)spacing};
 }
 
-NEVER_INLINE void reduce_round_patch(RoundPatch *patch, double spare_gap, RoundContacts *contacts)
+NEVER_INLINE void reduce_round_patch(RoundPatch *patch, RoundContacts *contacts)
 {
     const Query *query = patch->query;
     RoundAxis *axis = patch->axis;
@@ -292,8 +292,8 @@ NEVER_INLINE void reduce_round_patch(RoundPatch *patch, double spare_gap, RoundC
     NativeVec3 first = is_deep_enough(query, deepest.score, axis->depth)
                            ? candidate_at(&candidates, index_of_max(deepest))
                            : v_sub(find_witness(patch), patch->origin);
-    int picked[MAX_POINTS];
-    int count = pick_others(&candidates, axis->normal, first, (float)axis->depth, (float)spare_gap, picked);
+    int picked[MAX_CONTACTS - 1];
+    int count = pick_contacts(&(Choice){axis->normal, &candidates, 0, (float)axis->depth, false}, first, picked);
     contacts->positions[0] = v_add(first, patch->origin);
     for (int i = 0; i < count; i++) {
         contacts->positions[i + 1] = v_add(candidate_at(&candidates, picked[i]), patch->origin);
@@ -317,14 +317,14 @@ ALWAYS_INLINE void open_round_patch(const Query *query, int own, const Round *ro
         gather_round_candidates(patch, own, is_lying);
 }
 
-/* The axis must not show a gap, but it may afterwards. Spare points are within `spare_gap` of contact. */
+/* The axis must not show a gap, but it may afterwards. */
 ALWAYS_INLINE void build_round_manifold(const Query *query, int own, const Round *round, RoundAxis *axis,
-                                        double spare_gap, RoundContacts *contacts)
+                                        RoundContacts *contacts)
 {
     RoundPatch patch;
     open_round_patch(query, own, round, axis, &patch);
     contacts->count = 1;
-    if (patch.count > 0) reduce_round_patch(&patch, spare_gap, contacts);
+    if (patch.count > 0) reduce_round_patch(&patch, contacts);
     else contacts->positions[0] = find_witness(&patch);
     contacts->depths[0] = axis->depth;
 }

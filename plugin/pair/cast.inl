@@ -25,7 +25,8 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, C
     Hull copies[2];
     Query *query = &pair.query;
     if (open_pair(collider, shapes, &record, &pair) != STATUS_OK ||
-        !is_usable_corner(v_plain(query->into[0].position)) || begin_search(collider, &pair, copies) != STATUS_OK)
+        !is_usable_corner(v_plain(query->into[0].position)) || !complete_poses(query) ||
+        begin_search(collider, &pair, copies) != STATUS_OK)
         return false;
     NativeVec3 way = v_scaled(into_geom(pair.shape[0], path.way), pair.sign); /* of B */
     Slide slide = {{way, opposing(query, 0, way)}, path.length, 0};
@@ -33,12 +34,10 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, C
     SlideOutcome outcome = slide_to_touch(query, &slide, &axis);
     if (outcome != SLIDE_HITS) return outcome == SLIDE_MISSES;
 
-    double direction[4];
     NativeVec3 normal;
     int resting = pair.sign < 0;
     Placement world = world_placement(pair.shape[resting], &query->hull[resting]->center);
-    v_store(direction, axis.normal[0]);
-    if (!normal_into_world(pair.shape[0], direction, pair.sign, &normal)) return false;
+    if (!normal_into_world(pair.shape[0], axis.normal[0], pair.sign, &normal)) return false;
     add_contact(contacts, v_add(v_combine(world.basis, axis.witness[resting]), world.position), normal, slide.distance);
     return true;
 }

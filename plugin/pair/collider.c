@@ -23,7 +23,7 @@ Settings ods_default_settings(void)
         .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
 }
 
-/* The shares of a limit are fixed, so that the hulls that are stored never decide which pairs are. In sixteenths: ten
+/* The shares of a limit, in sixteenths: ten
  * for the store, of which one hull may take three; and for each thread, three for pairs of solids, and one each for
  * pairs with terrain, hints and scratch. Convex trimeshes, if they are asked for, take one more. */
 static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
@@ -98,7 +98,6 @@ void ods_collider_tidy(Collider *collider)
     collider->after_first_query = NULL;
     ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
     collider->queries_at_tidy = collider->queries;
-    /* What happens to pairs must depend only on this thread's calls, and not on when it happened to build a hull. */
     if (collider->queries % QUERIES_A_TIDY == 0) {
         ods_table_age(&collider->pairs, QUERIES_A_TIDY);
         ods_table_age(&collider->terrain_pairs, QUERIES_A_TIDY);

@@ -59,7 +59,14 @@ static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 trans
 {
     const Vec3 skew = {0.48, 0.6, 0.64};
     NativeVec3 error = v_sub(v_combine(transpose, turned(basis, &skew)), v_of(skew));
-    return islessequal(v_dot(error, error), 4 * ROTATION_ERROR * ROTATION_ERROR);
+    return islessequal(v_dot(error, error), 4 * MAX_SKEW * MAX_SKEW);
+}
+
+/* Adds A's placement in B's frame to that of B in A's. Fails if they are not rigid. */
+ALWAYS_INLINE bool complete_poses(Query *query)
+{
+    invert_placement(&query->into[0], &query->into[1]);
+    return is_rotation(query->into[0].basis, query->into[1].basis);
 }
 
 /* A plane in a geom's frame: the points that lie beyond `level` along `down` are under it. */
@@ -94,13 +101,13 @@ static inline NativeVec3 axis_of_shape(const Shape *shape)
 }
 
 /* A unit vector in a geom's frame, times a sign. Fails if the geom's matrix stretches it. */
-ALWAYS_INLINE bool normal_into_world(const Shape *shape, const double *normal, double sign, NativeVec3 *result)
+ALWAYS_INLINE bool normal_into_world(const Shape *shape, NativeVec3 normal, double sign, NativeVec3 *result)
 {
     NativeVec3 rows[3];
     NativeVec3 basis[3];
     load_rows(shape, rows);
     v_transpose(rows, basis);
-    NativeVec3 world = v_combine_parts(basis, normal[0], normal[1], normal[2]);
+    NativeVec3 world = v_combine(basis, normal);
     *result = renormalized(world, sign);
     return is_unit(world);
 }
@@ -135,22 +142,13 @@ ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
     points[0].depth = most;
 }
 
-/* Since a manifold was made, a point's depth has fallen by `rise` plus its dot product with `tilt`. */
-typedef struct {
-    NativeVec3 tilt;
-    double rise;
-} Drift;
-
-/* Carries the points into the world with B, and keeps those in contact. The drift may be null. */
-ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, const Drift *drift,
-                                Contacts *contacts)
+/* Carries the points into the world with B. */
+ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, Contacts *contacts)
 {
-    int count = 0;
-    for (int i = 0, end = manifold->count; i < end; i++) {
+    int count = contacts->count = manifold->count;
+    for (int i = 0; i < count; i++) {
         NativeVec3 position = v_load_floats((const float *)&manifold->points[i]);
-        double depth = manifold->points[i].depth - (drift ? drift->rise + v_dot(position, drift->tilt) : 0);
-        set_contact(&contacts->points[count], v_add(v_combine(b->basis, position), b->position), normal, depth);
-        count += depth >= 0;
+        set_contact(&contacts->points[i], v_add(v_combine(b->basis, position), b->position), normal,
+                    manifold->points[i].depth);
     }
-    contacts->count = count;
 }

@@ -125,10 +125,8 @@ static void add_capsule_ends(const Shape shapes[2], double spacing, Range range,
 static Status add_closest_of_cores(const Shape shapes[2], const RawPair *pair, const GjkResult *closest,
                                    Contacts *contacts)
 {
-    double axis[4];
-    NativeVec3 normal;
-    v_store(axis, normal_of_gap(closest, MAX_ASIDE * min(pair->radii[0], pair->radii[1])));
-    if (!normal_into_world(&shapes[0], axis, -1, &normal)) return STATUS_BAD_POSE;
+    NativeVec3 normal = normal_of_gap(closest, MAX_ASIDE * min(pair->radii[0], pair->radii[1]));
+    if (!normal_into_world(&shapes[0], normal, -1, &normal)) return STATUS_BAD_POSE;
     Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
     NativeVec3 on_core =
         v_add(v_combine(world.basis, nearest_on_a(&closest->simplex, closest->nearest)), world.position);

@@ -28,7 +28,7 @@ ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Sh
     double depth = distance - ray->start;
     if (depth > shapes[1].parameters[0]) return STATUS_OK;
     NativeVec3 normal;
-    if (!normal_into_world(&shapes[0], &face->normal.x, sign, &normal)) return STATUS_BAD_POSE;
+    if (!normal_into_world(&shapes[0], normal_of(face), sign, &normal)) return STATUS_BAD_POSE;
     add_contact(contacts, v_add_scaled(v_load_foreign(shapes[1].position), axis_of_shape(&shapes[1]), depth), normal,
                 depth);
     return STATUS_OK;

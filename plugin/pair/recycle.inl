@@ -1,57 +1,65 @@
-/* Answers from the last real answer of a pair, while that is certain to stay inside the contract.
+/* How far a pair has moved since its last search.
  *
- * No point of B has moved farther than `shift + turn` since then, so no depth has changed by more. */
+ * No point of B has moved farther than `shift + turn`, so no depth has changed by more. */
 #pragma once
 #include "../query/support.inl"
 #include "table.h"
 
+ALWAYS_INLINE void store_pose(ExactPose *pose, const Placement *placement)
+{
+    v_store(pose->numbers, placement->position);
+    for (ptrdiff_t i = 0; i < 3; i++) v_store(pose->numbers + 3 + 3 * i, placement->basis[i]);
+}
+
+/* By their bits, since even the sign of a zero can settle a tie. */
+static inline bool is_same_pose(const ExactPose *pose, const Placement *placement)
+{
+    ExactPose now;
+    store_pose(&now, placement);
+    return memcmp(pose->numbers, now.numbers, sizeof(Vec3[4])) == 0;
+}
+
 typedef struct {
-    NativeVec3 change[3]; /* of B's basis */
-    double rise;          /* of B's centre, along the remembered normal */
-    double turn;          /* the most that rotation has moved a point of B */
-    double total;
+    NativeVec3 shift; /* of B's centre */
+    double turn;      /* the most that rotation has moved a point of B */
 } Motion;
 
 /* The most that a change of basis moves a unit vector. Two rotations an angle t apart differ by 8 sin^2(t / 2) in the
  * sum of squares. */
-ALWAYS_INLINE double turn_of(const NativeVec3 c[3])
+ALWAYS_INLINE double turn_since(const ExactPose *pose, const Placement *now)
 {
+    NativeVec3 c[3];
+    for (ptrdiff_t i = 0; i < 3; i++) c[i] = v_sub(now->basis[i], v_load(pose->numbers + 3 + 3 * i));
     return sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
 }
 
-/* Whether the shift alone puts the last answer out of use. */
-ALWAYS_INLINE bool has_jumped(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
+/* Fails if the shift alone puts the last search out of use. */
+ALWAYS_INLINE bool measure_motion(const PairMemory *memory, const Query *query, Motion *motion)
 {
-    NativeVec3 shift = v_sub(b_in_a->position, v_load(memory->position));
-    return v_dot(shift, shift) > b->size * b->size;
+    const Hull *b = query->hull[1];
+    motion->shift = v_sub(query->into[0].position, v_load(memory->pose.numbers));
+    if (v_dot(motion->shift, motion->shift) > b->size * b->size) return false;
+    motion->turn = turn_since(&memory->pose, &query->into[0]) * b->lever;
+    return true;
 }
 
-ALWAYS_INLINE Motion motion_since(const PairMemory *memory, const Placement *b_in_a, const Hull *b)
+/* A gap is beyond doubt only outside the band. Within it, the cold search must say whether the two touch. */
+static inline bool is_clear_gap(const Query *query, double depth)
 {
-    Motion motion;
-    NativeVec3 shift = v_sub(b_in_a->position, v_load(memory->position));
-    for (int i = 0; i < 3; i++) motion.change[i] = v_sub(b_in_a->basis[i], v_load_floats(memory->basis[i]));
-    motion.turn = turn_of(motion.change) * b->lever;
-    motion.rise = v_dot(shift, v_load(memory->normal));
-    motion.total = v_length(shift) + motion.turn;
-    return motion;
+    return depth < -band_between(query->hull[0]->size, query->hull[1]->size);
 }
 
-/* How much of a gap a pair's memory must leave unused. */
-static inline double caution_of(const PairMemory *memory, const Query *query)
+static inline bool is_still_apart(const PairMemory *memory, const Query *query, const Motion *motion)
 {
-    return has_touched(memory) ? 0 : band_between(query->hull[0]->size, query->hull[1]->size);
+    return is_clear_gap(query, memory->depth + motion->turn - v_dot(motion->shift, v_load(memory->normal)));
 }
 
-ALWAYS_INLINE void remember_pose(PairMemory *memory, const Query *query, double depth)
+/* The normal is out of A, in its frame. */
+ALWAYS_INLINE void remember_axis(PairMemory *memory, const Query *query, NativeVec3 normal, double depth)
 {
-    v_store(memory->position, query->into[0].position);
-    for (int i = 0; i < 3; i++) v_store_floats(memory->basis[i], query->into[0].basis[i]);
-    memory->state = depth >= 0 ? PAIR_TOUCHING : has_touched(memory) ? PAIR_APART : PAIR_NEVER_TOUCHED;
-    memory->depth = (float)(depth + caution_of(memory, query));
-}
-
-static inline bool is_still_apart(const PairMemory *memory, const Motion *motion)
-{
-    return memory->depth + motion->turn < motion->rise;
+    store_pose(&memory->pose, &query->into[0]);
+    v_store(memory->normal, normal);
+    memory->depth = depth;
+    memory->state = depth >= 0 ? PAIR_TOUCHING : PAIR_APART;
+    memory->certificate.leeway = 0;
 }

@@ -35,7 +35,7 @@ ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *rou
     tally(query->counters, stage, 1);
 }
 
-ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, bool warm, Contacts *contacts)
+ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, int limit, Contacts *contacts)
 {
     const Query *query = &pair->query;
     Hull copies[2];
@@ -47,30 +47,30 @@ ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind
     find_round_axis(query, own, &round, kind, &axis);
     if (axis.depth >= 0) {
         RoundContacts found;
-        build_round_manifold(query, own, &round, &axis, spare_gap_for(collider, pair, warm, axis.depth), &found);
+        build_round_manifold(query, own, &round, &axis, &found);
         store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
     }
-    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts);
+    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, limit, contacts);
 }
 
-NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts)
+NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
 {
-    (void)limit;
-    return search_round(collider, pair, SHAPE_CAPSULE, warm, contacts);
+    (void)motion;
+    return search_round(collider, pair, SHAPE_CAPSULE, limit, contacts);
 }
 
-NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts)
+NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
 {
-    (void)limit;
-    return search_round(collider, pair, SHAPE_CYLINDER, warm, contacts);
+    (void)motion;
+    return search_round(collider, pair, SHAPE_CYLINDER, limit, contacts);
 }
 
 ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, NULL, demand, contacts);
 }
 
 ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, NULL, demand, contacts);
 }

@@ -28,10 +28,8 @@ static inline bool has_contact_near(const Contacts *contacts, NativeVec3 positio
 ALWAYS_INLINE Status add_gap_contacts(const Pair *pair, int own, const HoverPatch *patch, NativeVec3 direction,
                                       Contacts *contacts)
 {
-    double axis[4];
     NativeVec3 normal;
-    v_store(axis, direction);
-    if (!normal_into_world(pair->shape[0], axis, pair->sign, &normal)) return STATUS_BAD_POSE;
+    if (!normal_into_world(pair->shape[0], direction, pair->sign, &normal)) return STATUS_BAD_POSE;
     Placement world = world_placement(pair->shape[own], &pair->query.hull[own]->center);
     double way = (pair->sign > 0) == own ? 0 : -1;
     double spacing = max(spacing_of(&pair->query), pair->query.tolerance);
@@ -62,10 +60,10 @@ static Status measure_hulls(const Pair *pair, Range range, Contacts *contacts)
     Manifold *manifold = &pair->memory->manifold;
     Axis axis;
     HoverPatch patch;
-    find_axis(query, NULL, &axis);
-    if (axis.depth >= 0) build_manifold(query, &axis, 0, range.limit, manifold);
+    find_axis(query, &axis);
+    if (axis.depth >= 0) build_manifold(query, &axis, range.limit, manifold);
     if (axis.depth >= 0) {
-        if (end_search(pair, axis.normal[0], axis.depth, contacts) != STATUS_OK) return STATUS_BAD_POSE;
+        if (place_manifold(pair, manifold, axis.normal[0], axis.depth, contacts) != STATUS_OK) return STATUS_BAD_POSE;
         open_hover_patch(v_load_floats((const float *)manifold->points), axis.depth, range, &patch);
     } else {
         find_closest(query, range.max_gap, &axis);
@@ -86,10 +84,11 @@ static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Conta
     HoverPatch patch;
     find_round_axis(query, own, &round, kind, &axis);
     bool may_overlap = axis.depth >= 0;
-    if (may_overlap) build_round_manifold(query, own, &round, &axis, 0, &found); /* which may yet find a gap */
+    if (may_overlap) build_round_manifold(query, own, &round, &axis, &found); /* which may yet find a gap */
     if (may_overlap && axis.depth >= 0) {
-        store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
-        if (end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts) != STATUS_OK)
+        Manifold *manifold = &pair->memory->manifold;
+        store_round_contacts(query, own, &axis, &found, manifold);
+        if (place_manifold(pair, manifold, out_of_a(query, own, axis.normal), axis.depth, contacts) != STATUS_OK)
             return STATUS_BAD_POSE;
         open_hover_patch(found.positions[0], axis.depth, range, &patch);
     } else {
@@ -107,7 +106,7 @@ ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], PairRe
     ShapeKind kind = shapes[1].kind;
     record->key = (PairKey){.geoms = {shapes[0].id, shapes[1].id}};
     record->epoch = 0;
-    record->memory.state = PAIR_APART; /* a pair that has touched always gets its hulls */
+    record->memory.state = PAIR_TOUCHING; /* a pair that touches always gets its hulls */
     record->memory.a_is_second = false;
     Status status = kind == SHAPE_CONVEX ? find_hulls(collider, shapes, SHAPE_CONVEX, record, pair)
                                          : find_hulls(collider, shapes, kind, record, pair);
@@ -129,7 +128,7 @@ static Status measure_solids(Collider *collider, const Shape shapes[2], Range ra
     if (!islessequal(squared, reach * reach)) return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;
 
     Hull copies[2];
-    status = begin_search(collider, &pair, copies);
+    status = complete_poses(&pair.query) ? begin_search(collider, &pair, copies) : STATUS_BAD_POSE;
     if (status != STATUS_OK) return status;
     range.limit = range.limit < MAX_CONTACTS ? range.limit : MAX_CONTACTS;
     return is_round(kind) ? measure_round(&pair, kind, range, contacts) : measure_hulls(&pair, range, contacts);

@@ -5,8 +5,10 @@
  *   1. The geoms are out of each other's range, or have no hulls yet and are clearly apart.
  *   2. The bounding spheres are apart.
  *   3. The last separating axis still separates.
- *   4. The pair has barely moved, so the last answer is recycled.
- *   5. The search runs, from the last features if the pose is near theirs. */
+ *   4. The pair has not moved at all, or so little that its one contact can be recycled.
+ *   5. The search runs. That of two hulls has more ways to use what is remembered: see hulls.inl.
+ *
+ * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
 #include "equip.inl"
 #include "recycle.inl"
@@ -22,66 +24,52 @@ typedef struct {
     double sign; /* 1 if the normal out of A points into the caller's first shape, and else -1 */
 } Pair;
 
-ALWAYS_INLINE Status place_manifold(const Pair *pair, const Drift *drift, Contacts *contacts)
+/* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
+ALWAYS_INLINE Status place_manifold(const Pair *pair, const Manifold *manifold, NativeVec3 normal, double depth,
+                                    Contacts *contacts)
 {
-    NativeVec3 normal;
-    bool is_rigid = normal_into_world(pair->shape[0], pair->memory->normal, pair->sign, &normal);
+    bool is_rigid = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
     Placement world = world_placement(pair->shape[1], &pair->query.hull[1]->center);
-    place_points(&pair->memory->manifold, &world, normal, drift, contacts);
+    place_points(manifold, &world, normal, contacts);
+    contacts->points[0].depth = depth;
     return is_rigid ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* ---- a real answer ---- */
 
-/* Finds the axis and the manifold, between begin_search and end_search. It may start from the last features if it is
- * `warm`. */
-typedef Status Search(Collider *collider, Pair *pair, bool warm, int limit, Contacts *contacts);
+/* Finds the axis and the manifold, between begin_search and end_search. No point of B has moved farther than `motion`
+ * since the pair's last search. It is infinite if that is of no use. */
+typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts);
+
+/* Gives the contacts without a search, or fails. */
+typedef bool Recycler(const Pair *pair, double motion, Contacts *contacts);
 
 static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
 {
     Query *query = &pair->query;
     if (!equip_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
     complete_query(query, &collider->counters, collider->scratch);
-    return is_rotation(query->into[0].basis, query->into[1].basis) ? STATUS_OK : STATUS_BAD_POSE;
+    return STATUS_OK;
 }
 
-/* How far out of contact a point may be and still be kept for recycling. That ends before the motion reaches the depth,
- * so points beyond that cannot come in. A pair that moves fast needs none at all. */
-static inline double spare_gap_for(const Collider *collider, const Pair *pair, bool warm, double depth)
+/* Unless the depth is negative, the memory has its manifold. */
+ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, int limit, Contacts *contacts)
 {
-    const Settings *settings = &collider->settings;
-    bool may_recycle = settings->cache == CACHE_RECYCLE && (warm || !has_touched(pair->memory));
-    return may_recycle ? min(settings->recycle_distance * pair->query.hull[1]->size, depth + pair->query.tolerance) : 0;
-}
-
-/* The normal is in A's frame. Unless the depth is negative, the memory has its manifold. */
-ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Contacts *contacts)
-{
-    remember_pose(pair->memory, &pair->query, depth);
-    v_store(pair->memory->normal, normal);
-    if (depth < 0) return STATUS_OK;
-    Status status = place_manifold(pair, NULL, contacts);
-    contacts->points[0].depth = max(depth, 0);
-    return status;
+    PairMemory *memory = pair->memory;
+    remember_axis(memory, &pair->query, normal, depth);
+    memory->limit = (uint8_t)limit;
+    return depth < 0 ? STATUS_OK : place_manifold(pair, &memory->manifold, normal, depth, contacts);
 }
 
 /* ---- an answer from memory ---- */
 
-/* Fails if no point is in contact, or if more are than we return. */
-ALWAYS_INLINE bool recycle(const Settings *settings, const Pair *pair, const Motion *motion, Contacts *contacts)
+/* For a pair that sleeps. */
+NEVER_INLINE bool repeat_answer(const Collider *collider, const Pair *pair, int limit, Contacts *contacts)
 {
     const PairMemory *memory = pair->memory;
-    const Hull *const *hulls = pair->query.hull;
-    double still_overlapping = memory->depth + pair_tolerance(hulls[0], hulls[1]);
-    if (!isless(motion->total, min(settings->recycle_distance * hulls[1]->size, still_overlapping))) return false;
-    NativeVec3 rows[3];
-    v_transpose(motion->change, rows);
-    Drift drift = {v_combine_parts(rows, memory->normal[0], memory->normal[1], memory->normal[2]), motion->rise};
-    Status status = place_manifold(pair, &drift, contacts);
-    if (contacts->count > 1) put_deepest_first(contacts);
-    if (status == STATUS_OK && contacts->count > 0 && contacts->count <= MAX_CONTACTS) return true;
-    contacts->count = 0;
-    return false;
+    return collider->settings.cache == CACHE_RECYCLE && memory->limit == limit &&
+           is_same_pose(&memory->pose, &pair->query.into[0]) &&
+           place_manifold(pair, &memory->manifold, v_load(memory->normal), memory->depth, contacts) == STATUS_OK;
 }
 
 ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
@@ -93,35 +81,38 @@ ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, Nat
 /* Measures the gap along the remembered axis anew. */
 ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
 {
-    const Placement *b_in_a = &pair->query.into[0];
+    const Query *query = &pair->query;
     NativeVec3 normal = v_load(pair->memory->normal);
-    double depth = extent_of(pair, partner, 0, normal) +
-                   extent_of(pair, partner, 1, v_neg(unturned(b_in_a->basis, normal))) -
-                   v_dot(normal, b_in_a->position);
-    if (depth + caution_of(pair->memory, &pair->query) >= 0) return false;
-    remember_pose(pair->memory, &pair->query, depth);
+    double depth = extent_of(pair, partner, 0, normal) + extent_of(pair, partner, 1, opposing(query, 0, normal)) -
+                   v_dot(normal, query->into[0].position);
+    if (!is_clear_gap(query, depth)) return false;
+    remember_axis(pair->memory, query, normal, depth);
     return true;
 }
 
-ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, int limit,
-                                  Contacts *contacts)
+/* The recycler may be null. */
+ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
+                                  int limit, Contacts *contacts)
 {
-    PairMemory *memory = pair->memory;
-    const Query *query = &pair->query;
-    bool is_near = false;
-    if (memory->state >= PAIR_NEVER_TOUCHED && !has_jumped(memory, &query->into[0], query->hull[1])) {
-        Motion motion = motion_since(memory, &query->into[0], query->hull[1]);
-        is_near = isless(motion.total, WARM_DISTANCE * query->hull[1]->size);
-        if (memory->state != PAIR_TOUCHING) {
-            if (is_near && is_still_apart(memory, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
-        } else if (collider->settings.cache == CACHE_RECYCLE && recycle(&collider->settings, pair, &motion, contacts)) {
+    const PairMemory *memory = pair->memory;
+    Query *query = &pair->query;
+    if (!complete_poses(query)) return STATUS_BAD_POSE;
+    Motion motion;
+    double moved = INFINITY;
+    if (memory->state >= PAIR_APART && measure_motion(memory, query, &motion)) {
+        moved = v_length(motion.shift) + motion.turn;
+        if (memory->state == PAIR_APART) {
+            if (is_still_apart(memory, query, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
+        } else if ((recycle && recycle(pair, moved, contacts)) ||
+                   (moved == 0 && repeat_answer(collider, pair, limit, contacts))) {
             return count_answer(collider, COUNT_RECYCLED);
         }
     }
     if (partner == SHAPE_BOX) box_set_features(&collider->box);
-    if (is_near && memory->state != PAIR_TOUCHING && axis_still_separates(pair, partner))
+    if (moved > WARM_DISTANCE * query->hull[1]->size) moved = INFINITY;
+    else if (memory->state == PAIR_APART && axis_still_separates(pair, partner))
         return count_answer(collider, COUNT_AXIS_HITS);
-    return search(collider, pair, is_near && has_touched(memory), limit, contacts);
+    return search(collider, pair, moved, limit, contacts);
 }
 
 /* ---- finding the hulls ---- */
@@ -143,7 +134,7 @@ NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2]
     if (all_found) return STATUS_OK;
 
     int a = memory->state != PAIR_NEW && memory->a_is_second;
-    int steps = has_touched(memory) ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], memory);
+    int steps = memory->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], memory);
     memory->a_is_second = a;
     for (int i = 0; i < 2; i++) {
         if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
@@ -181,8 +172,7 @@ ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeK
     return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
-/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. What decides
- * that must be the call alone, since each record takes room from others. */
+/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. */
 NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
@@ -193,6 +183,14 @@ NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
     if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
     return ods_table_insert(&collider->pairs, shapes[0].id, shapes[1].id);
+}
+
+/* For two shapes of one size: whether the second is taken for the larger. It goes by their places, so that a pair keeps
+ * its memory and mirrors its answer if the geoms come in the other order. */
+static inline bool second_takes_tie(const Shape shapes[2])
+{
+    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
+    return isless(v_dot(between, v_of((Vec3){0.36, 0.48, 0.8})), 0);
 }
 
 /* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
@@ -224,12 +222,15 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
     Status status = partner == SHAPE_CONVEX ? STATUS_OK : view_partner(collider, &shapes[1], partner, pair, &hulls[1]);
     if (status != STATUS_OK) return status;
 
-    /* Between equals the record decides, so that it serves either order of arguments. The order is read from the memory
-     * even when it is known anyway, since the processor can then start on the poses without waiting for the hulls. */
+    /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
+     * hulls. */
     pair->memory = &record->memory;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
-    if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_NEVER_TOUCHED))
-        wipe_memory(record, key, hulls[1 - swapped]->size > hulls[swapped]->size);
+    bool a_is_second =
+        swapped ^ (hulls[0]->size == hulls[1]->size ? second_takes_tie(shapes) : hulls[1]->size > hulls[0]->size);
+    if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_APART &&
+                pair->memory->a_is_second == a_is_second))
+        wipe_memory(record, key, a_is_second);
     int larger = pair->memory->a_is_second ^ swapped;
     for (int i = 0; i < 2; i++) {
         pair->shape[i] = &shapes[i ^ larger];
@@ -242,6 +243,17 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
         for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[i];
     }
     return STATUS_OK;
+}
+
+/* Makes B the larger of two equals. */
+ALWAYS_INLINE void exchange_hulls(PairRecord *record, Pair *pair)
+{
+    const Shape *shape = pair->shape[0];
+    pair->shape[0] = pair->shape[1];
+    pair->shape[1] = shape;
+    for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[1 - i];
+    for (int i = 0; i < 2; i++) pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
+    wipe_memory(record, record->key.shapes, !record->memory.a_is_second);
 }
 
 /* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
@@ -259,6 +271,10 @@ ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], PairRecor
     note_use(&record->hulls[0]->usage, finder->now);
     for (int i = 0; i < 2; i++) pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
     pair->memory = &record->memory;
+    if (pair->query.hull[0]->size == pair->query.hull[1]->size && second_takes_tie(shapes) != larger) {
+        larger = 1 - larger;
+        exchange_hulls(record, pair);
+    }
     pair->sign = 2 * larger - 1;
     return true;
 }
@@ -279,7 +295,7 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
 }
 
 ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,
-                                    Demand demand, Contacts *contacts)
+                                    Recycler *recycle, Demand demand, Contacts *contacts)
 {
     if (demand.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
     for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
@@ -300,7 +316,6 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
     double radii = pair.query.hull[0]->radius + pair.query.hull[1]->radius;
     if (islessequal(squared, radii * radii))
-        return collide_pair(collider, &pair, partner, search, demand.limit, contacts);
-    pair.memory->state = PAIR_NEW; /* a pair that jumps back must not get a recycled answer */
+        return collide_pair(collider, &pair, partner, search, recycle, demand.limit, contacts);
     return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
 }

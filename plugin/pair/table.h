@@ -1,37 +1,58 @@
 /* One thread's memory of geom pairs.
  *
- * Geom addresses find a pair but never decide whether it is kept, or runs would not repeat. Records lie
- * in order of creation, and a full table drops those that have been idle longest. */
+ * It only saves time: no answer depends on it. Records lie in order of creation, and a full table drops those that
+ * have been idle longest. */
 #ifndef ODESAT_PAIR_TABLE_H
 #define ODESAT_PAIR_TABLE_H
 
 #include "../base/counters.h"
 #include "../contact/manifold.h"
 #include "../query/features.h"
+#include "../shape/hull.h"
 
-/* Until a pair first touches, what it remembers depends on whether its hulls happened to be prepared. So that memory
- * only ever shows a gap beyond the band, and never steers a search. From then on, the pair always uses hulls. */
+/* A relative pose with all of its bits: the position, and then the basis. Each vector's fourth element is the start of
+ * the next. */
+typedef struct {
+    double numbers[4 * 3 + 1];
+} ExactPose;
+
 typedef enum {
     PAIR_NEW,
-    PAIR_HAS_AXIS,      /* only the normal is set */
-    PAIR_NEVER_TOUCHED, /* the depth is the true one plus the band */
+    PAIR_HAS_AXIS, /* that separated the geoms' own points; only the normal is set */
     PAIR_APART,
     PAIR_TOUCHING
 } PairState;
 
-/* The last real answer. B's pose and the normal are in A's frame, each vector with room for a fourth element. */
+/* The features of a facet, as their hulls have them. A query that reads these need not read the hulls. */
+typedef union {
+    struct {
+        Vec3 vertex;
+        Face face;
+    };
+    struct {
+        Vec3 ends[2][2];
+        double inverse_lengths[2];
+    };
+} FacetCopy;
+
+/* The last search. B's pose and the normal are in A's frame. */
 typedef struct {
-    float depth;
     uint8_t state;
     bool a_is_second; /* of the record's geoms */
-    double position[4];
-    double normal[4];
-    float basis[3][4];
+    uint8_t limit;    /* that the manifold was made for; 0 if it is not kept */
+    uint8_t back_off; /* calls until the features are tried again */
     Features features;
-    Manifold manifold; /* last, since the end of it is seldom used and may not be prefetched */
+    Certificate certificate; /* its leeway is 0 if there is none */
+    ExactPose pose;
+    union {
+        struct {
+            double depth;
+            double normal[4];
+            Manifold manifold;
+        };
+        FacetCopy facet; /* in their place, if the certificate has a lone depth */
+    };
 } PairMemory;
-
-static inline bool has_touched(const PairMemory *memory) { return memory->state >= PAIR_APART; }
 
 enum { MAX_SUCCESSOR = (1 << 29) - 1 };
 

@@ -91,7 +91,7 @@ static Status add_terrain_patch(Collider *collider, const PatchRequest *request,
 {
     double reach = reach_against(&request->shapes[0], request->seeker, v_load(lead->normal)) - max(lead->depth, 0);
     double sink = min(request->max_gap + min(lead->depth, 0), 0.5 * reach);
-    double slight = RECYCLED_SLACK * request->seeker->radius;
+    double slight = SLIGHT_SINK * request->seeker->radius;
     int count = contacts->count;
     if (sink <= 0) return STATUS_OK;
     Status status = add_sunken_points(collider, request, lead, sink, contacts);

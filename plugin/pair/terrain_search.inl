@@ -4,7 +4,6 @@
 #include "../contact/normals.inl"
 #include "../query/triangle_cull.inl"
 #include "collider.h"
-#include "terrain_record.h"
 
 typedef struct {
     Placement into_hull; /* as place_triangle takes it */
@@ -17,10 +16,7 @@ typedef struct {
 } TerrainQuery;
 
 typedef struct {
-    uint64_t close; /* as in a TerrainMemory. On the way in, the triangles to look at. */
-    double gap;     /* no more than the distance to any of those */
-    double reach;   /* beyond the hull, to which it needed the triangles */
-    double behind;  /* how far the hull's mean can move before a triangle in it comes to face it */
+    double reach; /* beyond the hull, to which it needed the triangles */
     int count;
     TerrainPoint contacts[MAX_TERRAIN_CONTACTS];
 } TerrainAnswer;
@@ -42,50 +38,14 @@ static inline bool faces_hull(const Site *site, const PlacedTriangle *triangle)
     return height_over_triangle(triangle, site->mean) > 0;
 }
 
-static int list_slots(int count, uint64_t close, int32_t *slots)
+/* Takes the triangles that may be within reach of the hull. `gaps` has a distance that each is not nearer than. */
+static void fill_site(const TerrainQuery *query, const float *gaps, double reach, Site *site)
 {
-    int listed = 0;
-    for (int i = 0; i < count; i++) {
-        slots[listed] = i;
-        listed += i >= MAX_REMEMBERED_TRIANGLES || (close >> i & 1);
-    }
-    return listed;
-}
-
-/* The triangles that are looked at, each with a distance that it is not nearer than. */
-typedef struct {
-    int32_t *slots;
-    float *gaps;
-    int count;
-} Survey;
-
-/* Notes in the answer which triangles are within the leeway. */
-static Survey survey_triangles(const TerrainQuery *query, double leeway, double weld, TerrainAnswer *answer)
-{
-    Survey survey = {arena_take(query->arena, query->near.count, sizeof(int32_t)),
-                     arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof(float)), 0};
-    if (query->arena->failed) return survey;
-    survey.count = list_slots(query->near.count, answer->close, survey.slots);
-    measure_gaps(query->hull, &query->into_hull, query->near.at, survey.slots, survey.count, survey.gaps);
-    uint64_t close = 0;
-    double least = leeway;
-    for (int i = 0; i < survey.count; i++) {
-        least = min(survey.gaps[i], least);
-        close |= (uint64_t)(survey.gaps[i] <= leeway + weld) << (unsigned)survey.slots[i] % MAX_REMEMBERED_TRIANGLES;
-    }
-    answer->close = close;
-    answer->gap = least;
-    return survey;
-}
-
-/* Takes the triangles that may be within reach of the hull. Those that face away are taken too, as neighbours. */
-static void fill_site(const TerrainQuery *query, const Survey *survey, double reach, Site *site)
-{
-    int32_t *slots = arena_take(query->arena, survey->count, sizeof *slots);
+    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
     int kept = 0;
-    for (int i = 0; slots && i < survey->count; i++) {
-        slots[kept] = survey->slots[i];
-        kept += survey->gaps[i] <= reach;
+    for (int i = 0; slots && i < query->near.count; i++) {
+        slots[kept] = i;
+        kept += gaps[i] <= reach;
     }
     site->triangles = take_aligned(query->arena, kept, sizeof *site->triangles);
     site->count = 0;
@@ -97,7 +57,7 @@ static void fill_site(const TerrainQuery *query, const Survey *survey, double re
 }
 
 /* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
-static double try_to_escape(const TerrainQuery *query, const Survey *survey, double leeway, const Site *site,
+static double try_to_escape(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
                             Pushes *pushes)
 {
     const Push *stuck = deepest_push(pushes);
@@ -105,7 +65,7 @@ static double try_to_escape(const TerrainQuery *query, const Survey *survey, dou
     double reach = stuck->axis.depth / MAX_STRETCH;
     if (reach > leeway) return reach;
     Site wider = *site;
-    fill_site(query, survey, reach + site->weld, &wider);
+    fill_site(query, gaps, reach + site->weld, &wider);
     add_escape(&wider, stuck, pushes);
     return reach;
 }
@@ -122,7 +82,7 @@ static bool open_pushes(const Site *site, Pushes *pushes)
 }
 
 /* The direct pushes come first, since they may spare the others. Returns how many triangles it tested. */
-static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes, double *behind)
+static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
     Meeting *meeting = pushes->waiting;
     AxisSearch search;
@@ -133,7 +93,6 @@ static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *p
         const PlacedTriangle *triangle = meeting->triangle = &site->triangles[i];
         bool faces = faces_hull(site, triangle);
         tested += faces || query->is_buried;
-        if (!faces) *behind = min(-height_over_triangle(triangle, site->mean), *behind);
         if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
         if (!faces || !crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) continue;
         meeting->axis = (TerrainAxis){triangle->normal, meeting->overlap.depth, AXIS_OF_FACE, -1, -1};
@@ -176,7 +135,7 @@ static void sift_points(const TerrainQuery *query, const Site *site, Pushes *pus
     }
 }
 
-/* Triangles within the leeway are noted as close. If the arena fails, the answer is not to be used. */
+/* The triangles are known out to the leeway around the hull. If the arena fails, the answer is not to be used. */
 NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Counters *counters, TerrainAnswer *answer)
 {
     Site site = empty_site(query);
@@ -184,13 +143,14 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     int tested = 0;
     answer->count = 0;
     answer->reach = 0;
-    answer->behind = leeway;
-    Survey survey = survey_triangles(query, leeway, site.weld, answer);
-    fill_site(query, &survey, query->is_buried ? INFINITY : site.weld, &site);
+    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
+    if (!gaps) return;
+    measure_gaps(query->hull, &query->into_hull, query->near, gaps);
+    fill_site(query, gaps, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
-        tested = collect_pushes(query, &site, &pushes, &answer->behind);
+        tested = collect_pushes(query, &site, &pushes);
         if (pushes.count > 0) {
-            answer->reach = try_to_escape(query, &survey, leeway, &site, &pushes);
+            answer->reach = try_to_escape(query, gaps, leeway, &site, &pushes);
             sift_points(query, &site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }

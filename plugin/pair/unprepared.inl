@@ -160,10 +160,8 @@ NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2],
     tally(&collider->counters, COUNT_WITHOUT_HULLS, 1);
     if (result.gap > touching) return STATUS_OK;
 
-    double axis[4];
     NativeVec3 normal;
-    v_store(axis, result.normal);
-    if (!normal_into_world(&shapes[0], axis, -1, &normal)) return STATUS_BAD_POSE;
+    if (!normal_into_world(&shapes[0], result.normal, -1, &normal)) return STATUS_BAD_POSE;
     Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
     add_contact(contacts, v_add(v_combine(world.basis, nearest_on_a(&result.simplex, result.nearest)), world.position),
                 normal, 0);

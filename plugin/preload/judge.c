@@ -24,7 +24,7 @@ static Tolerances tolerances_for(const Shape shapes[2], bool single)
     PairSize size = ods_size_of_pair(shapes);
     double band = BAND_OF_SMALLER * size.smaller + BAND_OF_LARGER * size.larger +
                   (single ? 4 * FLOAT_ROUNDING : DOUBLE_ROUNDING) * size.distance;
-    return (Tolerances){size.smaller, band, band + RECYCLED_SLACK * size.smaller};
+    return (Tolerances){size.smaller, band, band + SLACK * size.smaller};
 }
 
 /* From how far off each answer is. */

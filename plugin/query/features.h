@@ -10,7 +10,18 @@ typedef enum { VERTEX, EDGE, FACE } FeatureKind;
 typedef struct {
     int32_t index[2];
     uint8_t kind[2];
+    bool is_level; /* A's face has taken a tie: see ties.inl. Only a finished search sets this. */
 } Features;
+
+/* What certificate.inl has proven about a search's features: a cold search ends on them too. */
+typedef struct {
+    float leeway;     /* for as long as B has moved less than this */
+    float min_inset;  /* and the witness of two edges lies this far inside their facet */
+    float lone_depth; /* while the overlap is less than this, the witness is the only contact */
+    /* For a level face: this point of B must lie under it, and no other deeper than that by more than the spread. */
+    float max_spread;
+    float anchor[4];
+} Certificate;
 
 ALWAYS_INLINE void set_features(Features *features, int own, FeatureKind kind, int index, int other_index)
 {

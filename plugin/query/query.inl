@@ -49,6 +49,12 @@ static inline double pair_tolerance(const Hull *a, const Hull *b)
     return SEARCH_SHARE * band_between(a->size, b->size);
 }
 
+/* No search ends on an axis that is deeper than the best by more than this. */
+static inline double search_error_of(const Query *query)
+{
+    return HULL_FUZZ * (query->hull[0]->radius + query->hull[1]->radius);
+}
+
 static inline void invert_placement(const Placement *placement, Placement *inverse)
 {
     v_transpose(placement->basis, inverse->basis);
@@ -62,10 +68,9 @@ static inline NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
     return v_combine(rows, v);
 }
 
-/* Completes a query whose hulls and into[0] are set. */
+/* Completes a query whose hulls and placements are set. */
 static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
-    invert_placement(&query->into[0], &query->into[1]);
     query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
     query->counters = counters;
     query->scratch = scratch;

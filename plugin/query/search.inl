@@ -1,13 +1,15 @@
 /* The axis of least overlap, or any axis that separates the hulls.
  *
- *   1. Start from the features of the last call, or from a guess.
+ *   1. Start from a guess.
  *   2. Climb to a locally best axis. Stop if it separates, or if it is proven to be the best.
  *   3. Search the faces that the inscribed spheres and the witness cannot cull.
  *   4. The same for the edges: in pairs, or by the overlay walk if many are left.
  *   5. Settle the winner in double precision.
  *
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
- * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl. */
+ * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl.
+ *
+ * This is the cold search. It knows nothing of earlier calls, and it defines the answer: see certificate.inl. */
 #pragma once
 #include "cuboids.inl"
 #include "leap.inl"
@@ -32,38 +34,11 @@ ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
     return index_of_max(argmax_result(&argmax));
 }
 
-/* Whether an edge's arc crosses the great circle of directions that are square to the other hull's edge. */
-ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
+/* A true facet: a face, and the other hull's vertex that is deepest under it. */
+ALWAYS_INLINE void set_face_facet(const Query *query, int own, int face, Features *features)
 {
-    const Hull *hull = query->hull[own];
-    const Hull *other = query->hull[1 - own];
-    const Edge *edge = &hull->edges[edges->index[own]];
-    const Edge *crossing = &other->edges[edges->index[1 - own]];
-    NativeVec3 way = v_combine(query->into[own].basis, v_sub(vertex_of(other, crossing->half[1].vertex),
-                                                             vertex_of(other, crossing->half[0].vertex)));
-    return v_dot(way, normal_of(&hull->faces[edge->half[0].face])) *
-               v_dot(way, normal_of(&hull->faces[edge->half[1].face])) <
-           0;
-}
-
-/* A true facet: what the last features have become, or else a guess. */
-ALWAYS_INLINE void first_facet(const Query *query, const InnerBalls *balls, const Features *last, Features *features)
-{
-    int own = last && last->kind[1] == FACE;
-    int face;
-    if (!last) {
-        face = guess_face(query, balls);
-    } else if (last->kind[0] != EDGE) {
-        face = last->index[own];
-    } else if (straddles(query, last, 0) && straddles(query, last, 1)) {
-        *features = *last;
-        return;
-    } else {
-        face = query->hull[0]->edges[last->index[0]].half[0].face;
-    }
-    const Hull *other = query->hull[1 - own];
     NativeVec3 inward = opposing_face(query, own, &query->hull[own]->faces[face]);
-    set_features(features, own, FACE, face, quick_support(other, inward));
+    set_features(features, own, FACE, face, quick_support(query->hull[1 - own], inward));
 }
 
 /* A winning axis lies on one of these arcs, where the hull extends farther than its inscribed sphere. */
@@ -102,7 +77,8 @@ static inline void settle(const Query *query, Axis *best)
     name_vertex(query, best);
     NativeVec3 normal = best->normal[0];
     double depth = best->depth;
-    if (!climb(query, MAX_LEVEL_STEPS, best) || best->depth > depth + 0.25 * query->tolerance)
+    if (!climb(query, MAX_LEVEL_STEPS, best) ||
+        best->depth > depth + (best->inset > 0 ? search_error_of(query) : 0.25 * query->tolerance))
         measure_axis(query, normal, best);
 }
 
@@ -164,26 +140,24 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
     name_vertex(query, best);
 }
 
-/* Fails if the facet has another normal than the axis: a hull is a box only to within rounding, which can turn the
- * direction between two nearly parallel edges. */
-ALWAYS_INLINE bool add_witness(const Query *query, Axis *axis)
+/* A hull is a box only to within rounding, which can turn a narrow face, or the direction between two nearly parallel
+ * edges. Such a facet must be a true one, and about as shallow. */
+NEVER_INLINE bool is_true_facet(const Query *query, Axis *facet, double depth)
 {
-    Axis facet;
-    Exit exit;
-    double along[2];
-    facet.features = axis->features;
-    if (facet.features.kind[0] != EDGE) {
-        visit_face(query, &facet, &exit);
-        set_face_witness(query, &facet);
-    } else if (visit_edges(query, &facet, &exit, along)) {
-        set_edge_witnesses(query, along, &facet);
-    } else {
-        return false;
+    return climb(query, 0, facet) && facet->depth <= depth + search_error_of(query);
+}
+
+/* Measures the winner of the 15 axes on the hulls' own features, which gives it a witness. */
+ALWAYS_INLINE void settle_cuboids(const Query *query, Axis *best)
+{
+    NativeVec3 normal = best->normal[0];
+    double depth = best->depth;
+    if (measure_facet(query, best)) {
+        NativeVec3 error = v_sub(best->normal[0], normal);
+        if (LIKELY(v_dot(error, error) < HULL_FUZZ * HULL_FUZZ) || is_true_facet(query, best, depth)) return;
     }
-    NativeVec3 error = v_sub(facet.normal[0], axis->normal[0]);
-    for (int own = 0; own < 2; own++) axis->witness[own] = facet.witness[own];
-    axis->inset = facet.inset;
-    return v_dot(error, error) < HULL_FUZZ * HULL_FUZZ;
+    improve(query, best, 0, normal, depth);
+    leave_without_witness(query, best);
 }
 
 ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
@@ -192,7 +166,8 @@ ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
     tally(query->counters, COUNT_FACES_TESTED, 6);
     tally(query->counters, COUNT_EDGE_PAIRS_TESTED, 9);
     best_axis_of_cuboids(query, best);
-    if (best->depth < 0 || is_small_and_deep(query) || !add_witness(query, best)) leave_without_witness(query, best);
+    if (best->depth < -query->tolerance || is_small_and_deep(query)) leave_without_witness(query, best);
+    else settle_cuboids(query, best);
 }
 
 ALWAYS_INLINE bool climb_or_leap(const Query *query, Axis *axis)
@@ -204,25 +179,30 @@ ALWAYS_INLINE bool climb_or_leap(const Query *query, Axis *axis)
     return may_leap && is_true && axis->inset < 0 && axis->depth >= 0 ? leap_and_climb(query, steps, axis) : is_true;
 }
 
-/* `last` is null, or the features of a call in nearly the same pose. */
-ALWAYS_INLINE void find_axis(const Query *query, const Features *last, Axis *best)
+static inline bool are_cuboids(const Query *query)
+{
+    return query->hull[0]->cuboid && query->hull[1]->cuboid && !IS_SWITCHED_OFF(cuboids);
+}
+
+ALWAYS_INLINE void find_axis(const Query *query, Axis *best)
 {
     ASSERT(query->hull[0]->size >= query->hull[1]->size);
-    if (query->hull[0]->cuboid && query->hull[1]->cuboid && !IS_SWITCHED_OFF(cuboids)) {
+    best->features.is_level = false;
+    if (are_cuboids(query)) {
         search_cuboids(query, best);
         return;
     }
-    if (last && last->kind[0] == VERTEX && last->kind[1] == VERTEX) last = NULL;
     if (is_small_and_deep(query)) {
         direct_search(query, best);
         return;
     }
     const InnerBalls balls = nearest_balls(query);
-    first_facet(query, &balls, last, &best->features);
+    set_face_facet(query, 0, guess_face(query, &balls), &best->features);
     if (!climb_or_leap(query, best)) {
         measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query, &balls)]), best);
-    } else if (best->depth < 0 || (!IS_SWITCHED_OFF(climb) && is_proven(&balls, best))) {
-        tally(query->counters, last ? COUNT_FEATURE_HITS : COUNT_CLIMBS, 1);
+    } else if (best->depth < 0 ||
+               (!IS_SWITCHED_OFF(climb) && is_proven(&balls, best->normal[0], best->depth, best->inset))) {
+        tally(query->counters, COUNT_CLIMBS, 1);
         return;
     }
     culled_search(query, best);

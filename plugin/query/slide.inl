@@ -35,13 +35,6 @@ ALWAYS_INLINE bool advance_to_guess(Query *query, Slide *slide)
     return true;
 }
 
-ALWAYS_INLINE bool visit_facet(const Query *query, Axis *axis, Exit *exit, double along[2])
-{
-    if (axis->features.kind[0] == EDGE) return visit_edges(query, axis, exit, along);
-    visit_face(query, axis, exit);
-    return true;
-}
-
 /* The gap along one normal closes, and that along the other does not. Between the two lies one that is square to the
  * way. If it shows a gap, the whole line misses. */
 NEVER_INLINE bool line_misses(const Query *query, NativeVec3 way, NativeVec3 closing, NativeVec3 opening)
@@ -58,7 +51,7 @@ ALWAYS_INLINE SlideOutcome slide_to_touch(Query *query, Slide *slide, Axis *axis
 {
     if (!advance_to_guess(query, slide)) return SLIDE_MISSES;
     const InnerBalls balls = nearest_balls(query);
-    first_facet(query, &balls, NULL, &axis->features);
+    set_face_facet(query, 0, guess_face(query, &balls), &axis->features);
     NativeVec3 last_normal = slide->way[0];
     double along[2] = {0, 0};
     int most = query->hull[0]->vertex_count + query->hull[1]->vertex_count;

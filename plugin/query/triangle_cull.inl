@@ -18,12 +18,11 @@ ALWAYS_INLINE Lanes inverse_length_of(Lanes3 a)
 }
 
 /* Around the hull's centre, with the terrain's axes. The last lanes repeat the last triangle. */
-ALWAYS_INLINE void load_corners(const Triangle *triangles, const int32_t *slots, int count, NativeVec3 center,
-                                Lanes3 corners[3])
+ALWAYS_INLINE void load_corners(const Triangle *triangles, int count, NativeVec3 center, Lanes3 corners[3])
 {
     VecBlock blocks[3];
     for (int lane = 0; lane < LANES; lane++) {
-        const Triangle *triangle = &triangles[slots[clamped_index(lane, count)]];
+        const Triangle *triangle = &triangles[clamped_index(lane, count)];
         for (int k = 0; k < 3; k++) {
             NativeFloat3 corner = v_floats(v_sub(v_load_foreign(&triangle->corners[k].x), center));
             blocks[k].x[lane] = float_part(corner, 0);
@@ -83,15 +82,14 @@ ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const
     return lanes_sub(gap, lanes_mul(size, lanes_of(SIDE_PLANE_NOISE)));
 }
 
-/* Each gap is no more than the distance of the triangle in that slot. `gaps` has room for whole blocks. */
-NEVER_INLINE void measure_gaps(const Hull *hull, const Placement *into_hull, const Triangle *triangles,
-                               const int32_t *slots, int count, float *gaps)
+/* Each gap is no more than the distance of its triangle. `gaps` has room for whole blocks. */
+NEVER_INLINE void measure_gaps(const Hull *hull, const Placement *into_hull, Triangles near, float *gaps)
 {
     FloatBasis basis;
     float_basis(&basis, into_hull->basis);
-    for (int first = 0; first < count; first += LANES) {
+    for (int first = 0; first < near.count; first += LANES) {
         Lanes3 corners[3];
-        load_corners(triangles, slots + first, count - first, into_hull->position, corners);
+        load_corners(near.at + first, near.count - first, into_hull->position, corners);
         lanes_store(gaps + first, gaps_to(hull, &basis, corners));
     }
 }

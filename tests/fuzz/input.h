@@ -64,14 +64,6 @@ static inline Cloud take_cloud(Input *input)
     return cloud;
 }
 
-/* Rounding adds up over many turns, and the judge takes the transpose for the inverse. */
-static inline Pose squared_up(Pose pose)
-{
-    Vec3 x = unit(pose.rotation.row[0]);
-    Vec3 z = unit(cross(x, pose.rotation.row[1]));
-    return (Pose){{{x, cross(z, x), z}}, pose.position};
-}
-
 static inline void insist(const char *fault)
 {
     if (!fault) return;

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Slot slots[SLOTS];
     Partner partner;
-    Collider *collider, *twin; /* the twin is the slowest back end */
+    Collider *collider, *twin; /* the twin is the slowest back end, and remembers no pair */
 } World;
 
 static void keep_cloud(Slot *slot, Cloud cloud)
@@ -70,20 +70,17 @@ static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
 /* With no second slot, the first meets a plane. */
 static void collide(World *world, Slot *first, Slot *second, int limit)
 {
-    uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
     ods_store_purge(world->twin->finder.store); /* so that it has no hulls, or lean ones */
     Answer answer = ask(world->collider, first, second, limit);
     Answer twins = ask(world->twin, first, second, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
-    insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
+    insist(same_bits(&answer, &twins) ? NULL : "the back end or the caches changed the answer");
     if (!second) {
         insist(plane_fault(&first->body, (Vec3){0, 0, 1}, 0, &answer));
         return;
     }
     Pose between = pose_between(&first->body, &second->body);
-    double slack = counter_value(&world->collider->counters, COUNT_RECYCLED) > recycled ? MOVING_SLACK : COLD_SLACK;
-    insist(
-        pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), slack, &answer));
+    insist(pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), &answer));
 }
 
 /* A new round shape or ray, or the last one a little farther on. */
@@ -107,14 +104,12 @@ static void change_partner(Partner *partner, const Slot *slot, Input *input)
 
 static void collide_partner(World *world, const Slot *slot, int limit)
 {
-    uint64_t recycled = counter_value(&world->collider->counters, COUNT_RECYCLED);
     ods_store_purge(world->twin->finder.store);
     Answer answer = rig_collide_partner(world->collider, &slot->body, &world->partner, limit);
     Answer twins = rig_collide_partner(world->twin, &slot->body, &world->partner, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
-    insist(same_bits(&answer, &twins) ? NULL : "the back ends differ");
-    double slack = counter_value(&world->collider->counters, COUNT_RECYCLED) > recycled ? MOVING_SLACK : COLD_SLACK;
-    insist(partner_fault(&slot->body, &world->partner, slack, &answer));
+    insist(same_bits(&answer, &twins) ? NULL : "the back end or the caches changed the answer");
+    insist(partner_fault(&slot->body, &world->partner, &answer));
 }
 
 static void step(World *world, Input *input)
@@ -151,6 +146,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     world->collider = rig_open(settings);
     for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
+    settings.cache = CACHE_OFF;
     world->twin = rig_open(settings);
     if (mode / 3 % 4 == 3) {
         rig_switch_off(world->collider, (Techniques){.no_climb = true});

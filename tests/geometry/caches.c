@@ -1,86 +1,124 @@
-/* The feature cache and recycling. */
+/* The feature cache and recycling, which must change the time and never a bit. */
 #include "support/rig.h"
 #include "support/suite.h"
 
-static const char *const PAIRS[][2] = {{"cube", "cube"},      {"crooked", "cube"}, {"complex", "rock"},
-                                       {"coin", "cube"},      {"slab", "rock"},    {"distant", "distant"},
-                                       {"egg", "tetrahedron"}};
+static const char *const PAIRS[][2] = {{"cube", "cube"},       {"crooked", "cube"},      {"complex", "rock"},
+                                       {"coin", "cube"},       {"slab", "rock"},         {"distant", "distant"},
+                                       {"egg", "tetrahedron"}, {"cylinder", "cylinder"}, {"ball200", "cone"}};
 
-static void creep(Collider *tested, const Solid solids[2], Random *random, double pace, double slack)
+typedef struct {
+    Random random;
+    Solid solids[2];
+    Body bodies[2];
+    Collider *tested, *uncached;
+} Trial;
+
+static void start_trial(Trial *trial, int pair, int salt, CacheMode mode)
 {
-    double radius = min(solids[0].radius, solids[1].radius);
-    Body bodies[2] = {{&solids[0], random_pose(random, 3)}, {&solids[1], pose_at((Vec3){0, 0, 0})}};
+    Settings settings = ods_default_settings();
+    settings.cache = mode;
+    *trial = (Trial){.random = seeded(salt + pair), .tested = rig_open(settings), .uncached = rig_open_uncached()};
+    for (int i = 0; i < 2; i++) {
+        trial->solids[i] = solid_of(cloud_named(PAIRS[pair][i], &trial->random));
+        trial->bodies[i] = (Body){&trial->solids[i], random_pose(&trial->random, 3)};
+    }
+}
+
+static void end_trial(Trial *trial)
+{
+    rig_close(trial->tested);
+    rig_close(trial->uncached);
+    for (int i = 0; i < 2; i++) solid_free(&trial->solids[i]);
+}
+
+static double smaller_radius(const Trial *trial) { return min(trial->solids[0].radius, trial->solids[1].radius); }
+
+/* Asks in either order and with any limit. The answer must be that of a collider which remembers nothing. */
+static Answer ask_both(Trial *trial, int first)
+{
+    int limit = random_below(&trial->random, 4) ? 4 : 1 + random_below(&trial->random, 4);
+    const Body *bodies = trial->bodies;
+    Answer answer = rig_collide(trial->tested, &bodies[first], &bodies[1 - first], limit);
+    Answer cold = rig_collide(trial->uncached, &bodies[first], &bodies[1 - first], limit);
+    ck_assert_msg(same_bits(&answer, &cold), "%d contacts from memory differ from %d", answer.count, cold.count);
+    return answer;
+}
+
+static void creep(Trial *trial, double pace)
+{
+    Random *random = &trial->random;
+    Body *bodies = trial->bodies;
     Pose relative = pace < 1e-3 ? pose_at((Vec3){0, 0, 0}) : random_pose(random, 0);
     Vec3 direction = unit(add_scaled((Vec3){0, 0, 1}, random_direction(random), 0.3));
     Vec3 spin = random_direction(random);
     for (int frame = 0; frame < 50; frame++) {
         bodies[0].pose = compose(bodies[0].pose, pose_turned((Vec3){0.1, 0, 0}, spin, 0.05));
         relative = compose(relative, pose_turned((Vec3){0, 0, 0}, spin, pace));
-        Axes axes = axes_of(&solids[0], &solids[1], &relative.rotation);
-        relative.position = position_for_depth(&axes, direction, 4 * pace * radius * (0.5 + cos(0.2 * frame)));
+        Axes axes = axes_of(bodies[0].solid, bodies[1].solid, &relative.rotation);
+        double depth = 4 * pace * smaller_radius(trial) * (0.5 + cos(0.2 * frame));
+        relative.position = position_for_depth(&axes, direction, depth);
         bodies[1].pose = compose(bodies[0].pose, relative);
         int first = random_below(random, 2);
-        Answer answer = rig_collide(tested, &bodies[first], &bodies[1 - first], 1 + random_below(random, 4));
-        assert_no_fault(
-            pair_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), slack, &answer));
+        Answer answer = ask_both(trial, first);
+        assert_no_fault(pair_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), &answer));
         axes_free(&axes);
     }
 }
 
-START_TEST(cached_answers_stay_within_the_slack)
+START_TEST(a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one)
 {
-    Random random = seeded(700 + _i);
-    Solid solids[2];
-    for (int i = 0; i < 2; i++) solids[i] = solid_of(cloud_named(PAIRS[_i][i], &random));
     for (CacheMode mode = CACHE_RECYCLE; mode <= CACHE_FEATURES; mode++) {
-        Settings settings = ods_default_settings();
-        settings.cache = mode;
-        Collider *collider = rig_open(settings);
-        for (int i = 0; i < 4; i++)
-            creep(collider, solids, &random, 2e-4 * pow(3, i), mode == CACHE_RECYCLE ? MOVING_SLACK : COLD_SLACK);
-        /* Two boxes have only 15 axes, and need no last features. */
-        ck_assert_int_eq(counter_value(&collider->counters, COUNT_FEATURE_HITS) > 0, _i > 0);
-        ck_assert_uint_gt(counter_value(&collider->counters, COUNT_AXIS_HITS), 0);
-        ck_assert_int_eq(counter_value(&collider->counters, COUNT_RECYCLED) > 0, mode == CACHE_RECYCLE);
-        ck_assert_uint_eq(counter_value(&collider->counters, COUNT_PAIRS_CREATED), 1); /* for both orders */
-        rig_close(collider);
+        Trial trial;
+        start_trial(&trial, _i, 700, mode);
+        for (int i = 0; i < 4; i++) creep(&trial, 2e-4 * pow(3, i));
+        ck_assert_uint_gt(rig_count(trial.tested, COUNT_AXIS_HITS), 0);
+        if (mode == CACHE_FEATURES) ck_assert_uint_eq(rig_count(trial.tested, COUNT_RECYCLED), 0);
+        ck_assert_uint_eq(rig_count(trial.tested, COUNT_PAIRS_CREATED), 1); /* for both orders */
+        end_trial(&trial);
     }
-    for (int i = 0; i < 2; i++) solid_free(&solids[i]);
 }
 END_TEST
 
-/* Asks, moves once by a shift or a turn, and asks again. The contract counts the motion as shift + angle * r, and
- * beyond 1e-2 r it allows only the cold slack. */
-START_TEST(an_answer_after_a_jump_is_as_good_as_the_jump_demands)
+/* One pose in three is square or nearly so, where features tie. */
+static Pose touching_pose(Trial *trial, int number)
 {
-    Random random = seeded(750 + _i);
-    Solid solids[2];
-    for (int i = 0; i < 2; i++) solids[i] = solid_of(cloud_named(PAIRS[_i][i], &random));
-    int small = solids[1].radius <= solids[0].radius;
-    const Solid *large = &solids[1 - small];
-    Collider *tested = rig_open(ods_default_settings());
-    for (int i = 0; i < 300; i++) {
-        Pose relative = i % 5 ? random_pose(&random, 0) : pose_at((Vec3){0, 0, 0});
-        Axes axes = axes_of(large, &solids[small], &relative.rotation);
-        double radius = solids[small].radius;
-        relative.position = position_for_depth(&axes, random_direction(&random), radius * (i % 3 ? 0.05 : -0.005));
-        axes_free(&axes);
-        Body bodies[2] = {{large, random_pose(&random, 2)}, {&solids[small]}};
-        bodies[1].pose = compose(bodies[0].pose, relative);
-        rig_collide(tested, &bodies[0], &bodies[1], 4);
-
-        double motion = (const double[]){0.004, 0.0105, 0.015, 0.019, 0.1}[i / 2 % 5];
-        Vec3 shift = scaled(random_direction(&random), i % 2 ? motion * radius : 0);
-        Pose turn = pose_turned(add(solids[small].mean, shift), random_direction(&random), i % 2 ? 0 : motion);
-        relative = compose(relative, compose(turn, pose_at(neg(solids[small].mean))));
-        bodies[1].pose = compose(bodies[0].pose, relative);
-        Answer answer = rig_collide(tested, &bodies[0], &bodies[1], 4);
-        assert_no_fault(pair_fault(&bodies[0], &bodies[1], true_depth(large, &solids[small], &relative),
-                                   motion < 1e-2 ? MOVING_SLACK : COLD_SLACK, &answer));
+    Random *random = &trial->random;
+    Pose relative = random_pose(random, 0);
+    Vec3 direction = random_direction(random);
+    if (number % 3 == 0) {
+        Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, number % 2 * random_real(random, 0, PI));
+        relative = compose(twist, pose_turned((Vec3){0, 0, 0}, direction, pow(10, random_real(random, -6, -2))));
     }
-    ck_assert_uint_gt(rig_count(tested, COUNT_RECYCLED), 0);
-    rig_close(tested);
-    for (int i = 0; i < 2; i++) solid_free(&solids[i]);
+    Axes axes = axes_of(&trial->solids[0], &trial->solids[1], &relative.rotation);
+    double depth = smaller_radius(trial) * pow(10, random_real(random, -3.5, -1));
+    relative.position = position_for_depth(&axes, random_direction(random), depth);
+    axes_free(&axes);
+    return relative;
+}
+
+/* The wandering is around the limits of what a certificate covers, and crosses from one facet to the next. */
+START_TEST(a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one)
+{
+    Trial trial;
+    CacheMode mode = _i % 3 == 2 ? CACHE_FEATURES : CACHE_RECYCLE;
+    start_trial(&trial, _i / 3, 750 + 20 * (_i % 3), mode);
+    if (_i % 3 == 1) trial.tested->settings.recycle_distance = 0.1;
+    Random *random = &trial.random;
+    for (int i = 0; i < 120; i++) {
+        Pose relative = touching_pose(&trial, i);
+        double pace = pow(10, random_real(random, -4.5, -2));
+        for (int frame = 0; frame < 60; frame++) {
+            Vec3 shift = scaled(random_direction(random), pace * smaller_radius(&trial));
+            Pose turn = pose_turned(add(trial.solids[1].mean, shift), random_direction(random), pace);
+            relative = squared_up(compose(relative, compose(turn, pose_at(neg(trial.solids[1].mean)))));
+            trial.bodies[1].pose = compose(trial.bodies[0].pose, relative);
+            ask_both(&trial, random_below(random, 2));
+        }
+    }
+    /* Without recycling, two boxes have no use for their last features: they have only 15 axes. */
+    if (mode == CACHE_RECYCLE) ck_assert_uint_gt(rig_count(trial.tested, COUNT_RECYCLED), 500);
+    else ck_assert_int_eq(rig_count(trial.tested, COUNT_FEATURE_HITS) > 500, _i / 3 > 0);
+    end_trial(&trial);
 }
 END_TEST
 
@@ -104,23 +142,34 @@ static void clear_cubes(void)
 
 static uint64_t recycled(void) { return counter_value(&collider->counters, COUNT_RECYCLED); }
 
+/* The second call proves the features, and the third may rely on that. */
+static void settle(void)
+{
+    for (int i = 0; i < 2; i++) {
+        upper.pose.position.x += 1e-5;
+        rig_collide(collider, &upper, &lower, 4);
+    }
+    ck_assert_uint_eq(recycled(), 0);
+}
+
 START_TEST(recycled_depths_follow_the_motion)
 {
-    rig_collide(collider, &upper, &lower, 4);
-    upper.pose = pose_turned((Vec3){0, 0, 0.998}, (Vec3){0, 1, 0}, 1e-3);
+    settle();
+    upper.pose = pose_turned((Vec3){0, 0, 0.998}, (Vec3){0, 1, 0}, 2e-4);
     Answer answer = rig_collide(collider, &upper, &lower, 4);
     ck_assert_uint_eq(recycled(), 1);
     ck_assert_int_eq(answer.count, 4);
-    for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], 0.002 + 1e-3 * answer.positions[i].x, 1e-5);
+    for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], 0.002 + 2e-4 * answer.positions[i].x, 1e-6);
 }
 END_TEST
 
 START_TEST(a_point_just_out_of_contact_comes_in)
 {
-    upper.pose = pose_turned((Vec3){0, 0, 0.999}, (Vec3){0, 1, 0}, 2.4e-3);
-    ck_assert_int_eq(rig_collide(collider, &upper, &lower, 4).count, 2);
+    upper.pose = pose_turned((Vec3){-0.2, 0, 0.99995}, (Vec3){0, 1, 0}, 2e-4);
+    settle();
     upper.pose.position.z -= 1e-3;
-    ck_assert_int_eq(rig_collide(collider, &upper, &lower, 4).count, 4);
+    Answer answer = rig_collide(collider, &upper, &lower, 4);
+    ck_assert_double_gt(spanned_area(&answer), 0.79);
     ck_assert_uint_eq(recycled(), 1);
 }
 END_TEST
@@ -139,8 +188,8 @@ END_TEST
 START_TEST(a_small_limit_does_not_spoil_the_next_patch)
 {
     ck_assert_int_eq(rig_collide(collider, &upper, &lower, 1).count, 1);
-    ck_assert_int_eq(rig_collide(collider, &upper, &lower, 4).count, 4);
-    ck_assert_uint_eq(recycled(), 1);
+    for (int i = 0; i < 2; i++) ck_assert_int_eq(rig_collide(collider, &upper, &lower, 4).count, 4);
+    ck_assert_uint_gt(recycled(), 0);
 }
 END_TEST
 
@@ -148,8 +197,8 @@ TCase *cache_tests(void)
 {
     TCase *tests = tcase_create("caches");
     tcase_add_checked_fixture(tests, stack_cubes, clear_cubes);
-    tcase_add_loop_test(tests, cached_answers_stay_within_the_slack, 0, COUNT_OF(PAIRS));
-    tcase_add_loop_test(tests, an_answer_after_a_jump_is_as_good_as_the_jump_demands, 0, COUNT_OF(PAIRS));
+    tcase_add_loop_test(tests, a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
+    tcase_add_loop_test(tests, a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one, 0, 3 * COUNT_OF(PAIRS));
     tcase_add_test(tests, recycled_depths_follow_the_motion);
     tcase_add_test(tests, a_point_just_out_of_contact_comes_in);
     tcase_add_test(tests, a_pair_that_jumps_away_and_back_is_not_recycled);

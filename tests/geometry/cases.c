@@ -32,8 +32,7 @@ static Answer collide_up_to(int limit, int scale_index, Cloud first, Pose first_
     Collider *collider = rig_open(ods_default_settings());
     Answer answer = rig_collide(collider, &bodies[0], &bodies[1], limit);
     Pose between = pose_between(&bodies[0], &bodies[1]);
-    assert_no_fault(
-        pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), COLD_SLACK, &answer));
+    assert_no_fault(pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), &answer));
     rig_close(collider);
     for (int i = 0; i < 2; i++) solid_free(&solids[i]);
     return scaled_back(answer, scale);

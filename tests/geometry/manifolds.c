@@ -26,7 +26,7 @@ START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
         double depth = true_depth(&lower, &upper, &relative);
         for (int limit = 1; limit <= 4; limit++) {
             Answer answer = rig_collide(collider, &above, &below, limit);
-            assert_no_fault(pair_fault(&above, &below, depth, COLD_SLACK, &answer));
+            assert_no_fault(pair_fault(&above, &below, depth, &answer));
             ck_assert_int_eq(answer.count, limit);
             if (limit == 4) ck_assert_double_gt(spanned_area(&answer), STACKS[_i].min_area);
         }
@@ -48,7 +48,7 @@ START_TEST(an_edge_on_a_face_touches_at_both_ends)
     Body below = {&slab, pose_at((Vec3){0, 0, 0})};
     Collider *collider = rig_open_uncached();
     Answer answer = rig_collide(collider, &above, &below, 4);
-    assert_no_fault(pair_fault(&above, &below, 0.01, COLD_SLACK, &answer));
+    assert_no_fault(pair_fault(&above, &below, 0.01, &answer));
     ck_assert_int_eq(answer.count, 2);
     ck_assert_double_eq_tol(length(sub(answer.positions[0], answer.positions[1])), 2, 1e-5);
     rig_close(collider);
@@ -109,11 +109,11 @@ START_TEST(a_small_hull_at_the_tip_of_a_narrow_face_has_no_stray_point)
         Body below = {&wedge, random_pose(&random, 1)};
         Body above = {&cube, compose(below.pose, pose_at(place))};
         Answer answer = rig_collide(collider, &above, &below, 4);
-        assert_no_fault(pair_fault(&above, &below, 1e-7, COLD_SLACK, &answer));
+        assert_no_fault(pair_fault(&above, &below, 1e-7, &answer));
         for (int k = 0; k < answer.count; k++) {
             Pose back = inverse(&below.pose);
             ck_assert_double_le(transform(&back, answer.positions[k]).x - 1,
-                                band_of(&wedge, &cube) + COLD_SLACK * cube.radius);
+                                band_of(&wedge, &cube) + CONTRACT_SLACK * cube.radius);
         }
         solid_free(&wedge);
         solid_free(&cube);

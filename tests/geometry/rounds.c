@@ -24,10 +24,10 @@ static Pose varied_pose(const Solid *solid, int trial)
     return pose;
 }
 
-static Answer ask_and_judge(Collider *collider, const Body *hull, const Partner *partner, double slack)
+static Answer ask_and_judge(Collider *collider, const Body *hull, const Partner *partner)
 {
     Answer answer = rig_collide_partner(collider, hull, partner, 4);
-    const char *fault = answer.count < 0 ? "refused" : partner_fault(hull, partner, slack, &answer);
+    const char *fault = answer.count < 0 ? "refused" : partner_fault(hull, partner, &answer);
     ck_assert_msg(!fault, "%s: kind %d, sizes %g and %g", fault, partner->kind, partner->sizes[0], partner->sizes[1]);
     return answer;
 }
@@ -45,7 +45,7 @@ START_TEST(round_shapes_meet_the_contract)
                            {sizes[0], sizes[1]},
                            compose(hull.pose, varied_pose(&solid, trial))};
         if (trial % 7) move_to_depth(&hull, &partner, DEPTHS[random_below(&random_numbers, COUNT_OF(DEPTHS))]);
-        touching += ask_and_judge(collider, &hull, &partner, COLD_SLACK).count > 0;
+        touching += ask_and_judge(collider, &hull, &partner).count > 0;
 
         Answer any =
             rig_ask(collider, &hull, &(Body){&solid, partner.pose}, partner.kind, partner.sizes, (Demand){1, true});
@@ -57,11 +57,12 @@ START_TEST(round_shapes_meet_the_contract)
 }
 END_TEST
 
-START_TEST(moving_round_shapes_meet_the_contract_while_they_are_recycled)
+START_TEST(the_caches_change_no_bit_for_a_moving_round_shape)
 {
     random_numbers = seeded(2100 + _i);
     Solid solid = solid_of(cloud_named(HULLS[_i], &random_numbers));
     Collider *collider = rig_open(ods_default_settings());
+    Collider *uncached = rig_open_uncached();
     for (int trial = 0; trial < 24; trial++) {
         const double *sizes = SIZES[trial / 2 % 4];
         Body hull = {&solid, random_pose(&random_numbers, 3)};
@@ -71,12 +72,15 @@ START_TEST(moving_round_shapes_meet_the_contract_while_they_are_recycled)
         Vec3 shift = scaled(random_direction(&random_numbers), speed * min(solid.radius, sizes[0]));
         Pose step = pose_turned(shift, random_direction(&random_numbers), speed);
         for (int frame = 0; frame < 30; frame++) {
-            partner.pose = compose(partner.pose, step);
+            if (frame % 5) partner.pose = compose(partner.pose, step);
             if (frame == 20) partner.sizes[trial % 4 / 2] *= 1.1;
-            ask_and_judge(collider, &hull, &partner, MOVING_SLACK);
+            Answer answer = ask_and_judge(collider, &hull, &partner);
+            Answer cold = rig_collide_partner(uncached, &hull, &partner, 4);
+            ck_assert(same_bits(&answer, &cold));
         }
     }
-    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), 50);
+    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), 20);
+    rig_close(uncached);
     rig_close(collider);
     solid_free(&solid);
 }
@@ -96,7 +100,7 @@ START_TEST(rays_meet_the_contract)
         Partner ray = {SHAPE_RAY,
                        {trial % 2 ? INFINITY : random_real(&random_numbers, 0, 2 * (way + solid.radius))},
                        compose(hull.pose, compose(aim, pose_at((Vec3){0, 0, -way})))};
-        hits += ask_and_judge(collider, &hull, &ray, 0).count;
+        hits += ask_and_judge(collider, &hull, &ray).count;
     }
     ck_assert_int_gt(hits, 200);
     rig_close(collider);
@@ -110,7 +114,7 @@ static Answer on_block(Partner partner)
 {
     Solid block = solid_of(cloud_box((Vec3){1, 1, 0.5}));
     Collider *collider = rig_open_uncached();
-    Answer answer = ask_and_judge(collider, &(Body){&block, pose_at((Vec3){0, 0, -0.5})}, &partner, COLD_SLACK);
+    Answer answer = ask_and_judge(collider, &(Body){&block, pose_at((Vec3){0, 0, -0.5})}, &partner);
     rig_close(collider);
     solid_free(&block);
     return answer;
@@ -159,7 +163,7 @@ TCase *round_tests(void)
 {
     TCase *tests = tcase_create("rounds");
     tcase_add_loop_test(tests, round_shapes_meet_the_contract, 0, COUNT_OF(HULLS));
-    tcase_add_loop_test(tests, moving_round_shapes_meet_the_contract_while_they_are_recycled, 0, 9);
+    tcase_add_loop_test(tests, the_caches_change_no_bit_for_a_moving_round_shape, 0, 9);
     tcase_add_loop_test(tests, rays_meet_the_contract, 0, 11);
     tcase_add_test(tests, a_ball_near_a_rim_is_pushed_up);
     tcase_add_loop_test(tests, a_lying_shape_gets_both_ends_of_its_line_cut_to_the_face, 0, 4);

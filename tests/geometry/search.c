@@ -68,12 +68,13 @@ static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth
         answers[i] = rig_collide(sweep->colliders[i], &bodies[first], &bodies[1 - first], limit);
         const char *fault = answers[i].count < 0 || answers[i].count > limit
                                 ? "bad count"
-                                : pair_fault(&bodies[first], &bodies[1 - first], depth, COLD_SLACK, &answers[i]);
+                                : pair_fault(&bodies[first], &bodies[1 - first], depth, &answers[i]);
         if (fault) ck_abort_msg("%s, in variant %d at depth %g", fault, i, depth);
     }
-    for (int i = 0; i < UNCULLED; i++)
-        if (fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) >
-            band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
+    for (int i = 0; i < UNCULLED; i++) /* within the band, either may find no contact */
+        if (answers[i].count > 0 && answers[UNCULLED].count > 0 &&
+            fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) >
+                band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
             ck_abort_msg("variant %d differs from the unculled search at depth %g", i, depth);
     *(answers[0].count ? &sweep->touching : &sweep->apart) += 1;
 }
@@ -256,7 +257,7 @@ START_TEST(boxes_match_the_oracle)
         Body first = {&convex, random_pose(&random, 3)};
         Body second = {&box, compose(first.pose, relative)};
         Answer answer = rig_collide_box(collider, &first, &second, &lengths, 4);
-        assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), COLD_SLACK, &answer));
+        assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), &answer));
         touching += answer.count > 0;
         axes_free(&axes);
         solid_free(&box);

@@ -183,7 +183,7 @@ START_TEST(a_spike_just_under_a_tread_is_lifted_out)
     TerrainContacts found = ask(false, 4);
     double lift = lift_off_ground(&ground, &solid, &body.pose);
     ck_assert_double_lt(lift, 0.03);
-    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift, COLD_SLACK}, &found));
+    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift}, &found));
 }
 END_TEST
 
@@ -246,8 +246,7 @@ START_TEST(a_slab_over_ten_thousand_triangles_is_borne_widely)
     Answer outline = {4, UP};
     for (int i = 0; i < 4; i++) outline.positions[i] = found.at[i].position;
     ck_assert_double_gt(spanned_area(&outline), 20);
-    assert_no_fault(
-        ground_fault(&body, &ground, (GroundTruth){lift_off_ground(&ground, &solid, &body.pose), COLD_SLACK}, &found));
+    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift_off_ground(&ground, &solid, &body.pose)}, &found));
 }
 END_TEST
 
@@ -272,23 +271,6 @@ START_TEST(no_edit_is_missed_by_a_hull_at_rest)
 }
 END_TEST
 
-START_TEST(a_recycled_answer_follows_a_turn_and_ends_at_a_border)
-{
-    ground = ground_grid(2, 2, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.49, 0});
-    settle(false);
-    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, 0.004);
-    ck_assert_double_eq_tol(ask(false, 4).at[0].depth, 0.012, 2e-5);
-    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, 0.02);
-    ck_assert_double_eq_tol(ask(false, 4).at[0].depth, 0.01 + 0.5 * (sin(0.02) + cos(0.02) - 1), 2e-5);
-
-    body.pose = pose_at((Vec3){2.499, 0.49, 0.5});
-    settle(false);
-    body.pose.position.x = 2.5003;
-    ck_assert_int_eq(ask(false, 4).count, 0);
-}
-END_TEST
-
 START_TEST(nothing_is_recycled_after_a_turn_on_the_spot)
 {
     ground = ground_grid(8, 0.5, NULL, NULL);
@@ -300,45 +282,6 @@ START_TEST(nothing_is_recycled_after_a_turn_on_the_spot)
 }
 END_TEST
 
-START_TEST(nothing_is_recycled_once_the_triangles_face_away)
-{
-    ground = ground_grid(8, 0.5, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.001, 0});
-    settle(false);
-    body.pose.position.y = -0.001;
-    ck_assert_int_eq(ask(false, 4).count, 0);
-}
-END_TEST
-
-START_TEST(a_corner_that_comes_down_is_not_missed_for_long)
-{
-    ground = ground_grid(8, 0.5, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, UP);
-    body.pose = pose_turned((Vec3){0.1, 0, 0.1}, (Vec3){1, 0, 0}, 7e-4);
-    sink_into(&ground, &body, 5e-4);
-    settle(false);
-    body.pose.position.y -= 1e-3;
-    ck_assert_double_gt(ask(false, 4).at[0].depth, 1.49e-3);
-    TerrainContacts found = ask(false, 4);
-    int raised = 0;
-    for (int i = 0; i < found.count; i++) raised += found.at[i].position.z < -0.39;
-    ck_assert_int_eq(raised, 2);
-}
-END_TEST
-
-START_TEST(a_hovering_hull_stays_apart_only_while_it_cannot_have_landed)
-{
-    ground = ground_grid(8, 0.5, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.498, 0});
-    ck_assert_int_eq(ask(_i, 4).count, 4);
-    body.pose.position.y = 0.503;
-    for (int i = 0; i < 3; i++) ck_assert_int_eq(ask(_i, 4).count, 0);
-    ck_assert_uint_eq(rig_count(collider, COUNT_AXIS_HITS), 2);
-    body.pose.position.y = 0.4997;
-    ck_assert_int_eq(ask(_i, 4).count, 4);
-}
-END_TEST
-
 /* Its tip lies under a triangle that it does not cross. */
 START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
 {
@@ -347,17 +290,6 @@ START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
     body = (Body){&solid, UNMOVED};
     TerrainContacts found = ask(_i, 4);
     assert_all(&found, 1, UP, 0.05);
-}
-END_TEST
-
-START_TEST(nothing_is_recycled_once_a_wall_comes_to_face_the_hull)
-{
-    ground = ground_of((Vec3[]){{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}, {0, -1, -9}, {0, 9, 0}, {0, -1, 9}}, 2);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){-1e-4, 0.49, 0});
-    for (int i = 0; i < 3; i++) ck_assert_double_eq_tol(ask(false, 8).at[0].depth, 0.01, 1e-5);
-    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), 0);
-    body.pose.position.x = 1e-4;
-    ck_assert_double_eq_tol(ask(false, 8).at[0].depth, 0.4999, 1e-5);
 }
 END_TEST
 
@@ -391,14 +323,9 @@ TCase *terrain_case_tests(void)
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
     tcase_add_loop_test(tests, a_slab_over_ten_thousand_triangles_is_borne_widely, 0, 4);
     tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);
-    tcase_add_test(tests, a_recycled_answer_follows_a_turn_and_ends_at_a_border);
     tcase_add_loop_test(tests, a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact, 0, 2);
-    tcase_add_loop_test(tests, a_hovering_hull_stays_apart_only_while_it_cannot_have_landed, 0, 2);
     tcase_add_loop_test(tests, a_slanting_spike_has_its_whole_depth_in_level_ground, 0, 2);
     tcase_add_test(tests, nothing_is_recycled_after_a_turn_on_the_spot);
-    tcase_add_test(tests, nothing_is_recycled_once_the_triangles_face_away);
-    tcase_add_test(tests, nothing_is_recycled_once_a_wall_comes_to_face_the_hull);
-    tcase_add_test(tests, a_corner_that_comes_down_is_not_missed_for_long);
     tcase_add_loop_test(tests, a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners, 0, 2);
     return tests;
 }

@@ -21,10 +21,11 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     query.hull[1] = b;
     v_transpose((NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
     query.into[0].position = v_of(b_in_a->position);
+    invert_placement(&query.into[0], &query.into[1]);
     complete_query(&query, counters, scratch);
     techniques = (Techniques){0};
     Axis axis;
-    find_axis(&query, NULL, &axis);
+    find_axis(&query, &axis);
     for (int own = 0; survivors && own < 2; own++) {
         double other_extent = query.hull[1 - own]->inner_radius;
         survivors[own].face_count = list_survivors(&query, own, FACE, other_extent, &axis, survivors[own].faces);

@@ -177,7 +177,7 @@ START_TEST(every_failed_allocation_is_survived)
         failure_count = 0;
         if (!has_failed) break;
         ck_assert_double_eq(answer.depths[0], _i ? 0.25 : depth);
-        ck_assert_double_eq_tol(collide(ball, cube).depths[0], depth, ROUNDING); /* it may be recycled */
+        ck_assert_double_eq(collide(ball, cube).depths[0], depth);
     }
     ck_assert_int_gt(failures, 10);
     if (_i) assert_warned_once("out of memory");

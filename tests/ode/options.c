@@ -64,9 +64,10 @@ START_TEST(the_recycling_distance_acts_under_a_decimal_comma)
     ck_assert_int_eq(odesat_install(), 0);
     Convex lower = cube_at(0, 0, 0);
     Convex upper = cube_at(0, 0, 0.9);
-    collide(upper.geom, lower.geom);
-    dGeomSetPosition(upper.geom, 0.02f, 0, 0.9f);
-    collide(upper.geom, lower.geom);
+    for (int i = 0; i < 3; i++) {
+        dGeomSetPosition(upper.geom, 0.01f * (dReal)i, 0, 0.99f);
+        collide(upper.geom, lower.geom);
+    }
     ck_assert_uint_eq(odesat_get_counter("recycled"), _i);
     ck_assert_int_eq(message_count, 0);
 }

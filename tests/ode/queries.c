@@ -92,7 +92,7 @@ START_TEST(with_no_separation_the_contacts_are_those_of_dcollide)
 }
 END_TEST
 
-/* A creeping pair is recycled, so its answers show any change to what is remembered. */
+/* A creeping pair is recycled, so that counter shows any change to what is remembered. */
 static double sum_while_creeping(dGeomID first, dGeomID second, bool asks)
 {
     double sum = 0;

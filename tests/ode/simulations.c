@@ -136,11 +136,10 @@ START_TEST(a_can_stands_still)
     run(1000);
     const dReal *p = dBodyGetPosition(can);
     assert_near(((Vec3){p[0], p[1], p[2]}), ((Vec3){0, 0, 0.249}), 2e-4);
-    ck_assert_uint_gt(odesat_get_counter("recycled"), 900);
 }
 END_TEST
 
-enum { PILE = 12 };
+enum { PILE = 101 }; /* with the floor */
 
 typedef struct {
     dVector3 position;
@@ -203,25 +202,28 @@ static void copy_state(dBodyID body, BodyState *state, bool restore)
         memcpy(restore ? own[i] : kept[i], restore ? kept[i] : own[i], (i == 4 ? 12 : i == 1 ? 4 : 3) * sizeof(dReal));
 }
 
-/* With the caches on, the same runs part: that shows that the test can tell. */
-START_TEST(without_the_caches_a_restored_world_repeats_on_any_split_over_threads)
+START_TEST(a_restored_world_repeats_on_any_split_over_threads)
 {
     Random random = seeded(13);
-    odesat_set_option("cache", _i ? "recycle" : "off");
     use_shape(cloud_named("complex", &random));
     dWorldSetDamping(world, 0.02f, 0.05f); /* so that some pairs settle, and are recycled */
     Pile *pile = must_allocate(1, sizeof *pile);
-    for (int i = 1; i < PILE; i++) pile->geoms[i] = dBodyGetFirstGeom(add_body(2.05 * (i % 4), 1 + 0.5 * i, i));
-    dGeomSetPosition(pile->geoms[0] = dCreateBox(space, 40, 40, 2), 0, 0, -1);
-    BodyState states[3][PILE] = {0};
-    for (int step = 0; step < 600; step++) step_pile(pile, 1);
-    for (int run = 0; run < 3; run++) {
-        for (int i = 1; run > 0 && i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[0][i], true);
-        for (int step = 0; run > 0 && step < 100; step++) step_pile(pile, run == 1 ? 1 : 1 + step % 3);
-        for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[run][i], false);
+    for (int i = 1; i < PILE; i++) {
+        dBodyID body = add_body(0, 0, i);
+        dBodySetPosition(body, 1.9f * (dReal)(i % 6), 1.9f * (dReal)(i / 6 % 6), 1 + 0.05f * (dReal)i);
+        pile->geoms[i] = dBodyGetFirstGeom(body);
     }
-    ck_assert_int_eq(odesat_get_counter("recycled") > 100, _i);
-    ck_assert_int_eq(memcmp(states[1], states[2], sizeof states[1]) != 0, _i);
+    dGeomSetPosition(pile->geoms[0] = dCreateBox(space, 200, 200, 2), 0, 0, -1);
+    static BodyState states[4][PILE];
+    for (int step = 0; step < 200; step++) step_pile(pile, 1);
+    for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[0][i], false);
+    for (int run = 1; run < 4; run++) { /* on from there, then restored, and then also on new threads */
+        for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[0][i], true);
+        for (int step = 0; step < 300; step++) step_pile(pile, run == 3 && step % 10 == 0 ? 2 + step % 3 : 1);
+        for (int i = 1; i < PILE; i++) copy_state(dGeomGetBody(pile->geoms[i]), &states[run][i], false);
+        ck_assert_mem_eq(states[run], states[1], sizeof *states);
+    }
+    ck_assert_uint_gt(odesat_get_counter("recycled"), 10000);
     free(pile);
 }
 END_TEST
@@ -253,7 +255,6 @@ START_TEST(a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain)
     ck_assert_double_eq_tol(p[2], _i ? 1.1 : 2.5, 0.01);
     ck_assert_double_eq_tol(dBodyGetPosition(top)[0], 0.1, 0.02);
     assert_near(((Vec3){p[0], p[1], p[2]}), landed, 0.005);
-    ck_assert_uint_gt(odesat_get_counter("recycled"), 300);
     dGeomHeightfieldDataDestroy(data);
 }
 END_TEST
@@ -279,6 +280,6 @@ TCase *simulation_tests(void)
     tcase_add_loop_test(tests, a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain, 0, 2);
     tcase_add_test(tests, a_buried_cube_rises_to_the_surface);
     tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
-    tcase_add_loop_test(tests, without_the_caches_a_restored_world_repeats_on_any_split_over_threads, 0, 2);
+    tcase_add_test(tests, a_restored_world_repeats_on_any_split_over_threads);
     return tests;
 }

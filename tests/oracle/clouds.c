@@ -48,6 +48,13 @@ Pose pose_turned(Vec3 position, Vec3 axis, double angle)
     return pose;
 }
 
+Pose squared_up(Pose pose)
+{
+    Vec3 x = unit(pose.rotation.row[0]);
+    Vec3 z = unit(cross(x, pose.rotation.row[1]));
+    return (Pose){{{x, cross(z, x), z}}, pose.position};
+}
+
 Pose compose(Pose outer, Pose inner)
 {
     Pose pose = {.position = transform(&outer, inner.position)};

@@ -18,6 +18,8 @@ Pose random_pose(Random *random, double distance);
 Pose pose_at(Vec3 position);
 Pose pose_turned(Vec3 position, Vec3 axis, double angle);
 Pose compose(Pose outer, Pose inner);
+/* Rounding adds up over many turns, and the judges take the transpose for the inverse. */
+Pose squared_up(Pose pose);
 
 /* calloc that ends the program when memory runs out. */
 void *must_allocate(size_t count, size_t size);

@@ -95,7 +95,7 @@ class Accuracy(Case):
         self.assertIn("The answers agree in all 2000 calls", report["verdict"])
 
     def test_differences_beyond_it_count_against_odesat_too(self):
-        report = self.compare("sway", ODESAT_RECYCLE_DISTANCE="0.5")
+        report = self.compare("shear", ODESAT_STATIC_ARRAYS="on")
         self.assertGreater(self.found["normal"]["stock_better"], 0)
         self.assertEqual((report["decision"], self.found["normal"]["worst"]["better"]), ("stay", "stock"))
 

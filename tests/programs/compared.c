@@ -72,6 +72,20 @@ static void sway(void)
     }
 }
 
+/* Edits a cube's points in place, so that its top slopes. Under ODESAT_STATIC_ARRAYS, odesat does not see that. */
+static void shear(void)
+{
+    static dReal points[24];
+    memcpy(points, CUBE, sizeof points);
+    dGeomID upper = new_cube();
+    dGeomID lower = dCreateConvex(NULL, PLANES, 6, points, 8, POLYGONS);
+    turn(upper, 1, 1, 0, 1);
+    dGeomSetPosition(upper, 0, 0, (dReal)2.6);
+    collide(upper, lower);
+    for (int i = 0; i < 24; i += 3) points[i + 2] += points[i] / 5;
+    for (int i = 0; i < CALLS; i++) collide(upper, lower);
+}
+
 static int collide_meanwhile(dGeomID mesh, dGeomID other, int triangle)
 {
     static dGeomID cubes[2];
@@ -130,6 +144,7 @@ static void do_job(const char *job)
     if (strcmp(job, "level") == 0) tumble(new_cube(), new_mesh_of_cube(2), 10); /* it has no face angles */
     if (strcmp(job, "partners") == 0) meet_every_partner();
     if (strcmp(job, "sway") == 0) sway();
+    if (strcmp(job, "shear") == 0) shear();
     if (strcmp(job, "callback") == 0) collide_in_callback();
     if (strcmp(job, "wait") == 0) wait_for_signal();
     if (strcmp(job, "abort") == 0) abort();

@@ -140,7 +140,7 @@ TerrainContacts rig_cast(Collider *collider, const Shape shapes[2], Vec3 move)
 
 static double slack_of(const Figure *first, const Figure *second)
 {
-    return band_of_figures(first, second) + COLD_SLACK * min(radius_of_figure(first), radius_of_figure(second));
+    return band_of_figures(first, second) + CONTRACT_SLACK * min(radius_of_figure(first), radius_of_figure(second));
 }
 
 static double overlap_of_figures(const Figure *first, const Figure *second, Vec3 normal)

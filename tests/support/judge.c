@@ -40,11 +40,11 @@ static const char *twin_fault(const Answer *answer, double radius)
     return NULL;
 }
 
-const char *pair_fault(const Body *first, const Body *second, double depth, double slack, const Answer *answer)
+const char *pair_fault(const Body *first, const Body *second, double depth, const Answer *answer)
 {
     /* A single point is given a size of 1e-15. */
     double band = band_of(first->solid, second->solid) + position_rounding(first) + position_rounding(second) + 1e-14;
-    double allowed = band + slack * min(first->solid->radius, second->solid->radius);
+    double allowed = band + CONTRACT_SLACK * min(first->solid->radius, second->solid->radius);
     const char *fault = common_fault(depth, band, allowed, answer);
     if (fault || answer->count == 0) return fault;
 
@@ -109,13 +109,13 @@ const char *partner_yes_or_no_fault(const Body *body, const Partner *partner, bo
     return (touches ? -depth : depth) > round_band(body, &round) ? "yes for no, or no for yes" : NULL;
 }
 
-static const char *round_fault(const Body *body, const Partner *partner, double slack, const Answer *answer)
+static const char *round_fault(const Body *body, const Partner *partner, const Answer *answer)
 {
     RoundBody round = round_beside(body, partner);
     Vec3 normal;
     double depth = round_depth(body->solid, &round, &normal);
     double radius = min(body->solid->radius, radius_of_round(&round));
-    double allowed = round_band(body, &round) + slack * radius;
+    double allowed = round_band(body, &round) + CONTRACT_SLACK * radius;
     const char *fault = common_fault(depth, round_band(body, &round), allowed, answer);
     if (fault || answer->count == 0) return fault;
 
@@ -160,9 +160,9 @@ static const char *ray_fault(const Body *body, const Partner *ray, const Answer 
     return overlap > band ? "the normal is not the surface's" : NULL;
 }
 
-const char *partner_fault(const Body *body, const Partner *partner, double slack, const Answer *answer)
+const char *partner_fault(const Body *body, const Partner *partner, const Answer *answer)
 {
-    return partner->kind == SHAPE_RAY ? ray_fault(body, partner, answer) : round_fault(body, partner, slack, answer);
+    return partner->kind == SHAPE_RAY ? ray_fault(body, partner, answer) : round_fault(body, partner, answer);
 }
 
 double spanned_area(const Answer *answer)

@@ -5,9 +5,8 @@
 #include "base/partners.h"
 #include "oracle/rounds.h"
 
-#define COLD_SLACK 1e-3
-#define MOVING_SLACK 1e-2
 /* In radii of the smaller hull. */
+#define CONTRACT_SLACK 1e-3
 #define TWIN_DISTANCE 1e-6
 
 typedef struct {
@@ -36,9 +35,9 @@ Pose pose_between(const Body *first, const Body *second);
 void move_to_depth(const Body *body, Partner *partner, double depth);
 
 /* Each returns null, or says which promise is broken. `depth` is the oracle's. */
-const char *pair_fault(const Body *first, const Body *second, double depth, double slack, const Answer *answer);
+const char *pair_fault(const Body *first, const Body *second, double depth, const Answer *answer);
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer);
-const char *partner_fault(const Body *body, const Partner *partner, double slack, const Answer *answer);
+const char *partner_fault(const Body *body, const Partner *partner, const Answer *answer);
 const char *partner_yes_or_no_fault(const Body *body, const Partner *partner, bool touches);
 
 /* Of the polygon that the contacts enclose. */

@@ -25,7 +25,6 @@ void sink_into(const Ground *ground, Body *body, double depth);
 /* What the judge is told. On level ground the lift is the depth, and every normal is up. */
 typedef struct {
     double lift; /* that frees the body; if NaN, neither the greatest depth nor the normals are judged */
-    double slack;
     bool is_level;
 } GroundTruth;
 
