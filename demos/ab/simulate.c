@@ -103,7 +103,7 @@ static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meet
     if (scene->terrain.geom) {
         Pose terrain = get_pose(scene->terrain.geom);
         Pose over = compose(inverse(&terrain), pose);
-        return overlap_with_ground(&scene->terrain.ground, solid, &over).facing;
+        return overlap_with_ground(&scene->terrain.ground, solid, &over).wide;
     }
     double depth = -INFINITY;
     for (int i = 0; i < solid->cloud.count; i++) depth = max(depth, -transform(&pose, solid->cloud.points[i]).z);

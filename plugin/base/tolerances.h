@@ -96,6 +96,8 @@
 #define MIN_FEATURE_ANGLE (4 * MAX_RISE)
 /* A sine: how far behind a triangle's plane the normal of one of its edges or corners may point. */
 #define MAX_BACKWARD 0.7
+/* An angle. If the triangles around a point leave a wider gap, it lies on an open edge. */
+#define MIN_OPENING 0.05
 /* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that
  * lies almost flat on a triangle gets a whole patch. */
 #define FACE_PREFERENCE 1e-4

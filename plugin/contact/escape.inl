@@ -58,14 +58,13 @@ static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, c
     Meeting meeting = {.triangle = triangle};
     Overlap *overlap = &meeting.overlap;
     overlap->point = overlap->lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
-    meeting.axis =
-        (TerrainAxis){triangle->normal, -height_over_triangle(triangle, overlap->lowest), AXIS_OF_FACE, -1, -1};
+    meeting.axis = axis_of_face(triangle, -height_over_triangle(triangle, overlap->lowest));
     /* A face can bear on the tip, even if the hull goes lower somewhere else. */
     if (height_over_triangle(triangle, tip) <= 0 && is_in_prism(site, triangle, tip))
         overlap->point = overlap->lowest = tip;
     offer_escape(site, stuck, &meeting, best);
     for (int k = 0; k < 3; k++) {
-        meeting.axis = (TerrainAxis){triangle->normal, best->axis.depth, AXIS_OF_FACE, -1, -1};
+        meeting.axis = axis_of_face(triangle, best->axis.depth);
         overlap->spans[k] = (Span){0, 0};
         try_corner(site, triangle, k, star, &meeting.axis);
         offer_escape(site, stuck, &meeting, best);

@@ -1,4 +1,4 @@
-/* Each triangle that faces and crosses the hull pushes it along one axis, at a few points: the least deep of the
+/* Each triangle that crosses the hull pushes it along one axis, at a few points: the least deep of the
  * triangle's face, measured within its own prism, and of those of its edges and corners that apply. */
 #pragma once
 #include "../query/terrain_axes.inl"
@@ -106,7 +106,7 @@ static void push_by_face(const Site *site, const Prism *prism, Submerged submerg
     add_prism_points(site, prism, submerged.within < submerged.all || is_sliver, points);
     if (is_sliver) drop_points_beyond_tips(site, prism, push->first_point, points);
     push->submerged = submerged.all;
-    push->axis = (TerrainAxis){prism->triangle->normal, 0, AXIS_OF_FACE, -1, -1};
+    push->axis = axis_of_face(prism->triangle, 0);
     for (int i = push->first_point; i < points->count; i++)
         push->axis.depth = max(points->at[i].depth, push->axis.depth);
 }

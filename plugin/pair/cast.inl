@@ -119,23 +119,27 @@ static double bound_way(const Seeker *seeker, Vec3 low, Vec3 high)
     return meets ? stretch[0] : INFINITY;
 }
 
-/* The search starts from the triangle's own normal, and keeps that unless it must advance further. So an inner edge of
- * level ground gives no other. */
+/* The search starts from the triangle's own normal, on the side that the hull comes from, and keeps that unless it must
+ * advance further. So an inner edge of level ground gives no other. */
 static void offer_for_cast(Seeker *seeker, const Triangle *triangle)
 {
     HitSeeker *own = (HitSeeker *)seeker;
     const RawPair *pair = &own->terrain.pair;
     NativeVec3 normal;
     if (!take_triangle(&own->terrain, triangle, &normal)) return;
-    Hit hit = {.normal = v_neg(v_combine(pair->into[0].basis, normal))};
+    NativeVec3 down = v_neg(v_combine(pair->into[0].basis, normal));
+    Hit hit = {.normal = v_dot(down, own->sweep.way) < 0 ? v_neg(down) : down};
     own->sweep.length = max(seeker->limit, 0);
     if (!run_cast(pair->shapes, pair->into, &own->sweep, &hit)) return;
-    NativeVec3 mean = v_add_scaled(own->terrain.mean, v_of(own->way), hit.distance);
-    if (v_dot(normal, v_sub(mean, v_of(triangle->corners[0]))) < -own->terrain.rounding) return;
+
+    /* Only a front wins a tie, and only against a back. */
+    double rounding = own->terrain.rounding;
+    bool is_from_behind = meets_back(hit.normal, down);
+    if (is_from_behind && own->has_hit && hit.distance > own->hit.distance - rounding) return;
     own->hit = hit;
     own->triangle = triangle->index;
     own->has_hit = true;
-    seeker->limit = hit.distance - own->terrain.rounding; /* a tie is of no use */
+    seeker->limit = min(hit.distance + (is_from_behind ? rounding : -rounding), seeker->limit);
 }
 
 static Status cast_at_terrain(Collider *collider, const Shape shapes[2], Path path, Contacts *contacts)

@@ -1,9 +1,9 @@
 /* The contacts of a convex geom and terrain, out to a gap.
  *
  *   1. Where the two overlap, dCollide's contacts come first.
- *   2. Find the nearest triangles that face the hull, each with its closest points.
+ *   2. Find the nearest triangles, each with its closest points.
  *   3. One of those gives a contact, unless the surface rises toward the hull from its point. Then that is only
- *      the end of a triangle, and the normal would be a ghost.
+ *      the end of a triangle, and the normal would be a ghost. The back of a triangle counts only if nothing is nearer.
  *   4. Add the patch that goes with each normal. */
 #pragma once
 #include "../query/closest.inl"
@@ -18,6 +18,7 @@ typedef struct {
     double distance;
     int32_t triangle;
     bool has_face_normal;
+    bool is_from_behind;
 } Gap;
 
 typedef struct {
@@ -72,16 +73,17 @@ static void offer_for_distance(Seeker *seeker, const Triangle *triangle)
     const RawPair *pair = &own->terrain.pair;
     NativeVec3 normal;
     if (!take_triangle(&own->terrain, triangle, &normal)) return;
-    if (v_dot(normal, v_sub(own->terrain.mean, v_of(triangle->corners[0]))) < 0) return;
 
     NativeVec3 down = v_neg(v_combine(pair->into[0].basis, normal));
     GjkResult closest = {.normal = down};
     run_gjk(pair->shapes, pair->into, closest_within(seeker->limit, pair->radii[0]), &closest);
-    double distance = max(closest.gap, 0);
-    if (distance > seeker->limit) return;
+    if (closest.gap > seeker->limit) return;
     NativeVec3 direction = normal_of_gap(&closest, MAX_ASIDE * own->terrain.radius);
+    bool is_from_behind = meets_back(direction, down);
+    double distance = max(closest.gap, 0) + (is_from_behind ? 2 * own->terrain.rounding : 0); /* a front wins a tie */
+    if (distance > seeker->limit) return;
     keep_gap(own, &(Gap){nearest_on_a(&closest.simplex, closest.nearest), direction, distance, triangle->index,
-                         v_length(v_sub(direction, down)) < SAME_NORMAL});
+                         v_length(v_sub(direction, down)) < SAME_NORMAL, is_from_behind});
 }
 
 static bool holds_point(const Triangle *triangle, Vec3 point, double weld)
@@ -103,7 +105,6 @@ static bool rises_from(const Triangle *triangle, Vec3 point, Vec3 up, double wel
     return rises && holds_point(triangle, point, weld);
 }
 
-/* Triangles that face away from the hull count here too. */
 static bool is_ghost(const Shape *terrain, const TerrainSeeker *own, const Gap *gap)
 {
     const Placement *into_terrain = &own->pair.into[1];
@@ -130,7 +131,7 @@ static void add_nearest_contacts(const Shape shapes[2], const GapSeeker *own, in
     for (int place = 0; place < own->count && contacts->count < limit; place++) {
         const Gap *gap = &own->gaps[own->order[place]];
         if (gap->distance > own->gaps[own->order[0]].distance + TERRAIN_RANGE * own->terrain.radius) break;
-        if (overlaps && gap->distance <= band) continue;
+        if ((overlaps && gap->distance <= band) || (gap->is_from_behind && contacts->count > 0)) continue;
         add_contact_on_geom(&shapes[0], gap->on_hull, gap->normal, -gap->distance, gap->triangle, contacts);
         bool is_known = count_with_normal(contacts, v_load(contacts->points[contacts->count - 1].normal)) > 1;
         if (is_known || (contacts->count > 1 && !gap->has_face_normal && is_ghost(&shapes[1], &own->terrain, gap)))

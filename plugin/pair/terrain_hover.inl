@@ -85,8 +85,8 @@ static Status add_sunken_points(Collider *collider, const PatchRequest *request,
     return status;
 }
 
-/* The hull's mean must stay in front of the terrain. A push so deep may find a shorter way out sideways, and then a
- * slight one is tried. */
+/* The hull sinks only halfway to its mean, or the far side of a thin wall would take over. Even so deep, it may find a
+ * shorter way out sideways, and then a slight one is tried. */
 static Status add_terrain_patch(Collider *collider, const PatchRequest *request, ContactPoint *lead, Contacts *contacts)
 {
     double reach = reach_against(&request->shapes[0], request->seeker, v_load(lead->normal)) - max(lead->depth, 0);

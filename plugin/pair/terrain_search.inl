@@ -2,6 +2,7 @@
 #pragma once
 #include "../contact/escape.inl"
 #include "../contact/normals.inl"
+#include "../contact/sides.inl"
 #include "../query/triangle_cull.inl"
 #include "collider.h"
 
@@ -33,9 +34,9 @@ static inline Site empty_site(const TerrainQuery *query)
                   .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
 }
 
-static inline bool faces_hull(const Site *site, const PlacedTriangle *triangle)
+static inline bool is_over_mean(const Site *site, const PlacedTriangle *triangle)
 {
-    return height_over_triangle(triangle, site->mean) > 0;
+    return height_over_triangle(triangle, site->mean) <= 0;
 }
 
 /* Takes the triangles that may be within reach of the hull. `gaps` has a distance that each is not nearer than. */
@@ -81,27 +82,38 @@ static bool open_pushes(const Site *site, Pushes *pushes)
     return !site->arena->failed;
 }
 
-/* The direct pushes come first, since they may spare the others. Returns how many triangles it tested. */
-static int collect_pushes(const TerrainQuery *query, const Site *site, Pushes *pushes)
+/* Lists the triangles that cross the hull, as waiting to push. Returns how many it tested. */
+static int find_meetings(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
     Meeting *meeting = pushes->waiting;
     AxisSearch search;
     search.edge_count = 0;
     search.star.ways = NULL;
     int tested = 0;
-    for (int i = 0; i < site->count && !(query->demand.yes_or_no && pushes->count > 0); i++) {
-        const PlacedTriangle *triangle = meeting->triangle = &site->triangles[i];
-        bool faces = faces_hull(site, triangle);
-        tested += faces || query->is_buried;
-        if (!faces && query->is_buried) add_lift(site, triangle, query->into_hull.basis[1], pushes);
-        if (!faces || !crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) continue;
-        meeting->axis = (TerrainAxis){triangle->normal, meeting->overlap.depth, AXIS_OF_FACE, -1, -1};
-        improve_axis(site, triangle, &meeting->overlap, &search, &meeting->axis);
-        meeting += !add_direct_push(site, meeting, pushes);
+    while (tested < site->count && !(query->demand.yes_or_no && (pushes->count > 0 || meeting > pushes->waiting))) {
+        const PlacedTriangle *triangle = meeting->triangle = &site->triangles[tested++];
+        if (query->is_buried && is_over_mean(site, triangle)) {
+            add_lift(site, triangle, query->into_hull.basis[1], pushes);
+        } else if (crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) {
+            meeting->axis = axis_of_face(triangle, meeting->overlap.depth);
+            improve_axis(site, triangle, &meeting->overlap, &search, &meeting->axis);
+            meeting++;
+        }
     }
     pushes->waiting_count = (int)(meeting - pushes->waiting);
-    add_indirect_pushes(site, pushes);
     return tested;
+}
+
+/* The direct pushes come first, since they may spare the others. */
+static void add_pushes(const Site *site, Pushes *pushes)
+{
+    Meeting *meetings = pushes->waiting;
+    int count = pushes->waiting_count;
+    if (may_have_opposed(meetings, count)) count = drop_far_sides(site, meetings, count);
+    pushes->waiting_count = 0;
+    for (int i = 0; i < count; i++)
+        if (!add_direct_push(site, &meetings[i], pushes)) meetings[pushes->waiting_count++] = meetings[i];
+    add_indirect_pushes(site, pushes);
 }
 
 static bool lies_in_plane_of(const Site *site, const PlacedTriangle *plane, const PlacedTriangle *triangle)
@@ -124,15 +136,20 @@ NEVER_INLINE void add_vertices_under_plane(const TerrainQuery *query, const Site
     }
 }
 
-/* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless. */
-static void sift_points(const TerrainQuery *query, const Site *site, Pushes *pushes)
+/* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless.
+ * Returns how far from the hull it needs the triangles: those over a hull that has sunk deep may be far from it. */
+static double sift_points(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
     if (!is_one_plane(site, pushes)) {
         if (!query->is_buried) keep_needed_pushes(site, pushes);
-    } else if (!drop_seam_points(site, pushes)) {
-        add_vertices_under_plane(query, site, pushes);
-        drop_seam_points(site, pushes);
+        return 0;
     }
+    if (drop_seam_points(site, pushes)) return 0;
+    add_vertices_under_plane(query, site, pushes);
+    const PlacedTriangle *plane = pushes->at[0].triangle;
+    if (drop_seam_points(site, pushes) || query->is_buried || query->demand.yes_or_no || !is_over_mean(site, plane))
+        return 0;
+    return scan_height(site->hull, v_neg(plane->normal)) + v_dot(plane->normal, plane->corners[0]);
 }
 
 /* The triangles are known out to the leeway around the hull. If the arena fails, the answer is not to be used. */
@@ -148,10 +165,13 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     measure_gaps(query->hull, &query->into_hull, query->near, gaps);
     fill_site(query, gaps, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
-        tested = collect_pushes(query, &site, &pushes);
+        tested = find_meetings(query, &site, &pushes);
+        add_pushes(&site, &pushes);
         if (pushes.count > 0) {
-            answer->reach = try_to_escape(query, gaps, leeway, &site, &pushes);
-            sift_points(query, &site, &pushes);
+            double to_escape = try_to_escape(query, gaps, leeway, &site, &pushes);
+            double to_sift = sift_points(query, &site, &pushes);
+            answer->reach = max(to_escape, to_sift);
+            if (!query->is_buried) hold_where_pierced(&site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }
     }

@@ -49,6 +49,9 @@ static bool take_triangle(TerrainSeeker *own, const Triangle *triangle, NativeVe
     return true;
 }
 
+/* From a normal out of the hull, and the opposite of the triangle's. */
+static inline bool meets_back(NativeVec3 normal, NativeVec3 down) { return v_dot(normal, down) < -MAX_RISE; }
+
 static Status seek_in_terrain(Collider *collider, const Shape *terrain, Seeker *seeker)
 {
     Status status =

@@ -217,3 +217,30 @@ static bool star_faces(const Site *site, const Star *star, NativeVec3 direction)
         if (v_dot(site->triangles[star->triangles[i]].normal, direction) > MAX_RISE / 4) return true;
     return false;
 }
+
+/* Whether a direction leads out of the back of a pit. Seen from there, the pit is a peak. */
+static bool leaves_back_of_pit(const Site *site, const Star *star, NativeVec3 direction)
+{
+    NativeVec3 front = v_of((Vec3){0, 0, 0});
+    for (int i = 0; i < star->triangle_count; i++) front = v_add(front, site->triangles[star->triangles[i]].normal);
+    double rise = 0;
+    for (int i = 0; i < star->way_count; i++) rise += v_dot(front, v_load_floats((const float *)&star->ways[i]));
+    return rise > MAX_RISE && v_dot(front, direction) < 0;
+}
+
+/* Whether an open edge, one with a triangle on one side only, runs to or through the star's point. Two triangles run
+ * along the edge between them in opposite directions, so in a sum over all edges only the open ones are left. */
+static bool is_on_border(const Site *site, const Star *star, NativeVec3 point)
+{
+    NativeVec3 sum = v_of((Vec3){0, 0, 0});
+    for (int i = 0; i < star->triangle_count; i++) {
+        const PlacedTriangle *triangle = &site->triangles[star->triangles[i]];
+        for (int k = 0; k < 3; k++) {
+            double behind = v_dot(triangle->along[k], v_sub(point, triangle->corners[k]));
+            double ahead = triangle->lengths[k] - behind;
+            if (inset_from_edge(triangle, k, point) > site->weld || min(behind, ahead) < -site->weld) continue;
+            sum = v_add_scaled(sum, triangle->along[k], (behind > site->weld) + (ahead > site->weld));
+        }
+    }
+    return v_dot(sum, sum) > MIN_OPENING * MIN_OPENING;
+}

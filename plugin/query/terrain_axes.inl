@@ -17,6 +17,12 @@ typedef struct {
     int hull_edge; /* that an edge crosses */
 } TerrainAxis;
 
+static inline TerrainAxis axis_of_face(const PlacedTriangle *triangle, double depth)
+{
+    return (TerrainAxis){
+        .normal = triangle->normal, .depth = depth, .kind = AXIS_OF_FACE, .feature = -1, .hull_edge = -1};
+}
+
 /* If the edge gave no axis, its hull edge is -1, and its depth is the one that was to be beaten. */
 typedef struct {
     NativeVec3 middle, way;
@@ -113,7 +119,9 @@ static void try_corner(const Site *site, const PlacedTriangle *triangle, int cor
         face = lane < 0 ? face : clamped_index(i * LANES + lane, hull->face_count);
     }
     if (face < 0) return;
-    NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(normal_of(&hull->faces[face])));
+    NativeVec3 normal = v_neg(normal_of(&hull->faces[face]));
+    if (leaves_back_of_pit(site, star, normal) && !is_on_border(site, star, probe.point)) return;
+    normal = kept_in_front(&probe, triangle, normal);
     *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1};
 }
 

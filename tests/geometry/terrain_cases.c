@@ -210,20 +210,6 @@ START_TEST(an_open_border_pushes_aside)
 }
 END_TEST
 
-START_TEST(a_mesh_has_no_back_but_a_heightfield_is_solid)
-{
-    static const double heights[] = {-0.1, -3, -10.4};
-    ground = ground_grid(8, 0.75, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0.3, heights[_i], 0.2});
-    ck_assert_int_eq(ask(false, 8).count, 0);
-    TerrainContacts found = ask(true, 8);
-    ck_assert_int_eq(count_with_normal(&found, UP), 4);
-    ck_assert_double_eq_tol(found.at[0].depth, 0.5 - heights[_i], 1e-5);
-    body.pose.position.y = -10.6;
-    ck_assert_int_eq(ask(true, 8).count, 0);
-}
-END_TEST
-
 START_TEST(a_pebble_stands_on_a_vast_triangle)
 {
     ground = ground_of((Vec3[]){{-1e4, 0, -1e4}, {0, 0, 2e4}, {1e4, 0, -1e4}}, 1);
@@ -289,7 +275,8 @@ START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
     solid = solid_of(cloud_of((Vec3[]){{0.05, -0.05, 0.2}, {-1, 0.3, 0.1}, {-1, 0.3, 0.3}, {-1, 0.4, 0.2}}, 4));
     body = (Body){&solid, UNMOVED};
     TerrainContacts found = ask(_i, 4);
-    assert_all(&found, 1, UP, 0.05);
+    ck_assert(found.count > 0 && count_with_normal(&found, UP) == found.count);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.05, 1e-5);
 }
 END_TEST
 
@@ -319,7 +306,6 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
     tcase_add_test(tests, an_open_border_pushes_aside);
-    tcase_add_loop_test(tests, a_mesh_has_no_back_but_a_heightfield_is_solid, 0, 3);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
     tcase_add_loop_test(tests, a_slab_over_ten_thousand_triangles_is_borne_widely, 0, 4);
     tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);

@@ -29,7 +29,6 @@ static void close_triangles(void)
     for (int i = 0; i < TRIANGLES; i++) figure_free(&triangles[i]);
 }
 
-/* Every triangle counts: on these gentle slopes, the nearest to a hull above them always faces it. */
 static double true_distance(const Figure *hull)
 {
     double least = INFINITY;
@@ -178,13 +177,40 @@ END_TEST
 
 static int refuse_all(dGeomID mesh, dGeomID other, int index) { return (void)mesh, (void)other, (void)index, 0; }
 
-START_TEST(a_triangle_has_one_side_and_its_callback_is_asked)
+START_TEST(a_triangle_is_met_from_behind_too)
 {
     make_terrain(false, pose_at((Vec3){0, 0, 0}));
-    dGeomID under = cube_at(0, -2, 0).geom;
+    dGeomID cube = cube_at(0, -2, 0).geom;
+    const TerrainContacts found[2] = {ask_distance(cube, terrain, INFINITY, 4),
+                                      ask_cast(cube, terrain, (Vec3){0, 9, 0})};
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(found[i].count, 1);
+        ck_assert_double_eq_tol(fabs(found[i].at[0].depth), 1.5, 1e-5);
+        assert_near(found[i].at[0].normal, ((Vec3){0, -1, 0}), ROUNDING);
+    }
+    dGeomSetPosition(cube, 0, -0.4f, 0);
+    TerrainContacts sunk = ask_distance(cube, terrain, INFINITY, 8);
+    ck_assert(sunk.count == 4 && count_with_normal(&sunk, (Vec3){0, 1, 0}) == 4);
+    ck_assert_double_eq_tol(sunk.at[0].depth, 0.9, 1e-5);
+}
+END_TEST
+
+START_TEST(of_a_two_sided_sheet_the_front_is_named)
+{
+    ground_free(&ground);
+    ground = ground_of((Vec3[]){{-4, 0, -4}, {0, 0, 4}, {4, 0, -4}, {-4, 0, -4}, {4, 0, -4}, {0, 0, 4}}, 2);
+    make_terrain(false, pose_at((Vec3){0, 0, 0}));
+    dGeomID cube = cube_at(0, _i ? -2 : 2, 0).geom;
+    ck_assert_int_eq(ask_distance(cube, terrain, INFINITY, 1).at[0].triangle, _i);
+    ck_assert_int_eq(ask_distance(cube, terrain, INFINITY, 4).count, 4);
+    ck_assert_int_eq(ask_cast(cube, terrain, (Vec3){0, _i ? 9 : -9, 0}).at[0].triangle, _i);
+}
+END_TEST
+
+START_TEST(the_triangle_callback_is_asked)
+{
+    make_terrain(false, pose_at((Vec3){0, 0, 0}));
     dGeomID over = cube_at(0, 2, 0).geom;
-    ck_assert(ask_distance(under, terrain, INFINITY, 4).count == 0 &&
-              ask_cast(under, terrain, (Vec3){0, 9, 0}).count == 0);
     ck_assert(ask_distance(over, terrain, INFINITY, 4).count == 4 &&
               ask_cast(over, terrain, (Vec3){0, -9, 0}).count == 1);
     dGeomTriMeshSetCallback(terrain, refuse_all);
@@ -225,7 +251,9 @@ TCase *terrain_query_tests(void)
     tcase_add_loop_test(tests, casts_stop_on_terrain, 0, 2);
     tcase_add_loop_test(tests, level_ground_acts_as_a_plane, 0, 2);
     tcase_add_loop_test(tests, a_corner_gives_contacts_with_the_floor_and_the_wall, 0, 2);
-    tcase_add_test(tests, a_triangle_has_one_side_and_its_callback_is_asked);
+    tcase_add_test(tests, a_triangle_is_met_from_behind_too);
+    tcase_add_loop_test(tests, of_a_two_sided_sheet_the_front_is_named, 0, 2);
+    tcase_add_test(tests, the_triangle_callback_is_asked);
     tcase_add_test(tests, a_field_that_wraps_is_met_anywhere_and_never_for_ever);
     tcase_add_test(tests, bad_heights_are_left_out);
     return tests;

@@ -121,7 +121,7 @@ static Cloud spiral(int count)
     return cloud;
 }
 
-static Cloud cone(int sides, double radius, double height)
+Cloud cloud_cone(int sides, double radius, double height)
 {
     Cloud cloud = cloud_prism(sides, radius, height / 2);
     cloud.points[sides] = (Vec3){0, 0, height / 2};
@@ -180,9 +180,9 @@ Cloud cloud_named(const char *name, Random *random)
     SHAPE("slab", cloud_box((Vec3){40, 30, 0.5}));
     SHAPE("brick", shaken(moved(cloud_box((Vec3){0.9, 0.4, 0.15}), askew), random, 5e-8));
     SHAPE("crooked", shaken(cloud_box((Vec3){0.9, 0.4, 0.15}), random, 1e-4));
-    SHAPE("tetrahedron", cone(3, 0.7, 1));
-    SHAPE("cone", cone(40, 0.4, 1.5));
-    SHAPE("spike", cone(5, 1e-5, 2));
+    SHAPE("tetrahedron", cloud_cone(3, 0.7, 1));
+    SHAPE("cone", cloud_cone(40, 0.4, 1.5));
+    SHAPE("spike", cloud_cone(5, 1e-5, 2));
     SHAPE("blade", cloud_ball(random, 12, (Vec3){1, 0.4, 1e-5}));
     SHAPE("splinter", cloud_ball(random, 4, (Vec3){1, 1e-4, 1e-4}));
     SHAPE("egg", cloud_ball(random, 200, (Vec3){1, 0.5, 0.3}));

@@ -32,6 +32,7 @@ typedef struct {
 Cloud cloud_of(const Vec3 *points, int count);
 Cloud cloud_box(Vec3 half_lengths);
 Cloud cloud_prism(int sides, double radius, double half_height);
+Cloud cloud_cone(int sides, double radius, double height);
 Cloud cloud_ball(Random *random, int count, Vec3 radii);
 
 /* cube, rock, complex, cylinder, coin, ballN, prismN and the awkward shapes that clouds.c lists.

@@ -85,6 +85,22 @@ Ground ground_of(const Vec3 *corners, int triangle_count)
     return ground;
 }
 
+Ground ground_slab(Vec3 half_lengths)
+{
+    const Vec3 axes[3] = {{half_lengths.x, 0, 0}, {0, half_lengths.y, 0}, {0, 0, half_lengths.z}};
+    Vec3 corners[6][6];
+    for (int side = 0; side < 6; side++) {
+        double sign = side < 3 ? 1 : -1;
+        Vec3 middle = scaled(axes[side % 3], sign);
+        Vec3 u = scaled(axes[(side + 1) % 3], sign);
+        Vec3 v = axes[(side + 2) % 3];
+        const Vec3 quad[4] = {sub(middle, add(u, v)), add(middle, sub(u, v)), add(middle, add(u, v)),
+                              sub(middle, sub(u, v))};
+        for (int k = 0; k < 6; k++) corners[side][k] = quad[(k < 3 ? k : k - 1) % 4];
+    }
+    return ground_of(corners[0], 12);
+}
+
 /* Cuts a parallelogram at random places, again and again, which leaves slivers and T-junctions. It faces along u x v.
  */
 static void add_shattered(Ground *ground, Random *random, Vec3 corner, Vec3 u, Vec3 v, int levels)

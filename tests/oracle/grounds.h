@@ -29,6 +29,9 @@ Ground ground_named(const char *name, Random *random);
 /* Triangles that share no vertices: three corners each. */
 Ground ground_of(const Vec3 *corners, int triangle_count);
 
+/* A closed box around the origin. */
+Ground ground_slab(Vec3 half_lengths);
+
 void ground_corners(const Ground *ground, int triangle, Vec3 corners[3]);
 void ground_free(Ground *ground);
 

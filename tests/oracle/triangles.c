@@ -116,8 +116,7 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
         if (distance_from_facet(&facet, mean) > 1.01 * solid->radius + 1e-3 * ground->cell) continue;
         double overlap = weigh_facet(solid, pose, &facet).overlap;
         most.any = max(most.any, overlap);
-        if (!is_hair(&facet, solid->radius) && dot(facet.normal, sub(mean, facet.corners[0])) > 1e-9 * ground->cell)
-            most.facing = max(most.facing, overlap);
+        if (!is_hair(&facet, solid->radius)) most.wide = max(most.wide, overlap);
     }
     return most;
 }

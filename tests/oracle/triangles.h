@@ -5,9 +5,9 @@
 #include "oracle/grounds.h"
 #include "oracle/oracle.h"
 
-/* The greatest of the solid's least overlaps with each triangle, and with each that faces its mean. */
+/* The greatest of the solid's least overlaps with each triangle, and with each that is too wide to be ignored. */
 typedef struct {
-    double any, facing;
+    double any, wide;
 } GroundOverlap;
 
 GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, const Pose *pose);

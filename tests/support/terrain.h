@@ -22,6 +22,9 @@ TerrainContacts rig_collide_ground(Collider *collider, const Body *body, const G
 /* Moves the body along y until it would have to rise by `depth` to be free. */
 void sink_into(const Ground *ground, Body *body, double depth);
 
+/* From its lowest point to its highest, along y. */
+double height_of_body(const Body *body);
+
 /* What the judge is told. On level ground the lift is the depth, and every normal is up. */
 typedef struct {
     double lift; /* that frees the body; if NaN, neither the greatest depth nor the normals are judged */
