@@ -98,6 +98,8 @@
 #define MAX_BACKWARD 0.7
 /* An angle. If the triangles around a point leave a wider gap, it lies on an open edge. */
 #define MIN_OPENING 0.05
+/* In r. A hull that is less deep in a face steps over that face's open edges. */
+#define BORDER_STEP 0.05
 /* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that
  * lies almost flat on a triangle gets a whole patch. */
 #define FACE_PREFERENCE 1e-4

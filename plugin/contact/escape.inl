@@ -28,6 +28,7 @@ static const Push *deepest_push(const Pushes *pushes)
 
 static void offer_escape(const Site *site, const Push *stuck, const Meeting *meeting, Meeting *best)
 {
+    if (meeting->axis.is_open && steps_over_borders(site, &stuck->axis)) return;
     if (meeting->axis.depth > 0 && meeting->axis.depth < best->axis.depth && is_direct(site, meeting) &&
         is_freed_by(site, stuck, &meeting->axis))
         *best = *meeting;
@@ -40,7 +41,7 @@ static bool find_edge_escape(const Site *site, int edge, double distance, double
     double margin = min(2 * site->weld, 0.5 * triangle->lengths[edge]);
     int crossed[2];
     for (int pass = 0; pass < 2; pass++) {
-        meeting->axis = (TerrainAxis){triangle->normal, limit, AXIS_OF_EDGE, edge, -1};
+        meeting->axis = (TerrainAxis){triangle->normal, limit, AXIS_OF_EDGE, edge, -1, false};
         search_edge(site, triangle,
                     point_on_edge(triangle, edge, clamp(distance, margin, triangle->lengths[edge] - margin)), star,
                     &meeting->axis);
@@ -83,5 +84,6 @@ NEVER_INLINE void add_escape(const Site *site, const Push *stuck, Pushes *pushes
     star.ways = NULL;
     NativeVec3 tip = position_of(&pushes->points.at[stuck->first_point]);
     for (int i = 0; i < site->count; i++) try_escapes_over(site, &site->triangles[i], stuck, tip, &star, &best);
+    best.axis.is_open = false; /* that has been weighed */
     if (best.triangle) add_direct_push(site, &best, pushes);
 }

@@ -140,6 +140,13 @@ static void settle_depth(const Site *site, Push *push, PointList *points)
     push->axis.depth = deepest->depth;
 }
 
+/* The next tile of a floor may begin at an open edge, and a hull that rests there has sunk a little into both. So an
+ * open edge does not push aside while the face's own push is this short. */
+static inline bool steps_over_borders(const Site *site, const TerrainAxis *face)
+{
+    return face->depth < BORDER_STEP * site->hull->size;
+}
+
 /* Measures the face within its prism, and takes that unless the meeting's own axis is shallower. */
 static void add_full_push(const Site *site, const Meeting *meeting, const Prism *prism, Submerged submerged,
                           Pushes *pushes)
@@ -149,7 +156,8 @@ static void add_full_push(const Site *site, const Meeting *meeting, const Prism 
     push_by_face(site, prism, submerged, push, points);
     if (points->count == push->first_point) /* the two only graze */
         add_point(site, points, meeting->overlap.point, push->axis.normal, 0, meeting->triangle->slot, ON_TERRAIN);
-    if (meeting->axis.kind != AXIS_OF_FACE && meeting->axis.depth < limit_set_by(site, &push->axis)) {
+    if (meeting->axis.kind != AXIS_OF_FACE && meeting->axis.depth < limit_set_by(site, &push->axis) &&
+        !(meeting->axis.is_open && steps_over_borders(site, &push->axis))) {
         push->axis = meeting->axis;
         push_by_feature(site, &meeting->overlap, push, points);
         settle_depth(site, push, points);
@@ -198,7 +206,8 @@ static bool add_direct_push(const Site *site, const Meeting *meeting, Pushes *pu
     if (meeting->axis.kind == AXIS_OF_EDGE && repeats_edge_push(meeting, pushes)) return true;
     if (!is_direct(site, meeting)) return false;
     const TerrainAxis *axis = &meeting->axis;
-    if (axis->kind == AXIS_OF_FACE || v_dot(axis->normal, meeting->triangle->normal) > 1 - 2 * FACE_PREFERENCE) {
+    if (axis->kind == AXIS_OF_FACE || axis->is_open ||
+        v_dot(axis->normal, meeting->triangle->normal) > 1 - 2 * FACE_PREFERENCE) {
         Prism prism = prism_behind(meeting->triangle, pushes->insets);
         add_full_push(site, meeting, &prism, measure_prism(site, &prism), pushes);
     } else {

@@ -15,6 +15,7 @@ typedef struct {
     TerrainAxisKind kind;
     int feature;   /* which edge or corner */
     int hull_edge; /* that an edge crosses */
+    bool is_open;  /* the edge or corner lies on the surface's border */
 } TerrainAxis;
 
 static inline TerrainAxis axis_of_face(const PlacedTriangle *triangle, double depth)
@@ -120,9 +121,10 @@ static void try_corner(const Site *site, const PlacedTriangle *triangle, int cor
     }
     if (face < 0) return;
     NativeVec3 normal = v_neg(normal_of(&hull->faces[face]));
-    if (leaves_back_of_pit(site, star, normal) && !is_on_border(site, star, probe.point)) return;
+    bool is_open = is_on_border(site, star, probe.point);
+    if (!is_open && leaves_back_of_pit(site, star, normal)) return;
     normal = kept_in_front(&probe, triangle, normal);
-    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1};
+    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1, is_open};
 }
 
 /* For eight edges of the hull, the normal on each one's great circle that is square to a direction. The mask says which
@@ -209,7 +211,8 @@ static void search_edge(const Site *site, const PlacedTriangle *triangle, Native
         }
     if (hull_edge < 0) return;
     NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(v_of(block_get(&best, lane_of(hull_edge)))));
-    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE, edge, clamped_index(hull_edge, hull->edge_count)};
+    hull_edge = clamped_index(hull_edge, hull->edge_count);
+    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE, edge, hull_edge, is_on_border(site, star, middle)};
 }
 
 /* An edge that two triangles share is searched once. Returns the outcome of an earlier search that settles this one. */
@@ -235,7 +238,7 @@ static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge,
     const EdgeOutcome *outcome = recall_edge(site, search, middle, triangle->along[edge], limit);
     if (!outcome) {
         EdgeOutcome *fresh = &search->edges[search->edge_count++ % EDGES_REMEMBERED];
-        *fresh = (EdgeOutcome){middle, triangle->along[edge], {triangle->normal, limit, AXIS_OF_EDGE, edge, -1}};
+        *fresh = (EdgeOutcome){middle, triangle->along[edge], {triangle->normal, limit, AXIS_OF_EDGE, edge, -1, false}};
         search_edge(site, triangle, middle, &search->star, &fresh->axis);
         outcome = fresh;
     }

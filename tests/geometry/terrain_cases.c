@@ -199,17 +199,6 @@ START_TEST(a_blade_just_under_a_tread_is_lifted_out)
 }
 END_TEST
 
-START_TEST(an_open_border_pushes_aside)
-{
-    ground = ground_grid(2, 2, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){2.49, 0.1, 0.7});
-    TerrainContacts found = ask(false, 8);
-    ck_assert_int_eq(found.count, 2);
-    ck_assert_int_eq(count_with_normal(&found, (Vec3){1, 0, 0}), 2);
-    ck_assert_double_eq_tol(found.at[0].depth, 0.01, 1e-4);
-}
-END_TEST
-
 START_TEST(a_pebble_stands_on_a_vast_triangle)
 {
     ground = ground_of((Vec3[]){{-1e4, 0, -1e4}, {0, 0, 2e4}, {1e4, 0, -1e4}}, 1);
@@ -305,7 +294,6 @@ TCase *terrain_case_tests(void)
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
-    tcase_add_test(tests, an_open_border_pushes_aside);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
     tcase_add_loop_test(tests, a_slab_over_ten_thousand_triangles_is_borne_widely, 0, 4);
     tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);

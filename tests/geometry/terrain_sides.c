@@ -156,6 +156,53 @@ START_TEST(a_mesh_is_hollow_but_a_heightfield_is_solid)
 }
 END_TEST
 
+START_TEST(an_open_border_pushes_a_deep_hull_aside)
+{
+    ground = ground_grid(2, 2, NULL, NULL);
+    place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}), pose_at((Vec3){2.49, _i ? 0.45 : 0.1, 0.7}));
+    TerrainContacts found = ask(false);
+    assert_pushed(&found, (Vec3){1, 0, 0}, 0.01);
+    ck_assert_int_eq(found.count, 2);
+}
+END_TEST
+
+/* It comes from outside, over an edge or a corner. If it is tilted, its far end hangs well under the tile's plane. */
+START_TEST(a_hull_that_is_barely_in_a_tile_steps_over_its_border)
+{
+    static const double places[] = {0.7, 0, 1.8, 2.2995};
+    ground = ground_grid(2, 2, NULL, NULL);
+    for (int i = 0; i < 2 * COUNT_OF(places); i++) {
+        Pose pose = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, i % 2 ? -0.2 : 0);
+        Vec3 leading_edge = transform(&pose, (Vec3){-0.3, -0.3, 0});
+        pose.position = sub((Vec3){1.9995, -0.001, places[i / 2]}, leading_edge);
+        place_cloud(cloud_box((Vec3){0.3, 0.3, 0.3}), pose);
+        TerrainContacts found = ask(_i);
+        assert_pushed(&found, UP, i % 2 ? 0.001 + 0.0005 * tan(0.2) : 0.001);
+    }
+}
+END_TEST
+
+START_TEST(no_hull_finds_a_side_wall_on_a_level_tile)
+{
+    static const char *const shapes[] = {"cube", "rock", "coin", "cone", "blade", "cylinder", "tetrahedron"};
+    Random random = seeded(1180 + _i);
+    ground = _i < 2 ? ground_grid(2, 2, NULL, NULL) : ground_grid(32, 0.125, NULL, NULL);
+    int touching = 0;
+    for (int i = 0; i < 700; i++) {
+        Cloud cloud = cloud_named(shapes[i % COUNT_OF(shapes)], &random);
+        place_cloud(cloud, random_pose(&random, 0));
+        if (i % 3 == 0) body.pose = pose_turned((Vec3){0, 0, 0}, UP, random_real(&random, 0, PI));
+        sink_into(&ground, &body, random_real(&random, 0.002, 0.048) * solid.radius);
+        body.pose.position.x = 2 + random_real(&random, -1, 1) * solid.radius;
+        body.pose.position.z = random_real(&random, 1, 2.5);
+        TerrainContacts found = ask(_i % 2);
+        ck_assert_int_eq(count_with_normal(&found, UP), found.count);
+        touching += found.count > 0;
+    }
+    ck_assert_int_gt(touching, 200);
+}
+END_TEST
+
 TCase *terrain_side_tests(void)
 {
     TCase *tests = tcase_create("terrain_sides");
@@ -167,5 +214,8 @@ TCase *terrain_side_tests(void)
     tcase_add_loop_test(tests, the_side_of_a_thin_wall_with_the_longer_push_gives_way, 0, 3);
     tcase_add_test(tests, two_walls_that_face_each_other_both_hold);
     tcase_add_loop_test(tests, a_mesh_is_hollow_but_a_heightfield_is_solid, 0, 3);
+    tcase_add_loop_test(tests, an_open_border_pushes_a_deep_hull_aside, 0, 2);
+    tcase_add_loop_test(tests, a_hull_that_is_barely_in_a_tile_steps_over_its_border, 0, 2);
+    tcase_add_loop_test(tests, no_hull_finds_a_side_wall_on_a_level_tile, 0, 4);
     return tests;
 }

@@ -111,11 +111,38 @@ START_TEST(a_thin_wall_stops_most_fast_planks)
 }
 END_TEST
 
+/* It takes a few steps to sink in, and then meets the border of the next tile at each stage of a step in turn. */
+START_TEST(a_cube_slides_from_one_tile_onto_the_next)
+{
+    if (_i) make_field(false, true);
+    else make_mesh(true, 3, NULL);
+    dGeomID next = _i ? dCreateHeightfield(NULL, field_data, 1) : dCreateTriMesh(NULL, mesh_data, NULL, NULL, NULL);
+    dGeomSetPosition(next, 6, 0, 0);
+    use_box((Vec3){0.3, 0.3, 0.3});
+    for (int i = 0; i < 40; i++) {
+        Pose pose = pose_turned((Vec3){2.5 + i * STEP / 40, 0.299, 0.1}, (Vec3){0, 1, 0}, i % 4 ? 0 : 0.1 * i);
+        dGeomID cube = release(pose, (Vec3){1, 0, 0}, (Vec3){0, 0, 0});
+        for (int frame = 0; frame < 90; frame++) {
+            touch(cube, terrain, 0);
+            touch(cube, next, 0);
+            step();
+        }
+        const dReal *velocity = dBodyGetLinearVel(dGeomGetBody(cube));
+        assert_near(((Vec3){velocity[0], 0, velocity[2]}), ((Vec3){1, 0, 0}), 1e-4);
+        ck_assert_double_eq_tol(dGeomGetPosition(cube)[1], 0.3, 0.003);
+        dBodyDestroy(dGeomGetBody(cube));
+        dGeomDestroy(cube);
+    }
+    dGeomDestroy(next);
+}
+END_TEST
+
 TCase *mesh_simulation_tests(void)
 {
     TCase *tests = ground_case("mesh simulations");
     tcase_add_checked_fixture(tests, open_world, close_world);
     tcase_add_loop_test(tests, tumbling_planks_stay_on_a_floor_even_if_it_heaves, 0, 2);
     tcase_add_test(tests, a_thin_wall_stops_most_fast_planks);
+    tcase_add_loop_test(tests, a_cube_slides_from_one_tile_onto_the_next, 0, 2);
     return tests;
 }
