@@ -84,6 +84,9 @@ NEVER_INLINE void add_escape(const Site *site, const Push *stuck, Pushes *pushes
     star.ways = NULL;
     NativeVec3 tip = position_of(&pushes->points.at[stuck->first_point]);
     for (int i = 0; i < site->count; i++) try_escapes_over(site, &site->triangles[i], stuck, tip, &star, &best);
+    if (!best.triangle) return;
     best.axis.is_open = false; /* that has been weighed */
-    if (best.triangle) add_direct_push(site, &best, pushes);
+    Push *escape = &pushes->at[pushes->count];
+    add_direct_push(site, &best, pushes);
+    escape->obstacle = stuck->triangle;
 }

@@ -10,6 +10,7 @@ enum { MAX_RIVALS = 6 };
 typedef struct {
     TerrainAxis axis;
     const PlacedTriangle *triangle;
+    const PlacedTriangle *obstacle; /* that it frees the hull from: the same one, except in an escape */
     int first_point, point_count;
     int submerged; /* how many of the hull's vertices are behind the triangle's plane */
 } Push;
@@ -89,7 +90,7 @@ static void add_corner_points(const Site *site, const Push *push, const Overlap 
 static Push *start_push(const PlacedTriangle *triangle, Pushes *pushes)
 {
     Push *push = &pushes->at[pushes->count];
-    push->triangle = triangle;
+    push->triangle = push->obstacle = triangle;
     push->first_point = pushes->points.count;
     return push;
 }

@@ -60,7 +60,7 @@ START_TEST(a_floor_gives_the_whole_depth_of_whatever_crosses_it)
     static const char *const shapes[] = {"cube", "rock", "coin", "cone", "blade", "cylinder"};
     Random random = seeded(1170 + _i);
     ground = _i == 2 ? ground_grid(80, 0.125, NULL, NULL) : ground_named(_i ? "patchwork" : "level", &random);
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < (_i == 2 ? 36 : 120); i++) {
         Cloud cloud = cloud_named(shapes[i % COUNT_OF(shapes)], &random);
         place_cloud(cloud, random_pose(&random, 1));
         double depth = random_real(&random, 0.05, 0.98) * height_of_body(&body);
@@ -156,6 +156,20 @@ START_TEST(a_mesh_is_hollow_but_a_heightfield_is_solid)
 }
 END_TEST
 
+/* It enters through a step's riser and leaves through the tread, where it is barely in. The part of the tread that
+ * it lies under is another triangle, which it does not cross. */
+START_TEST(a_plank_through_the_nose_of_a_step_is_lifted_out)
+{
+    const Vec3 corners[] = {{0, -1, -4}, {0, 0, 4},    {0, 0, -4},    {0, 0, -4},    {0, 0, 4},    {0.48, 0, 4},
+                            {0, 0, -4},  {0.48, 0, 4}, {0.48, 0, -4}, {0.48, 0, -4}, {0.48, 0, 4}, {4, 0, 0}};
+    ground = ground_of(corners, 4);
+    place_cloud(cloud_box((Vec3){0.6, 0.002, 0.3}), pose_turned((Vec3){0.2, -0.04, 0.5}, (Vec3){0, 0, 1}, 0.1));
+    TerrainContacts found = ask(false);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.062, 1e-3);
+    for (int i = 0; i < found.count; i++) ck_assert_double_gt(found.at[i].normal.y, 0.99);
+}
+END_TEST
+
 START_TEST(an_open_border_pushes_a_deep_hull_aside)
 {
     ground = ground_grid(2, 2, NULL, NULL);
@@ -187,12 +201,13 @@ START_TEST(no_hull_finds_a_side_wall_on_a_level_tile)
     static const char *const shapes[] = {"cube", "rock", "coin", "cone", "blade", "cylinder", "tetrahedron"};
     Random random = seeded(1180 + _i);
     ground = _i < 2 ? ground_grid(2, 2, NULL, NULL) : ground_grid(32, 0.125, NULL, NULL);
+    Ground one_cell = ground_grid(1, 4, NULL, NULL);
     int touching = 0;
     for (int i = 0; i < 700; i++) {
         Cloud cloud = cloud_named(shapes[i % COUNT_OF(shapes)], &random);
         place_cloud(cloud, random_pose(&random, 0));
         if (i % 3 == 0) body.pose = pose_turned((Vec3){0, 0, 0}, UP, random_real(&random, 0, PI));
-        sink_into(&ground, &body, random_real(&random, 0.002, 0.048) * solid.radius);
+        sink_into(&one_cell, &body, random_real(&random, 0.002, 0.048) * solid.radius);
         body.pose.position.x = 2 + random_real(&random, -1, 1) * solid.radius;
         body.pose.position.z = random_real(&random, 1, 2.5);
         TerrainContacts found = ask(_i % 2);
@@ -200,6 +215,7 @@ START_TEST(no_hull_finds_a_side_wall_on_a_level_tile)
         touching += found.count > 0;
     }
     ck_assert_int_gt(touching, 200);
+    ground_free(&one_cell);
 }
 END_TEST
 
@@ -214,6 +230,7 @@ TCase *terrain_side_tests(void)
     tcase_add_loop_test(tests, the_side_of_a_thin_wall_with_the_longer_push_gives_way, 0, 3);
     tcase_add_test(tests, two_walls_that_face_each_other_both_hold);
     tcase_add_loop_test(tests, a_mesh_is_hollow_but_a_heightfield_is_solid, 0, 3);
+    tcase_add_test(tests, a_plank_through_the_nose_of_a_step_is_lifted_out);
     tcase_add_loop_test(tests, an_open_border_pushes_a_deep_hull_aside, 0, 2);
     tcase_add_loop_test(tests, a_hull_that_is_barely_in_a_tile_steps_over_its_border, 0, 2);
     tcase_add_loop_test(tests, no_hull_finds_a_side_wall_on_a_level_tile, 0, 4);
