@@ -160,8 +160,8 @@ END_TEST
  * it lies under is another triangle, which it does not cross. */
 START_TEST(a_plank_through_the_nose_of_a_step_is_lifted_out)
 {
-    const Vec3 corners[] = {{0, -1, -4}, {0, 0, 4},    {0, 0, -4},    {0, 0, -4},    {0, 0, 4},    {0.48, 0, 4},
-                            {0, 0, -4},  {0.48, 0, 4}, {0.48, 0, -4}, {0.48, 0, -4}, {0.48, 0, 4}, {4, 0, 0}};
+    const Vec3 corners[] = {{0, 0, -4},    {0, 0, 4},    {0.48, 0, 4}, {0, 0, -4},  {0.48, 0, 4}, {0.48, 0, -4},
+                            {0.48, 0, -4}, {0.48, 0, 4}, {4, 0, 0},    {0, -1, -4}, {0, 0, 4},    {0, 0, -4}};
     ground = ground_of(corners, 4);
     place_cloud(cloud_box((Vec3){0.6, 0.002, 0.3}), pose_turned((Vec3){0.2, -0.04, 0.5}, (Vec3){0, 0, 1}, 0.1));
     TerrainContacts found = ask(false);
