@@ -39,9 +39,9 @@ endfunction()
 # The geometry needs no ODE.
 odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c
                       shape/convex_mesh.c shape/cuboid.c shape/finder.c shape/from_points.c shape/heightfield.c shape/hull.c
-                      shape/indexes.c shape/mesh_table.c shape/patches.c shape/polyhedron.c shape/proxy.c shape/quickhull.c
-                      shape/regions.c shape/retention.c shape/spine.c shape/store.c shape/tables.c shape/trimesh.c
-                      shape/validate.c)
+                      shape/indexes.c shape/mesh_table.c shape/packing.c shape/patches.c shape/polyhedron.c shape/proxy.c
+                      shape/quickhull.c shape/regions.c shape/retention.c shape/spine.c shape/store.c shape/tables.c
+                      shape/trimesh.c shape/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

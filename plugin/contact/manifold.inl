@@ -39,7 +39,7 @@ static inline bool is_too_sharp(const Query *query, double angle)
 ALWAYS_INLINE void add_outline(const Query *query, int own, SupportingFace *support)
 {
     const Hull *hull = query->hull[own];
-    int patch = support->face->patch;
+    int patch = patch_of(hull, support->index);
     support->patch = !LIKELY(patch < 0) && hull->patches[patch].warped ? &hull->patches[patch] : NULL;
     support->outline = outline_of(hull, support->index);
     support->pointed =

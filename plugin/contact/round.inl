@@ -113,7 +113,7 @@ static bool add_line_on_edge(RoundPatch *patch)
     NativeVec3 start = vertex_of(patch->hull, halves[0].vertex);
     NativeVec3 way = v_sub(vertex_of(patch->hull, halves[1].vertex), start);
     double rate = v_dot(way, round->basis[2]);
-    if (fabs(rate) * patch->hull->inverse_lengths[patch->flattest_edge] < NEARLY_FLAT) return false;
+    if (fabs(rate) * inverse_edge_length(patch->hull, patch->flattest_edge) < NEARLY_FLAT) return false;
 
     /* Along a slanted normal, a point too near an end would leave through that end and not through the side. */
     double slant = patch->normal_in_round.z;

@@ -29,6 +29,7 @@
 #include "../shape/hull.c"
 #include "../shape/indexes.c"
 #include "../shape/mesh_table.c"
+#include "../shape/packing.c"
 #include "../shape/patches.c"
 #include "../shape/polyhedron.c"
 #include "../shape/proxy.c"

@@ -16,13 +16,12 @@ NEVER_INLINE bool equip_lean_hulls(Collider *collider, const Hull **hulls, Store
         const Hull *hull = hull_in(stored[i]);
         hulls[i] = is_lean(hull) ? ods_store_count_search(collider->finder.store, stored[i], hull) : hull;
         collider->finder.has_built |= hulls[i] != hull;
-        workspaces += workspace_bytes_for(hulls[i]);
+        workspaces += is_lean(hulls[i]) ? workspace_bytes_for(hulls[i]) : 0;
     }
     if (!reserve_scratch(collider, used + workspaces)) return false;
     for (int i = 0; i < count; i++) {
         if (!is_lean(hulls[i])) continue;
-        copies[i] = *hulls[i];
-        copies[i].workspace = collider->scratch + used;
+        open_workspace(hulls[i], collider->scratch + used, &copies[i]);
         used += workspace_bytes_for(hulls[i]);
         hulls[i] = &copies[i];
     }

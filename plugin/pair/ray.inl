@@ -2,6 +2,7 @@
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
 #include "../query/ray.inl"
+#include "equip.inl"
 #include "unprepared.inl"
 
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
@@ -51,5 +52,8 @@ ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], Dema
     ray.point = v_add_scaled(origin, ray.way, -ray.start);
     double squared = v_dot(ray.point, ray.point);
     if (!is_unit(ray.way) || !isfinite(squared)) return STATUS_BAD_POSE;
-    return squared <= hull->radius * hull->radius ? cast_ray_at_hull(hull, &ray, shapes, contacts) : STATUS_OK;
+    if (squared > hull->radius * hull->radius) return STATUS_OK;
+    Hull copy;
+    if (!LIKELY(hull->planes) && !equip_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
+    return cast_ray_at_hull(hull, &ray, shapes, contacts);
 }

@@ -108,7 +108,7 @@ static double isolation_of_face(const Hull *hull, int index)
 {
     NativeVec3 normal = normal_of(&hull->faces[index]);
     double most = 0;
-    AROUND_FACE (half_edge, hull->edges, hull->faces[index].start)
+    AROUND_FACE (half_edge, hull->edges, hull->face_starts[index])
         most = max(fabs(v_dot(normal, normal_of(&hull->faces[face_of(hull->edges, twin_of(half_edge))]))), most);
     return sqrt(max(1 - most * most, 0)) * 0.5 * polygon_of(hull, index).sharpest;
 }

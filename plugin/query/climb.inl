@@ -59,7 +59,7 @@ ALWAYS_INLINE EdgePair edges_of(const Query *query, const Features *features)
         const Hull *hull = query->hull[own];
         for (int end = 0; end < 2; end++)
             edges.ends[own][end] = &hull->vertices[hull->edges[features->index[own]].half[end].vertex];
-        edges.inverse_lengths[own] = hull->inverse_lengths[features->index[own]];
+        edges.inverse_lengths[own] = inverse_edge_length(hull, features->index[own]);
     }
     return edges;
 }

@@ -87,7 +87,7 @@ ALWAYS_INLINE WalkState walk_from_edge(const Hull *hull, const Round *round, boo
     if (is_between_walls & is_outside) return arrive(round, on_edge, v_scaled(offset, 1 / distance), distance, axis);
     int k = min(insets[0], insets[1]) >= 0 ? heights[1] > heights[0] : insets[1] > insets[0];
     return leave_edge(hull, round, is_point, on_edge, offset, halves[k].face,
-                      insets[k] * hull->inverse_lengths[axis->index], axis);
+                      insets[k] * inverse_edge_length(hull, axis->index), axis);
 }
 
 ALWAYS_INLINE WalkState walk_from_vertex(const Hull *hull, const Round *round, bool is_point, RoundAxis *axis)

@@ -15,7 +15,7 @@ static bool is_along_an_axis(Vec3 n) { return (n.x == 0) + (n.y == 0) + (n.z == 
 static void set_axes(const Hull *hull, Cuboid *cuboid)
 {
     Vec3 first = hull->faces[0].normal;
-    Vec3 second = hull->faces[face_of(hull->edges, twin_of(hull->faces[0].start))].normal;
+    Vec3 second = hull->faces[face_of(hull->edges, twin_of(hull->face_starts[0]))].normal;
     Vec3 third = unit(cross(first, second));
     cuboid->is_upright = is_along_an_axis(first) && is_along_an_axis(second);
     const Mat3 frame =

@@ -3,77 +3,52 @@
 #include "../simd/lanes.h"
 #include "cuboid.h"
 #include "indexes.h"
+#include "packing.h"
 #include "patches.h"
 #include "spine.h"
 #include "validate.h"
 
 #include <string.h>
 
-ALWAYS_INLINE void lay_out(Hull *hull, const Patches *patches, size_t room, Layout *layout)
+/* Returns the place of the indices. */
+ALWAYS_INLINE void *lay_out(Hull *hull, size_t room, Layout *layout)
 {
     place_array(layout, 1, room);
     hull->cuboid = place_array(layout, may_be_cuboid(hull), sizeof *hull->cuboid);
-    hull->planes = place_array(layout, blocks_for(hull->face_count), sizeof *hull->planes);
     hull->vertex_blocks = place_array(layout, blocks_for(hull->vertex_count), sizeof *hull->vertex_blocks);
     hull->vertices = place_array(layout, hull->vertex_count + 1, sizeof *hull->vertices);
     hull->faces = place_array(layout, hull->face_count, sizeof *hull->faces);
-    hull->edges = place_array(layout, hull->edge_count, sizeof *hull->edges);
-    hull->inverse_lengths = place_array(layout, hull->edge_count, sizeof *hull->inverse_lengths);
-    hull->vertex_starts = place_array(layout, hull->vertex_count, sizeof *hull->vertex_starts);
-    hull->patches = place_array(layout, patches->count, sizeof *hull->patches);
-    hull->patch_lists = place_array(layout, patches->list_length, sizeof *hull->patch_lists);
+    hull->patches = place_array(layout, hull->patch_count, sizeof *hull->patches);
     hull->face_cones = place_array(layout, cone_blocks(hull->face_count), sizeof *hull->face_cones);
     hull->edge_cones = place_array(layout, cone_blocks(hull->edge_count), sizeof *hull->edge_cones);
-    hull->cube_map = place_array(layout, 6 * hull->cube_map_size * hull->cube_map_size, sizeof *hull->cube_map);
-    hull->rim_places = NULL;
-    if (!may_have_rims(hull)) return;
-    hull->rim_places = place_array(layout, hull->vertex_count, sizeof *hull->rim_places);
-    hull->rims = place_array(layout, 2 * hull->edge_count, sizeof *hull->rims);
+    return place_array(layout, hull->index_count, can_be_packed(hull) ? sizeof(uint16_t) : sizeof(int32_t));
 }
 
-static inline void set_counts(Hull *hull, const Polyhedron *shape, const Patches *patches)
+/* What the hull will not keep, or keep only packed, is in the arena. */
+static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t room, Arena *arena)
 {
-    hull->vertex_count = shape->vertex_count;
-    hull->face_count = shape->face_count;
-    hull->edge_count = shape->edge_count;
-    hull->patch_count = patches->count;
-    hull->cube_map_size = shape->vertex_count > HULL_BIG ? (int)sqrt(shape->vertex_count / 2.0) : 0;
-}
-
-static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t room)
-{
-    Hull sizes;
-    set_counts(&sizes, shape, patches);
-    Layout layout = {NULL, sizeof sizes + BLOCK_ALIGNMENT};
-    lay_out(&sizes, patches, room, &layout);
-    Hull *hull = malloc(layout.used);
+    Hull header = {.vertex_count = shape->vertex_count,
+                   .face_count = shape->face_count,
+                   .edge_count = shape->edge_count,
+                   .cube_map_size = shape->vertex_count > HULL_BIG ? (int)sqrt(shape->vertex_count / 2.0) : 0,
+                   .patch_count = patches->count,
+                   .patch_list_length = patches->list_length};
+    header.index_count = ods_place_indices(&header, NULL);
+    Layout sizes = {NULL, sizeof header + BLOCK_ALIGNMENT};
+    lay_out(&header, room, &sizes);
+    bool is_packed = can_be_packed(&header);
+    void *planes = arena_take(arena, blocks_for(header.face_count) + 1, sizeof(PlaneBlock));
+    int32_t *unpacked = arena_take(arena, is_packed ? header.index_count : 0, sizeof *unpacked);
+    Hull *hull = arena->failed ? NULL : malloc(sizes.used);
     if (!hull) return NULL;
-    set_counts(hull, shape, patches);
-    lay_out(hull, patches, room, &(Layout){room_in(hull), 0});
-    hull->tables = (Tables){0};
-    hull->workspace = NULL;
-    hull->is_long = false;
-    hull->spine = (Vec3){0, 0, 0};
-    hull->spine_taper = 0;
-    hull->bytes = layout.used;
+
+    *hull = header;
+    hull->bytes = sizes.used;
+    hull->planes = (PlaneBlock *)aligned_start(planes, 0);
+    void *indices = lay_out(hull, room, &(Layout){room_in(hull), 0});
+    hull->packed_indices = is_packed ? indices : NULL;
+    ods_place_indices(hull, is_packed ? unpacked : indices);
     return hull;
-}
-
-static inline void set_offset(Hull *hull, unsigned face, double offset)
-{
-    hull->faces[face].offset = offset;
-    hull->planes[face / LANES].offset[face % LANES] = (float)offset;
-}
-
-static void pad_planes(Hull *hull)
-{
-    PlaneBlock *block = &hull->planes[block_of(hull->face_count - 1)];
-    for (int last = lane_of(hull->face_count - 1); last < LANES - 1; last++) {
-        block->normal.x[last + 1] = block->normal.x[last];
-        block->normal.y[last + 1] = block->normal.y[last];
-        block->normal.z[last + 1] = block->normal.z[last];
-        block->offset[last + 1] = block->offset[last];
-    }
 }
 
 /* Returns the distance from the centre to the nearest plane. */
@@ -88,12 +63,10 @@ static double add_faces(Hull *hull, const Polyhedron *shape, Vec3 center)
         if (!all_are_triangles) /* a merged face passes through its highest corner */
             AROUND_FACE (half_edge, shape->edges, start)
                 offset = max(dot(normal, sub(tail_position_of(shape, half_edge), center)), offset);
-        hull->faces[i] = (Face){normal, offset, start, -1};
-        block_set(&hull->planes[i / LANES].normal, (int)(i % LANES), normal);
-        set_offset(hull, i, offset);
+        hull->faces[i] = (Face){normal, offset};
+        hull->face_starts[i] = start;
         nearest = min(offset, nearest);
     }
-    pad_planes(hull);
     return nearest;
 }
 
@@ -102,10 +75,9 @@ static double move_planes(Hull *hull, Vec3 shift)
 {
     double nearest = INFINITY;
     for (unsigned i = 0; i < (unsigned)hull->face_count; i++) {
-        set_offset(hull, i, hull->faces[i].offset - dot(hull->faces[i].normal, shift));
+        hull->faces[i].offset -= dot(hull->faces[i].normal, shift);
         nearest = min(hull->faces[i].offset, nearest);
     }
-    pad_planes(hull);
     return nearest;
 }
 
@@ -168,21 +140,29 @@ static void add_edges(Hull *hull, const Polyhedron *shape)
 {
     memcpy(hull->edges, shape->edges, (size_t)hull->edge_count * sizeof *hull->edges);
     double shortest = INFINITY;
-    for (int i = 0; i < hull->edge_count; i++) {
-        double squared = squared_length(sub(tail_position_of(shape, 2 * i + 1), tail_position_of(shape, 2 * i)));
-        hull->inverse_lengths[i] = 1 / sqrtf((float)max(squared, HULL_SMALLEST * HULL_SMALLEST));
-        shortest = min(squared, shortest);
-    }
+    for (int i = 0; i < hull->edge_count; i++)
+        shortest =
+            min(squared_length(sub(tail_position_of(shape, 2 * i + 1), tail_position_of(shape, 2 * i))), shortest);
     hull->shortest_edge = sqrt(shortest);
+}
+
+/* The array is for temporary use, with an element for each vertex. */
+static int count_spoke_blocks(const Polyhedron *shape, int32_t *degrees)
+{
+    memset(degrees, 0, (size_t)shape->vertex_count * sizeof *degrees);
+    int blocks = 0;
+    for (int i = 0; i < 2 * shape->edge_count; i++) blocks += degrees[tail_of(shape->edges, i)]++ % LANES == 0;
+    return blocks;
 }
 
 static void add_patches(Hull *hull, const Patches *patches)
 {
+    if (patches->count > 0) memset(hull->face_patches, 0, (size_t)hull->face_count * sizeof *hull->face_patches);
     for (int i = 0; i < patches->list_length; i++) hull->patch_lists[i] = patches->lists[i];
     for (int i = 0; i < patches->count; i++) {
         const Patch *patch = &patches->patches[i];
         hull->patches[i] = *patch;
-        for (int k = 0; k < patch->face_count; k++) hull->faces[patches->lists[patch->first_face + k]].patch = i;
+        for (int k = 0; k < patch->face_count; k++) hull->face_patches[patches->lists[patch->first_face + k]] = i + 1;
     }
 }
 
@@ -193,7 +173,7 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     Status status = ods_polyhedron_from_points(points, count, count, &shape, arena);
     if (status == STATUS_OK) status = ods_find_patches(&shape, &patches, arena);
     if (status != STATUS_OK) return status;
-    Hull *hull = *result = allocate(&shape, &patches, room);
+    Hull *hull = *result = allocate(&shape, &patches, room, arena);
     if (!hull) return STATUS_NO_MEMORY;
 
     bool is_tiny = shape.vertex_count <= MAX_VERTICES_NOT_TO_CENTER;
@@ -201,10 +181,12 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
         shape.vertex_count <= MAX_VERTICES_TO_AVERAGE ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
     double nearest = add_faces(hull, &shape, center);
     if (!is_tiny) {
+        ods_fill_planes(hull);
         Vec3 shift = roomier_center(hull, shape.size);
         nearest = move_planes(hull, shift);
         center = add(center, shift);
     }
+    hull->spoke_block_count = count_spoke_blocks(&shape, hull->vertex_starts);
     add_vertices(hull, &shape, center);
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     add_edges(hull, &shape);
@@ -213,5 +195,6 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
     if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);
+    ods_pack(hull);
     return STATUS_OK;
 }

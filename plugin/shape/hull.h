@@ -15,8 +15,6 @@ enum { HULL_MAX_POINTS = 65535, BUILDER_MAX_POINTS = 1 << 22 };
 typedef struct {
     Vec3 normal;
     double offset;
-    int32_t start; /* one of its half-edges */
-    int32_t patch; /* or -1, if the face is a patch by itself */
 } Face;
 
 /* Nearly coplanar neighbours form a patch, which is one face to the manifold. */
@@ -49,6 +47,7 @@ typedef struct {
     struct ArcBlock *arcs;
     struct SpokeBlock *spokes;
     int32_t *first_spoke_block; /* for each vertex, and one more */
+    float *inverse_lengths;     /* of the edges */
     struct Polygon *polygons;   /* for each face, and then for each patch */
 } Tables;
 
@@ -83,13 +82,15 @@ typedef struct {
     VecBlock *vertex_blocks;
     Vec3 *vertices; /* with room to load a fourth element */
     Face *faces;
+    /* A lean hull has no planes, and mostly no edges or other lists of indices, until it is unpacked: see packing.h. */
     Edge *edges;
-    float *inverse_lengths; /* of the edges */
     PlaneBlock *planes;
+    int32_t *face_patches; /* for each face, its patch from 1, or 0 if it is in none; null if none is */
     Tables tables;
     char *workspace; /* in a query's own copy of a lean hull: where the parts of the tables that it needs are made */
 
     int32_t *vertex_starts; /* a half-edge that leaves each vertex */
+    int32_t *face_starts;   /* a half-edge of each face */
     Patch *patches;
     int32_t *patch_lists;
     ConeBlock *face_cones;
@@ -97,7 +98,11 @@ typedef struct {
     int32_t *cube_map;    /* from directions to vertices that are about the farthest that way */
     RimPlace *rim_places; /* for each vertex; null unless the hull is big and has few edges for its vertices */
     int32_t *rims;
+    uint16_t *packed_indices; /* null if some would not fit */
+    int32_t index_count;
+    int32_t spoke_block_count; /* that its tables would have */
     int32_t patch_count;
+    int32_t patch_list_length;
     size_t bytes;
 } Hull;
 
@@ -111,6 +116,12 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **h
 static inline size_t scratch_bytes_for(const Hull *hull)
 {
     return aligned_size((size_t)(hull->edge_count + 2 * LANES) * 8 * sizeof(float));
+}
+
+/* Or -1, if the face is a patch by itself. */
+static inline int patch_of(const Hull *hull, int face)
+{
+    return hull->face_patches ? hull->face_patches[face] - 1 : -1;
 }
 
 static inline int other_vertex(const Edge *edge, int vertex)

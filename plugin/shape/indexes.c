@@ -97,10 +97,12 @@ static void add_cube_map(Hull *hull)
 static void add_rims(Hull *hull)
 {
     memset(hull->rim_places, 0, (size_t)hull->vertex_count * sizeof *hull->rim_places);
+    memset(hull->rims, 0, 2 * (size_t)hull->edge_count * sizeof *hull->rims);
     int first = 0;
-    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+    for (int face = 0; face < hull->face_count; face++) {
         int count = 0;
-        AROUND_FACE (half_edge, hull->edges, face->start) hull->rims[first + count++] = tail_of(hull->edges, half_edge);
+        AROUND_FACE (half_edge, hull->edges, hull->face_starts[face])
+            hull->rims[first + count++] = tail_of(hull->edges, half_edge);
         if (count < MIN_RIM_CORNERS) continue;
         for (int i = 0; i < count; i++) hull->rim_places[hull->rims[first + i]] = (RimPlace){first, count, i};
         first += count;

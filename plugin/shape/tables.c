@@ -99,17 +99,6 @@ NEVER_INLINE int fill_spokes(const Hull *hull, int vertex, SpokeBlock *blocks)
     return (int)(end - blocks);
 }
 
-static int count_spoke_blocks(const Hull *hull)
-{
-    int blocks = 0;
-    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
-        int count = 0;
-        AROUND_VERTEX (half_edge, hull->edges, hull->vertex_starts[vertex]) count++;
-        blocks += blocks_for(count);
-    }
-    return blocks;
-}
-
 /* ---- polygons ---- */
 
 typedef struct {
@@ -143,7 +132,7 @@ NEVER_INLINE Polygon fill_polygon(const Hull *hull, int index, float *rows)
     const Face *face = &hull->faces[patch ? hull->patch_lists[patch->first_face] : index];
     int count = patch ? patch->corner_count : 0;
     if (!patch)
-        AROUND_FACE (half_edge, hull->edges, face->start) count++;
+        AROUND_FACE (half_edge, hull->edges, hull->face_starts[index]) count++;
     ASSERT(count <= hull->vertex_count);
 
     const Vec3 *vertices = hull->vertices;
@@ -154,7 +143,7 @@ NEVER_INLINE Polygon fill_polygon(const Hull *hull, int index, float *rows)
         for (int i = 0; i < count; i++)
             add_column(&writer, vertices[corners[i]], vertices[corners[i + 1 < count ? i + 1 : 0]], 0);
     } else {
-        AROUND_FACE (half_edge, hull->edges, face->start)
+        AROUND_FACE (half_edge, hull->edges, hull->face_starts[index])
             add_column(&writer, vertices[tail_of(hull->edges, half_edge)], vertices[head_of(hull->edges, half_edge)],
                        edge_of(half_edge));
     }
@@ -190,35 +179,41 @@ Polygon ods_make_polygon(const Hull *hull, int index)
 /* ---- all at once, as tables ---- */
 
 /* Returns the place of the polygons' rows. */
-static float *lay_out_tables(const Hull *lean, int spoke_blocks, Tables *tables, Layout *layout)
+static float *lay_out_tables(const Hull *lean, Tables *tables, Layout *layout)
 {
-    tables->spokes = place_array(layout, spoke_blocks, sizeof *tables->spokes);
+    tables->spokes = place_array(layout, lean->spoke_block_count, sizeof *tables->spokes);
     tables->arcs = place_array(layout, blocks_for(lean->edge_count), sizeof *tables->arcs);
+    tables->inverse_lengths = place_array(layout, lean->edge_count, sizeof *tables->inverse_lengths);
     tables->first_spoke_block = place_array(layout, lean->vertex_count + 1, sizeof *tables->first_spoke_block);
     tables->polygons = place_array(layout, lean->face_count + lean->patch_count, sizeof *tables->polygons);
     return place_array(layout, count_polygon_columns(lean) + 1, POLYGON_ROWS * sizeof(float));
 }
 
+static void fill_tables(const Hull *hull, const Tables *tables, float *rows)
+{
+    fill_arcs(hull, tables->arcs);
+    for (int i = 0; i < hull->edge_count; i++) tables->inverse_lengths[i] = measure_inverse_length(hull, i);
+    int32_t *first = tables->first_spoke_block;
+    first[0] = 0;
+    for (int i = 0; i < hull->vertex_count; i++)
+        first[i + 1] = first[i] + fill_spokes(hull, i, tables->spokes + first[i]);
+    for (int i = 0; i < hull->face_count + hull->patch_count; i++) {
+        tables->polygons[i] = fill_polygon(hull, i, rows);
+        rows = polygon_row(tables->polygons[i], POLYGON_ROWS);
+    }
+}
+
 Hull *ods_hull_with_tables(const Hull *lean)
 {
-    int spoke_blocks = count_spoke_blocks(lean);
-    Layout sizes = {NULL, sizeof *lean + BLOCK_ALIGNMENT};
-    lay_out_tables(lean, spoke_blocks, &(Tables){0}, &sizes);
+    size_t unpacked_bytes = unpacked_bytes_for(lean);
+    Layout sizes = {NULL, sizeof *lean + BLOCK_ALIGNMENT + unpacked_bytes};
+    lay_out_tables(lean, &(Tables){0}, &sizes);
     Hull *hull = malloc(sizes.used);
     if (!hull) return NULL;
     *hull = *lean;
     hull->bytes = sizes.used;
-    Tables *tables = &hull->tables;
-    float *rows = lay_out_tables(lean, spoke_blocks, tables, &(Layout){aligned_start(hull, sizeof *hull), 0});
-
-    fill_arcs(lean, tables->arcs);
-    int32_t *first = tables->first_spoke_block;
-    first[0] = 0;
-    for (int i = 0; i < lean->vertex_count; i++)
-        first[i + 1] = first[i] + fill_spokes(lean, i, tables->spokes + first[i]);
-    for (int i = 0; i < lean->face_count + lean->patch_count; i++) {
-        tables->polygons[i] = fill_polygon(lean, i, rows);
-        rows = polygon_row(tables->polygons[i], POLYGON_ROWS);
-    }
+    ods_unpack(hull, room_in(hull));
+    float *rows = lay_out_tables(lean, &hull->tables, &(Layout){room_in(hull), unpacked_bytes});
+    fill_tables(hull, &hull->tables, rows);
     return hull;
 }

@@ -30,7 +30,7 @@ static const char *loop_fault(const Hull *hull)
         int total = 0;
         for (int i = 0; i < (round_faces ? hull->face_count : hull->vertex_count); i++) {
             int before = total;
-            EACH_IN_CYCLE (half_edge, round_faces ? hull->faces[i].start : hull->vertex_starts[i],
+            EACH_IN_CYCLE (half_edge, round_faces ? hull->face_starts[i] : hull->vertex_starts[i],
                            next_of(hull->edges, round_faces ? half_edge : twin_of(half_edge))) {
                 if ((round_faces ? face_of(hull->edges, half_edge) : tail_of(hull->edges, half_edge)) != i)
                     return "a loop starts at the wrong half-edge";
@@ -43,12 +43,13 @@ static const char *loop_fault(const Hull *hull)
     return NULL;
 }
 
-static const char *face_fault(const Hull *hull, const Face *face, double fuzz)
+static const char *face_fault(const Hull *hull, int index, double fuzz)
 {
+    const Face *face = &hull->faces[index];
     if (!(fabs(squared_length(face->normal) - 1) < 1e-12)) return "a normal is not of unit length";
     if (!(face->offset > 0) || face->offset < hull->inner_radius) return "the inscribed sphere crosses a face";
-    Vec3 first = hull->vertices[tail_of(hull->edges, face->start)];
-    AROUND_FACE (half_edge, hull->edges, face->start) {
+    Vec3 first = hull->vertices[tail_of(hull->edges, hull->face_starts[index])];
+    AROUND_FACE (half_edge, hull->edges, hull->face_starts[index]) {
         Vec3 tail = hull->vertices[tail_of(hull->edges, half_edge)];
         Vec3 way = sub(hull->vertices[head_of(hull->edges, half_edge)], tail);
         Vec3 beyond = hull->vertices[head_of(hull->edges, next_of(hull->edges, half_edge))];
@@ -89,7 +90,7 @@ const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count)
     const char *fault = link_fault(hull);
     if (!fault) fault = loop_fault(hull);
     if (!fault) fault = spine_fault(hull);
-    for (int i = 0; !fault && i < hull->face_count; i++) fault = face_fault(hull, &hull->faces[i], fuzz);
+    for (int i = 0; !fault && i < hull->face_count; i++) fault = face_fault(hull, i, fuzz);
     int stride = 1 + (int)((int64_t)count * hull->edge_count / MAX_COMPARISONS);
     for (int i = 0; !fault && i < count; i += stride) fault = support_fault(hull, sub(points[i], hull->center), fuzz);
     return fault;

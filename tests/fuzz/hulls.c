@@ -1,8 +1,6 @@
 /* Reads bytes as a point set, and has the validator check its hull. The sets are full of coplanar, collinear and
  * repeated points, under noise of every size, since that is where a builder's faults live. */
 #include "fuzz/input.h"
-#include "shape/tables.h"
-#include "shape/validate.h"
 #include "support/rig.h"
 
 enum { MAX_CLOUD = 600 };
@@ -58,8 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (style & 32) *p = (Vec3){rounded[0], rounded[1], rounded[2]};
     }
     Hull *hull = rig_hull_of(cloud);
-    insist(hull ? ods_hull_fault(hull, cloud.points, cloud.count) : "no hull");
-    free(ods_hull_with_tables(hull));
+    insist(rig_hull_fault(hull, cloud));
     free(hull);
     cloud_free(&cloud);
     return 0;

@@ -1,5 +1,6 @@
 /* Prepared hulls. */
 #include "shape/exact.h"
+#include "shape/tables.h"
 #include "shape/validate.h"
 #include "support/rig.h"
 #include "support/suite.h"
@@ -8,8 +9,7 @@
 static Hull *prepare(Cloud cloud)
 {
     Hull *hull = rig_hull_of(cloud);
-    ck_assert_ptr_nonnull(hull);
-    assert_no_fault(ods_hull_fault(hull, cloud.points, cloud.count));
+    assert_no_fault(rig_hull_fault(hull, cloud));
     cloud_free(&cloud);
     return hull;
 }
@@ -87,7 +87,8 @@ END_TEST
 START_TEST(the_validator_notices_damage)
 {
     Cloud cloud = cloud_named("rock", NULL);
-    Hull *hull = rig_hull_of(cloud);
+    Hull *lean = rig_hull_of(cloud);
+    Hull *hull = ods_hull_with_tables(lean);
     if (_i == 0) hull->edges[3].half[0].next = hull->edges[3].half[1].next;
     if (_i == 1) hull->faces[2].offset -= 1e-4;
     if (_i == 2) hull->inner_radius *= 1.001;
@@ -95,6 +96,7 @@ START_TEST(the_validator_notices_damage)
     if (_i == 4) hull->vertex_starts[0] = twin_of(hull->vertex_starts[0]);
     ck_assert_ptr_nonnull(ods_hull_fault(hull, cloud.points, cloud.count));
     free(hull);
+    free(lean);
     cloud_free(&cloud);
 }
 END_TEST

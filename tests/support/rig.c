@@ -1,4 +1,6 @@
 #include "support/rig.h"
+#include "shape/tables.h"
+#include "shape/validate.h"
 
 #include <stdlib.h>
 
@@ -106,6 +108,14 @@ Hull *rig_hull_of(Cloud cloud)
     Status status = ods_hull_from_points(cloud.points, cloud.count, 0, &hull, &arena);
     ods_arena_close(&arena);
     return status == STATUS_OK ? hull : NULL;
+}
+
+const char *rig_hull_fault(const Hull *lean, Cloud cloud)
+{
+    Hull *hull = lean ? ods_hull_with_tables(lean) : NULL;
+    const char *fault = hull ? ods_hull_fault(hull, cloud.points, cloud.count) : "no hull";
+    free(hull);
+    return fault;
 }
 
 uint64_t rig_count(const Collider *collider, Counter which) { return counter_value(&collider->counters, which); }

@@ -26,6 +26,9 @@ Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, doub
 /* A lean hull to free(), or null. */
 Hull *rig_hull_of(Cloud cloud);
 
+/* What the validator says of a lean hull, once that has been unpacked and given tables. */
+const char *rig_hull_fault(const Hull *lean, Cloud cloud);
+
 uint64_t rig_count(const Collider *collider, Counter which);
 bool same_bits(const Answer *a, const Answer *b);
 

@@ -1,0 +1,59 @@
+#include "packing.h"
+#include "indexes.h"
+
+static inline int32_t *next_list(int32_t *array, int *used, int length)
+{
+    *used += length;
+    return array && length > 0 ? array + *used - length : NULL;
+}
+
+int ods_place_indices(Hull *hull, int32_t *array)
+{
+    enum { OF_EDGE = sizeof(Edge) / sizeof(int32_t), OF_RIM_PLACE = sizeof(RimPlace) / sizeof(int32_t) };
+    int used = 0;
+    bool has_rims = may_have_rims(hull);
+    hull->edges = (Edge *)next_list(array, &used, OF_EDGE * hull->edge_count);
+    hull->vertex_starts = next_list(array, &used, hull->vertex_count);
+    hull->face_starts = next_list(array, &used, hull->face_count);
+    hull->face_patches = next_list(array, &used, hull->patch_count > 0 ? hull->face_count : 0);
+    hull->patch_lists = next_list(array, &used, hull->patch_list_length);
+    hull->cube_map = next_list(array, &used, 6 * hull->cube_map_size * hull->cube_map_size);
+    hull->rim_places = (RimPlace *)next_list(array, &used, has_rims ? OF_RIM_PLACE * hull->vertex_count : 0);
+    hull->rims = next_list(array, &used, has_rims ? 2 * hull->edge_count : 0);
+    return used;
+}
+
+void ods_pack(Hull *hull)
+{
+    hull->planes = NULL;
+    if (!hull->packed_indices) return;
+    const int32_t *indices = (const int32_t *)hull->edges;
+    for (int i = 0, count = hull->index_count; i < count; i++) hull->packed_indices[i] = (uint16_t)indices[i];
+    ods_place_indices(hull, NULL);
+}
+
+static inline void set_plane_from(const Face *face, PlaneBlock *block, int lane)
+{
+    block_set(&block->normal, lane, face->normal);
+    block->offset[lane] = (float)face->offset;
+}
+
+void ods_fill_planes(Hull *hull)
+{
+    const Face *faces = hull->faces;
+    PlaneBlock *block = hull->planes;
+    int left = hull->face_count;
+    for (; left >= LANES; left -= LANES, faces += LANES, block++)
+        for (int lane = 0; lane < LANES; lane++) set_plane_from(&faces[lane], block, lane);
+    for (int lane = 0; left > 0 && lane < LANES; lane++) set_plane_from(&faces[clamped_index(lane, left)], block, lane);
+}
+
+void ods_unpack(Hull *copy, char *memory)
+{
+    copy->planes = (PlaneBlock *)memory;
+    ods_fill_planes(copy);
+    if (!copy->packed_indices) return;
+    int32_t *indices = (int32_t *)(copy->planes + blocks_for(copy->face_count));
+    for (int i = 0, count = copy->index_count; i < count; i++) indices[i] = copy->packed_indices[i];
+    ods_place_indices(copy, indices);
+}
