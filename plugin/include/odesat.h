@@ -104,7 +104,7 @@ enum {
 
 /* The convex hull of `count` points, each x, y, z as dReal, and `stride` bytes apart (0: packed). The
  * input is not kept. With `max_points` of 4 or more, the hull uses at most that many of the points, and
- * lies inside the true hull; 0 means 65,535.
+ * lies inside the true hull; 0 means 4,194,304.
  * Returns null, with a message, if the points are not finite or enclose no volume. */
 ODESAT_API odesat_hull *odesat_hull_create(const void *points, size_t count, size_t stride, unsigned max_points,
                                            unsigned flags);

@@ -43,7 +43,6 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
     finder->trusted = settings->trust_arrays;
     finder->max_hint_bytes = sixteenths(limit, 1);
     finder->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
-    finder->max_points = settings->takes_any_hull ? BUILDER_MAX_POINTS : HULL_MAX_POINTS;
     finder->counters = &collider->counters;
     collider->meshes.max_bytes =
         sixteenths(limit, 1) < MAX_MESH_TABLE_BYTES ? sixteenths(limit, 1) : MAX_MESH_TABLE_BYTES;

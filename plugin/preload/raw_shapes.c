@@ -123,7 +123,8 @@ void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
         Snapshot *snapshot = &snapshots[i];
         size_t count = is_polyhedron(shapes[i].kind) ? point_count(&shapes[i]) : 0;
         snapshot->point_count = count < KEPT_POINTS ? (uint32_t)count : KEPT_POINTS;
-        for (size_t k = 0; k < snapshot->point_count; k++) snapshot->points[k] = corner_of(&shapes[i], k);
+        for (uint64_t k = 0; k < snapshot->point_count; k++) /* of too many, an even sample */
+            snapshot->points[k] = corner_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
         if (shapes[i].kind != SHAPE_PLANE) snapshot->pose = pose_of(&shapes[i]);
     }
     if (is_terrain(shapes[1].kind)) copy_near_triangles(shapes, &snapshots[1]);

@@ -183,7 +183,7 @@ static ConvexMesh *match_with_hull(const Trimesh *mesh, int32_t *culprit, Arena 
     int count;
     Polyhedron hull;
     const Vec3 *points = weld_corners(mesh, &count, arena);
-    if (!points || count > HULL_MAX_POINTS) return NULL;
+    if (!points || count > MAX_CONVEX_CORNERS) return NULL;
     if (ods_polyhedron_from_points(points, count, count, &hull, arena) != STATUS_OK || hull.is_flat) return NULL;
 
     int block_count = blocks_for(mesh->triangle_count);

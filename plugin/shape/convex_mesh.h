@@ -6,8 +6,8 @@
 #include "shape.h"
 #include "terrain.h"
 
-/* The most that a hull of HULL_MAX_POINTS has. */
-enum { MAX_CONVEX_TRIANGLES = 2 * HULL_MAX_POINTS - 4 };
+/* A convex mesh is compared whole on each call, so a larger one is better left a mesh. */
+enum { MAX_CONVEX_CORNERS = 65535, MAX_CONVEX_TRIANGLES = 2 * MAX_CONVEX_CORNERS - 4 };
 
 /* Eight triangles: the plane of the hull's face that each lies in, and the side planes through its edges. */
 typedef struct {

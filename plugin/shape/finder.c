@@ -93,7 +93,7 @@ Status ods_finder_fetch(Finder *finder, const Shape *convex, StoredHull **stored
 {
     Points points = convex->points;
     if (is_empty(points)) return STATUS_EMPTY;
-    if (points.count > finder->max_points) return STATUS_TOO_MANY_POINTS;
+    if (points.count > HULL_MAX_POINTS) return STATUS_TOO_MANY_POINTS;
     bool built = false;
     Status status = ods_store_fetch(finder->store, points, convex->id, finder->max_hull_bytes, stored, &built);
     tally(finder->counters, COUNT_HULLS_BUILT, built);

@@ -34,7 +34,6 @@ typedef struct {
     size_t hint_count;
     size_t max_hint_bytes;
     size_t max_hull_bytes;
-    uint32_t max_points;
     Counters *counters;
     Debt debts[1 << DEBT_BITS];
 } Finder;

@@ -9,8 +9,8 @@
 #include "../simd/blocks.h"
 #include "polyhedron.h"
 
-/* The second is what the builder can take: a float must hold any edge's number. */
-enum { HULL_MAX_POINTS = 65535, BUILDER_MAX_POINTS = 1 << 22 };
+/* A float must hold any edge's number. */
+enum { HULL_MAX_POINTS = 1 << 22 };
 
 typedef struct {
     Vec3 normal;
@@ -106,7 +106,7 @@ typedef struct {
     size_t bytes;
 } Hull;
 
-/* The lean hull of 1 to BUILDER_MAX_POINTS points. A set with no volume is thickened within HULL_FUZZ. The arena is
+/* The lean hull of 1 to HULL_MAX_POINTS points. A set with no volume is thickened within HULL_FUZZ. The arena is
  * only for temporary use. The allocation has `room` bytes more, for the caller: see room_in.
  * Release the hull with free(). */
 Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **hull, Arena *arena);

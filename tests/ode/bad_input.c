@@ -138,13 +138,20 @@ END_TEST
 
 START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
 {
-    Random random = seeded(2);
-    Convex ball = convex_of(cloud_ball(&random, 65536, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
+    enum { MOST = 1 << 22 };
     Convex cube = cube_at(0, 0, 0);
-    assert_previous_answers(ball.geom, cube.geom);
-    assert_warned_once("65,535");
-    set_points(ball.geom, ball.points, 65535);
-    ck_assert_double_eq_tol(collide(ball.geom, cube.geom).depths[0], 0.1, 1e-3);
+    Convex filled = cube_at(0, 0, 0.9);
+    dReal *points = must_allocate(MOST + 1, 3 * sizeof *points);
+    memset(points, 0, (MOST + 1) * (3 * sizeof *points));
+    memcpy(points + 3 * (ptrdiff_t)(MOST - 8), cube.points, 8 * (3 * sizeof *points));
+    set_points(filled.geom, points, MOST + 1);
+    assert_previous_answers(filled.geom, cube.geom);
+    assert_warned_once("4,194,304");
+    set_points(filled.geom, points, MOST);
+    Answer answer = collide(filled.geom, cube.geom);
+    ck_assert_int_eq(answer.count, 4);
+    ck_assert_double_eq_tol(answer.depths[0], 0.1, 1e-5);
+    free(points);
 }
 END_TEST
 
@@ -152,7 +159,8 @@ START_TEST(a_hull_over_the_memory_limit_is_built_only_once)
 {
     Random random = seeded(3);
     odesat_set_option("memory_limit", "1M");
-    assert_previous_answers(convex_of(cloud_named("ball1000", &random), (Vec3){0, 0, 1}).geom, cube_at(0, 0, 0).geom);
+    assert_previous_answers(convex_of(cloud_ball(&random, 1500, (Vec3){1, 1, 1}), (Vec3){0, 0, 1}).geom,
+                            cube_at(0, 0, 0).geom);
     assert_warned_once("ODESAT_MEMORY_LIMIT");
     ck_assert_uint_eq(odesat_get_counter("hulls_built"), 1);
     ck_assert_uint_le(odesat_get_counter("hull_bytes") + odesat_get_counter("pair_bytes"), 1 << 20);
@@ -204,9 +212,9 @@ START_TEST(with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served)
     Random random = seeded(10);
     odesat_uninstall();
     dSetColliderOverride(dSphereClass, dFirstSpaceClass, NULL);
-    odesat_set_option("memory_limit", _i ? "1M" : NULL);
+    odesat_set_option("memory_limit", "1M");
     ck_assert_int_eq(odesat_install(), 0);
-    Convex ball = convex_of(cloud_ball(&random, _i ? 5000 : 70000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
+    Convex ball = convex_of(cloud_ball(&random, 5000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
     ck_assert_double_eq_tol(collide(ball.geom, cube_at(0, 0, 0).geom).depths[0], 0.1, 5e-3);
     ck_assert_int_eq(message_count, 0);
 }
@@ -245,7 +253,7 @@ TCase *bad_input_tests(void)
     tcase_add_test(tests, a_hull_over_the_memory_limit_is_built_only_once);
     tcase_add_loop_test(tests, every_failed_allocation_is_survived, 0, 2);
     tcase_add_test(tests, a_failed_allocation_releases_the_stored_hulls);
-    tcase_add_loop_test(tests, with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served, 0, 2);
+    tcase_add_test(tests, with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served);
     tcase_add_test(tests, the_steady_path_allocates_nothing);
     return tests;
 }

@@ -137,6 +137,29 @@ START_TEST(a_cube_slides_from_one_tile_onto_the_next)
 }
 END_TEST
 
+START_TEST(a_cube_that_is_given_with_70000_inner_points_rests)
+{
+    enum { COUNT = 70008 };
+    static dReal points[COUNT][3];
+    Random random = seeded(1910);
+    for (int i = 0; i < COUNT; i++)
+        for (int k = 0; k < 3; k++)
+            points[i][k] = (dReal)(i < COUNT - 8 ? random_real(&random, -0.29, 0.29) : i >> k & 1 ? 0.3 : -0.3);
+    if (_i) make_field(false, true);
+    else make_mesh(true, 3, NULL);
+    use_box((Vec3){0.3, 0.3, 0.3});
+    dGeomID cube = release(pose_at((Vec3){0.1, 0.4, 0.2}), (Vec3){0, 0, 0}, (Vec3){0, 0, 0});
+    set_points(cube, points[0], COUNT);
+    for (int frame = 0; frame < 60; frame++) {
+        touch(cube, terrain, 0.5f);
+        step();
+    }
+    ck_assert_double_eq_tol(dGeomGetPosition(cube)[1], 0.3, 0.003);
+    ck_assert_int_eq(message_count, 0);
+    dGeomDestroy(cube);
+}
+END_TEST
+
 TCase *mesh_simulation_tests(void)
 {
     TCase *tests = ground_case("mesh simulations");
@@ -144,5 +167,6 @@ TCase *mesh_simulation_tests(void)
     tcase_add_loop_test(tests, tumbling_planks_stay_on_a_floor_even_if_it_heaves, 0, 2);
     tcase_add_test(tests, a_thin_wall_stops_most_fast_planks);
     tcase_add_loop_test(tests, a_cube_slides_from_one_tile_onto_the_next, 0, 2);
+    tcase_add_loop_test(tests, a_cube_that_is_given_with_70000_inner_points_rests, 0, 2);
     return tests;
 }
