@@ -96,7 +96,7 @@ static void run_preparation(const Request *request, Workload *work, const char *
 
 const Section PREPARATION = {"hulls",
                              "microseconds to prepare a hull (the best of several), and memory",
-                             "cube,rock,complex,cylinder,ball256,ball1024,ball10000,prism640,prism6400",
+                             "cube,rock,complex,cylinder,ball256,ball1024,ball10000,prism640,prism6400,cone6000",
                              NULL,
                              (const Column[]){{"shape", "shape", LABEL},
                                               {"points", "points", 0},

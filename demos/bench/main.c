@@ -17,7 +17,7 @@ static void print_help(void)
          "Times convex collision queries. With no section, runs them all, which takes a few minutes.\n\nSections:");
     for (int i = 0; i < SECTION_COUNT; i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
     puts("\nOptions:\n"
-         "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN (N points);\n"
+         "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN, coneN (N points);\n"
          "                  A-B for a mixed pair, where B may also be box, plane, sphere, capsule, drum, ray,\n"
          "                  trimesh or heightfield; the last two may end in their number of triangles\n"
          "  --regimes LIST  touch, near, deep, rest, roll, flat, concentric\n"

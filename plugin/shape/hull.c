@@ -146,12 +146,13 @@ static void add_edges(Hull *hull, const Polyhedron *shape)
     hull->shortest_edge = sqrt(shortest);
 }
 
-/* The array is for temporary use, with an element for each vertex. */
-static int count_spoke_blocks(const Polyhedron *shape, int32_t *degrees)
+/* Finds how many edges each vertex has, and returns how many blocks of spokes that makes. */
+static int count_degrees(const Polyhedron *shape, int32_t *degrees)
 {
     memset(degrees, 0, (size_t)shape->vertex_count * sizeof *degrees);
     int blocks = 0;
-    for (int i = 0; i < 2 * shape->edge_count; i++) blocks += degrees[tail_of(shape->edges, i)]++ % LANES == 0;
+    for (int i = 0; i < 2 * shape->edge_count; i++)
+        blocks += (unsigned)degrees[tail_of(shape->edges, i)]++ % LANES == 0;
     return blocks;
 }
 
@@ -173,6 +174,7 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     Status status = ods_polyhedron_from_points(points, count, count, &shape, arena);
     if (status == STATUS_OK) status = ods_find_patches(&shape, &patches, arena);
     if (status != STATUS_OK) return status;
+    int32_t *degrees = arena_take(arena, shape.vertex_count, sizeof *degrees);
     Hull *hull = *result = allocate(&shape, &patches, room, arena);
     if (!hull) return STATUS_NO_MEMORY;
 
@@ -186,14 +188,14 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
         nearest = move_planes(hull, shift);
         center = add(center, shift);
     }
-    hull->spoke_block_count = count_spoke_blocks(&shape, hull->vertex_starts);
+    hull->spoke_block_count = count_degrees(&shape, degrees);
     add_vertices(hull, &shape, center);
     hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
     add_edges(hull, &shape);
     add_patches(hull, &patches);
     if (hull->radius > LANKY * hull->inner_radius) ods_add_spine(hull);
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
-    if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull);
+    if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull, degrees);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);
     ods_pack(hull);
     return STATUS_OK;

@@ -55,29 +55,42 @@ bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *
 
 /* ---- the cube map ---- */
 
-/* Takes the first edge that rises, which on the whole is quicker than looking for the best. */
-static int climb_from(const Hull *hull, int vertex, Vec3 direction)
+/* A hub is a vertex with very many edges, as a cone's apex. To look along all of those for each cell of the map would
+ * take quadratic time, so a climb never steps onto one. */
+static inline bool is_hub(const int32_t *degrees, int vertex) { return degrees[vertex] > MAX_EDGES_TO_TRY; }
+
+/* Takes the first edge that rises, which on the whole is quicker than looking for the best. Moves `vertex` to where the
+ * climb ends, and returns that, or a hub beside it that is higher. */
+static int climb_from(const Hull *hull, const int32_t *degrees, Vec3 direction, int *vertex)
 {
-    double height = dot(direction, hull->vertices[vertex]);
-    int stop = hull->vertex_starts[vertex];
-    for (int half_edge = stop;;) {
+    double height = dot(direction, hull->vertices[*vertex]);
+    int stop = hull->vertex_starts[*vertex];
+    int hub = -1;
+    int half_edge = stop;
+    do {
         int back = twin_of(half_edge);
-        double next_height = dot(direction, hull->vertices[tail_of(hull->edges, back)]);
-        if (next_height > height) {
+        int neighbour = tail_of(hull->edges, back);
+        double next_height = dot(direction, hull->vertices[neighbour]);
+        if (next_height > height && is_hub(degrees, neighbour)) {
+            hub = neighbour;
+        } else if (next_height > height) {
             height = next_height;
+            hub = -1;
             stop = back;
             back = half_edge;
         }
         half_edge = next_of(hull->edges, back);
-        if (half_edge == stop) return tail_of(hull->edges, stop);
-    }
+    } while (half_edge != stop);
+    *vertex = tail_of(hull->edges, stop);
+    return hub >= 0 ? hub : *vertex;
 }
 
 /* Goes to and fro over each face of the cube, so that each climb is short. */
-static void add_cube_map(Hull *hull)
+static void add_cube_map(Hull *hull, const int32_t *degrees)
 {
     int size = hull->cube_map_size;
     int vertex = 0;
+    while (is_hub(degrees, vertex)) vertex++;
     for (int cube_face = 0; cube_face < 6; cube_face++)
         for (int row = 0; row < size; row++)
             for (int i = 0; i < size; i++) {
@@ -87,8 +100,8 @@ static void add_cube_map(Hull *hull)
                 parts[axis] = cube_face % 2 ? -size : size;
                 parts[(axis + 1) % 3] = 2 * row + 1 - size;
                 parts[(axis + 2) % 3] = 2 * column + 1 - size;
-                vertex = climb_from(hull, vertex, (Vec3){parts[0], parts[1], parts[2]});
-                hull->cube_map[(cube_face * size + row) * size + column] = vertex;
+                hull->cube_map[(cube_face * size + row) * size + column] =
+                    climb_from(hull, degrees, (Vec3){parts[0], parts[1], parts[2]}, &vertex);
             }
 }
 
@@ -149,9 +162,9 @@ static void add_cones(Hull *hull)
     }
 }
 
-void ods_add_indexes(Hull *hull)
+void ods_add_indexes(Hull *hull, const int32_t *degrees)
 {
-    add_cube_map(hull);
+    add_cube_map(hull, degrees);
     if (hull->rim_places) add_rims(hull);
     add_cones(hull);
 }

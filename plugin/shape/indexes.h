@@ -32,7 +32,7 @@ bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *
 
 _Static_assert(3 * HULL_BIG / 2 >= LANES * FEW_BLOCKS, "a hull with a cube map must have cones on its edges");
 
-/* For a hull with cones on its edges. Needs its vertices, faces and edges. */
-void ods_add_indexes(Hull *hull);
+/* For a hull with cones on its edges. Needs its vertices, faces and edges, and how many edges each vertex has. */
+void ods_add_indexes(Hull *hull, const int32_t *degrees);
 
 #endif

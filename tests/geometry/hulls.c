@@ -1,5 +1,6 @@
 /* Prepared hulls. */
 #include "shape/exact.h"
+#include "shape/indexes.h"
 #include "shape/tables.h"
 #include "shape/validate.h"
 #include "support/rig.h"
@@ -84,6 +85,34 @@ START_TEST(every_hull_is_valid_and_has_qhulls_extents)
 }
 END_TEST
 
+/* The climbs that fill the map keep off the apex, or they would take quadratic time. */
+START_TEST(a_big_cones_cube_map_holds_its_supports)
+{
+    Random random = seeded(42);
+    Hull *lean = prepare(turned_about(cloud_named("cone6000", NULL), &random, false));
+    Hull *hull = ods_hull_with_tables(lean);
+    for (int i = 0; i < 2000; i++) {
+        Vec3 direction = random_direction(&random);
+        double extent = -INFINITY;
+        for (int k = 0; k < hull->vertex_count; k++) extent = max(dot(direction, hull->vertices[k]), extent);
+        int hint = hull->cube_map[cube_map_cell(hull->cube_map_size, direction)];
+        if (dot(direction, hull->vertices[hint]) < extent - 0.05) ck_abort_msg("a hint is far from the support");
+    }
+    free(hull);
+    free(lean);
+}
+END_TEST
+
+/* Up to 10,924 vertices, the indices of a hull of triangles fit in 16 bits. */
+START_TEST(a_hull_is_whole_on_either_side_of_the_limit_of_packing)
+{
+    Hull *hull = prepare(cloud_ball(&(Random){1}, 10924 + _i, (Vec3){1, 1, 1}));
+    ck_assert_int_eq(hull->edge_count, 3 * (10924 + _i) - 6);
+    ck_assert_int_eq(hull->packed_indices != NULL, _i == 0);
+    free(hull);
+}
+END_TEST
+
 START_TEST(the_validator_notices_damage)
 {
     Cloud cloud = cloud_named("rock", NULL);
@@ -150,6 +179,8 @@ TCase *hull_tests(void)
     tcase_add_loop_test(tests, coplanar_faces_are_merged_and_spare_points_dropped, 0, COUNT_OF(COUNTS));
     tcase_add_test(tests, a_box_in_single_precision_is_six_faces);
     tcase_add_loop_test(tests, every_hull_is_valid_and_has_qhulls_extents, 0, COUNT_OF(SHAPES));
+    tcase_add_test(tests, a_big_cones_cube_map_holds_its_supports);
+    tcase_add_loop_test(tests, a_hull_is_whole_on_either_side_of_the_limit_of_packing, 0, 2);
     tcase_add_loop_test(tests, the_validator_notices_damage, 0, 5);
     tcase_add_test(tests, orientation_is_exact_for_the_smallest_volumes);
     tcase_add_test(tests, a_finely_divided_box_is_six_faces);

@@ -197,5 +197,6 @@ Cloud cloud_named(const char *name, Random *random)
 #undef SHAPE
     if (number_after(name, "ball")) return cloud_ball(random, number_after(name, "ball"), round);
     if (number_after(name, "prism")) return cloud_prism(number_after(name, "prism") / 2, 0.15, 1);
+    if (number_after(name, "cone")) return cloud_cone(number_after(name, "cone") - 1, 0.4, 1.5);
     return (Cloud){NULL, 0};
 }
