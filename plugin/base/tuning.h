@@ -55,9 +55,9 @@ enum {
     /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
     SCANS_TO_EARN_HULL = 64,
     SEARCHES_TO_EARN_TABLES = 16,
-    /* Above this many vertices, a hull gets tables at its first search, beyond the budget for them. */
-    HULL_HUGE = 1000,
-    TABLE_BUDGET_BYTES = 8 << 20
+    /* A hull gets no tables once all tables take this much, and as much as so many of its own would. */
+    TABLE_BUDGET_BYTES = 8 << 20,
+    TABLE_BUDGET_HULLS = 64
 };
 
 /* ---- when to forget. Times are in ticks: see shape/retention.h. ---- */

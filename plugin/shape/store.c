@@ -290,16 +290,17 @@ Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t
     return *stored ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-/* Tables pay only while they are in the processor's cache, so they share a fixed budget. A huge hull needs them anyway,
- * or each search would take time in proportion to its size. */
+/* A small hull's tables pay only while they are in the processor's cache, so all share a budget. Without them, each
+ * search of a big hull takes time in proportion to its size, so for that the budget is larger. */
 static bool earns_tables(HullStore *store, StoredHull *stored, const Hull *lean)
 {
-    enum { TIMES_AS_LARGE = 3 };
-    if (LOAD(store->bytes) + TIMES_AS_LARGE * lean->bytes > store->limit / 4 * 3) return false;
-    if (lean->vertex_count > HULL_HUGE) return true;
+    enum { TIMES_AS_LARGE = 4 };
+    size_t bytes = TIMES_AS_LARGE * lean->bytes;
+    if (LOAD(store->bytes) + bytes > store->limit / 4 * 3) return false;
     uint32_t searches = LOAD(stored->searches);
     if (searches < SEARCHES_TO_EARN_TABLES) STORE(stored->searches, searches + 1);
-    return searches == SEARCHES_TO_EARN_TABLES && LOAD(store->table_bytes) < TABLE_BUDGET_BYTES;
+    size_t used = LOAD(store->table_bytes);
+    return searches == SEARCHES_TO_EARN_TABLES && (used < TABLE_BUDGET_BYTES || used / TABLE_BUDGET_HULLS < bytes);
 }
 
 const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const Hull *lean)

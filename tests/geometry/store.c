@@ -131,6 +131,49 @@ START_TEST(tables_stay_within_their_budget)
 }
 END_TEST
 
+/* Each is the same ball, but for one point. */
+typedef struct {
+    Solid solid;
+    Body body;
+} Boulder;
+
+static Boulder *make_boulders(int count)
+{
+    Boulder *boulders = must_allocate((size_t)count, sizeof *boulders);
+    for (int i = 0; i < count; i++) {
+        boulders[i].solid = (Solid){.cloud = cloud_ball(&(Random){1}, 1100, (Vec3){1, 1, 1})};
+        boulders[i].solid.cloud.points[0].x += 1e-9 * i;
+        boulders[i].body = (Body){&boulders[i].solid, pose_at((Vec3){0, 0, 0.9})};
+    }
+    return boulders;
+}
+
+static void use_boulders(Boulder *boulders, int count, int rounds)
+{
+    for (int i = 0; i < count * rounds; i++)
+        if (rig_collide(collider, &boulders[i % count].body, &ground, 1).count != 1) ck_abort_msg("no contact");
+}
+
+static void free_boulders(Boulder *boulders, int count)
+{
+    for (int i = 0; i < count; i++) cloud_free(&boulders[i].solid.cloud);
+    free(boulders);
+}
+
+START_TEST(big_hulls_get_tables_only_if_searched_often_and_only_some)
+{
+    enum { COUNT = 100 };
+    open_with(SIZE_MAX);
+    Boulder *boulders = make_boulders(COUNT);
+    use_boulders(boulders, COUNT, 3);
+    ck_assert_uint_lt(collider->finder.store->table_bytes, 10000); /* the ground's */
+    use_boulders(boulders, COUNT, SEARCHES_TO_EARN_TABLES);
+    ck_assert_uint_gt(collider->finder.store->table_bytes, 4 * TABLE_BUDGET_BYTES);
+    ck_assert_uint_lt(collider->finder.store->table_bytes, 7 * TABLE_BUDGET_BYTES);
+    free_boulders(boulders, COUNT);
+}
+END_TEST
+
 START_TEST(an_evicted_hull_is_not_freed_under_a_running_query)
 {
     open_with(SIZE_MAX);
@@ -156,6 +199,7 @@ TCase *store_tests(void)
     tcase_add_test(tests, a_hundred_thousand_live_hulls_are_built_once_and_go_when_they_die);
     tcase_add_test(tests, seldom_used_hulls_come_to_stay_among_debris);
     tcase_add_test(tests, tables_stay_within_their_budget);
+    tcase_add_test(tests, big_hulls_get_tables_only_if_searched_often_and_only_some);
     tcase_add_test(tests, an_evicted_hull_is_not_freed_under_a_running_query);
     return tests;
 }
