@@ -13,7 +13,7 @@ typedef struct {
 } BoxBlock;
 
 /* Boxes around the site's triangles, around each eight of those boxes, and so on up to a single block. */
-enum { MAX_BOX_LEVELS = 8 };
+enum { MAX_BOX_LEVELS = 9 };
 typedef struct {
     BoxBlock *levels[MAX_BOX_LEVELS];
     uint64_t *order; /* for each of the lowest boxes, its triangle in the low half */

@@ -189,7 +189,7 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
     CellRange across = cells_between(field, x, region->low.x, region->high.x);
     CellRange along = cells_between(field, z, region->low.z, region->high.z);
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
-    if (2 * (double)across.count * (double)along.count > MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+    if (2 * (double)across.count * (double)along.count > MAX_FIELD_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
 
     Window window = {.columns = (int)across.count, .rows = (int)along.count};
     window.x = arena_take(arena, window.columns + 1, sizeof(double));

@@ -72,8 +72,9 @@ typedef struct {
     bool met_bad_data; /* some triangle was left out, as it is not finite */
 } Triangles;
 
-/* More than this near one hull would take seconds and gigabytes. */
-enum { MAX_NEAR_TRIANGLES = 1 << 21 };
+/* How many may be near one hull. More than the first would take seconds and gigabytes, so ODE's collider gets such a
+ * heightfield. For a trimesh there is none to fall back on, and the second only keeps counts from overflowing. */
+enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
 
 /* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. */
 Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);

@@ -83,7 +83,7 @@ static Status descend(const TreeNode *root, const Region *region, IndexList *fou
         for (int room; descent.visited < descent.queued &&
                        (room = (capacity - descent.queued - descent.leaf_count) / 2 - BOXES_AT_ONCE) > 0;)
             visit_nodes(&bounds, room, &descent);
-        if (descent.leaf_count > MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+        if (descent.leaf_count > MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
         if (descent.visited == descent.queued) break;
         descent.queue = arena_enlarge(arena, descent.queue, descent.queued, 4 * capacity, sizeof(uintptr_t));
         descent.leaves = arena_enlarge(arena, descent.leaves, descent.leaf_count, 4 * capacity, sizeof(uintptr_t));
@@ -110,7 +110,7 @@ static Status scan(const Terrain *terrain, const Region *region, IndexList *foun
         bool is_finite = read_triangle(terrain, i, &triangle);
         *met_bad_data |= !is_finite;
         if (!is_finite || !box_meets_region(triangle.corners, region)) continue;
-        if (found->count == MAX_NEAR_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+        if (found->count == MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
         if (found->count == found->capacity)
             found->at = arena_enlarge(arena, found->at, found->count,
                                       found->capacity = 4 * found->capacity + FIRST_CAPACITY, sizeof *found->at);

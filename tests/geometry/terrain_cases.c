@@ -209,6 +209,17 @@ START_TEST(a_pebble_stands_on_a_vast_triangle)
 }
 END_TEST
 
+START_TEST(a_rod_that_leans_over_two_million_triangles_is_held)
+{
+    ground = ground_grid(1100, 0.002, NULL, NULL);
+    solid = solid_of(cloud_of((Vec3[]){{-1.09, -0.001, -1.09}, {1.09, 1, 1.09}, {1.09, 1, 1}, {1.09, 1.1, 1.09}}, 4));
+    body = (Body){&solid, UNMOVED};
+    TerrainContacts found = ask(false, 4);
+    assert_all(&found, 1, UP, 0.001);
+    ck_assert_uint_gt(rig_count(collider, COUNT_TRIANGLES_NEAR), 1 << 21);
+}
+END_TEST
+
 /* With so many normals and so little room, the contacts must still lie far apart. */
 START_TEST(a_slab_over_ten_thousand_triangles_is_borne_widely)
 {
@@ -295,6 +306,7 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
+    tcase_add_test(tests, a_rod_that_leans_over_two_million_triangles_is_held);
     tcase_add_loop_test(tests, a_slab_over_ten_thousand_triangles_is_borne_widely, 0, 4);
     tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);
     tcase_add_loop_test(tests, a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact, 0, 2);
