@@ -121,6 +121,9 @@ static inline void *allocate_aligned(size_t alignment, size_t size) { return ali
 static inline void free_aligned(void *memory) { free(memory); }
 #endif
 
+/* Tells the system that the whole pages within a block are not needed. Their contents are lost. */
+void ods_release_pages(void *block, size_t bytes);
+
 ALWAYS_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
 ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(address, 1); }
 

@@ -6,6 +6,8 @@
 #include <link.h>
 #include <locale.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     uintptr_t address;
@@ -47,6 +49,13 @@ void ods_watch_exit(void)
 {
     static Once once = NOT_YET;
     run_once(&once, add_exit_handler);
+}
+
+void ods_release_pages(void *block, size_t bytes)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t skipped = (0 - (uintptr_t)block) % page;
+    if (bytes > skipped) (void)madvise((char *)block + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);
 }
 
 double ods_read_plain_number(char *text, char **rest)

@@ -66,6 +66,9 @@ enum {
     /* A store or a pair table up to this size keeps everything. */
     SMALL_STORE_BYTES = 8 << 20,
     SMALL_PAIR_TABLE = 1024,
+    HUGE_STORE_BYTES = 1 << 30,
+    /* From this size on, a hull's pages go back to the system when it is freed. */
+    MIN_BYTES_TO_RELEASE = 64 << 10,
     /* A thread's verdicts on trimeshes are all dropped when they take more than this. */
     MAX_MESH_TABLE_BYTES = 128 << 20,
     MAX_HINTS = 1 << 20,

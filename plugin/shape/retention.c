@@ -50,24 +50,24 @@ static Sighting replace_sighting(History *history, const void *address, Sighting
     return before.address == seen.address ? before : (Sighting){0};
 }
 
-uint64_t ods_history_note_build(History *history, const void *array, const void *geom, uint64_t fingerprint,
-                                uint64_t now)
+Build ods_history_note_build(History *history, const void *array, const void *geom, uint64_t fingerprint, uint64_t now)
 {
-    if (!history->sightings) return 0;
+    if (!history->sightings) return (Build){0, true};
     Sighting seen = {0, (uint16_t)(fingerprint >> 48), (uint32_t)(now >> TIME_SHIFT)};
     Sighting at_array = replace_sighting(history, array, seen);
     Sighting at_geom = replace_sighting(history, geom, seen);
     history->builds++;
     if (at_array.address && at_array.fingerprint == seen.fingerprint)
-        return (uint64_t)(uint32_t)(seen.time - at_array.time) << TIME_SHIFT;
-    history->replacements += at_array.address || (at_geom.address && at_geom.fingerprint != seen.fingerprint);
-    return 0;
+        return (Build){(uint64_t)(uint32_t)(seen.time - at_array.time) << TIME_SHIFT, false};
+    bool replaces = at_array.address || (at_geom.address && at_geom.fingerprint != seen.fingerprint);
+    history->replacements += replaces;
+    return (Build){0, replaces};
 }
 
-uint64_t ods_history_take_grace(History *history, size_t count, size_t bytes)
+uint64_t ods_history_take_grace(History *history, size_t count)
 {
     bool is_churning = history->replacements * BUILDS_A_REPLACEMENT > history->builds;
     history->builds = history->replacements = 0;
-    uint64_t one_step = 2 * (uint64_t)(bytes / BYTES_A_TICK) + (uint64_t)count * QUERIES_A_HULL;
+    uint64_t one_step = (uint64_t)count * QUERIES_A_HULL;
     return MIN_GRACE + (is_churning ? 0 : one_step < MAX_GRACE ? one_step : MAX_GRACE);
 }

@@ -90,10 +90,18 @@ static Hull *tables_of(const StoredHull *stored)
     return hull == stored->lean ? NULL : (Hull *)hull;
 }
 
+/* The C library keeps what is freed in the midst of its heap, and the process would stay as large as it was. */
+static void free_block(void *block, size_t bytes)
+{
+    if (bytes >= MIN_BYTES_TO_RELEASE) ods_release_pages(block, bytes);
+    free(block);
+}
+
 static void free_hull(StoredHull *stored)
 {
-    free(tables_of(stored));
-    free(stored->lean ? (void *)stored->lean : stored);
+    if (tables_of(stored)) free_block(tables_of(stored), tables_of(stored)->bytes);
+    if (stored->lean) free_block(stored->lean, stored->lean->bytes);
+    else free(stored);
 }
 
 static void free_up_to(Retired **link, uint64_t epoch, bool are_hulls)
@@ -186,13 +194,12 @@ static size_t sweep_if_due(HullStore *store, uint64_t now)
     } else if (now < LOAD(store->next_sweep)) {
         return 0;
     } else if (bytes > SMALL_STORE_BYTES || store->is_shrinking) {
-        evicted = evict(store, (Sweep){now, ods_history_take_grace(&store->history, store->count, bytes), AGE_CLASSES});
+        evicted = evict(store, (Sweep){now, ods_history_take_grace(&store->history, store->count), AGE_CLASSES});
     } else {
         free_retired(store);
     }
     store->is_shrinking = evicted > 0;
-    uint64_t wait = LOAD(store->bytes) / BYTES_A_TICK / 4;
-    STORE(store->next_sweep, now + MIN_GRACE / 4 + wait);
+    STORE(store->next_sweep, now + (MIN_GRACE + (uint64_t)store->count * QUERIES_A_HULL) / 4);
     return evicted;
 }
 
@@ -253,6 +260,15 @@ static Status build_entry(Points points, uint64_t fingerprint, size_t max_bytes,
     return STATUS_OK;
 }
 
+/* In a store that is already huge, every new hull is taken for a sign that others have died. */
+static void date_new_hull(HullStore *store, StoredHull *stored, const void *array, const void *geom)
+{
+    Build build = ods_history_note_build(&store->history, array, geom, stored->fingerprint, LOAD(store->clock));
+    uint64_t ticks = build.may_replace || LOAD(store->bytes) > HUGE_STORE_BYTES ? stored->bytes / BYTES_A_TICK : 0;
+    STORE(stored->usage.last_use, atomic_fetch_add_explicit(&store->clock, ticks, memory_order_relaxed) + ticks);
+    STORE(stored->usage.longest_rest, build.rest);
+}
+
 /* Under the lock. Returns the entry to use, which is another if a second thread built it sooner; or null. */
 static StoredHull *insert(HullStore *store, StoredHull *stored, const void *array, const void *geom)
 {
@@ -263,10 +279,7 @@ static StoredHull *insert(HullStore *store, StoredHull *stored, const void *arra
         free_hull(stored);
         return rival;
     }
-    uint64_t now = atomic_fetch_add_explicit(&store->clock, stored->bytes / BYTES_A_TICK, memory_order_relaxed);
-    now += stored->bytes / BYTES_A_TICK;
-    STORE(stored->usage.last_use, now);
-    STORE(stored->usage.longest_rest, ods_history_note_build(&store->history, array, geom, stored->fingerprint, now));
+    date_new_hull(store, stored, array, geom);
     stored->link.next = store->hulls;
     store->hulls = &stored->link;
     store->count++;

@@ -14,6 +14,9 @@ for partner in sphere capsule cylinder ray; do
 done
 check "--compare gives a ray's case" says '^    ray = \{10\}' "$run" --compare "$work/host" partners
 
+quietly cc "$programs/boulders.c" -o "$work/boulders" -lode -lm
+check "a thousand big hulls take under 250 MB, and give it back" "$run" "$work/boulders"
+
 quietly cc -shared -fPIC "${with_odesat[@]}" -o "$work/host.so"
 quietly cc "$programs/unloader.c" -o "$work/unloader" -lode -lpthread -ldl
 check "a module closes ODE and is unloaded before its thread ends" "$work/unloader" "$work/host.so"
