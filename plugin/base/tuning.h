@@ -55,6 +55,7 @@ enum {
     /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
     SCANS_TO_EARN_HULL = 64,
     SEARCHES_TO_EARN_TABLES = 16,
+    BIG_SEARCHES_TO_EARN_TABLES = 4, /* unpacking a big hull is most of the work of each search */
     /* A hull gets no tables once all tables take this much, and as much as so many of its own would. */
     TABLE_BUDGET_BYTES = 8 << 20,
     TABLE_BUDGET_HULLS = 64

@@ -311,9 +311,10 @@ static bool earns_tables(HullStore *store, StoredHull *stored, const Hull *lean)
     size_t bytes = TIMES_AS_LARGE * lean->bytes;
     if (LOAD(store->bytes) + bytes > store->limit / 4 * 3) return false;
     uint32_t searches = LOAD(stored->searches);
-    if (searches < SEARCHES_TO_EARN_TABLES) STORE(stored->searches, searches + 1);
+    uint32_t enough = lean->vertex_count > HULL_BIG ? BIG_SEARCHES_TO_EARN_TABLES : SEARCHES_TO_EARN_TABLES;
+    if (searches < enough) STORE(stored->searches, searches + 1);
     size_t used = LOAD(store->table_bytes);
-    return searches == SEARCHES_TO_EARN_TABLES && (used < TABLE_BUDGET_BYTES || used / TABLE_BUDGET_HULLS < bytes);
+    return searches == enough && (used < TABLE_BUDGET_BYTES || used / TABLE_BUDGET_HULLS < bytes);
 }
 
 const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const Hull *lean)

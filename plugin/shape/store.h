@@ -23,7 +23,7 @@ typedef struct StoredHull {
     Points points;              /* a copy */
     uint64_t fingerprint;       /* of the points, so it is the same after an eviction */
     Usage usage;
-    _Atomic uint32_t searches; /* while it is lean; it stops counting at SEARCHES_TO_EARN_TABLES */
+    _Atomic uint32_t searches; /* while it is lean; it stops counting once they would earn tables */
     /* The rest is under the lock. */
     Hull *lean;
     size_t bytes;
