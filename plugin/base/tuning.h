@@ -56,6 +56,8 @@ enum {
     SCANS_TO_EARN_HULL = 64,
     SEARCHES_TO_EARN_TABLES = 16,
     BIG_SEARCHES_TO_EARN_TABLES = 4, /* unpacking a big hull is most of the work of each search */
+    /* With more vertices than this, one search is enough, while the tables are within the first budget below. */
+    HULL_HUGE = 2000,
     /* A hull gets no tables once all tables take this much, and as much as so many of its own would. */
     TABLE_BUDGET_BYTES = 8 << 20,
     TABLE_BUDGET_HULLS = 64

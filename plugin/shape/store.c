@@ -310,10 +310,11 @@ static bool earns_tables(HullStore *store, StoredHull *stored, const Hull *lean)
     enum { TIMES_AS_LARGE = 4 };
     size_t bytes = TIMES_AS_LARGE * lean->bytes;
     if (LOAD(store->bytes) + bytes > store->limit / 4 * 3) return false;
+    size_t used = LOAD(store->table_bytes);
+    if (lean->vertex_count > HULL_HUGE && used < TABLE_BUDGET_BYTES) return true;
     uint32_t searches = LOAD(stored->searches);
     uint32_t enough = lean->vertex_count > HULL_BIG ? BIG_SEARCHES_TO_EARN_TABLES : SEARCHES_TO_EARN_TABLES;
     if (searches < enough) STORE(stored->searches, searches + 1);
-    size_t used = LOAD(store->table_bytes);
     return searches == enough && (used < TABLE_BUDGET_BYTES || used / TABLE_BUDGET_HULLS < bytes);
 }
 
