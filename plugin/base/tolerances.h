@@ -140,6 +140,8 @@ enum { PROXY_SIDES = 128 };
 
 /* ---- what rounding to floats can leave ---- */
 
+/* In R: of the motion of a pair that touches or nearly does, if its last pose is kept in floats. */
+#define POSE_ROUNDING 5e-7
 #define FLOAT_ROUNDING 1e-7
 /* In R: a smaller gain in depth is not worth chasing. */
 #define MIN_GAIN (2 * FLOAT_ROUNDING)

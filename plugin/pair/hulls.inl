@@ -158,9 +158,7 @@ ALWAYS_INLINE bool try_last_features(const Settings *settings, const Pair *pair,
 static inline void remember_certificate(const Query *query, const Certificate *certificate, PairMemory *memory)
 {
     memory->certificate = *certificate;
-    if (certificate->lone_depth == 0) return;
-    copy_facet(query, &memory->features, &memory->facet);
-    memory->limit = 0;
+    if (certificate->lone_depth > 0) copy_facet(query, &memory->features, &memory->facet);
 }
 
 /* ---- all of it ---- */
@@ -176,18 +174,20 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
     Axis axis;
     Certificate certificate;
     bool is_near = motion < INFINITY;
-    bool is_recycled = is_near && is_within_leeway(pair, motion) && recycle_axis(query, memory, &axis);
+    bool is_recycled = is_near && memory->certificate.lone_depth == 0 && is_within_leeway(pair, motion) &&
+                       recycle_axis(query, memory, &axis);
     bool is_certified =
         is_near && !is_recycled && try_last_features(&collider->settings, pair, motion, &axis, &certificate);
     if (is_recycled || is_certified) tally(query->counters, is_recycled ? COUNT_RECYCLED : COUNT_FEATURE_HITS, 1);
     else find_axis(query, &axis);
 
-    Manifold recycled; /* the memory keeps the pose of its certificate, and the manifold that goes with it */
-    if (axis.depth >= 0) build_manifold(query, &axis, limit, is_recycled ? &recycled : &memory->manifold);
-    if (is_recycled)
-        return axis.depth < 0 ? STATUS_OK : place_manifold(pair, &recycled, axis.normal[0], axis.depth, contacts);
+    if (axis.depth >= 0) build_manifold(query, &axis, limit, &memory->manifold);
+    if (is_recycled && axis.depth >= 0) { /* the memory keeps the pose of its certificate */
+        remember_answer(memory, axis.normal[0], axis.depth, pair->call);
+        return place_manifold(pair, &memory->manifold, axis.normal[0], axis.depth, contacts);
+    }
     memory->features = axis.features;
-    status = end_search(pair, axis.normal[0], axis.depth, limit, contacts);
+    status = end_search(pair, axis.normal[0], axis.depth, contacts);
     if (is_certified && axis.depth >= 0) remember_certificate(query, &certificate, memory);
     return status;
 }

@@ -35,7 +35,7 @@ ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *rou
     tally(query->counters, stage, 1);
 }
 
-ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, int limit, Contacts *contacts)
+ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, Contacts *contacts)
 {
     const Query *query = &pair->query;
     Hull copies[2];
@@ -50,19 +50,19 @@ ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind
         build_round_manifold(query, own, &round, &axis, &found);
         store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
     }
-    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, limit, contacts);
+    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts);
 }
 
 NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
 {
-    (void)motion;
-    return search_round(collider, pair, SHAPE_CAPSULE, limit, contacts);
+    (void)motion, (void)limit;
+    return search_round(collider, pair, SHAPE_CAPSULE, contacts);
 }
 
 NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
 {
-    (void)motion;
-    return search_round(collider, pair, SHAPE_CYLINDER, limit, contacts);
+    (void)motion, (void)limit;
+    return search_round(collider, pair, SHAPE_CYLINDER, contacts);
 }
 
 ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)

@@ -21,7 +21,8 @@ typedef struct {
     StoredHull *stored[2]; /* null but for a convex geom */
     RoundSizes round;
     PairMemory *memory;
-    double sign; /* 1 if the normal out of A points into the caller's first shape, and else -1 */
+    uint64_t call; /* as in the memory */
+    double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
 } Pair;
 
 /* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
@@ -53,22 +54,23 @@ static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2]
 }
 
 /* Unless the depth is negative, the memory has its manifold. */
-ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, int limit, Contacts *contacts)
+ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Contacts *contacts)
 {
     PairMemory *memory = pair->memory;
-    remember_axis(memory, &pair->query, normal, depth);
-    memory->limit = (uint8_t)limit;
+    remember_pose(memory, &pair->query, depth);
+    remember_answer(memory, normal, depth, pair->call);
     return depth < 0 ? STATUS_OK : place_manifold(pair, &memory->manifold, normal, depth, contacts);
 }
 
 /* ---- an answer from memory ---- */
 
-/* For a pair that sleeps. */
-NEVER_INLINE bool repeat_answer(const Collider *collider, const Pair *pair, int limit, Contacts *contacts)
+/* For a pair that sleeps. It leaves the call's fingerprint in the pair. */
+ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit, Contacts *contacts)
 {
     const PairMemory *memory = pair->memory;
-    return collider->settings.cache == CACHE_RECYCLE && memory->limit == limit &&
-           is_same_pose(&memory->pose, &pair->query.into[0]) &&
+    if (collider->settings.cache != CACHE_RECYCLE) return false;
+    pair->call = fingerprint_of_pose(&pair->query.into[0], (uint64_t)limit);
+    return memory->certificate.lone_depth == 0 && memory->call == pair->call &&
            place_manifold(pair, &memory->manifold, v_load(memory->normal), memory->depth, contacts) == STATUS_OK;
 }
 
@@ -86,7 +88,8 @@ ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
     double depth = extent_of(pair, partner, 0, normal) + extent_of(pair, partner, 1, opposing(query, 0, normal)) -
                    v_dot(normal, query->into[0].position);
     if (!is_clear_gap(query, depth)) return false;
-    remember_axis(pair->memory, query, normal, depth);
+    remember_pose(pair->memory, query, depth);
+    pair->memory->depth = depth;
     return true;
 }
 
@@ -99,12 +102,12 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
     if (!complete_poses(query)) return STATUS_BAD_POSE;
     Motion motion;
     double moved = INFINITY;
-    if (memory->state >= PAIR_APART && measure_motion(memory, query, &motion)) {
+    pair->call = 0;
+    if (measure_motion(memory, query, &motion)) {
         moved = v_length(motion.shift) + motion.turn;
         if (memory->state == PAIR_APART) {
             if (is_still_apart(memory, query, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
-        } else if ((recycle && recycle(pair, moved, contacts)) ||
-                   (moved == 0 && repeat_answer(collider, pair, limit, contacts))) {
+        } else if ((recycle && recycle(pair, moved, contacts)) || repeat_answer(collider, pair, limit, contacts)) {
             return count_answer(collider, COUNT_RECYCLED);
         }
     }
@@ -185,8 +188,8 @@ NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
     return ods_table_insert(&collider->pairs, shapes[0].id, shapes[1].id);
 }
 
-/* For two shapes of one size: whether the second is taken for the larger. It goes by their places, so that a pair keeps
- * its memory and mirrors its answer if the geoms come in the other order. */
+/* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
+ * keeps its memory and mirrors its answer if the geoms come in the other order. */
 static inline bool second_takes_tie(const Shape shapes[2])
 {
     NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
@@ -226,8 +229,9 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
      * hulls. */
     pair->memory = &record->memory;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
-    bool a_is_second =
-        swapped ^ (hulls[0]->size == hulls[1]->size ? second_takes_tie(shapes) : hulls[1]->size > hulls[0]->size);
+    bool a_is_second = swapped ^ (LIKELY(hulls[0]->size != hulls[1]->size) ? hulls[1]->size > hulls[0]->size
+                                  : stored[0] != stored[1]                 ? fingerprints[1] > fingerprints[0]
+                                                                           : second_takes_tie(shapes));
     if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_APART &&
                 pair->memory->a_is_second == a_is_second))
         wipe_memory(record, key, a_is_second);
@@ -245,35 +249,31 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
     return STATUS_OK;
 }
 
-/* Makes B the larger of two equals. */
-ALWAYS_INLINE void exchange_hulls(PairRecord *record, Pair *pair)
-{
-    const Shape *shape = pair->shape[0];
-    pair->shape[0] = pair->shape[1];
-    pair->shape[1] = shape;
-    for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[1 - i];
-    for (int i = 0; i < 2; i++) pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
-    wipe_memory(record, record->key.shapes, !record->memory.a_is_second);
-}
-
 /* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
 ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], PairRecord *record, Pair *pair)
 {
     if (record->epoch != finder->epoch) return false;
-    int larger = record->memory.a_is_second ^ (record->key.geoms[0] != shapes[0].id);
-    pair->shape[0] = &shapes[larger];
-    pair->shape[1] = &shapes[1 - larger];
-    if (!holds_points(record->hulls[0], pair->shape[0]->points, false)) return false;
-    if (record->hulls[0] != record->hulls[1] || !is_same_array(shapes[0].points, shapes[1].points)) {
-        if (!holds_points(record->hulls[1], pair->shape[1]->points, false)) return false;
+    PairMemory *memory = pair->memory = &record->memory;
+    int swapped = record->key.geoms[0] != shapes[0].id;
+    int larger = memory->a_is_second ^ swapped;
+    if (record->hulls[0] == record->hulls[1]) {
+        if (!holds_points(record->hulls[0], shapes[0].points, false)) return false;
+        if (!is_same_array(shapes[0].points, shapes[1].points) &&
+            !holds_points(record->hulls[0], shapes[1].points, false))
+            return false;
+        int last = larger;
+        larger = second_takes_tie(shapes);
+        memory->state = (uint8_t)(memory->state * (larger == last)); /* or PAIR_NEW, with no branch to mispredict */
+        memory->a_is_second = larger ^ swapped;
+    } else {
+        for (int i = 0; i < 2; i++)
+            if (!holds_points(record->hulls[i], shapes[i ^ larger].points, false)) return false;
         note_use(&record->hulls[1]->usage, finder->now);
     }
     note_use(&record->hulls[0]->usage, finder->now);
-    for (int i = 0; i < 2; i++) pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
-    pair->memory = &record->memory;
-    if (pair->query.hull[0]->size == pair->query.hull[1]->size && second_takes_tie(shapes) != larger) {
-        larger = 1 - larger;
-        exchange_hulls(record, pair);
+    for (int i = 0; i < 2; i++) {
+        pair->shape[i] = &shapes[i ^ larger];
+        pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
     }
     pair->sign = 2 * larger - 1;
     return true;

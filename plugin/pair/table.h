@@ -10,12 +10,6 @@
 #include "../query/features.h"
 #include "../shape/hull.h"
 
-/* A relative pose with all of its bits: the position, and then the basis. Each vector's fourth element is the start of
- * the next. */
-typedef struct {
-    double numbers[4 * 3 + 1];
-} ExactPose;
-
 typedef enum {
     PAIR_NEW,
     PAIR_HAS_AXIS, /* that separated the geoms' own points; only the normal is set */
@@ -39,15 +33,16 @@ typedef union {
 typedef struct {
     uint8_t state;
     bool a_is_second; /* of the record's geoms */
-    uint8_t limit;    /* that the manifold was made for; 0 if it is not kept */
     uint8_t back_off; /* calls until the features are tried again */
     Features features;
+    /* Vectors are moved with a fourth element, which here is the start of what follows. */
+    float pose[4][3];        /* the basis, and then the position */
     Certificate certificate; /* its leeway is 0 if there is none */
-    ExactPose pose;
     union {
-        struct {
+        struct { /* a recycled answer renews these */
+            double normal[3];
             double depth;
-            double normal[4];
+            uint64_t call; /* a fingerprint of the pose and the limit that they answer, or 0 */
             Manifold manifold;
         };
         FacetCopy facet; /* in their place, if the certificate has a lone depth */
@@ -75,6 +70,8 @@ typedef struct {
     struct StoredHull *hulls[2];
     PairMemory memory;
 } PairRecord;
+
+_Static_assert(sizeof(PairRecord) <= 4 * CACHE_LINE, "each call fetches a whole record");
 
 typedef struct {
     uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong record */
@@ -106,7 +103,7 @@ static inline void lend_record(PairRecord *record, const void *first_geom)
 {
     record->key.geoms[0] = first_geom;
     record->epoch = 0;
-    record->memory.state = PAIR_NEW;
+    record->memory = (PairMemory){.state = PAIR_NEW};
 }
 
 static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)

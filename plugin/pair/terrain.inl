@@ -80,18 +80,19 @@ static Status answer_on_terrain(Collider *collider, const Shape shapes[2], const
     bool recycles = collider->settings.cache == CACHE_RECYCLE && !query->demand.yes_or_no && approach->leeway == 0;
     TerrainRecord *record =
         recycles && pairs->count > 0 ? table_find(pairs, sizeof *record, shapes[0].id, shapes[1].id) : NULL;
-    bool is_still = record && is_same_pose(&record->pose, &approach->geom);
+    uint64_t pose = record ? fingerprint_of_pose(&approach->geom, 0) : 0;
+    bool is_still = record && record->pose == pose;
     uint64_t fingerprint = is_still ? fingerprint_of_query(query, stored) : 0;
-    if (is_still && recall_answer(record, fingerprint, answer)) return count_answer(collider, COUNT_RECYCLED);
+    if (is_still && recall_contacts(record, fingerprint, answer)) return count_answer(collider, COUNT_RECYCLED);
 
     Status status = search_near_triangles(collider, approach->leeway, stored, query, answer);
     if (status != STATUS_OK) return status;
     if (recycles && !record && answer->count > 0 && ods_collider_open_terrain_pairs(collider))
         record = ods_table_insert(pairs, shapes[0].id, shapes[1].id);
     if (is_still) {
-        remember_answer(answer, fingerprint, record);
+        remember_contacts(answer, fingerprint, record);
     } else if (record) {
-        store_pose(&record->pose, &approach->geom);
+        record->pose = pose ? pose : fingerprint_of_pose(&approach->geom, 0);
         record->has_answer = false;
     }
     return STATUS_OK;

@@ -9,7 +9,7 @@ enum { MAX_RECYCLED_CONTACTS = 8 };
 
 typedef struct {
     PairKey key;
-    ExactPose pose; /* of the geom in the terrain's frame, at the last call */
+    uint64_t pose; /* a fingerprint of the geom's in the terrain's frame, at the last call */
     /* The last answer, if it is kept, and a fingerprint of all else that it depends on. */
     bool has_answer;
     int32_t count;

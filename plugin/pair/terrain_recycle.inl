@@ -5,8 +5,6 @@
 #include "terrain_record.h"
 #include "terrain_search.inl"
 
-static inline uint64_t rotated_bits(uint64_t bits, int places) { return bits << places | bits >> (64 - places); }
-
 /* Of the triangles' numbers and corners, in order. Each coordinate has a chain of its own, so that they overlap. */
 static uint64_t fingerprint_of_triangles(Triangles near)
 {
@@ -15,7 +13,7 @@ static uint64_t fingerprint_of_triangles(Triangles near)
         for (size_t i = 0; i < 9; i++) {
             uint64_t word;
             memcpy(&word, (const char *)triangle->corners + i * sizeof word, sizeof word);
-            chains[i % 3] = rotated_bits((chains[i % 3] ^ word) * UINT64_C(0x9E3779B97F4A7C15), 29);
+            chains[i % 3] = stirred(chains[i % 3], word);
         }
         chains[3] = (chains[3] + (uint32_t)triangle->index) * UINT64_C(0xD6E8FEB86659FD93);
     }
@@ -29,7 +27,7 @@ static uint64_t fingerprint_of_query(const TerrainQuery *query, const StoredHull
     return mix_bits(shapes, 2 * (uint64_t)query->demand.limit + query->is_buried);
 }
 
-static bool recall_answer(const TerrainRecord *record, uint64_t fingerprint, TerrainAnswer *answer)
+static bool recall_contacts(const TerrainRecord *record, uint64_t fingerprint, TerrainAnswer *answer)
 {
     if (!record->has_answer || record->fingerprint != fingerprint) return false;
     answer->reach = 0;
@@ -38,7 +36,7 @@ static bool recall_answer(const TerrainRecord *record, uint64_t fingerprint, Ter
     return true;
 }
 
-static void remember_answer(const TerrainAnswer *answer, uint64_t fingerprint, TerrainRecord *record)
+static void remember_contacts(const TerrainAnswer *answer, uint64_t fingerprint, TerrainRecord *record)
 {
     record->has_answer = answer->count <= MAX_RECYCLED_CONTACTS && answer->reach == 0;
     if (!record->has_answer) return;

@@ -194,8 +194,9 @@ static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 
     double inset = -farthest_side_plane(polygon_of(a, face), lanes3_of(point_into(query, 0, anchor))).score -
                    SIDE_PLANE_NOISE * a->radius;
     double spread = min(LEVEL_EXCESS * query->hull[1]->size, 0.6 * LEVEL_ANGLE * inset - error);
-    *certificate = (Certificate){.max_spread = (float)spread};
-    v_store_floats(certificate->anchor, anchor);
+    Vec3 place = v_plain(anchor);
+    *certificate =
+        (Certificate){.anchor = {(float)place.x, (float)place.y, (float)place.z}, .max_spread = (float)spread};
     if (!is_anchored(query, axis, certificate) || isolation_of_face(a, face) < 4 * LEVEL_ANGLE) return false;
 
     const Basin basin = {axis->normal[0], axis->depth, inset, spread + error, 0.9 * LEVEL_ANGLE, 1, 0, true};

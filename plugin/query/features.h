@@ -16,11 +16,13 @@ typedef struct {
 /* What certificate.inl has proven about a search's features: a cold search ends on them too. */
 typedef struct {
     float leeway;     /* for as long as B has moved less than this */
-    float min_inset;  /* and the witness of two edges lies this far inside their facet */
     float lone_depth; /* while the overlap is less than this, the witness is the only contact */
     /* For a level face: this point of B must lie under it, and no other deeper than that by more than the spread. */
-    float max_spread;
-    float anchor[4];
+    float anchor[3];
+    union {
+        float max_spread;
+        float min_inset; /* for any other facet: how far inside it the witness must lie */
+    };
 } Certificate;
 
 ALWAYS_INLINE void set_features(Features *features, int own, FeatureKind kind, int index, int other_index)
