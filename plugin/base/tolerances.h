@@ -77,6 +77,8 @@
  * only contact: others so near could hardly turn the body, and each costs the solver time. A face that lies flat does
  * not part from its partner, so however small it is, it keeps its patch. */
 #define MIN_LEVERAGE 0.5
+/* An edge that is shorter than that is taken to be so many times as steep. */
+#define SHORT_EDGE_STEEPENING 8
 /* A sine. Up to this slant, a capsule that lies along an edge has nearly the depths of a cylinder. */
 #define MAX_EDGE_SLANT 0.03
 

@@ -13,6 +13,7 @@ typedef struct {
     int own;
     int index; /* of the face */
     const Face *face;
+    int edge;      /* of that face: the hull's own feature, or the flattest edge from its vertex. Not set for a face. */
     double cosine; /* between its normal and the axis */
     /* These are set only if there is something to clip. */
     const Patch *patch; /* null unless it is warped */

@@ -3,13 +3,14 @@
  *   1. On each hull, take the face at the winning feature that best faces the axis.
  *      If that of A all but has the axis as its normal, it settles the tie: see ties.inl.
  *   2. If the surfaces fall away steeply around the witness, it is the only point.
+ *      If they do so on both sides of an edge, the points are the ends of a segment: see segment.inl.
  *   3. Otherwise clip one face's patch against the other's, whatever kind of feature won. An edge axis
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
 #include "../query/gjk.inl"
 #include "../query/ties.inl"
-#include "supports.inl"
+#include "segment.inl"
 
 /* The hull whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */
@@ -36,13 +37,6 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
     if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
     NativeVec3 on_b = v_add(nearest_on_a(&closest.simplex, closest.nearest), closest.nearest);
     return point_into(query, 1, v_add_scaled(on_b, normal, -lift));
-}
-
-/* Points closer than this are one. */
-static inline double spacing_of(const Query *query)
-{
-    double size = query->hull[1]->size;
-    return MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
 }
 
 /* Whether a candidate can stand for the deepest point. */
@@ -134,6 +128,19 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
         reduce_patch(&gathering, axis->normal[own != 0], first);
 }
 
+/* For a witness that is not plainly alone. If the faces beside one hull's edge fall away steeply, that edge is all of
+ * the hull that touches. Fails if they do not. */
+ALWAYS_INLINE bool touch_along_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
+                                    Manifold *manifold)
+{
+    int own = axis->features.kind[0] == EDGE ? supports[1].cosine < supports[0].cosine : axis->features.kind[0] == FACE;
+    if (!is_lone_point(query, axis, 1 - supports[own].cosine * supports[own].cosine, 0)) return false;
+    if (!is_lone_but_for_short_edge(query, axis, supports, own))
+        return add_segment(query, axis, supports, own, manifold);
+    set_lone_point(axis, manifold);
+    return true;
+}
+
 /* The axis must not show a gap, but it may afterwards. */
 ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, Manifold *manifold)
 {
@@ -143,5 +150,5 @@ ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, Man
         supports[0].cosine > 1 - 0.5 * LEVEL_ANGLE * LEVEL_ANGLE && take_level_face(query, supports[0].index, axis))
         steepness = find_supporting_faces(query, axis, supports);
     if (is_lone_point(query, axis, steepness, 0)) set_lone_point(axis, manifold);
-    else add_patch(query, axis, supports, limit, manifold);
+    else if (!touch_along_edge(query, axis, supports, manifold)) add_patch(query, axis, supports, limit, manifold);
 }

@@ -20,6 +20,7 @@ ALWAYS_INLINE void set_face_beside(const Query *query, int own, int edge, Native
     double first = v_dot(direction, normal_of(&hull->faces[halves[0].face]));
     double second = v_dot(direction, normal_of(&hull->faces[halves[1].face]));
     set_supporting_face(query, own, halves[second > first].face, max(first, second), support);
+    support->edge = edge;
 }
 
 /* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
@@ -77,12 +78,60 @@ static inline bool is_lone_point(const Query *query, const Axis *axis, double st
     return (axis->inset > 0) & (steepness * extent * extent > rise * rise);
 }
 
+/* ---- a closer look, for a witness that is not plainly alone ---- */
+
+static inline double sine_of(double cosine) { return sqrt(max(1 - cosine * cosine, 0)); }
+
+/* An edge that is too short to turn the body counts as so many times steeper. It then gives a second contact only if it
+ * is all but level, and the rim of a wheel with many corners rolls on one. */
+static inline double steepening_of(const Query *query, int own, int edge)
+{
+    double leverage = MIN_LEVERAGE * query->hull[1]->inner_radius;
+    return inverse_edge_length(query->hull[own], edge) * leverage > 1 ? SHORT_EDGE_STEEPENING : 1;
+}
+
+/* The gentlest fall of the edges and faces at the own hull's vertex. */
+static double slope_at_vertex(const Query *query, const Axis *axis, int own, double turn)
+{
+    const Hull *hull = query->hull[own];
+    NativeVec3 up = axis->normal[own];
+    double cosine = 0;
+    double slope = 1;
+    Spokes spokes = spokes_of(hull, axis->features.index[own]);
+    for (const SpokeBlock *block = spokes.first; block < spokes.end; block++)
+        for (int lane = 0; lane < LANES && (lane == 0 || block->edge[lane] != block->edge[0]); lane++) {
+            const HalfEdge *halves = hull->edges[block->edge[lane]].half;
+            double fall = -v_dot(up, v_of(block_get(&block->direction, lane)));
+            slope = min((fall - turn) * steepening_of(query, own, block->edge[lane]), slope);
+            for (int k = 0; k < 2; k++) cosine = max(v_dot(up, normal_of(&hull->faces[halves[k].face])), cosine);
+        }
+    return min(sine_of(cosine) - turn, slope);
+}
+
+/* The gentlest slope at which the surfaces part around the witness, even if the axis turns by so much. Where two edges
+ * cross, each runs out over a face of the other hull, and parts from it no faster than that face falls. */
+static double parting_slope(const Query *query, const Axis *axis, const SupportingFace supports[2], double turn)
+{
+    if (axis->features.kind[0] != EDGE) return slope_at_vertex(query, axis, axis->features.kind[0] == FACE, turn);
+    const double falls[2] = {sine_of(supports[0].cosine) - turn, sine_of(supports[1].cosine) - turn};
+    int steep = falls[1] > falls[0];
+    return min(falls[steep], falls[1 - steep] * steepening_of(query, steep, supports[steep].edge));
+}
+
+/* Whether a short edge is all that keeps the witness from being alone. */
+ALWAYS_INLINE bool is_lone_but_for_short_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
+                                              int own)
+{
+    if (axis->inset <= 0 || steepening_of(query, own, supports[own].edge) == 1) return false;
+    return parting_slope(query, axis, supports, 0) * extent_around(query, axis, axis->inset) > axis->depth;
+}
+
 /* A depth below which the witness stays the only contact, while the axis turns by so much and keeps this inset. */
 static inline double lone_depth_of(const Query *query, const Axis *axis, double turn, double inset)
 {
     SupportingFace supports[2];
-    double slope = sqrt(max(find_supporting_faces(query, axis, supports), 0)) - turn - MIN_SLOPE;
-    return 0.999 * slope * extent_around(query, axis, inset);
+    find_supporting_faces(query, axis, supports);
+    return 0.999 * parting_slope(query, axis, supports, turn + MIN_SLOPE) * extent_around(query, axis, inset);
 }
 
 /* B's witness, in B's frame: the point of B that faces A's. */
@@ -101,4 +150,11 @@ ALWAYS_INLINE void set_lone_point(const Axis *axis, Manifold *manifold)
 {
     set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);
     manifold->count = 1;
+}
+
+/* Points closer than this are one. */
+static inline double spacing_of(const Query *query)
+{
+    double size = query->hull[1]->size;
+    return MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
 }
