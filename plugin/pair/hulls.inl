@@ -116,21 +116,21 @@ static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const Pair
     return scan_planes(b, middle) <= SIDE_PLANE_NOISE * b->radius ? middle : vertex;
 }
 
-/* Fails unless it finds a clear gap, or the axis of the cold search. `most` is the leeway to ask for. */
-NEVER_INLINE bool search_warm(const Query *query, const PairMemory *memory, double most, Axis *axis,
+/* Fails unless it finds a clear gap, or the axis of the cold search. */
+NEVER_INLINE bool search_warm(const Query *query, const PairMemory *memory, LeewayRange wanted, Axis *axis,
                               Certificate *certificate)
 {
     const Features *last = &memory->features;
     if (last->is_level) {
         measure_level_face(query, last->index[0], axis);
         return is_clear_gap(query, axis->depth) ||
-               certify_level_face(query, axis, choose_anchor(query, axis, memory), most, certificate);
+               certify_level_face(query, axis, choose_anchor(query, axis, memory), wanted, certificate);
     }
     follow_features(query, last, &axis->features);
     if (!climb_or_leap(query, axis)) return false;
     if (axis->depth < 0) return is_clear_gap(query, axis->depth);
     double turn;
-    if (!certify_facet(query, axis, most, certificate, &turn)) return false;
+    if (!certify_facet(query, axis, wanted, certificate, &turn)) return false;
     double lone_depth = certificate->leeway > 0 ? lone_depth_of(query, axis, turn, certificate->min_inset) : 0;
     certificate->lone_depth = lone_depth > axis->depth ? (float)lone_depth : 0;
     return true;
@@ -150,7 +150,7 @@ ALWAYS_INLINE bool try_last_features(const Settings *settings, const Pair *pair,
         memory->back_off--;
         return false;
     }
-    if (search_warm(query, memory, most, axis, certificate)) return true;
+    if (search_warm(query, memory, (LeewayRange){most, min(2 * motion, 0.5 * most)}, axis, certificate)) return true;
     memory->back_off = CALLS_TO_BACK_OFF;
     return false;
 }

@@ -21,6 +21,7 @@ typedef struct {
     NativeVec3 normal; /* out of A */
     double depth;
     double inset;     /* the radius of the disc */
+    double wear;      /* how much of that it may lose, for each unit of B's motion */
     double excess;    /* by how much a direction must be deeper to be ruled out */
     double isolation; /* the angle of step 1, as far as motion cannot change it */
     double fall;      /* and as far as it can */
@@ -28,8 +29,7 @@ typedef struct {
     bool is_fixed;    /* it does not turn on A */
 } Basin;
 
-/* The disc may lose twice the leeway, since a vertex of A can lie two radii from B's centre. */
-static inline double inset_within(const Basin *basin, double leeway) { return basin->inset - 2 * leeway; }
+static inline double inset_within(const Basin *basin, double leeway) { return basin->inset - basin->wear * leeway; }
 
 /* Step 2. At an angle `a`, the disc adds w sin(a) - s (1 - cos(a)) to the depth. That rises and falls again, so it is
  * least at the two ends: at the isolation, and where the cone of a disc of 0.9 w ends. */
@@ -49,12 +49,12 @@ static inline bool is_covered_within(const Basin *basin, InnerBalls balls, doubl
     return is_proven(&balls, basin->normal, basin->depth + leeway + basin->excess, 0.9 * inset_within(basin, leeway));
 }
 
-/* The first of a few leeways, from `most` down to none, for which steps 2 and 3 hold; or -1. */
-static double leeway_between(const Basin *basin, const InnerBalls *balls, double most)
+/* The first of a few leeways, from `most` down to none, for which step 3 holds; or -1. */
+static double covered_leeway(const Basin *basin, const InnerBalls *balls, double most)
 {
     for (int tries = 3; tries > 0 && most > 0; tries--, most *= 0.4)
-        if (is_steep_within(basin, most) && is_covered_within(basin, *balls, most)) return most;
-    return is_steep_within(basin, 0) && is_covered_within(basin, *balls, 0) ? 0 : -1;
+        if (is_covered_within(basin, *balls, most)) return most;
+    return is_covered_within(basin, *balls, 0) ? 0 : -1;
 }
 
 /* For when the hulls' own balls are too small. Push B deeper along the axis, and search: the depth that is found is the
@@ -76,14 +76,21 @@ NEVER_INLINE bool find_ball_by_search(const Query *query, const Axis *axis, Inne
     return true;
 }
 
-/* Returns up to `most`, or -1 if the proof fails even in this pose. Only a pair that wants leeway is worth a search. */
-static double find_leeway(const Query *query, const Axis *axis, const Basin *basin, double most)
+/* The leeway that a pair would like, and the least that is worth a search to it. */
+typedef struct {
+    double most, least;
+} LeewayRange;
+
+/* Returns -1 if the proof fails even in this pose. */
+static double find_leeway(const Query *query, const Axis *axis, const Basin *basin, LeewayRange wanted)
 {
     if (!is_steep_within(basin, 0)) return -1;
+    double most = wanted.most;
+    for (int tries = 5; !is_steep_within(basin, most); tries--) most = tries > 0 ? 0.6 * most : 0;
     InnerBalls balls = nearest_balls(query);
-    double leeway = leeway_between(basin, &balls, most);
-    if (leeway >= 0.3 * most || most == 0 || !find_ball_by_search(query, axis, &balls)) return leeway;
-    return max(leeway_between(basin, &balls, most), leeway);
+    double leeway = covered_leeway(basin, &balls, most);
+    if (leeway >= 0.3 * most || most <= wanted.least || !find_ball_by_search(query, axis, &balls)) return leeway;
+    return max(covered_leeway(basin, &balls, most), leeway);
 }
 
 /* ---- step 1 ---- */
@@ -123,6 +130,7 @@ static void isolate_face(const Query *query, const Axis *axis, Basin *basin)
     basin->fall =
         least_fall(query->hull[1 - own], axis->features.index[1 - own], -1, axis->normal[1 - own]) - CLEAR_OF_TIES;
     basin->turn_rate = 1;
+    basin->wear = 1 + own; /* a vertex of A can lie two radii from B's centre */
     basin->is_fixed = own == 0;
 }
 
@@ -144,6 +152,7 @@ static void isolate_edges(const Query *query, const Axis *axis, Basin *basin)
     basin->isolation = 1;
     basin->fall = min(falls[0] - CLEAR_OF_TIES, falls[1]);
     basin->turn_rate = 1.25 / (passing.area * edges.inverse_lengths[0] * edges.inverse_lengths[1]);
+    basin->wear = 0.5; /* any will do, since each recycled call measures the inset */
     basin->is_fixed = false;
 }
 
@@ -154,10 +163,11 @@ static inline double skew_of_cuboids(const Query *query)
     return 4 * CUBOID_FUZZ * (hulls[0]->radius / hulls[0]->shortest_edge + hulls[1]->radius / hulls[1]->shortest_edge);
 }
 
-/* ---- the two kinds of certificate. Both cover at most `most` of motion. ---- */
+/* ---- the two kinds of certificate. ---- */
 
 /* For the end of a climb. Leaves the lone depth to the caller, and gives how far the axis may turn. */
-static bool certify_facet(const Query *query, const Axis *axis, double most, Certificate *certificate, double *turn)
+static bool certify_facet(const Query *query, const Axis *axis, LeewayRange wanted, Certificate *certificate,
+                          double *turn)
 {
     const double max_turn = 0.1; /* which keeps the turn rate of two edges within its factor */
     double lever = query->hull[1]->lever;
@@ -168,8 +178,9 @@ static bool certify_facet(const Query *query, const Axis *axis, double most, Cer
     if (basin.fall <= 0) return false;
     basin.turn_rate /= lever;
 
-    most = min(min(most, 0.25 * basin.inset), min(0.7 * basin.fall, max_turn) / basin.turn_rate);
-    double leeway = find_leeway(query, axis, &basin, most);
+    wanted.most =
+        min(min(wanted.most, 0.5 * basin.inset / basin.wear), min(0.8 * basin.fall, max_turn) / basin.turn_rate);
+    double leeway = find_leeway(query, axis, &basin, wanted);
     *certificate = (Certificate){.leeway = (float)leeway, .min_inset = (float)inset_within(&basin, leeway)};
     *turn = basin.turn_rate * leeway;
     return leeway >= 0;
@@ -185,7 +196,7 @@ ALWAYS_INLINE bool is_anchored(const Query *query, const Axis *axis, const Certi
 
 /* For a level face. B's deepest vertex may hang over the face's edge, so the disc lies around an anchor: any point of B
  * that is under the face and nearly as deep. */
-static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 anchor, double most,
+static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 anchor, LeewayRange wanted,
                                Certificate *certificate)
 {
     const Hull *a = query->hull[0];
@@ -199,8 +210,9 @@ static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 
         (Certificate){.anchor = {(float)place.x, (float)place.y, (float)place.z}, .max_spread = (float)spread};
     if (!is_anchored(query, axis, certificate) || isolation_of_face(a, face) < 4 * LEVEL_ANGLE) return false;
 
-    const Basin basin = {axis->normal[0], axis->depth, inset, spread + error, 0.9 * LEVEL_ANGLE, 1, 0, true};
-    double leeway = find_leeway(query, axis, &basin, min(most, inset / 16));
+    const Basin basin = {axis->normal[0], axis->depth, inset, 2, spread + error, 0.9 * LEVEL_ANGLE, 1, 0, true};
+    wanted.most = min(wanted.most, inset / 16);
+    double leeway = find_leeway(query, axis, &basin, wanted);
     certificate->leeway = (float)leeway;
     return leeway >= 0;
 }
