@@ -130,7 +130,8 @@ ALWAYS_INLINE bool is_lone_but_for_short_edge(const Query *query, const Axis *ax
 static inline double lone_depth_of(const Query *query, const Axis *axis, double turn, double inset)
 {
     SupportingFace supports[2];
-    find_supporting_faces(query, axis, supports);
+    double steepness = find_supporting_faces(query, axis, supports);
+    if (sqrt(max(steepness, 0)) - turn < 1.1 * LEVEL_ANGLE) return 0; /* ties.inl might step in */
     return 0.999 * parting_slope(query, axis, supports, turn + MIN_SLOPE) * extent_around(query, axis, inset);
 }
 

@@ -98,6 +98,7 @@ ALWAYS_INLINE void follow_features(const Query *query, const Features *last, Fea
 {
     int own = last->kind[1] == FACE;
     *features = *last;
+    features->is_level = false;
     if (last->kind[0] != EDGE) set_face_facet(query, own, last->index[own], features);
     else if (!straddles(query, last, 0) || !straddles(query, last, 1))
         set_face_facet(query, 0, query->hull[0]->edges[last->index[0]].half[0].face, features);
@@ -123,8 +124,9 @@ NEVER_INLINE bool search_warm(const Query *query, const PairMemory *memory, Leew
     const Features *last = &memory->features;
     if (last->is_level) {
         measure_level_face(query, last->index[0], axis);
-        return is_clear_gap(query, axis->depth) ||
-               certify_level_face(query, axis, choose_anchor(query, axis, memory), wanted, certificate);
+        if (is_clear_gap(query, axis->depth) ||
+            certify_level_face(query, axis, choose_anchor(query, axis, memory), wanted, certificate))
+            return true;
     }
     follow_features(query, last, &axis->features);
     if (!climb_or_leap(query, axis)) return false;
@@ -181,12 +183,13 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
     if (is_recycled || is_certified) tally(query->counters, is_recycled ? COUNT_RECYCLED : COUNT_FEATURE_HITS, 1);
     else find_axis(query, &axis);
 
+    if (is_certified) memory->features = axis.features; /* as they are before any tie is settled */
     if (axis.depth >= 0) build_manifold(query, &axis, limit, &memory->manifold);
     if (is_recycled && axis.depth >= 0) { /* the memory keeps the pose of its certificate */
         remember_answer(memory, axis.normal[0], axis.depth, pair->call);
         return place_manifold(pair, &memory->manifold, axis.normal[0], axis.depth, contacts);
     }
-    memory->features = axis.features;
+    if (!is_certified) memory->features = axis.features;
     status = end_search(pair, axis.normal[0], axis.depth, contacts);
     if (is_certified && axis.depth >= 0) remember_certificate(query, &certificate, memory);
     return status;

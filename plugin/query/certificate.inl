@@ -10,8 +10,10 @@
  *   3. Beyond the cone, so does a pair of balls inside the hulls.
  *
  * If B moves by some leeway, then no depth changes by more than that, and the witness and the axis move in proportion.
- * The three steps are taken for the worst that this can do. A level face differs only in step 1: there are other facets
- * near it, but ties.inl turns each of them into this one. */
+ * The three steps are taken for the worst that this can do.
+ *
+ * Where two faces are all but parallel, step 1 fails. Then the certificate is for the level face of ties.inl: there are
+ * other facets near it, but each of them gives way to it. */
 #pragma once
 #include "search.inl"
 #include "ties.inl"
@@ -120,15 +122,11 @@ static double isolation_of_face(const Hull *hull, int index)
     return sqrt(max(1 - most * most, 0)) * 0.5 * polygon_of(hull, index).sharpest;
 }
 
-/* Within this angle of A's faces, ties.inl might step in. */
-#define CLEAR_OF_TIES (1.1 * LEVEL_ANGLE)
-
 static void isolate_face(const Query *query, const Axis *axis, Basin *basin)
 {
     int own = axis->features.kind[1] == FACE;
     basin->isolation = isolation_of_face(query->hull[own], axis->features.index[own]);
-    basin->fall =
-        least_fall(query->hull[1 - own], axis->features.index[1 - own], -1, axis->normal[1 - own]) - CLEAR_OF_TIES;
+    basin->fall = least_fall(query->hull[1 - own], axis->features.index[1 - own], -1, axis->normal[1 - own]);
     basin->turn_rate = 1;
     basin->wear = 1 + own; /* a vertex of A can lie two radii from B's centre */
     basin->is_fixed = own == 0;
@@ -150,7 +148,7 @@ static void isolate_edges(const Query *query, const Axis *axis, Basin *basin)
     Passing passing = {.area = 0};
     measure_edges(query, &edges, &again, &passing);
     basin->isolation = 1;
-    basin->fall = min(falls[0] - CLEAR_OF_TIES, falls[1]);
+    basin->fall = min(falls[0], falls[1]);
     basin->turn_rate = 1.25 / (passing.area * edges.inverse_lengths[0] * edges.inverse_lengths[1]);
     basin->wear = 0.5; /* any will do, since each recycled call measures the inset */
     basin->is_fixed = false;
