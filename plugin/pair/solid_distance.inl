@@ -108,8 +108,9 @@ ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], PairRe
     record->epoch = 0;
     record->memory.state = PAIR_TOUCHING; /* a pair that touches always gets its hulls */
     record->memory.a_is_second = false;
-    Status status = kind == SHAPE_CONVEX ? find_hulls(collider, shapes, SHAPE_CONVEX, record, pair)
-                                         : find_hulls(collider, shapes, kind, record, pair);
+    Status status = kind == SHAPE_CONVEX
+                        ? find_hulls(collider, shapes, SHAPE_CONVEX, second_takes_tie(shapes), record, pair)
+                        : find_hulls(collider, shapes, kind, 0, record, pair);
     if (status != STATUS_OK || !pair->query.hull[0]) return status == STATUS_OK ? STATUS_EMPTY : status;
     if (kind == SHAPE_BOX) box_set_features(&collider->box);
     relate_hulls(pair->shape[0], pair->shape[1], &pair->query);

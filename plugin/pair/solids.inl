@@ -250,7 +250,7 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
 }
 
 /* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
-ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], PairRecord *record, Pair *pair)
+ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], int tie, PairRecord *record, Pair *pair)
 {
     if (record->epoch != finder->epoch) return false;
     PairMemory *memory = pair->memory = &record->memory;
@@ -262,7 +262,7 @@ ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], PairRecor
             !holds_points(record->hulls[0], shapes[1].points, false))
             return false;
         int last = larger;
-        larger = second_takes_tie(shapes);
+        larger = tie;
         memory->state = (uint8_t)(memory->state * (larger == last)); /* or PAIR_NEW, with no branch to mispredict */
         memory->a_is_second = larger ^ swapped;
     } else {
@@ -284,12 +284,12 @@ NEVER_INLINE Status look_up_two_hulls(Collider *collider, const Shape shapes[2],
     return look_up_hulls(collider, shapes, SHAPE_CONVEX, record, pair);
 }
 
-ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
-                                Pair *pair)
+ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, int tie,
+                                PairRecord *record, Pair *pair)
 {
     begin_finding(&collider->finder);
     if (partner != SHAPE_CONVEX) return look_up_hulls(collider, shapes, partner, record, pair);
-    return LIKELY(recall_hulls(&collider->finder, shapes, record, pair))
+    return LIKELY(recall_hulls(&collider->finder, shapes, tie, record, pair))
                ? STATUS_OK
                : look_up_two_hulls(collider, shapes, record, pair);
 }
@@ -303,12 +303,14 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
         prefetch(shapes[i].rotation + 4);
         prefetch(shapes[i].rotation + 10);
     }
+    int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
+    keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
     PairRecord *record = table_find(&collider->pairs, sizeof(PairRecord), shapes[0].id, shapes[1].id);
     if (!LIKELY(record)) record = new_record(collider, shapes);
     if (!record) return count_answer(collider, COUNT_SPHERES_APART);
 
     Pair pair;
-    Status status = find_hulls(collider, shapes, partner, record, &pair);
+    Status status = find_hulls(collider, shapes, partner, tie, record, &pair);
     if (status != STATUS_OK) return status;
     if (!pair.query.hull[0]) return count_answer(collider, COUNT_WITHOUT_HULLS);
 
