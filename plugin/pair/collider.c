@@ -39,6 +39,7 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
 {
     size_t limit = settings->memory_limit;
     *collider = (Collider){.settings = *settings};
+    collider->round_bounds.ready_with = scratch_bytes_for(&collider->round_bounds);
     Finder *finder = &collider->finder;
     finder->trusted = settings->trust_arrays;
     finder->max_hint_bytes = sixteenths(limit, 1);

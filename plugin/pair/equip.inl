@@ -5,8 +5,7 @@
 static inline bool is_lean(const Hull *hull) { return hull->edge_count > 0 && !hull->tables.polygons; }
 
 /* A lean hull either gets its tables now, or the query gets a copy of its header that has a workspace. */
-NEVER_INLINE bool equip_lean_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
-                                   Hull *copies)
+NEVER_INLINE bool make_ready(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count, Hull *copies)
 {
     size_t used = 0;
     size_t workspaces = 0;
@@ -32,7 +31,6 @@ NEVER_INLINE bool equip_lean_hulls(Collider *collider, const Hull **hulls, Store
 static inline bool equip_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
                                Hull *copies)
 {
-    if (!LIKELY(!is_lean(hulls[0]) && !is_lean(hulls[count - 1])))
-        return equip_lean_hulls(collider, hulls, stored, count, copies);
-    return reserve_scratch(collider, scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[count - 1]));
+    uint64_t needed = hulls[0]->ready_with + (count > 1 ? hulls[1]->ready_with : 0);
+    return LIKELY(needed <= collider->scratch_bytes) || make_ready(collider, hulls, stored, count, copies);
 }

@@ -212,6 +212,7 @@ Hull *ods_hull_with_tables(const Hull *lean)
     if (!hull) return NULL;
     *hull = *lean;
     hull->bytes = sizes.used;
+    hull->ready_with = scratch_bytes_for(lean);
     ods_unpack(hull, room_in(hull));
     float *rows = lay_out_tables(lean, &hull->tables, &(Layout){room_in(hull), unpacked_bytes});
     fill_tables(hull, &hull->tables, rows);
