@@ -57,6 +57,46 @@ START_TEST(an_edge_on_a_face_touches_at_both_ends)
 }
 END_TEST
 
+/* The wedge is the smaller hull or the larger, and its edge ends over the cube's face or crosses both sides of it. */
+START_TEST(a_tilted_edge_across_a_face_has_its_own_depth_at_each_end)
+{
+    double left = _i == 0 ? -0.3 : _i == 1 ? -0.6 : -3, right = _i % 3 ? -left : 0.3, tilt = 0.01;
+    const Vec3 points[] = {{left, 0, 0},       {right, 0, 0},    {left, -0.3, 0.3},
+                           {right, -0.3, 0.3}, {left, 0.3, 0.3}, {right, 0.3, 0.3}};
+    Solid wedge = solid_of(cloud_of(points, 6));
+    Solid cube = solid_of(cloud_named("cube", NULL));
+    Body above = {&wedge, pose_turned((Vec3){0, 0.1, 0.48}, (Vec3){0, 1, 0}, tilt)};
+    Body below = {&cube, pose_at((Vec3){0, 0, 0})};
+    Collider *collider = rig_open_uncached();
+    Answer answer = rig_collide(collider, &above, &below, 4);
+    ck_assert_int_eq(answer.count, 2);
+    const double ends[2] = {min(right, 0.5), max(left, -0.5)};
+    for (int i = 0; i < 2; i++) {
+        ck_assert_double_eq_tol(answer.positions[i].x, ends[i], 1e-3);
+        ck_assert_double_eq_tol(answer.positions[i].y, 0.1, 1e-5);
+        ck_assert_double_eq_tol(answer.depths[i], 0.02 + tilt * ends[i], 2e-5);
+    }
+    rig_close(collider);
+    solid_free(&wedge);
+    solid_free(&cube);
+}
+END_TEST
+
+START_TEST(a_short_edge_touches_at_both_ends_only_if_it_is_all_but_level)
+{
+    const Vec3 points[] = {{-0.02, 0, 0}, {0.02, 0, 0}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}};
+    Solid chisel = solid_of(cloud_of(points, 6));
+    Solid slab = solid_of(cloud_named("slab", NULL));
+    Body above = {&chisel, pose_turned((Vec3){1, 2, 0.495}, (Vec3){0, 1, 0}, _i ? 0.01 : 0.002)};
+    Body below = {&slab, pose_at((Vec3){0, 0, 0})};
+    Collider *collider = rig_open_uncached();
+    ck_assert_int_eq(rig_collide(collider, &above, &below, 4).count, _i ? 1 : 2);
+    rig_close(collider);
+    solid_free(&chisel);
+    solid_free(&slab);
+}
+END_TEST
+
 START_TEST(a_plane_gets_a_spanning_patch_from_the_underside)
 {
     static const struct {
@@ -130,5 +170,7 @@ TCase *manifold_tests(void)
     tcase_add_loop_test(tests, a_plane_gets_a_spanning_patch_from_the_underside, 0, 3);
     tcase_add_test(tests, a_single_point_gives_a_single_contact);
     tcase_add_test(tests, a_small_hull_at_the_tip_of_a_narrow_face_has_no_stray_point);
+    tcase_add_loop_test(tests, a_tilted_edge_across_a_face_has_its_own_depth_at_each_end, 0, 4);
+    tcase_add_loop_test(tests, a_short_edge_touches_at_both_ends_only_if_it_is_all_but_level, 0, 2);
     return tests;
 }
