@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ODESAT_VERSION "0.1.0"
+#define ODESAT_VERSION "0.2.0"
 
 /* ODE_DLL is defined while ODE's own DLL is built, which may have odesat in it. */
 #if defined(_WIN32) && (defined(ODESAT_DLL) || defined(ODE_DLL)) && !defined(ODESAT_API)
