@@ -122,6 +122,55 @@ START_TEST(a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one)
 }
 END_TEST
 
+typedef struct {
+    Pose start;
+    Vec3 shift, axis;
+    double angle;
+} Path;
+
+/* Where the normal jumps, two facets tie. That step is taken again in smaller ones, to come ever closer to the tie. */
+static void follow(Trial *trial, const Path *path, double from, double to,
+                   int refinements) /* NOLINT(misc-no-recursion) */
+{
+    enum { STEPS = 25 };
+    double step = (to - from) / STEPS;
+    Answer last = {0};
+    for (int i = 0; i <= STEPS; i++) {
+        double share = from + i * step;
+        Pose turn = pose_turned(trial->solids[1].mean, path->axis, share * path->angle);
+        Pose relative = compose(path->start, compose(turn, pose_at(neg(trial->solids[1].mean))));
+        relative.position = add_scaled(relative.position, path->shift, share);
+        trial->bodies[1].pose = relative;
+        Answer answer = ask_both(trial, 0);
+        if (refinements > 0 && last.count > 0 && answer.count > 0 &&
+            length(sub(answer.normal, last.normal)) > 10 * step * path->angle + 1e-6)
+            follow(trial, path, share - step, share, refinements - 1);
+        last = answer;
+    }
+}
+
+/* A steady slide uses up each leeway in one direction, and so leaves facets as soon as a certificate could let it. */
+START_TEST(a_sliding_pair_has_the_bits_of_a_cold_one)
+{
+    Trial trial;
+    start_trial(&trial, _i, 820, CACHE_RECYCLE);
+    Random *random = &trial.random;
+    trial.bodies[0].pose = pose_at((Vec3){0, 0, 0});
+    for (int i = 0; i < 600; i++) {
+        Path path = {trial.bodies[1].pose = touching_pose(&trial, i / 2), .axis = random_direction(random)};
+        Answer first = ask_both(&trial, 0);
+        if (first.count == 0) continue;
+        double depth = i % 6 ? first.depths[0] : 1e-4 * smaller_radius(&trial);
+        path.start.position = add_scaled(path.start.position, first.normal, depth - first.depths[0]);
+        path.shift = scaled(unit(cross(first.normal, random_direction(random))), 0.05 * smaller_radius(&trial));
+        path.angle = random_real(random, 0, 2) * depth / smaller_radius(&trial);
+        follow(&trial, &path, 0, 1, 3);
+    }
+    ck_assert_uint_gt(rig_count(trial.tested, COUNT_RECYCLED), 1000);
+    end_trial(&trial);
+}
+END_TEST
+
 static Solid cube;
 static Body lower, upper;
 static Collider *collider;
@@ -198,6 +247,7 @@ TCase *cache_tests(void)
     TCase *tests = tcase_create("caches");
     tcase_add_checked_fixture(tests, stack_cubes, clear_cubes);
     tcase_add_loop_test(tests, a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
+    tcase_add_loop_test(tests, a_sliding_pair_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
     tcase_add_loop_test(tests, a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one, 0, 3 * COUNT_OF(PAIRS));
     tcase_add_test(tests, recycled_depths_follow_the_motion);
     tcase_add_test(tests, a_point_just_out_of_contact_comes_in);
