@@ -171,6 +171,27 @@ START_TEST(a_sliding_pair_has_the_bits_of_a_cold_one)
 }
 END_TEST
 
+/* The overlap is so slight that the witness is alone, and yet the lower face takes the tie. */
+START_TEST(a_grazing_pair_in_the_dead_zone_has_the_bits_of_a_cold_one)
+{
+    Trial trial;
+    start_trial(&trial, 0, 840, CACHE_RECYCLE);
+    Random *random = &trial.random;
+    trial.bodies[0].pose = pose_at((Vec3){0, 0, 0});
+    for (int i = 0; i < 300; i++) {
+        Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, random_real(random, 0, PI));
+        Pose relative = compose(twist, pose_turned((Vec3){0, 0, 0}, random_direction(random), 1e-3));
+        Axes axes = axes_of(&trial.solids[0], &trial.solids[1], &relative.rotation);
+        Vec3 direction = unit(add_scaled((Vec3){0, 0, 1}, random_direction(random), 0.2));
+        relative.position = position_for_depth(&axes, direction, 3e-5);
+        axes_free(&axes);
+        follow(&trial, &(Path){relative, {1e-4, 0, 0}, {0, 0, 1}, 0}, 0, 1, 0);
+    }
+    ck_assert_uint_gt(rig_count(trial.tested, COUNT_RECYCLED), 1000);
+    end_trial(&trial);
+}
+END_TEST
+
 static Solid cube;
 static Body lower, upper;
 static Collider *collider;
@@ -248,6 +269,7 @@ TCase *cache_tests(void)
     tcase_add_checked_fixture(tests, stack_cubes, clear_cubes);
     tcase_add_loop_test(tests, a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
     tcase_add_loop_test(tests, a_sliding_pair_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
+    tcase_add_test(tests, a_grazing_pair_in_the_dead_zone_has_the_bits_of_a_cold_one);
     tcase_add_loop_test(tests, a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one, 0, 3 * COUNT_OF(PAIRS));
     tcase_add_test(tests, recycled_depths_follow_the_motion);
     tcase_add_test(tests, a_point_just_out_of_contact_comes_in);
