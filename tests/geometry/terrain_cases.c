@@ -1,35 +1,9 @@
 /* Hulls on terrain, in poses whose answers are known. */
-#include "support/suite.h"
-#include "support/terrain.h"
+#include "terrain_fixture.h"
 
-static const Vec3 UP = {0, 1, 0};
 static const Pose UNMOVED = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
 
-static Collider *collider;
-static Ground ground;
-static Solid solid;
-static Body body;
-
-static void start(void)
-{
-    collider = rig_open(ods_default_settings());
-    ground = (Ground){0};
-    solid = (Solid){0};
-}
-
-static void finish(void)
-{
-    rig_close(collider);
-    ground_free(&ground);
-    solid_free(&solid);
-}
-
-static void place_box(Vec3 half_lengths, Vec3 position)
-{
-    solid_free(&solid);
-    solid = solid_of(cloud_box(half_lengths));
-    body = (Body){&solid, pose_at(position)};
-}
+static void place_box(Vec3 half_lengths, Vec3 position) { place_cloud(cloud_box(half_lengths), pose_at(position)); }
 
 static TerrainContacts ask(bool is_heightfield, int limit)
 {
@@ -295,8 +269,7 @@ END_TEST
 
 TCase *terrain_case_tests(void)
 {
-    TCase *tests = tcase_create("terrain_cases");
-    tcase_add_checked_fixture(tests, start, finish);
+    TCase *tests = terrain_case("terrain_cases");
     tcase_add_test(tests, a_cube_over_an_inner_edge_stands_on_its_corners);
     tcase_add_test(tests, a_corner_in_level_ground_is_one_contact_however_that_is_cut);
     tcase_add_loop_test(tests, a_cube_on_a_ridge_is_borne_along_all_of_it, 0, 4);

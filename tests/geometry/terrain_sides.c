@@ -1,34 +1,5 @@
 /* Which side of a surface a hull is pushed to: sunk bodies, thin walls and open edges. */
-#include "support/suite.h"
-#include "support/terrain.h"
-
-static const Vec3 UP = {0, 1, 0};
-
-static Collider *collider;
-static Ground ground;
-static Solid solid;
-static Body body;
-
-static void start(void)
-{
-    collider = rig_open(ods_default_settings());
-    ground = (Ground){0};
-    solid = (Solid){0};
-}
-
-static void finish(void)
-{
-    rig_close(collider);
-    ground_free(&ground);
-    solid_free(&solid);
-}
-
-static void place_cloud(Cloud cloud, Pose pose)
-{
-    solid_free(&solid);
-    solid = solid_of(cloud);
-    body = (Body){&solid, pose};
-}
+#include "terrain_fixture.h"
 
 static TerrainContacts ask(bool is_heightfield)
 {
@@ -221,8 +192,7 @@ END_TEST
 
 TCase *terrain_side_tests(void)
 {
-    TCase *tests = tcase_create("terrain_sides");
-    tcase_add_checked_fixture(tests, start, finish);
+    TCase *tests = terrain_case("terrain_sides");
     tcase_add_loop_test(tests, a_sunk_cone_stands_on_its_base, 0, 2);
     tcase_add_loop_test(tests, a_floor_gives_the_whole_depth_of_whatever_crosses_it, 0, 3);
     tcase_add_loop_test(tests, a_plank_that_has_pierced_a_floor_is_held_where_it_enters, 0, 2);
