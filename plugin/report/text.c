@@ -95,7 +95,7 @@ static void write_disagreements(FILE *out, const Report *report)
     }
     fprintf(out,
             "  A contact is better if the shapes' own points prove it. Not counted: %" PRIu64 " calls that differ\n"
-            "  within the slack, about 1%% of the smaller radius, which lets odesat reuse a resting contact.\n"
+            "  within the slack, about 0.1%% of the smaller radius.\n"
             "  contacts: odesat %" PRIu64 ", stock %" PRIu64 "\n",
             report->within_slack, report->contacts[SIDE_ODESAT], report->contacts[SIDE_STOCK]);
 }
