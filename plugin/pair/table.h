@@ -71,7 +71,7 @@ typedef struct {
     PairMemory memory;
 } PairRecord;
 
-_Static_assert(sizeof(PairRecord) <= 4 * CACHE_LINE, "each call fetches a whole record");
+_Static_assert(sizeof(PairRecord) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
 
 typedef struct {
     uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong record */

@@ -128,9 +128,9 @@ typedef struct {
     double angle;
 } Path;
 
-/* Where the normal jumps, two facets tie. That step is taken again in smaller ones, to come ever closer to the tie. */
-static void follow(Trial *trial, const Path *path, double from, double to,
-                   int refinements) /* NOLINT(misc-no-recursion) */
+/* Where the normal jumps, two facets tie. That step is taken again in smaller ones, to come ever closer to the tie.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static void follow(Trial *trial, const Path *path, double from, double to, int refinements)
 {
     enum { STEPS = 25 };
     double step = (to - from) / STEPS;

@@ -60,7 +60,9 @@ END_TEST
 /* The wedge is the smaller hull or the larger, and its edge ends over the cube's face or crosses both sides of it. */
 START_TEST(a_tilted_edge_across_a_face_has_its_own_depth_at_each_end)
 {
-    double left = _i == 0 ? -0.3 : _i == 1 ? -0.6 : -3, right = _i % 3 ? -left : 0.3, tilt = 0.01;
+    double left = _i == 0 ? -0.3 : _i == 1 ? -0.6 : -3;
+    double right = _i % 3 ? -left : 0.3;
+    double tilt = 0.01;
     const Vec3 points[] = {{left, 0, 0},       {right, 0, 0},    {left, -0.3, 0.3},
                            {right, -0.3, 0.3}, {left, 0.3, 0.3}, {right, 0.3, 0.3}};
     Solid wedge = solid_of(cloud_of(points, 6));

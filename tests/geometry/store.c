@@ -168,8 +168,8 @@ START_TEST(big_hulls_get_tables_only_if_searched_often_and_only_some)
     use_boulders(boulders, COUNT, 3);
     ck_assert_uint_lt(collider->finder.store->table_bytes, 10000); /* the ground's */
     use_boulders(boulders, COUNT, SEARCHES_TO_EARN_TABLES);
-    ck_assert_uint_gt(collider->finder.store->table_bytes, 4 * TABLE_BUDGET_BYTES);
-    ck_assert_uint_lt(collider->finder.store->table_bytes, 7 * TABLE_BUDGET_BYTES);
+    ck_assert_uint_gt(collider->finder.store->table_bytes, 32 << 20);
+    ck_assert_uint_lt(collider->finder.store->table_bytes, 56 << 20);
     free_boulders(boulders, COUNT);
 }
 END_TEST

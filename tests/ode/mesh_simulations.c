@@ -107,7 +107,7 @@ START_TEST(a_thin_wall_stops_most_fast_planks)
     use_box((Vec3){0.5, 0.15, 0.015});
     int lost = 0;
     for (int i = 0; i < 5; i++) lost += throw_planks(1901 + i, 15, 0, 30);
-    ck_assert_int_le(lost, 5 * 12);
+    ck_assert_int_le(lost, 60);
 }
 END_TEST
 
