@@ -20,8 +20,7 @@ static bool gives_way_to(const Site *site, const Meeting *meeting, const Meeting
     Overlap overlap;
     return are_opposed(meeting->axis.normal, axis->normal) &&
            height_over_triangle(shorter->triangle, meeting->overlap.point) <= site->weld &&
-           !crosses_triangle(site, meeting->triangle,
-                             v_scaled(axis->normal, MAX_STRETCH * axis->depth + 0.5 * site->weld), &overlap);
+           !crosses_triangle(site, meeting->triangle, v_scaled(axis->normal, axis->depth + 0.5 * site->weld), &overlap);
 }
 
 static int by_axis_depth(const void *a, const void *b)
@@ -32,12 +31,15 @@ static int by_axis_depth(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Takes out the meetings on the side of a wall that has the longer push, and returns how many are left. Each is tried
- * against the shortest few that have different normals. */
-NEVER_INLINE int drop_far_sides(const Site *site, Meeting *meetings, int count)
+/* Takes out the waiting meetings on the side of a wall that has the longer push. Each is tried against the shortest few
+ * that have different normals. Returns the longest push that any gave way to, or 0. */
+NEVER_INLINE double drop_far_sides(const Site *site, Pushes *pushes)
 {
+    Meeting *meetings = pushes->waiting;
+    int count = pushes->waiting_count;
+    double relied_on = 0;
     Meeting **sorted = arena_take(site->arena, count, sizeof(Meeting *));
-    if (!sorted) return count;
+    if (!sorted) return 0;
     for (int i = 0; i < count; i++) sorted[i] = &meetings[i];
     qsort((void *)sorted, (size_t)count, sizeof(Meeting *), by_axis_depth);
 
@@ -48,15 +50,24 @@ NEVER_INLINE int drop_far_sides(const Site *site, Meeting *meetings, int count)
         bool is_new = true;
         for (int k = 0; k < rival_count && meeting->triangle; k++) {
             is_new &= !is_same_normal(meeting->axis.normal, rivals[k]->axis.normal);
-            if (gives_way_to(site, meeting, rivals[k])) meeting->triangle = NULL;
+            if (!gives_way_to(site, meeting, rivals[k])) continue;
+            meeting->triangle = NULL;
+            relied_on = max(rivals[k]->axis.depth, relied_on);
         }
         if (meeting->triangle && is_new && rival_count < MAX_RIVALS) rivals[rival_count++] = meeting;
     }
 
-    int kept = 0;
+    pushes->waiting_count = 0;
     for (int i = 0; i < count; i++)
-        if (meetings[i].triangle) meetings[kept++] = meetings[i];
-    return kept;
+        if (meetings[i].triangle) meetings[pushes->waiting_count++] = meetings[i];
+    return relied_on;
+}
+
+static double greatest_depth(const PointList *points)
+{
+    double depth = 0;
+    for (int i = 0; i < points->count; i++) depth = max(points->at[i].depth, depth);
+    return depth;
 }
 
 /* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over
@@ -81,9 +92,7 @@ static void add_points_on_surface(const Site *site, const Prism *prism, PointLis
  * surface. So a hull that is in deeper than it is thick is also held where it enters. */
 static void hold_where_pierced(const Site *site, Pushes *pushes)
 {
-    double depth = 0;
-    for (int i = 0; i < pushes->points.count; i++) depth = max(pushes->points.at[i].depth, depth);
-    if (depth <= max(site->hull->inner_radius, site->weld)) return;
+    if (greatest_depth(&pushes->points) <= max(site->hull->inner_radius, site->weld)) return;
     for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++) {
         if (push->axis.kind != AXIS_OF_FACE) continue;
         Prism prism = prism_behind(push->triangle, pushes->insets);

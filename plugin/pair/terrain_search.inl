@@ -75,7 +75,6 @@ static bool open_pushes(const Site *site, Pushes *pushes)
 {
     enum { FIRST_CAPACITY = 32 };
     pushes->at = take_aligned(site->arena, site->count + 1, sizeof *pushes->at);
-    pushes->count = 0;
     pushes->waiting = take_aligned(site->arena, site->count, sizeof *pushes->waiting);
     pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
     pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
@@ -85,6 +84,7 @@ static bool open_pushes(const Site *site, Pushes *pushes)
 /* Lists the triangles that cross the hull, as waiting to push. Returns how many it tested. */
 static int find_meetings(const TerrainQuery *query, const Site *site, Pushes *pushes)
 {
+    pushes->count = pushes->points.count = 0;
     Meeting *meeting = pushes->waiting;
     AxisSearch search;
     search.edge_count = 0;
@@ -109,7 +109,6 @@ static void add_pushes(const Site *site, Pushes *pushes)
 {
     Meeting *meetings = pushes->waiting;
     int count = pushes->waiting_count;
-    if (may_have_opposed(meetings, count)) count = drop_far_sides(site, meetings, count);
     pushes->waiting_count = 0;
     for (int i = 0; i < count; i++)
         if (!add_direct_push(site, &meetings[i], pushes)) meetings[pushes->waiting_count++] = meetings[i];
@@ -152,6 +151,29 @@ static double sift_points(const TerrainQuery *query, const Site *site, Pushes *p
     return scan_height(site->hull, v_neg(plane->normal)) + v_dot(plane->normal, plane->corners[0]);
 }
 
+/* Turns the meetings into points. Returns how far from the hull it needs the triangles. */
+static double push_and_sift(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
+                            Pushes *pushes)
+{
+    add_pushes(site, pushes);
+    if (pushes->count == 0) return 0;
+    double to_escape = try_to_escape(query, gaps, leeway, site, pushes);
+    return max(sift_points(query, site, pushes), to_escape);
+}
+
+/* The same, but the far side of a wall gives way. That is judged by the near side's whole plane. If the hull turns out
+ * to be far less deep in the triangles themselves, they are no wall, and both sides push after all. */
+static double push_from_one_side(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
+                                 Pushes *pushes)
+{
+    double relied_on = may_have_opposed(pushes->waiting, pushes->waiting_count) ? drop_far_sides(site, pushes) : 0;
+    double reach = push_and_sift(query, gaps, leeway, site, pushes);
+    bool will_repeat = leeway == 0 && reach > 0;
+    if (relied_on == 0 || will_repeat || MAX_STRETCH * greatest_depth(&pushes->points) >= relied_on) return reach;
+    find_meetings(query, site, pushes);
+    return push_and_sift(query, gaps, leeway, site, pushes);
+}
+
 /* The triangles are known out to the leeway around the hull. If the arena fails, the answer is not to be used. */
 NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Counters *counters, TerrainAnswer *answer)
 {
@@ -166,11 +188,8 @@ NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Count
     fill_site(query, gaps, query->is_buried ? INFINITY : site.weld, &site);
     if (site.count > 0 && open_pushes(&site, &pushes)) {
         tested = find_meetings(query, &site, &pushes);
-        add_pushes(&site, &pushes);
+        answer->reach = push_from_one_side(query, gaps, leeway, &site, &pushes);
         if (pushes.count > 0) {
-            double to_escape = try_to_escape(query, gaps, leeway, &site, &pushes);
-            double to_sift = sift_points(query, &site, &pushes);
-            answer->reach = max(to_escape, to_sift);
             if (!query->is_buried) hold_where_pierced(&site, &pushes);
             answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
         }
