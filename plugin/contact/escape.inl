@@ -34,6 +34,18 @@ static void offer_escape(const Site *site, const Push *stuck, const Meeting *mee
         *best = *meeting;
 }
 
+/* An open edge's normal may have been cut at the side, and then no longer leads to the hull's edge in its depth. */
+static bool meets_hull_edge(const Site *site, const Meeting *meeting, double distance)
+{
+    const TerrainAxis *axis = &meeting->axis;
+    const HalfEdge *halves = site->hull->edges[axis->hull_edge].half;
+    NativeVec3 tail = vertex_of(site->hull, halves[0].vertex);
+    NativeVec3 way = v_unit(v_sub(vertex_of(site->hull, halves[1].vertex), tail));
+    NativeVec3 point =
+        v_add_scaled(point_on_edge(meeting->triangle, axis->feature, distance), axis->normal, -axis->depth);
+    return v_length(v_cross(way, v_sub(point, tail))) <= site->weld;
+}
+
 /* The site holds an edge's neighbours only near the hull. So an axis must be found again where the two edges cross. */
 static bool find_edge_escape(const Site *site, int edge, double distance, double limit, Star *star, Meeting *meeting)
 {
@@ -50,7 +62,7 @@ static bool find_edge_escape(const Site *site, int edge, double distance, double
         distance = distance_to_crossing(site, triangle, &meeting->axis);
     }
     meeting->overlap.spans[edge] = (Span){distance, distance};
-    return crossed[0] == crossed[1];
+    return crossed[0] == crossed[1] && (!meeting->axis.is_open || meets_hull_edge(site, meeting, distance));
 }
 
 static void try_escapes_over(const Site *site, const PlacedTriangle *triangle, const Push *stuck, NativeVec3 tip,
