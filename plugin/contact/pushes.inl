@@ -10,7 +10,7 @@ enum { MAX_RIVALS = 6 };
 typedef struct {
     TerrainAxis axis;
     const PlacedTriangle *triangle;
-    const PlacedTriangle *obstacle; /* that it frees the hull from: the same one, except in an escape */
+    const PlacedTriangle *obstacle; /* in an escape, the other triangle that it frees the hull from; else null */
     int first_point, point_count;
     int submerged; /* how many of the hull's vertices are behind the triangle's plane */
 } Push;
@@ -90,7 +90,8 @@ static void add_corner_points(const Site *site, const Push *push, const Overlap 
 static Push *start_push(const PlacedTriangle *triangle, Pushes *pushes)
 {
     Push *push = &pushes->at[pushes->count];
-    push->triangle = push->obstacle = triangle;
+    push->triangle = triangle;
+    push->obstacle = NULL;
     push->first_point = pushes->points.count;
     return push;
 }

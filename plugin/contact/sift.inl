@@ -14,8 +14,10 @@ static bool is_freed_by(const Site *site, const Push *push, const TerrainAxis *o
 {
     double distance = min(MAX_STRETCH * other->depth + 0.5 * site->weld, CLEARLY_SHALLOWER * push->axis.depth);
     Overlap overlap;
-    return distance > other->depth && !is_same_normal(push->axis.normal, other->normal) &&
-           !crosses_triangle(site, push->obstacle, v_scaled(other->normal, distance), &overlap);
+    if (distance <= other->depth || is_same_normal(push->axis.normal, other->normal)) return false;
+    NativeVec3 shift = v_scaled(other->normal, distance);
+    return !crosses_triangle(site, push->triangle, shift, &overlap) &&
+           !(push->obstacle && crosses_triangle(site, push->obstacle, shift, &overlap));
 }
 
 static int by_depth(const void *a, const void *b)
