@@ -22,5 +22,5 @@ cmake_build "$root" "$work/arm64/build" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM
 x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
 # Rounds, terrain and distances would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
 emulated=(qemu-aarch64 "$work/arm64/build/bin/geometry-tests")
-geometry_suites "with NEON" "rounds|terrain|distances|backends" "${emulated[@]}"
+geometry_suites "with NEON" "rounds|terrain|terrain_sides|distances|backends" "${emulated[@]}"
 check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends "${emulated[@]}"
