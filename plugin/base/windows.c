@@ -49,10 +49,10 @@ bool ods_process_is_exiting(void)
     return !ask || ((BOOLEAN(NTAPI *)(void))ask)();
 }
 
-/* The locale cannot be set for one call, so the text takes the locale's point for a moment. */
 /* The heap here gives back large free blocks by itself. */
 void ods_release_pages(void *block, size_t bytes) { (void)block, (void)bytes; }
 
+/* The locale cannot be set for one call, so the text takes the locale's point for a moment. */
 double ods_read_plain_number(char *text, char **rest)
 {
     char *point = strchr(text, '.');
