@@ -25,10 +25,7 @@ static bool gives_way_to(const Site *site, const Meeting *meeting, const Meeting
 
 static int by_axis_depth(const void *a, const void *b)
 {
-    const Meeting *first = *(const Meeting *const *)a;
-    const Meeting *second = *(const Meeting *const *)b;
-    if (first->axis.depth != second->axis.depth) return first->axis.depth < second->axis.depth ? -1 : 1;
-    return (first > second) - (first < second);
+    return compare_axes(&(*(const Meeting *const *)a)->axis, &(*(const Meeting *const *)b)->axis);
 }
 
 /* Takes out the waiting meetings on the side of a wall that has the longer push. Each is tried against the shortest few

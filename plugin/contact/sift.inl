@@ -20,12 +20,16 @@ static bool is_freed_by(const Site *site, const Push *push, const TerrainAxis *o
            !(push->obstacle && crosses_triangle(site, push->obstacle, shift, &overlap));
 }
 
+/* The shallower first. Equal ones keep the order of their array. */
+static inline int compare_axes(const TerrainAxis *first, const TerrainAxis *second)
+{
+    if (first->depth != second->depth) return first->depth < second->depth ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
 static int by_depth(const void *a, const void *b)
 {
-    const Push *first = *(const Push *const *)a;
-    const Push *second = *(const Push *const *)b;
-    if (first->axis.depth != second->axis.depth) return first->axis.depth < second->axis.depth ? -1 : 1;
-    return (first > second) - (first < second);
+    return compare_axes(&(*(const Push *const *)a)->axis, &(*(const Push *const *)b)->axis);
 }
 
 /* Takes out the pushes that have no points. Returns whether there were any. */
