@@ -20,11 +20,6 @@ static inline NativeVec3 candidate_at(const Candidates *candidates, int index)
     return v_of(block_get(&candidates->positions[block_of(index)], lane_of(index)));
 }
 
-static inline Lanes3 candidate_in_lanes(const Candidates *candidates, int index)
-{
-    return lanes3_splat(&candidates->positions[block_of(index)], lane_of(index));
-}
-
 static inline Lanes depths_of(const Candidates *candidates, ptrdiff_t block)
 {
     return lanes_load(candidates->depths + block * LANES);

@@ -118,11 +118,11 @@ static double parting_slope(const Query *query, const Axis *axis, const Supporti
     return min(falls[steep], falls[1 - steep] * steepening_of(query, steep, supports[steep].edge));
 }
 
-/* Whether a short edge is all that keeps the witness from being alone. */
+/* Whether a short edge is all that keeps the witness from being alone. The witness must lie inside its facet. */
 ALWAYS_INLINE bool is_lone_but_for_short_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
                                               int own)
 {
-    if (axis->inset <= 0 || steepening_of(query, own, supports[own].edge) == 1) return false;
+    if (steepening_of(query, own, supports[own].edge) == 1) return false;
     return parting_slope(query, axis, supports, 0) * extent_around(query, axis, axis->inset) > axis->depth;
 }
 
