@@ -1,5 +1,5 @@
 /* The results as JSON. The keys are public: docs/comparing.md lists them. */
-#include "report/json.h"
+#include "compare/json.h"
 #include "ab/report.h"
 
 enum { DIGITS = 10 };

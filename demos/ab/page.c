@@ -1,7 +1,7 @@
 /* The page's data: the results, and with each scene its shapes, series and films. The files in web/ draw it. */
-#include "report/page.h"
+#include "compare/page.h"
 #include "ab/report.h"
-#include "report/json.h"
+#include "compare/json.h"
 
 extern const unsigned char AB_MARKUP[], AB_SCRIPT[];
 

@@ -1,6 +1,6 @@
 #include "ab/simulate.h"
+#include "compare/stopwatch.h"
 #include "oracle/triangles.h"
-#include "report/stopwatch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

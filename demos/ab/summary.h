@@ -3,7 +3,7 @@
 #define ODESAT_AB_SUMMARY_H
 
 #include "ab/figures.h"
-#include "report/decision.h"
+#include "compare/decision.h"
 
 /* Each is stock's figure over odesat's, so above 1 is in odesat's favour. */
 typedef enum { COLLISION_RATIO, AWAKE_RATIO, RUN_RATIO, DEPTH_RATIO, RATIOS } Ratio;

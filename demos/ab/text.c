@@ -1,6 +1,6 @@
 /* The report for a terminal. */
 #include "ab/report.h"
-#include "report/wrap.h"
+#include "compare/wrap.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef ODESAT_DEMOS_STAGE_H
 #define ODESAT_DEMOS_STAGE_H
 
+#include "hull/tables.h"
 #include "oracle/clouds.h"
-#include "shape/tables.h"
 
 #include <odesat.h>
 

@@ -1,5 +1,5 @@
 #include "common/table.h"
-#include "report/json.h"
+#include "compare/json.h"
 
 #include <math.h>
 #include <string.h>

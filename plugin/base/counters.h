@@ -2,7 +2,7 @@
 #ifndef ODESAT_BASE_COUNTERS_H
 #define ODESAT_BASE_COUNTERS_H
 
-#include "partners.h"
+#include "kinds.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

@@ -63,7 +63,7 @@ enum {
     TABLE_BUDGET_HULLS = 64
 };
 
-/* ---- when to forget. Times are in ticks: see shape/retention.h. ---- */
+/* ---- when to forget. Times are in ticks: see hull/retention.h. ---- */
 
 enum {
     /* A store or a pair table up to this size keeps everything. */

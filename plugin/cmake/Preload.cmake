@@ -13,26 +13,26 @@ function(odesat_text_array source name)
 endfunction()
 
 set(texts "${CMAKE_CURRENT_BINARY_DIR}/texts")
-odesat_text_array("${texts}/style.c" ODS_PAGE_STYLE report/web/style.css)
-odesat_text_array("${texts}/common.c" ODS_PAGE_SCRIPT report/web/elements.js report/web/view.js)
-odesat_text_array("${texts}/markup.c" ODS_REPORT_MARKUP report/web/report.html)
-odesat_text_array("${texts}/script.c" ODS_REPORT_SCRIPT report/web/report.js)
+odesat_text_array("${texts}/style.c" ODS_PAGE_STYLE compare/web/style.css)
+odesat_text_array("${texts}/common.c" ODS_PAGE_SCRIPT compare/web/elements.js compare/web/view.js)
+odesat_text_array("${texts}/markup.c" ODS_REPORT_MARKUP compare/web/report.html)
+odesat_text_array("${texts}/script.c" ODS_REPORT_SCRIPT compare/web/report.js)
 
 # The tools take from this archive too.
-odesat_objects(odesat_report_objects report/document.c report/drawing.c report/json.c report/page.c report/report.c
-               report/stopwatch.c report/text.c report/verdict.c report/wrap.c "${texts}/style.c" "${texts}/common.c"
+odesat_objects(odesat_report_objects compare/document.c compare/drawing.c compare/json.c compare/page.c compare/report.c
+               compare/stopwatch.c compare/text.c compare/verdict.c compare/wrap.c "${texts}/style.c" "${texts}/common.c"
                "${texts}/markup.c" "${texts}/script.c")
 target_compile_definitions(odesat_report_objects PRIVATE ODESAT_VERSION="${PROJECT_VERSION}")
 add_library(odesat_report STATIC $<TARGET_OBJECTS:odesat_report_objects> $<TARGET_OBJECTS:odesat_geometry>)
 target_link_libraries(odesat_report INTERFACE ${ODESAT_CORE_LIBRARIES})
 
-odesat_plugin_objects(odesat_preload preload/census.c preload/compare.c preload/interpose.c preload/judge.c preload/measure.c
-                      preload/preload.c preload/profile.c preload/raw_shapes.c preload/tally.c)
+odesat_plugin_objects(odesat_preload preload/census.c compare/compare.c preload/interpose.c compare/judge.c compare/measure.c
+                      preload/preload.c compare/profile.c compare/raw_shapes.c compare/tally.c)
 add_library(odesat-preload MODULE ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_preload>)
 target_link_libraries(odesat-preload PRIVATE odesat_report ${CMAKE_DL_LIBS})
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-odesat_plugin_objects(odesat_launcher preload/comparison.c preload/launcher.c preload/silence.c preload/stand_in.c)
+odesat_plugin_objects(odesat_launcher compare/session.c preload/launcher.c preload/silence.c preload/job_control.c)
 target_compile_definitions(odesat_launcher PRIVATE ODESAT_VERSION="${PROJECT_VERSION}" ODESAT_BIN_TO_LIB="${bin_to_lib}")
 add_executable(odesat-run $<TARGET_OBJECTS:odesat_launcher>)
 target_link_libraries(odesat-run PRIVATE odesat_report)

@@ -37,11 +37,11 @@ function(odesat_use_avx2 name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c pair/collider.c pair/table.c shape/box.c
-                      shape/convex_mesh.c shape/cuboid.c shape/finder.c shape/from_points.c shape/heightfield.c shape/hull.c
-                      shape/indexes.c shape/mesh_table.c shape/packing.c shape/patches.c shape/polyhedron.c shape/proxy.c
-                      shape/quickhull.c shape/regions.c shape/retention.c shape/spine.c shape/store.c shape/tables.c
-                      shape/trimesh.c shape/validate.c)
+odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c collider/collider.c collider/contact_cache.c hull/box.c
+                      mesh/convex_mesh.c hull/cuboid.c hull/cache.c hull/from_points.c mesh/heightfield.c hull/hull.c
+                      hull/indexes.c mesh/convex_mesh_cache.c hull/packing.c hull/patches.c hull/polyhedron.c convex/proxy.c
+                      hull/quickhull.c hull/regions.c hull/retention.c hull/spine.c hull/store.c hull/tables.c
+                      mesh/trimesh.c hull/validate.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -54,7 +54,7 @@ elseif(ODESAT_ON_AARCH64)
   list(APPEND ODESAT_BACKENDS neon)
 endif()
 foreach(backend ${ODESAT_BACKENDS})
-  odesat_plugin_objects(odesat_${backend} pair/backend.c pair/queries.c)
+  odesat_plugin_objects(odesat_${backend} dispatch/kernel.c dispatch/queries.c)
   target_compile_definitions(odesat_${backend} PRIVATE ODESAT_BACKEND=${backend} ODESAT_SIMD_HEADER="${backend}.h")
   list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
 endforeach()
@@ -64,8 +64,8 @@ if(ODESAT_ON_X86_64)
 endif()
 
 # The glue serves any ODE, and needs none of its headers.
-odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/meshes.c ode/messages.c ode/options.c ode/probe.c
-                      ode/progress.c ode/repair.c ode/stats.c ode/terrain.c ode/threads.c)
+odesat_plugin_objects(odesat_glue ode/binding.c ode/collide.c ode/convex_meshes.c ode/messages.c ode/options.c ode/probe.c
+                      ode/progress.c ode/repair.c ode/stats.c ode/mesh_data.c ode/threads.c)
 # Packing the pointers of a shape into vectors only lengthens their way to the kernel.
 target_compile_options(odesat_glue PRIVATE -fno-tree-slp-vectorize)
 set(ODESAT_CORE_OBJECTS ${ODESAT_GEOMETRY_OBJECTS} $<TARGET_OBJECTS:odesat_glue>)

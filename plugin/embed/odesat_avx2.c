@@ -13,8 +13,8 @@
 #define WITH_AVX2
 #define ODESAT_BACKEND avx2
 #define ODESAT_SIMD_HEADER "avx2.h"
-#include "../pair/backend.c"
-#include "../pair/queries.c"
+#include "../dispatch/kernel.c"
+#include "../dispatch/queries.c"
 
 #ifdef __clang__
 #pragma clang attribute pop

@@ -4,5 +4,5 @@
 #define ODESAT_SCALAR
 #define ODESAT_BACKEND scalar
 #define ODESAT_SIMD_HEADER "scalar.h"
-#include "../pair/backend.c"
-#include "../pair/queries.c"
+#include "../dispatch/kernel.c"
+#include "../dispatch/queries.c"

@@ -10,6 +10,6 @@
 #endif
 
 #ifdef ODESAT_BACKEND
-#include "../pair/backend.c"
-#include "../pair/queries.c"
+#include "../dispatch/kernel.c"
+#include "../dispatch/queries.c"
 #endif

@@ -4,7 +4,7 @@
 #define ODESAT_ODE_ABI_H
 
 #include "../base/vec.h"
-#include "partners.h"
+#include "classes.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_BINDING_H
 #define ODESAT_ODE_BINDING_H
 
-#include "../pair/collider.h"
+#include "../collider/collider.h"
 #include "probe.h"
 
 /* For a table of collider functions: defines two for a partner that each call `function`, and names them in their

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_OPTIONS_H
 #define ODESAT_ODE_OPTIONS_H
 
-#include "../pair/collider.h"
+#include "../collider/collider.h"
 
 typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMode;
 

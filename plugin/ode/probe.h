@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_PROBE_H
 #define ODESAT_ODE_PROBE_H
 
-#include "terrain.h"
+#include "mesh_data.h"
 
 /* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be
  * a fifth of a recycled query. */

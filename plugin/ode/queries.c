@@ -1,5 +1,5 @@
 /* odesat_collide and odesat_cast. */
-#include "../shape/round.h"
+#include "../geometry/round.h"
 #include "linked.h"
 #include "messages.h"
 #include "repair.h"

@@ -1,6 +1,6 @@
 #include "stats.h"
+#include "classes.h"
 #include "messages.h"
-#include "partners.h"
 #include "threads.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef ODESAT_ODE_THREADS_H
 #define ODESAT_ODE_THREADS_H
 
-#include "../pair/collider.h"
+#include "../collider/collider.h"
 
 #ifdef ON_WINDOWS
 

@@ -2,10 +2,10 @@
  *
  * It stays behind as the program's parent, because the program may end in any way, or be a script that starts
  * the real one. It passes signals down, gives the report of a comparison, and ends as the program ends. */
+#include "../compare/session.h"
 #include "../ode/progress.h"
-#include "comparison.h"
+#include "job_control.h"
 #include "silence.h"
-#include "stand_in.h"
 
 #include <errno.h>
 #include <fcntl.h>

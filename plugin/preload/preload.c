@@ -2,16 +2,16 @@
  * on to the ODE that the caller would have reached, and then installs the collider there.
  *
  * It is not linked to ODE, since that could load another copy than the program's own. */
+#include "../compare/compare.h"
+#include "../compare/measure.h"
+#include "../compare/profile.h"
+#include "../compare/tally.h"
 #include "../ode/binding.h"
 #include "../ode/messages.h"
 #include "../ode/options.h"
 #include "../ode/progress.h"
 #include "../ode/threads.h"
 #include "census.h"
-#include "compare.h"
-#include "measure.h"
-#include "profile.h"
-#include "tally.h"
 
 #include <dlfcn.h>
 #include <link.h>

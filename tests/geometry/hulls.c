@@ -1,8 +1,8 @@
 /* Prepared hulls. */
-#include "shape/exact.h"
-#include "shape/indexes.h"
-#include "shape/tables.h"
-#include "shape/validate.h"
+#include "hull/exact.h"
+#include "hull/indexes.h"
+#include "hull/tables.h"
+#include "hull/validate.h"
 #include "support/rig.h"
 #include "support/suite.h"
 

@@ -3,7 +3,7 @@
 #ifndef ODESAT_TESTS_INSTRUMENTED_H
 #define ODESAT_TESTS_INSTRUMENTED_H
 
-#include "pair/collider.h"
+#include "collider/collider.h"
 
 /* Each of these only saves time. */
 typedef struct {

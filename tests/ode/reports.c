@@ -1,7 +1,7 @@
 /* The rules of --compare's verdict, on made-up ledgers, and its stopwatch. */
+#include "compare/report.h"
+#include "compare/stopwatch.h"
 #include "oracle/clouds.h"
-#include "report/report.h"
-#include "report/stopwatch.h"
 #include <check.h>
 #include <signal.h>
 #include <stdlib.h>

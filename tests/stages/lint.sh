@@ -5,9 +5,9 @@ mapfile -t sources < <(find "$root"/{plugin,tests,demos} -name '*.[ch]' -o -name
 check "clang-format" clang-format --dry-run --Werror "${sources[@]}"
 check "shellcheck" env -C "$root" shellcheck -x .ci/run tests/run tests/stages/*.sh demos/{run,ode-demo,setup.sh} patches/apply
 
-shared_scripts=("$root"/plugin/report/web/{elements,view}.js)
+shared_scripts=("$root"/plugin/compare/web/{elements,view}.js)
 type_check() { tsc --noEmit --allowJs --checkJs --strict --target es2022 "${shared_scripts[@]}" "$@"; }
-check "tsc: the report's page" type_check "$root/plugin/report/web/report.js"
+check "tsc: the report's page" type_check "$root/plugin/compare/web/report.js"
 check "tsc: odesat-ab's page" type_check "$root"/demos/ab/web/*.js
 
 for compiler in gcc clang; do

@@ -36,7 +36,7 @@ check "a patched static ODE links by its ode.pc" says '^odesat odesat odesat$' "
 
 rm -rf "$work/no-build-type"
 quietly cmake -S "$work/patched-0.16.6" -B "$work/no-build-type" -DODE_WITH_ODESAT=ON -DODE_WITH_DEMOS=OFF -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-check "odesat is optimised even if ODE is not" says ' -O3 .*backend\.c' grep odesat_scalar "$work/no-build-type/compile_commands.json"
+check "odesat is optimised even if ODE is not" says ' -O3 .*kernel\.c' grep odesat_scalar "$work/no-build-type/compile_commands.json"
 
 tree=$work/unpatchable
 rm -rf "$tree" && cp -R "$(ode_version 0.16.6)" "$tree"

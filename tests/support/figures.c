@@ -1,6 +1,6 @@
 #include "support/figures.h"
+#include "geometry/round.h"
 #include "oracle/distances.h"
-#include "shape/round.h"
 
 #include <float.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ODESAT_TESTS_JUDGE_H
 #define ODESAT_TESTS_JUDGE_H
 
-#include "base/partners.h"
+#include "base/kinds.h"
 #include "oracle/rounds.h"
 
 /* In radii of the smaller hull. */

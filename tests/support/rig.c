@@ -1,6 +1,6 @@
 #include "support/rig.h"
-#include "shape/tables.h"
-#include "shape/validate.h"
+#include "hull/tables.h"
+#include "hull/validate.h"
 
 #include <stdlib.h>
 

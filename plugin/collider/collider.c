@@ -1,0 +1,108 @@
+#include "collider.h"
+#include "../mesh/cache_entry.h"
+
+extern const Backend ods_backend_scalar, ods_backend_sse2, ods_backend_avx2, ods_backend_neon;
+
+const Backend *ods_backend(int index)
+{
+    const Backend *usable[3];
+    int count = 0;
+#if defined(ON_X86_64)
+    if (processor_has_avx2()) usable[count++] = &ods_backend_avx2;
+    usable[count++] = &ods_backend_sse2;
+#elif defined(ON_AARCH64)
+    usable[count++] = &ods_backend_neon;
+#endif
+    usable[count++] = &ods_backend_scalar;
+    return index < count ? usable[index] : NULL;
+}
+
+Settings ods_default_settings(void)
+{
+    return (Settings){
+        .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
+}
+
+/* The shares of a limit, in sixteenths: ten
+ * for the store, of which one hull may take three; and for each thread, three for pairs of solids, and one each for
+ * pairs with terrain, hints and scratch. Convex trimeshes, if they are asked for, take one more. */
+static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
+
+size_t ods_store_share(size_t memory_limit) { return sixteenths(memory_limit, 10); }
+
+static void count_bytes(Collider *collider)
+{
+    counter_set(&collider->counters, COUNT_HULL_BYTES, finder_bytes(&collider->finder) + collider->scratch_bytes);
+}
+
+bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store)
+{
+    size_t limit = settings->memory_limit;
+    *collider = (Collider){.settings = *settings};
+    collider->round_bounds.ready_with = scratch_bytes_for(&collider->round_bounds);
+    Finder *finder = &collider->finder;
+    finder->trusted = settings->trust_arrays;
+    finder->max_hint_bytes = sixteenths(limit, 1);
+    finder->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
+    finder->counters = &collider->counters;
+    collider->meshes.max_bytes =
+        sixteenths(limit, 1) < MAX_MESH_TABLE_BYTES ? sixteenths(limit, 1) : MAX_MESH_TABLE_BYTES;
+    return ods_finder_open(finder, store) &&
+           ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 3), &collider->counters);
+}
+
+bool ods_collider_open_terrain_pairs(Collider *collider)
+{
+    return collider->terrain_pairs.capacity > 0 ||
+           ods_table_open(&collider->terrain_pairs, sizeof(TerrainRecord),
+                          sixteenths(collider->settings.memory_limit, 1), &collider->counters);
+}
+
+static void free_scratch(Collider *collider)
+{
+    free_aligned(collider->scratch);
+    collider->scratch = NULL;
+    collider->scratch_bytes = 0;
+}
+
+void ods_collider_close(Collider *collider)
+{
+    ods_close_meshes(&collider->meshes, &collider->finder);
+    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
+    ods_finder_close(&collider->finder);
+    ods_table_close(&collider->pairs);
+    ods_table_close(&collider->terrain_pairs);
+    ods_box_close(&collider->box);
+    free(collider->proxy);
+    free_scratch(collider);
+}
+
+bool ods_collider_grow_scratch(Collider *collider, size_t bytes)
+{
+    free_scratch(collider);
+    collider->scratch = allocate_aligned(BLOCK_ALIGNMENT, bytes);
+    collider->scratch_bytes = collider->scratch ? bytes : 0;
+    collider->finder.has_built = true;
+    return collider->scratch != NULL;
+}
+
+void ods_collider_listen(Collider *collider, void (*listener)(void))
+{
+    collider->after_first_query = listener;
+    collider->finder.has_built = true; /* which leads to a tidy, at no cost to the other queries */
+}
+
+void ods_collider_tidy(Collider *collider)
+{
+    if (collider->after_first_query) collider->after_first_query();
+    collider->after_first_query = NULL;
+    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
+    collider->queries_at_tidy = collider->queries;
+    if (collider->queries % QUERIES_A_TIDY == 0) {
+        ods_table_age(&collider->pairs, QUERIES_A_TIDY);
+        ods_table_age(&collider->terrain_pairs, QUERIES_A_TIDY);
+    }
+    if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
+        free_scratch(collider); /* the hull that needed so much may be gone */
+    count_bytes(collider);
+}

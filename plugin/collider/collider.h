@@ -1,0 +1,116 @@
+/* All that one thread needs to collide shapes. It knows nothing of ODE and has no global state. */
+#ifndef ODESAT_COLLIDER_COLLIDER_H
+#define ODESAT_COLLIDER_COLLIDER_H
+
+#include "../hull/box.h"
+#include "../mesh/convex_mesh_cache.h"
+#include "contact_cache.h"
+
+typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
+
+typedef struct Collider Collider;
+
+typedef struct {
+    int limit;      /* from 1 to MAX_CONTACTS, or for terrain to MAX_TERRAIN_CONTACTS */
+    bool yes_or_no; /* one contact of any quality will do */
+} Demand;
+
+/* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
+typedef Status CollideFunction(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts);
+
+/* Questions that dCollide cannot ask. They need a collider whose cache is off. The first shape is convex, or else both
+ * are solids, and then it is a box if either is. */
+typedef struct {
+    /* Also gives contacts across a gap of up to `max_gap`. Those lie on the first shape, and have negative depths. */
+    Status (*measure)(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts);
+    /* Moves the first shape along a unit vector, for up to `length`. If it touches, the one contact has the distance
+     * as its depth. */
+    Status (*cast)(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts);
+} QueryKernel;
+
+/* The kernel, compiled for one instruction set. */
+typedef struct {
+    const char *name;
+    CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
+    const QueryKernel *queries;
+} Backend;
+
+typedef struct {
+    const Backend *backend;
+    CacheMode cache;
+    double recycle_distance;
+    size_t memory_limit; /* in bytes: SIZE_MAX, or at least MIN_MEMORY_LIMIT */
+    bool trust_arrays;
+    bool takes_any_hull; /* there is no other collider to leave an oversized one to */
+} Settings;
+
+enum { MIN_MEMORY_LIMIT = 1 << 20 };
+
+struct Collider {
+    Settings settings;
+    uint64_t queries;
+    char *scratch;
+    size_t scratch_bytes;
+    PairTable pairs;
+    BoxView box;
+    Counters counters;
+    Finder finder;
+    uint64_t queries_at_tidy;
+    Hull round_bounds;       /* of the round shape in hand; all but its radii stays zero */
+    PairTable terrain_pairs; /* not open until a hull touches terrain */
+    Vec3 *proxy;             /* null, or room for the points of one: see convex/proxy.h */
+    MeshTable meshes;
+    void (*after_first_query)(void); /* or null */
+    bool met_bad_terrain;            /* for the caller to report, and to clear */
+};
+
+/* The back ends that this processor can run, fastest first, and null after the last. */
+const Backend *ods_backend(int index);
+
+Settings ods_default_settings(void);
+
+/* The share of a memory limit that the store gets. */
+size_t ods_store_share(size_t memory_limit);
+
+/* The collider must not move while it is open. Close it even if opening fails. */
+bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
+void ods_collider_close(Collider *collider);
+
+/* Has a function called once, at the end of the next query. */
+void ods_collider_listen(Collider *collider, void (*listener)(void));
+
+/* Does nothing if it is open. */
+bool ods_collider_open_terrain_pairs(Collider *collider);
+
+/* The slow halves of reserve_scratch and collide_shapes. */
+bool ods_collider_grow_scratch(Collider *collider, size_t bytes);
+void ods_collider_tidy(Collider *collider);
+
+static inline bool reserve_scratch(Collider *collider, size_t bytes)
+{
+    return LIKELY(bytes <= collider->scratch_bytes) || ods_collider_grow_scratch(collider, bytes);
+}
+
+static inline Status count_answer(Collider *collider, Counter stage)
+{
+    tally(&collider->counters, stage, 1);
+    return STATUS_OK;
+}
+
+static inline void end_query(Collider *collider)
+{
+    end_finding(&collider->finder);
+    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->finder.has_built) ods_collider_tidy(collider);
+}
+
+/* One query. The first shape is convex. Contacts are in the world's frame, and their normals point into it. */
+ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    contacts->count = 0;
+    Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, demand, contacts);
+    contacts->count = contacts->count < demand.limit ? contacts->count : demand.limit;
+    end_query(collider);
+    return status;
+}
+
+#endif

@@ -1,0 +1,174 @@
+/* One thread's memory of geom pairs.
+ *
+ * It only saves time: no answer depends on it. Records lie in order of creation, and a full table drops those that
+ * have been idle longest. */
+#ifndef ODESAT_COLLIDER_CONTACT_CACHE_H
+#define ODESAT_COLLIDER_CONTACT_CACHE_H
+
+#include "../base/counters.h"
+#include "../geometry/manifold.h"
+#include "../hull/hull.h"
+#include "features.h"
+
+typedef enum {
+    PAIR_NEW,
+    PAIR_HAS_AXIS, /* that separated the geoms' own points; only the normal is set */
+    PAIR_APART,
+    PAIR_TOUCHING
+} PairState;
+
+/* The features of a facet, as their hulls have them. A query that reads these need not read the hulls. */
+typedef union {
+    struct {
+        Vec3 vertex;
+        Face face;
+    };
+    struct {
+        Vec3 ends[2][2];
+        double inverse_lengths[2];
+    };
+} FacetCopy;
+
+/* The last search. B's pose and the normal are in A's frame. */
+typedef struct {
+    uint8_t state;
+    bool a_is_second; /* of the record's geoms */
+    uint8_t back_off; /* calls until the features are tried again */
+    Features features;
+    /* Vectors are moved with a fourth element, which here is the start of what follows. */
+    float pose[4][3];        /* the basis, and then the position */
+    Certificate certificate; /* its leeway is 0 if there is none */
+    union {
+        struct { /* a recycled answer renews these */
+            double normal[3];
+            double depth;
+            uint64_t call; /* a fingerprint of the pose and the limit that they answer, or 0 */
+            Manifold manifold;
+        };
+        FacetCopy facet; /* in their place, if the certificate has a lone depth */
+    };
+} PairMemory;
+
+enum { MAX_SUCCESSOR = (1 << 29) - 1 };
+
+typedef struct {
+    const void *geoms[2];    /* as in the call that made the record */
+    uint64_t shapes;         /* from the fingerprints of both hulls */
+    uint32_t last_use;       /* in records created */
+    uint32_t successor : 29; /* the record that was wanted next, last time; only a hint */
+    uint32_t sampled : 1;
+    uint32_t overdue : 1;
+    uint32_t idle : 1; /* not used since the table was last aged */
+} PairKey;
+
+/* All records of a table have one type, which starts with a key. This is the one for two solids. */
+typedef struct {
+    PairKey key;
+    /* For two convex geoms, a short way to their hulls: A's and B's as last found, in this epoch of the store. It is 0
+     * if there are none. Like any hint, they are compared with the geoms' points. */
+    uint64_t epoch;
+    struct StoredHull *hulls[2];
+    PairMemory memory;
+} PairRecord;
+
+_Static_assert(sizeof(PairRecord) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
+
+typedef struct {
+    uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong record */
+    uint32_t number; /* of the record, from 1; 0 marks a free slot */
+} PairSlot;
+
+typedef struct {
+    PairSlot *slots; /* twice the capacity */
+    char *records;
+    size_t record_bytes;
+    uint32_t capacity, count, created, latest;
+    uint64_t uses, returns; /* since the last sweep */
+    uint64_t age;           /* in queries, since it was last aged */
+    size_t limit;
+    Counters *counters;
+} PairTable;
+
+bool ods_table_open(PairTable *table, size_t record_bytes, size_t limit, Counters *counters);
+void ods_table_close(PairTable *table);
+
+/* For a pair that has no record. The new one is zero behind its key. Other records may move. */
+void *ods_table_insert(PairTable *table, const void *a, const void *b);
+
+/* Lets some queries pass. A table that they have long made little use of shrinks. */
+void ods_table_age(PairTable *table, uint64_t queries);
+
+/* For a record that is in no table, and serves one query. */
+static inline void lend_record(PairRecord *record, const void *first_geom)
+{
+    record->key.geoms[0] = first_geom;
+    record->epoch = 0;
+    record->memory = (PairMemory){.state = PAIR_NEW};
+}
+
+static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)
+{
+    record->key.shapes = shapes;
+    record->memory.state = PAIR_NEW;
+    record->memory.a_is_second = a_is_second;
+}
+
+/* The same in either order. */
+ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
+{
+    uint64_t x = (uintptr_t)a * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t y = (uintptr_t)b * UINT64_C(0x9E3779B97F4A7C15);
+    return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
+}
+
+/* The size is the table's own. It is passed so that the compiler can know it. */
+ALWAYS_INLINE PairKey *record_at(const PairTable *table, uint32_t index, size_t record_bytes)
+{
+    return (PairKey *)(table->records + index * record_bytes);
+}
+
+ALWAYS_INLINE bool is_record_of(const PairKey *record, const void *a, const void *b)
+{
+    const void *first = record->geoms[0];
+    const void *second = record->geoms[1];
+    return (((uintptr_t)first ^ (uintptr_t)second) == ((uintptr_t)a ^ (uintptr_t)b)) & ((first == a) | (first == b));
+}
+
+/* The record's index, or the count if there is none. */
+ALWAYS_INLINE uint32_t look_up(const PairTable *table, size_t record_bytes, const void *a, const void *b)
+{
+    uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);
+    uint32_t mask = 2 * table->capacity - 1;
+    for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask)
+        if (table->slots[i].tag == tag &&
+            is_record_of(record_at(table, table->slots[i].number - 1, record_bytes), a, b))
+            return table->slots[i].number - 1;
+    return table->count;
+}
+
+/* The record of two geoms in either order, or null.
+ *
+ * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
+ * So each call fetches the record that the next will probably want, and the next tries that one first. */
+ALWAYS_INLINE void *table_find(PairTable *table, size_t record_bytes, const void *a, const void *b)
+{
+    PairKey *latest = record_at(table, table->latest, record_bytes);
+    uint32_t index = latest->successor;
+    table->uses++;
+    if (index >= table->count || !is_record_of(record_at(table, index, record_bytes), a, b)) {
+        index = look_up(table, record_bytes, a, b);
+        if (index == table->count) return NULL;
+        latest->successor = index & MAX_SUCCESSOR;
+    }
+    PairKey *record = record_at(table, table->latest = index, record_bytes);
+    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)record_bytes; byte += 64)
+        prefetch_to_write((const char *)record_at(table, record->successor, record_bytes) + byte);
+    if (!LIKELY(!record->overdue && !record->idle)) {
+        table->returns += record->overdue;
+        record->overdue = record->idle = false;
+    }
+    record->last_use = table->created;
+    return record;
+}
+
+#endif

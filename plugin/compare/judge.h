@@ -1,0 +1,10 @@
+/* Sorts the differences between two colliders' answers, and keeps the worst of each kind. */
+#ifndef ODESAT_COMPARE_JUDGE_H
+#define ODESAT_COMPARE_JUDGE_H
+
+#include "raw_shapes.h"
+
+/* Fills in the answers' overlaps. A call that asks for `yes_or_no` is judged on that alone. */
+void ods_judge_answers(Ledger *ledger, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no);
+
+#endif

@@ -1,0 +1,35 @@
+/* Timed calls to a collider, for a comparison. A failed assertion in stock is survived. */
+#ifndef ODESAT_COMPARE_MEASURE_H
+#define ODESAT_COMPARE_MEASURE_H
+
+#include "../ode/binding.h"
+#include "results.h"
+
+/* Room for the contacts that the program does not get. */
+typedef struct {
+    DoubleContact contacts[MAX_TERRAIN_CONTACTS];
+} SpareContacts;
+
+/* Takes ODE's dGetDebugHandler and dSetDebugHandler, which may be null. */
+void ods_prepare_measuring(bool single, AnyFunction *get_handler, AnyFunction *set_handler);
+
+/* Fails if this thread is measuring already: a trimesh's callback may call dCollide. That is then a part of the outer
+ * call. */
+bool ods_begin_measuring(void);
+void ods_end_measuring(void);
+
+/* One comparison at a time, since ODE's debug handler belongs to the whole process. */
+void ods_lock_comparisons(void);
+void ods_unlock_comparisons(void);
+
+/* Needs the lock. Returns -1 if an assertion fails. */
+int ods_time_stock(ColliderEntry entry, bool single, const Call *call, int64_t *nanoseconds);
+
+static inline Call call_aside(Call call, SpareContacts *spare)
+{
+    int limit = call.flags & ODE_LIMIT_MASK;
+    int flags = call.flags - limit + (limit < MAX_TERRAIN_CONTACTS ? limit : MAX_TERRAIN_CONTACTS);
+    return (Call){call.convex, call.other, flags, spare->contacts, sizeof *spare->contacts};
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Under --compare, times the rest of the narrow phase: the pairs that are left to ODE, and those with a convex trimesh
+ * both ways, whether or not --convex-meshes is given. */
+#ifndef ODESAT_COMPARE_PROFILE_H
+#define ODESAT_COMPARE_PROFILE_H
+
+#include <stdbool.h>
+
+/* For a binding that has just been attached. Needs the ledger, and ods_prepare_measuring. */
+void ods_start_profile(bool single);
+
+#endif

@@ -1,0 +1,131 @@
+#include "raw_shapes.h"
+#include "../geometry/round.h"
+#include "../mesh/source.h"
+
+/* More would only hide the contacts in a drawing. */
+enum { KEPT_TRIANGLES = 2000 };
+
+/* A round shape or a ray counts as the one point where it stands. */
+static size_t point_count(const Shape *shape)
+{
+    if (shape->kind == SHAPE_CONVEX) return shape->points.data ? shape->points.count : 0;
+    return shape->kind == SHAPE_BOX ? 8 : !is_terrain(shape->kind);
+}
+
+/* Zero for a shape that is not round. */
+static RoundSizes round_sizes_of(const Shape *shape)
+{
+    RoundSizes sizes = {0, 0, 0};
+    if (is_round(shape->kind)) read_round_sizes(shape, shape->kind, &sizes);
+    return sizes;
+}
+
+static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_terrain(kind); }
+static bool is_polyhedron(ShapeKind kind) { return kind == SHAPE_CONVEX || kind == SHAPE_BOX; }
+
+static Vec3 corner_of(const Shape *shape, size_t i)
+{
+    if (shape->kind == SHAPE_CONVEX) return point_at(shape->points, i);
+    if (shape->kind != SHAPE_BOX) return (Vec3){0, 0, 0};
+    Vec3 half = half_lengths_of(shape);
+    return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
+}
+
+static Vec3 mean_of(const Shape *source)
+{
+    Vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, corner_of(source, i));
+    return scaled(sum, 1 / (double)point_count(source));
+}
+
+static double radius_of(const Shape *geom)
+{
+    size_t count = point_count(geom);
+    Vec3 mean = mean_of(geom);
+    double radius = HULL_SMALLEST;
+    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(corner_of(geom, i), mean)));
+    return radius + bounding_radius_of(round_sizes_of(geom));
+}
+
+static double extent_of(const Shape *geom, Vec3 direction)
+{
+    Pose pose = pose_of(geom);
+    Vec3 local = unrotate(&pose.rotation, direction);
+    double most = -INFINITY;
+    for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, corner_of(geom, i)));
+    return most + dot(direction, pose.position) + extent_of_round(round_sizes_of(geom), local);
+}
+
+/* How far a ray's contact lies under the hull's supporting plane with its normal, whichever way that points. */
+static double error_of_hit(const Shape *convex, const Contact *hit)
+{
+    double height = dot(hit->normal, hit->position);
+    return min(fabs(extent_of(convex, hit->normal) - height), fabs(extent_of(convex, neg(hit->normal)) + height));
+}
+
+double ods_overlap_along(const Shape shapes[2], const Contact *contact)
+{
+    Vec3 normal = contact->normal;
+    if (shapes[1].kind == SHAPE_RAY) return error_of_hit(&shapes[0], contact);
+    if (is_terrain(shapes[1].kind)) return NAN; /* no one plane bounds it */
+    return extent_of(&shapes[0], neg(normal)) +
+           (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
+}
+
+bool ods_can_compare(const Shape shapes[2])
+{
+    if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].terrain->mesh.triangle_count < 2) return false;
+    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_terrain(shapes[1].kind) ? 1 : 2); i++) {
+        const Shape *geom = &shapes[i];
+        if (point_count(geom) == 0) return false;
+        Pose pose = pose_of(geom);
+        if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
+    }
+    bool has_sizes = is_round(shapes[1].kind) || shapes[1].kind == SHAPE_RAY;
+    for (int i = 0; has_sizes && i < partner_of(shapes[1].kind).parameter_count; i++)
+        if (!isgreaterequal(shapes[1].parameters[i], 0) || (is_solid(shapes[1].kind) && isinf(shapes[1].parameters[i])))
+            return false;
+    return true;
+}
+
+PairSize ods_size_of_pair(const Shape shapes[2])
+{
+    double first = radius_of(&shapes[0]);
+    double second = is_solid(shapes[1].kind) ? radius_of(&shapes[1]) : first;
+    return (PairSize){min(first, second), max(first, second), length(vec_of(shapes[0].position))};
+}
+
+static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
+{
+    Pose pose = pose_of(&shapes[0]);
+    Vec3 center =
+        unrotate(&snapshot->pose.rotation, sub(transform(&pose, mean_of(&shapes[0])), snapshot->pose.position));
+    double reach = 1.5 * radius_of(&shapes[0]);
+    const Vec3 corner = {reach, reach, reach};
+    const Region region = {sub(center, corner), add(center, corner), center, reach};
+    Terrain terrain = *shapes[1].terrain;
+    if (shapes[1].kind == SHAPE_TRIMESH) terrain.mesh.filter = NULL; /* the program's callbacks must not hear of this */
+
+    Triangles near;
+    Arena arena;
+    arena_open(&arena);
+    if (isfinite(length(center) + reach) &&
+        (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(&terrain, &region, &near,
+                                                                                        &arena) == STATUS_OK)
+        for (int i = 0; i < near.count && i < KEPT_TRIANGLES; i++)
+            for (int k = 0; k < 3; k++) snapshot->points[snapshot->point_count++] = near.at[i].corners[k];
+    ods_arena_close(&arena);
+}
+
+void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
+{
+    for (int i = 0; i < 2; i++) {
+        Snapshot *snapshot = &snapshots[i];
+        size_t count = is_polyhedron(shapes[i].kind) ? point_count(&shapes[i]) : 0;
+        snapshot->point_count = count < KEPT_POINTS ? (uint32_t)count : KEPT_POINTS;
+        for (uint64_t k = 0; k < snapshot->point_count; k++) /* of too many, an even sample */
+            snapshot->points[k] = corner_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
+        if (shapes[i].kind != SHAPE_PLANE) snapshot->pose = pose_of(&shapes[i]);
+    }
+    if (is_terrain(shapes[1].kind)) copy_near_triangles(shapes, &snapshots[1]);
+}

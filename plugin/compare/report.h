@@ -1,0 +1,73 @@
+/* The report of odesat-run --compare: a ledger's sums, the verdict that follows from them, and three ways to write it.
+ * Numbers are written in the thread's locale, which should be "C". */
+#ifndef ODESAT_COMPARE_REPORT_H
+#define ODESAT_COMPARE_REPORT_H
+
+#include "decision.h"
+#include "results.h"
+
+#include <stdio.h>
+
+enum { PAIR_NAME_BYTES = 32, SENTENCE_BYTES = 400 };
+
+typedef struct {
+    char pair[PAIR_NAME_BYTES];
+    Group group;
+    uint64_t calls;
+    double seconds[SIDES]; /* odesat's is NaN for what is left to ODE */
+} ProfileRow;
+
+typedef struct {
+    uint64_t count;
+    uint64_t better[SIDES];
+    Case *worst; /* or null */
+} Disagreement;
+
+typedef struct {
+    /* How the program ended. A process that reports for itself has no command. */
+    char *const *command;
+    int exit_status, signal;
+    Side crashed_in;
+    char crashed_on[PAIR_NAME_BYTES];
+
+    bool feeds_stock, uses_convex_meshes;
+    int row_count;
+    ProfileRow rows[GROUPS * SHAPE_KINDS * SHAPE_KINDS]; /* by group, and then the costliest first */
+    ProfileRow sums[GROUPS];
+    /* The whole narrow phase: as it is, with odesat, and with odesat and --convex-meshes. */
+    double stock_seconds, odesat_seconds, meshes_seconds;
+
+    uint64_t contacts[SIDES], within_slack, better[SIDES];
+    Disagreement disagreements[DIFFERENCES];
+
+    Decision decision;
+    char verdict[2 * SENTENCE_BYTES];
+} Report;
+
+extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES];
+
+/* The status is as from waitpid. The program may have scribbled on the ledger, so nothing in it is trusted. */
+void ods_open_report(Report *report, const Ledger *ledger, char *const *command, int status);
+void ods_close_report(Report *report);
+
+/* Fills in the decision and the verdict from the rest. */
+void ods_reach_verdict(Report *report);
+
+static inline uint64_t compared_calls_of(const Report *report)
+{
+    return report->sums[GROUP_SERVED].calls + report->sums[GROUP_MESHES].calls;
+}
+
+static inline bool has_any_call(const Report *report)
+{
+    return report->row_count > 0 || report->crashed_in != NEITHER_SIDE;
+}
+
+void ods_write_report_as_text(FILE *out, const Report *report);
+void ods_write_report_as_json(FILE *out, const Report *report);
+void ods_write_report_as_page(FILE *out, const Report *report);
+
+/* One JSON object, with the faces of both shapes in the world's frame. */
+void ods_write_drawing(FILE *out, const Case *found);
+
+#endif

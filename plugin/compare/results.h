@@ -1,0 +1,82 @@
+/* What a comparison has found so far. Under odesat-run it lies in memory that the launcher shares with every process of
+ * the program, so it is still there however they end. It holds no pointers, and all zeros is an empty one. */
+#ifndef ODESAT_COMPARE_RESULTS_H
+#define ODESAT_COMPARE_RESULTS_H
+
+#include "../ode/abi.h"
+
+#include <stdatomic.h>
+
+#define LEDGER_VARIABLE "ODESAT_RUN_LEDGER"
+#define LEDGER_FILE_NAME "odesat-ledger"
+
+typedef enum { SIDE_ODESAT, SIDE_STOCK, SIDES, NEITHER_SIDE = SIDES } Side;
+
+/* Pairs with a convex geom, those that --convex-meshes makes ours, and the rest. */
+typedef enum { GROUP_SERVED, GROUP_MESHES, GROUP_LEFT, GROUPS } Group;
+
+typedef enum { ONLY_ODESAT, ONLY_STOCK, OTHER_NORMAL, OTHER_DEPTH, UNSOUND, ABORTED, DIFFERENCES } Difference;
+
+/* The second is a whole hull's limit. Only the pages that are written to take memory. */
+enum { KEPT_CONTACTS = 16, KEPT_POINTS = 65535 };
+
+typedef struct {
+    int count;  /* -1 after a failed assertion */
+    bool sound; /* a solver could take all its contacts */
+    /* Along the deepest contact's normal, how far the shapes really overlap. NaN for terrain. For a ray, how far the
+     * contact lies under the hull's supporting plane. */
+    double overlap;
+    Contact contacts[KEPT_CONTACTS]; /* the deepest first */
+} Answer;
+
+typedef struct {
+    Pose pose;
+    uint32_t point_count;
+    Vec3 points[KEPT_POINTS]; /* of a hull or a box, or three for each triangle of terrain that is near the hull */
+} Snapshot;
+
+/* One call on which the colliders differ. Its first geom is convex. */
+typedef struct {
+    ShapeKind partner;
+    Side better;
+    double severity;
+    double parameters[MAX_PARAMETERS];
+    Answer answers[SIDES];
+    Snapshot geoms[2];
+} Case;
+
+/* A process may die at any moment, so a new worst case is written beside the old one. */
+typedef struct {
+    _Atomic uint64_t count;
+    _Atomic uint64_t better[SIDES];
+    atomic_uint cases_written; /* the worst is in the slot of the last */
+    atomic_bool is_being_written;
+    Case cases[2];
+} Finding;
+
+typedef struct {
+    _Atomic uint64_t calls;
+    _Atomic int64_t nanoseconds[SIDES];
+} Timing;
+
+typedef struct {
+    atomic_bool feeds_stock, uses_convex_meshes;
+    atomic_bool is_abandoned; /* by the launcher, so a process that outlives it must report for itself */
+    atomic_int running;       /* 0, or the number of the call that is being compared: see number_of_call */
+    _Atomic uint64_t contacts[SIDES];
+    _Atomic uint64_t within_slack;                    /* calls whose answers differ by no more than that */
+    Timing timings[GROUPS][SHAPE_KINDS][SHAPE_KINDS]; /* the lower kind first */
+    Finding findings[DIFFERENCES];
+} Ledger;
+
+static inline int number_of_call(Side side, ShapeKind first, ShapeKind second)
+{
+    return 1 + (int)side + SIDES * ((int)first + SHAPE_KINDS * (int)second);
+}
+
+static inline int kept_contacts_of(const Answer *answer)
+{
+    return answer->count < 0 ? 0 : answer->count < KEPT_CONTACTS ? answer->count : KEPT_CONTACTS;
+}
+
+#endif

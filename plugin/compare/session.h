@@ -1,0 +1,25 @@
+/* The launcher's side of --compare: it owns the ledger, and reports once the program has ended. */
+#ifndef ODESAT_COMPARE_SESSION_H
+#define ODESAT_COMPARE_SESSION_H
+
+#include "results.h"
+
+typedef struct {
+    Ledger *ledger; /* or null */
+    int ledger_file;
+    const char *report_name; /* or null */
+    int report_file;
+    bool report_is_new;
+} Comparison;
+
+/* These two fail with errno set. A report that exists keeps its contents until there are new ones. */
+bool ods_create_ledger(Comparison *comparison);
+bool ods_reserve_report(Comparison *comparison, const char *name);
+
+/* For a program that did not start. */
+void ods_cancel_comparison(const Comparison *comparison);
+
+/* Prints the report unless there were no calls, and writes the file. Fails, with errno set, if it cannot. */
+bool ods_finish_comparison(const Comparison *comparison, char *const *command, int status, bool *had_calls);
+
+#endif

@@ -1,0 +1,13 @@
+/* This process's side of the ledger. */
+#ifndef ODESAT_COMPARE_TALLY_H
+#define ODESAT_COMPARE_TALLY_H
+
+#include "results.h"
+
+/* The launcher's, or else one of our own, which is reported when the process exits. Null if there is no memory. */
+Ledger *ods_ledger(void);
+
+/* Counts one call. Safe for threads. */
+void ods_tally_call(Group group, ShapeKind first, ShapeKind second, const int64_t nanoseconds[SIDES]);
+
+#endif

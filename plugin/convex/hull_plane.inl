@@ -1,0 +1,76 @@
+/* A query about a convex geom and a plane, from end to end. It is too cheap for anything to be worth remembering.
+ *
+ * The geom's own points are scanned first. If none is submerged, or only one, that is the answer. Of several, some may
+ * be twins or lie inside, and only the hull can tell. */
+#pragma once
+#include "../geometry/transform.inl"
+#include "plane_manifold.inl"
+
+static inline void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
+                                     Contacts *contacts)
+{
+    add_contact(contacts, v_add(turned(world->basis, &point), world->position), v_load_foreign(plane->parameters),
+                depth);
+}
+
+/* A NaN or a far point is not placed, since that could raise an exception that the program traps. */
+ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points, const HalfSpace *under,
+                                            const int *list, int count, Contacts *contacts)
+{
+    NativeVec3 rows[3];
+    NativeVec3 basis[3];
+    load_rows(&shapes[0], rows);
+    v_transpose(rows, basis);
+    NativeVec3 origin = v_load_foreign(shapes[0].position);
+    NativeVec3 normal = v_load_foreign(shapes[1].parameters);
+    for (int i = 0; i < count; i++) {
+        Vec3 point = point_at(points, (size_t)list[i]);
+        if (!islessequal(fabs(point.x) + fabs(point.y) + fabs(point.z), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
+        set_contact(&contacts->points[i], v_add(turned(basis, &point), origin), normal,
+                    max(dot(point, v_plain(under->down)) - under->level, 0));
+    }
+    contacts->count = count;
+
+    return STATUS_OK;
+}
+
+NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape shapes[2], const Hull *hull,
+                                             const HalfSpace *under, Contacts *contacts)
+{
+    if (!reserve_scratch(collider, scratch_bytes_for(hull))) return STATUS_NO_MEMORY;
+    int vertices[MAX_CONTACTS];
+    double level = under->level - v_dot(under->down, v_load(&hull->center.x));
+    int count = pick_submerged_vertices(hull, under->down, level, collider->scratch, vertices);
+    Placement world = world_placement(&shapes[0], &hull->center);
+    for (int i = 0; i < count; i++)
+        add_plane_contact(&world, hull->vertices[vertices[i]],
+                          max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, 0), &shapes[1], contacts);
+    return STATUS_OK;
+}
+
+ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    HalfSpace under;
+    if (is_empty(shapes[0].points)) return STATUS_EMPTY;
+    if (!view_half_space(shapes, &under)) return STATUS_BAD_POSE;
+
+    Vec3 copy[4];
+    int list[LANES];
+    Points points = with_four_points(shapes[0].points, copy);
+    int count = list_submerged_points(points, under.down, under.level, list);
+    if (count == 0) return STATUS_OK;
+    if (count == 1 || demand.yes_or_no) return place_submerged_points(shapes, points, &under, list, 1, contacts);
+
+    StoredHull *stored;
+    begin_finding(&collider->finder);
+    Status status = find_hull(&collider->finder, &shapes[0], &stored);
+    if (status != STATUS_OK) return status;
+    const Hull *hull = hull_in(stored);
+    bool all_are_vertices = (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
+    if (count > LANES || !all_are_vertices) return place_submerged_vertices(collider, shapes, hull, &under, contacts);
+    bool are_too_many = count > demand.limit;
+    if (are_too_many) count = pick_from_list(hull, points, under.down, list, count);
+    status = place_submerged_points(shapes, points, &under, list, count, contacts);
+    if (status == STATUS_OK && !are_too_many) put_deepest_first(contacts);
+    return status;
+}

@@ -1,0 +1,76 @@
+/* A real answer about a convex geom and a capsule or a cylinder. */
+#pragma once
+#include "round_manifold.inl"
+#include "solids.inl"
+
+/* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
+ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,
+                                        Manifold *manifold)
+{
+    for (int i = 0; i < found->count; i++) {
+        NativeVec3 position = found->positions[i];
+        if (own == 0) position = point_into(query, 1, v_add_scaled(position, axis->normal, -found->depths[i]));
+        set_point(&manifold->points[i], position, (float)found->depths[i]);
+    }
+    manifold->count = found->count;
+}
+
+ALWAYS_INLINE Round round_in_hull(const Pair *pair, int own)
+{
+    const Placement *placement = &pair->query.into[own];
+    return (Round){{placement->basis[0], placement->basis[1], placement->basis[2]}, placement->position, pair->round};
+}
+
+/* A normal out of the hull, as the normal out of A. */
+ALWAYS_INLINE NativeVec3 out_of_a(const Query *query, int own, NativeVec3 normal)
+{
+    return own == 0 ? normal : opposing(query, 1, normal);
+}
+
+ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *round, ShapeKind kind, RoundAxis *axis)
+{
+    Counter stage = COUNT_SEARCHES;
+    if (kind == SHAPE_CYLINDER) find_cylinder_axis(query->hull[own], round, query->tolerance, query->scratch, axis);
+    else stage = find_capsule_axis(query->hull[own], round, kind == SHAPE_SPHERE, query->counters, axis);
+    tally(query->counters, stage, 1);
+}
+
+ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, Contacts *contacts)
+{
+    const Query *query = &pair->query;
+    Hull copies[2];
+    Status status = begin_search(collider, pair, copies);
+    if (status != STATUS_OK) return status;
+    int own = pair->shape[0]->kind == kind;
+    const Round round = round_in_hull(pair, own);
+    RoundAxis axis;
+    find_round_axis(query, own, &round, kind, &axis);
+    if (axis.depth >= 0) {
+        RoundContacts found;
+        build_round_manifold(query, own, &round, &axis, &found);
+        store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
+    }
+    return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts);
+}
+
+NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
+{
+    (void)motion, (void)limit;
+    return search_round(collider, pair, SHAPE_CAPSULE, contacts);
+}
+
+NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
+{
+    (void)motion, (void)limit;
+    return search_round(collider, pair, SHAPE_CYLINDER, contacts);
+}
+
+ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, NULL, demand, contacts);
+}
+
+ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+{
+    return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, NULL, demand, contacts);
+}

@@ -1,0 +1,84 @@
+/* How far a pair has moved since its last search.
+ *
+ * No point of B has moved farther than `shift + turn`, so no depth has changed by more. */
+#pragma once
+#include "../collider/contact_cache.h"
+#include "../hull/store.h"
+#include "../hull/support.inl"
+
+/* One step of a chain of hashes. */
+static inline uint64_t stirred(uint64_t chain, uint64_t word)
+{
+    uint64_t product = (chain ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return product << 29 | product >> 35;
+}
+
+/* Of its bits, since even the sign of a zero can settle a tie. Never 0. */
+ALWAYS_INLINE uint64_t fingerprint_of_pose(const Placement *placement, uint64_t salt)
+{
+    uint64_t chains[3] = {salt, 1, 2};
+    for (int i = 0; i < 4; i++) {
+        Vec3 v = v_plain(i < 3 ? placement->basis[i] : placement->position);
+        uint64_t words[3];
+        memcpy(words, &v, sizeof words);
+        for (int k = 0; k < 3; k++) chains[k] = stirred(chains[k], words[k]);
+    }
+    return mix_bits(stirred(chains[0], chains[1]), chains[2]) | 1;
+}
+
+static inline float *pose_row(const PairMemory *memory, int row)
+{
+    return (float *)((const char *)memory + offsetof(PairMemory, pose) + (size_t)row * sizeof *memory->pose);
+}
+
+typedef struct {
+    NativeVec3 shift; /* of B's centre */
+    double turn;      /* the most that rotation has moved a point of B, and that rounding may hide */
+} Motion;
+
+/* The most that a change of basis moves a unit vector. Two rotations an angle t apart differ by 8 sin^2(t / 2) in the
+ * sum of squares. */
+ALWAYS_INLINE double turn_since(const PairMemory *memory, const Placement *now)
+{
+    NativeVec3 c[3];
+    for (int i = 0; i < 3; i++) c[i] = v_sub(now->basis[i], v_load_floats(pose_row(memory, i)));
+    return sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
+}
+
+/* Fails if there is no last search, or the shift alone puts it out of use. The shift comes first, since for a fast pair
+ * that test is easier to predict. */
+ALWAYS_INLINE bool measure_motion(const PairMemory *memory, const Query *query, Motion *motion)
+{
+    const Hull *b = query->hull[1];
+    motion->shift = v_sub(query->into[0].position, v_load_floats(pose_row(memory, 3)));
+    if (v_dot(motion->shift, motion->shift) > b->size * b->size || memory->state < PAIR_APART) return false;
+    motion->turn = turn_since(memory, &query->into[0]) * b->lever + POSE_ROUNDING * query->hull[0]->lever;
+    return true;
+}
+
+/* A gap is beyond doubt only outside the band. Within it, the cold search must say whether the two touch. */
+static inline bool is_clear_gap(const Query *query, double depth)
+{
+    return depth < -band_between(query->hull[0]->size, query->hull[1]->size);
+}
+
+static inline bool is_still_apart(const PairMemory *memory, const Query *query, const Motion *motion)
+{
+    return is_clear_gap(query, memory->depth + motion->turn - v_dot(motion->shift, v_load(memory->normal)));
+}
+
+/* The normal is out of A, in its frame. */
+ALWAYS_INLINE void remember_answer(PairMemory *memory, NativeVec3 normal, double depth, uint64_t call)
+{
+    v_store(memory->normal, normal);
+    memory->depth = depth;
+    memory->call = call;
+}
+
+ALWAYS_INLINE void remember_pose(PairMemory *memory, const Query *query, double depth)
+{
+    for (int i = 0; i < 3; i++) v_store_floats(pose_row(memory, i), query->into[0].basis[i]);
+    v_store_floats(pose_row(memory, 3), query->into[0].position);
+    memory->certificate.leeway = memory->certificate.lone_depth = 0;
+    memory->state = depth >= 0 ? PAIR_TOUCHING : PAIR_APART;
+}

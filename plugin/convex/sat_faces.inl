@@ -1,0 +1,110 @@
+/* The best axis among one hull's face normals. */
+#pragma once
+#include "../hull/support.inl"
+#include "sat_cull.inl"
+
+static inline double depth_to_beat(const Query *query, const Axis *best)
+{
+    return best->depth - MIN_GAIN * query->hull[0]->radius;
+}
+
+/* Leaves the witnesses as they were: they are still real points, so they still cull. */
+static inline void improve(const Query *query, Axis *best, int own, NativeVec3 normal, double depth)
+{
+    set_normal(query, best, own, normal);
+    best->depth = depth;
+}
+
+static inline double face_depth(const Query *query, int own, const Face *face, int vertex)
+{
+    return face->offset - v_dot(normal_of(face), vertex_into(query, own, vertex));
+}
+
+ALWAYS_INLINE void offer_face(const Query *query, int own, int index, int vertex, Axis *best)
+{
+    const Face *face = &query->hull[own]->faces[index];
+    double depth = face_depth(query, own, face, vertex);
+    if (depth >= best->depth) return;
+    set_features(&best->features, own, FACE, index, vertex);
+    improve(query, best, own, normal_of(face), depth);
+}
+
+/* Most faces that lead for a while do not win, so the other hull's deepest vertex is left to name_vertex. */
+static inline void lead_with_face(const Query *query, int own, int index, double depth, Axis *best)
+{
+    set_features(&best->features, own, FACE, index, -1);
+    improve(query, best, own, normal_of(&query->hull[own]->faces[index]), depth);
+}
+
+ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
+{
+    int own = best->features.kind[1] == FACE;
+    if (best->features.index[1 - own] >= 0) return;
+    int vertex = best->features.index[1 - own] = scan_support(query->hull[1 - own], best->normal[1 - own]);
+    best->depth = face_depth(query, own, &query->hull[own]->faces[best->features.index[own]], vertex);
+}
+
+/* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
+static int test_face(const Query *query, int own, int index, int hint, Axis *best)
+{
+    const Face *face = &query->hull[own]->faces[index];
+    NativeVec3 inward = opposing_face(query, own, face);
+    double enough = depth_to_beat(query, best) - (face->offset - v_dot(normal_of(face), query->into[own].position));
+    int vertex = climb_support(query->hull[1 - own], inward, hint, enough);
+    if (v_dot(inward, vertex_of(query->hull[1 - own], vertex)) >= enough) return vertex;
+    vertex = sure_support(query->hull[1 - own], vertex, inward);
+    offer_face(query, own, index, vertex, best);
+    return vertex;
+}
+
+ALWAYS_INLINE void scan_faces(const Query *query, int own, const int32_t *list, int count, Axis *best)
+{
+    const Hull *other = query->hull[1 - own];
+    const Face *faces = query->hull[own]->faces;
+    double least = depth_to_beat(query, best);
+    int winner = -1;
+    for (int i = 0; i < count; i++) {
+        const Face *face = &faces[list[i]];
+        double depth = face->offset - v_dot(normal_of(face), query->into[own].position) +
+                       scan_height(other, opposing_face(query, own, face));
+        winner = depth < least ? list[i] : winner;
+        least = min(depth, least);
+    }
+    if (winner >= 0) lead_with_face(query, own, winner, least, best);
+}
+
+/* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */
+ALWAYS_INLINE Maximum sweep_faces(const Query *query, int own)
+{
+    const Hull *hull = query->hull[own];
+    const Hull *other = query->hull[1 - own];
+    FloatBasis basis;
+    float_basis(&basis, query->into[1 - own].basis);
+    Lanes3 center = lanes3_of(query->into[own].position);
+    Argmax argmax = argmax_start();
+    for (int i = 0; i < blocks_for(hull->face_count); i++) {
+        Lanes3 normal = lanes3_rotate(&basis, lanes3_load(&hull->planes[i].normal));
+        Lanes even = lanes_splat(-LANES_LOWEST);
+        Lanes odd = even;
+        const VecBlock *block = other->vertex_blocks;
+        for (int left = other->vertex_count; left > 0; left -= LANES, block++)
+            for (int lane = 0; lane < LANES && lane < left; lane += 2) {
+                even = lanes_min(even, lanes3_dot(normal, lanes3_splat(block, lane)));
+                odd = lanes_min(odd, lanes3_dot(normal, lanes3_splat(block, lane + 1)));
+            }
+        argmax_offer(&argmax, lanes_add(lanes_min(even, odd), height_over(&hull->planes[i], center)));
+    }
+    tally(query->counters, COUNT_FACES_TESTED, (uint64_t)hull->face_count);
+    return argmax_result(&argmax);
+}
+
+ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
+{
+    int32_t *list = (int32_t *)query->scratch;
+    int count = list_survivors(query, own, FACE, query->hull[1 - own]->inner_radius, best, list);
+    tally(query->counters, COUNT_FACES_TESTED, (uint64_t)count);
+
+    if (!query->hull[1 - own]->cube_map_size) scan_faces(query, own, list, count, best);
+    else
+        for (int i = 0, last = -1; i < count; i++) last = test_face(query, own, list[i], last, best);
+}

@@ -1,0 +1,323 @@
+/* A query about a convex geom and a solid that is worth remembering, from end to end. Only the search depends on its
+ * kind.
+ *
+ * Cheapest first:
+ *   1. The geoms are out of each other's range, or have no hulls yet and are clearly apart.
+ *   2. The bounding spheres are apart.
+ *   3. The last separating axis still separates.
+ *   4. The pair has not moved at all, or so little that its one contact can be recycled.
+ *   5. The search runs. That of two hulls has more ways to use what is remembered: see hulls.inl.
+ *
+ * Whichever of these answers, the bits are those that a search from scratch would give. */
+#pragma once
+#include "motion.inl"
+#include "scratch.inl"
+#include "unprepared.inl"
+
+/* A is the larger of the two, and B the smaller. A round shape's hull has its bounds and nothing else. */
+typedef struct {
+    Query query;
+    const Shape *shape[2];
+    StoredHull *stored[2]; /* null but for a convex geom */
+    RoundSizes round;
+    PairMemory *memory;
+    uint64_t call; /* as in the memory */
+    double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
+} Pair;
+
+/* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
+ALWAYS_INLINE Status place_manifold(const Pair *pair, const Manifold *manifold, NativeVec3 normal, double depth,
+                                    Contacts *contacts)
+{
+    bool is_rigid = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
+    Placement world = world_placement(pair->shape[1], &pair->query.hull[1]->center);
+    place_points(manifold, &world, normal, contacts);
+    contacts->points[0].depth = depth;
+    return is_rigid ? STATUS_OK : STATUS_BAD_POSE;
+}
+
+/* ---- a real answer ---- */
+
+/* Finds the axis and the manifold, between begin_search and end_search. No point of B has moved farther than `motion`
+ * since the pair's last search. It is infinite if that is of no use. */
+typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts);
+
+/* Gives the contacts without a search, or fails. */
+typedef bool Recycler(const Pair *pair, double motion, Contacts *contacts);
+
+static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
+{
+    Query *query = &pair->query;
+    if (!equip_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
+    complete_query(query, &collider->counters, collider->scratch);
+    return STATUS_OK;
+}
+
+/* Unless the depth is negative, the memory has its manifold. */
+ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Contacts *contacts)
+{
+    PairMemory *memory = pair->memory;
+    remember_pose(memory, &pair->query, depth);
+    remember_answer(memory, normal, depth, pair->call);
+    return depth < 0 ? STATUS_OK : place_manifold(pair, &memory->manifold, normal, depth, contacts);
+}
+
+/* ---- an answer from memory ---- */
+
+/* For a pair that sleeps. It leaves the call's fingerprint in the pair. */
+ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit, Contacts *contacts)
+{
+    const PairMemory *memory = pair->memory;
+    if (collider->settings.cache != CACHE_RECYCLE) return false;
+    pair->call = fingerprint_of_pose(&pair->query.into[0], (uint64_t)limit);
+    return memory->certificate.lone_depth == 0 && memory->call == pair->call &&
+           place_manifold(pair, &memory->manifold, v_load(memory->normal), memory->depth, contacts) == STATUS_OK;
+}
+
+ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
+{
+    if (is_round(partner) && pair->shape[own]->kind == partner) return extent_of_round(pair->round, v_plain(direction));
+    return scan_height(pair->query.hull[own], direction);
+}
+
+/* Measures the gap along the remembered axis anew. */
+ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
+{
+    const Query *query = &pair->query;
+    NativeVec3 normal = v_load(pair->memory->normal);
+    double depth = extent_of(pair, partner, 0, normal) + extent_of(pair, partner, 1, opposing(query, 0, normal)) -
+                   v_dot(normal, query->into[0].position);
+    if (!is_clear_gap(query, depth)) return false;
+    remember_pose(pair->memory, query, depth);
+    pair->memory->depth = depth;
+    return true;
+}
+
+/* The recycler may be null. */
+ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
+                                  int limit, Contacts *contacts)
+{
+    const PairMemory *memory = pair->memory;
+    Query *query = &pair->query;
+    if (!complete_poses(query)) return STATUS_BAD_POSE;
+    Motion motion;
+    double moved = INFINITY;
+    pair->call = 0;
+    if (measure_motion(memory, query, &motion)) {
+        moved = v_length(motion.shift) + motion.turn;
+        if (memory->state == PAIR_APART) {
+            if (is_still_apart(memory, query, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
+        } else if ((recycle && recycle(pair, moved, contacts)) || repeat_answer(collider, pair, limit, contacts)) {
+            return count_answer(collider, COUNT_RECYCLED);
+        }
+    }
+    if (partner == SHAPE_BOX) box_set_features(&collider->box);
+    if (moved > WARM_DISTANCE * query->hull[1]->size) moved = INFINITY;
+    else if (memory->state == PAIR_APART && axis_still_separates(pair, partner))
+        return count_answer(collider, COUNT_AXIS_HITS);
+    return search(collider, pair, moved, limit, contacts);
+}
+
+/* ---- finding the hulls ---- */
+
+static inline bool is_same_array(Points a, Points b)
+{
+    return a.data == b.data && a.count == b.count && a.single == b.single;
+}
+
+/* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
+ * alone show the pair to be apart. */
+NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], PairMemory *memory,
+                                StoredHull *stored[2])
+{
+    bool all_found = memory->state == PAIR_NEW && !collider->finder.built_last;
+    for (int i = 0; i < 2 && all_found; i++)
+        if (!stored[i] && shapes[i]->kind == SHAPE_CONVEX)
+            all_found = (stored[i] = ods_finder_look_up(&collider->finder, shapes[i]->points)) != NULL;
+    if (all_found) return STATUS_OK;
+
+    int a = memory->state != PAIR_NEW && memory->a_is_second;
+    int steps = memory->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], memory);
+    memory->a_is_second = a;
+    for (int i = 0; i < 2; i++) {
+        if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
+        Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
+        if (status != STATUS_OK) return status;
+    }
+    if (steps > 0) stored[0] = stored[1] = NULL;
+    return STATUS_OK;
+}
+
+static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
+{
+    uint64_t bits[3] = {0, 0, 0};
+    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : kind == SHAPE_SPHERE ? 1 : 2) * sizeof *bits);
+    return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
+}
+
+/* Gives a partner that is not a convex geom a hull, with only its bounds set. */
+ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull)
+{
+    if (is_round(kind)) {
+        Hull *bounds = &collider->round_bounds;
+        *hull = bounds;
+        if (!read_round_sizes(shape, kind, &pair->round)) return STATUS_BAD_SIZE;
+        double radius =
+            kind == SHAPE_CAPSULE ? pair->round.half_length + pair->round.ball_radius : bounding_radius_of(pair->round);
+        bounds->size = bounds->radius = bounds->lever = max(radius, HULL_SMALLEST);
+        return STATUS_OK;
+    }
+    Status status = LIKELY(collider->box.hull) ? STATUS_OK : ods_box_open(&collider->box);
+    if (status != STATUS_OK) return status;
+    Vec3 half = half_lengths_of(shape);
+    box_set_bounds(&collider->box, half);
+    *hull = collider->box.hull;
+    return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
+}
+
+/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. */
+NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
+{
+    if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
+        PairRecord *record = (PairRecord *)collider->pairs.records;
+        lend_record(record, shapes[0].id);
+        return record;
+    }
+    uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
+    if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
+    return ods_table_insert(&collider->pairs, shapes[0].id, shapes[1].id);
+}
+
+/* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
+ * keeps its memory and mirrors its answer if the geoms come in the other order. */
+static inline bool second_takes_tie(const Shape shapes[2])
+{
+    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
+    return isless(v_dot(between, v_of((Vec3){0.36, 0.48, 0.8})), 0);
+}
+
+/* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
+ * record has the geoms in the other order than the call. */
+ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
+                                   Pair *pair)
+{
+    int swapped = record->key.geoms[0] != shapes[0].id;
+    StoredHull *stored[2] = {NULL, NULL};
+    record->epoch = 0;
+    stored[0] = hinted_hull(&collider->finder, shapes[0].points);
+    if (partner == SHAPE_CONVEX)
+        stored[1] = is_same_array(shapes[0].points, shapes[1].points)
+                        ? stored[0]
+                        : hinted_hull(&collider->finder, shapes[1].points);
+    if (!LIKELY(stored[0] && (stored[1] || partner != SHAPE_CONVEX))) {
+        StoredHull *in_order[2] = {stored[swapped], stored[1 - swapped]};
+        Status status =
+            fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]}, &record->memory, in_order);
+        pair->query.hull[0] = NULL;
+        if (status != STATUS_OK || !in_order[swapped]) return status;
+        stored[0] = in_order[swapped];
+        stored[1] = in_order[1 - swapped];
+    }
+    const uint64_t fingerprints[2] = {stored[0]->fingerprint, partner == SHAPE_CONVEX
+                                                                  ? stored[1]->fingerprint
+                                                                  : fingerprint_of_sizes(&shapes[1], partner)};
+    const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : NULL};
+    Status status = partner == SHAPE_CONVEX ? STATUS_OK : view_partner(collider, &shapes[1], partner, pair, &hulls[1]);
+    if (status != STATUS_OK) return status;
+
+    /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
+     * hulls. */
+    pair->memory = &record->memory;
+    uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
+    bool a_is_second = swapped ^ (LIKELY(hulls[0]->size != hulls[1]->size) ? hulls[1]->size > hulls[0]->size
+                                  : stored[0] != stored[1]                 ? fingerprints[1] > fingerprints[0]
+                                                                           : second_takes_tie(shapes));
+    if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_APART &&
+                pair->memory->a_is_second == a_is_second))
+        wipe_memory(record, key, a_is_second);
+    int larger = pair->memory->a_is_second ^ swapped;
+    for (int i = 0; i < 2; i++) {
+        pair->shape[i] = &shapes[i ^ larger];
+        pair->stored[i] = stored[i ^ larger];
+        pair->query.hull[i] = hulls[i ^ larger];
+    }
+    pair->sign = 2 * larger - 1;
+    if (partner == SHAPE_CONVEX && !collider->finder.trusted) { /* trust goes by the array's address */
+        record->epoch = collider->finder.epoch;
+        for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[i];
+    }
+    return STATUS_OK;
+}
+
+/* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
+ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], int tie, PairRecord *record, Pair *pair)
+{
+    if (record->epoch != finder->epoch) return false;
+    PairMemory *memory = pair->memory = &record->memory;
+    int swapped = record->key.geoms[0] != shapes[0].id;
+    int larger = memory->a_is_second ^ swapped;
+    if (record->hulls[0] == record->hulls[1]) {
+        if (!holds_points(record->hulls[0], shapes[0].points, false)) return false;
+        if (!is_same_array(shapes[0].points, shapes[1].points) &&
+            !holds_points(record->hulls[0], shapes[1].points, false))
+            return false;
+        int last = larger;
+        larger = tie;
+        memory->state = (uint8_t)(memory->state * (larger == last)); /* or PAIR_NEW, with no branch to mispredict */
+        memory->a_is_second = larger ^ swapped;
+    } else {
+        for (int i = 0; i < 2; i++)
+            if (!holds_points(record->hulls[i], shapes[i ^ larger].points, false)) return false;
+        note_use(&record->hulls[1]->usage, finder->now);
+    }
+    note_use(&record->hulls[0]->usage, finder->now);
+    for (int i = 0; i < 2; i++) {
+        pair->shape[i] = &shapes[i ^ larger];
+        pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
+    }
+    pair->sign = 2 * larger - 1;
+    return true;
+}
+
+NEVER_INLINE Status look_up_two_hulls(Collider *collider, const Shape shapes[2], PairRecord *record, Pair *pair)
+{
+    return look_up_hulls(collider, shapes, SHAPE_CONVEX, record, pair);
+}
+
+ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, int tie,
+                                PairRecord *record, Pair *pair)
+{
+    begin_finding(&collider->finder);
+    if (partner != SHAPE_CONVEX) return look_up_hulls(collider, shapes, partner, record, pair);
+    return LIKELY(recall_hulls(&collider->finder, shapes, tie, record, pair))
+               ? STATUS_OK
+               : look_up_two_hulls(collider, shapes, record, pair);
+}
+
+ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,
+                                    Recycler *recycle, Demand demand, Contacts *contacts)
+{
+    if (demand.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
+    for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
+        prefetch(shapes[i].position);
+        prefetch(shapes[i].rotation + 4);
+        prefetch(shapes[i].rotation + 10);
+    }
+    int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
+    keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
+    PairRecord *record = table_find(&collider->pairs, sizeof(PairRecord), shapes[0].id, shapes[1].id);
+    if (!LIKELY(record)) record = new_record(collider, shapes);
+    if (!record) return count_answer(collider, COUNT_SPHERES_APART);
+
+    Pair pair;
+    Status status = find_hulls(collider, shapes, partner, tie, record, &pair);
+    if (status != STATUS_OK) return status;
+    if (!pair.query.hull[0]) return count_answer(collider, COUNT_WITHOUT_HULLS);
+
+    relate_hulls(pair.shape[0], pair.shape[1], &pair.query);
+    double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
+    double radii = pair.query.hull[0]->radius + pair.query.hull[1]->radius;
+    if (islessequal(squared, radii * radii))
+        return collide_pair(collider, &pair, partner, search, recycle, demand.limit, contacts);
+    return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
+}

@@ -1,0 +1,23 @@
+/* The kernel: a function for each partner. */
+#pragma once
+#include "../convex/hull_hull.inl"
+#include "../convex/hull_plane.inl"
+#include "../convex/hull_ray.inl"
+#include "../convex/hull_round.inl"
+#include "../convex/hull_sphere.inl"
+#include "../mesh/driver.inl"
+
+#define DEFINE_ENTRY(KIND, name, ...) \
+    static Status enter_##name(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts) \
+    { \
+        Status status = collide_##name(collider, shapes, demand, contacts); \
+        clear_wide_registers(); \
+        return status; \
+    }
+EACH_PARTNER(DEFINE_ENTRY)
+
+#define KERNEL_ENTRY(KIND, name, ...) enter_##name,
+#define KERNEL_NAMED(text, queries) \
+    { \
+        text, {EACH_PARTNER(KERNEL_ENTRY)}, queries \
+    }

@@ -1,0 +1,51 @@
+/* Contact points that share a normal. */
+#ifndef ODESAT_GEOMETRY_MANIFOLD_H
+#define ODESAT_GEOMETRY_MANIFOLD_H
+
+#include "../base/vec.h"
+
+enum {
+    /* Four points span any patch, and each further one costs the solver more than it cost us. */
+    MAX_CONTACTS = 4,
+    /* Terrain can give several normals, each with a patch of its own. */
+    MAX_TERRAIN_CONTACTS = 64
+};
+
+/* On the surface of hull B, in its frame. */
+typedef struct {
+    float position[3];
+    float depth;
+} LocalPoint;
+
+/* The deepest point is first. */
+typedef struct {
+    int32_t count;
+    LocalPoint points[MAX_CONTACTS];
+} Manifold;
+
+/* In the world's frame. Each vector has room for a fourth element. */
+typedef struct {
+    double position[4];
+    double normal[4];
+    double depth;
+    int32_t feature;    /* which part of the second shape, if it has parts; or -1 */
+    bool is_on_terrain; /* and not on the hull's surface; set only for terrain */
+} ContactPoint;
+
+typedef struct {
+    int count;
+    ContactPoint points[MAX_TERRAIN_CONTACTS];
+} Contacts;
+
+/* A contact with terrain, in the hull's frame. */
+typedef struct {
+    float position[3];
+    float depth;
+    float normal[3];  /* into the hull */
+    int32_t triangle; /* its place among the near ones */
+    int32_t vertex;   /* of the hull, if the point is one; or one of the two below */
+} TerrainPoint;
+
+enum { ON_HULL = -1, ON_TERRAIN = -2 };
+
+#endif

@@ -1,0 +1,51 @@
+/* The sizes of a sphere, a capsule or a cylinder.
+ *
+ * All three are a segment that is swept by a disc square to it, and then by a ball. The segment with its disc is the
+ * core. A sphere has only the ball, a capsule has no disc, and a cylinder has no ball. */
+#ifndef ODESAT_GEOMETRY_ROUND_H
+#define ODESAT_GEOMETRY_ROUND_H
+
+#include "../base/tolerances.h"
+#include "shape.h"
+
+static inline bool is_round(ShapeKind kind)
+{
+    return kind == SHAPE_SPHERE || kind == SHAPE_CAPSULE || kind == SHAPE_CYLINDER;
+}
+
+typedef struct {
+    double half_length;
+    double disc_radius;
+    double ball_radius;
+} RoundSizes;
+
+/* Fails if a size is negative, NaN or too large. */
+static inline bool read_round_sizes(const Shape *shape, ShapeKind kind, RoundSizes *sizes)
+{
+    double radius = shape->parameters[0];
+    double length = kind == SHAPE_SPHERE ? 0 : shape->parameters[1];
+    *sizes = (RoundSizes){0.5 * length, kind == SHAPE_CYLINDER ? radius : 0, kind == SHAPE_CYLINDER ? 0 : radius};
+    return isgreaterequal(radius, 0) && isgreaterequal(length, 0) && radius + length <= HULL_LARGEST;
+}
+
+static inline double bounding_radius_of(RoundSizes sizes)
+{
+    return sqrt(sizes.half_length * sizes.half_length + sizes.disc_radius * sizes.disc_radius) + sizes.ball_radius;
+}
+
+/* The core's farthest point along a direction, both in the shape's own frame. */
+static inline Vec3 support_of_core(RoundSizes sizes, Vec3 direction)
+{
+    double across = sqrt(direction.x * direction.x + direction.y * direction.y);
+    double scale = across > 0 ? sizes.disc_radius / across : 0;
+    return (Vec3){scale * direction.x, scale * direction.y, copysign(sizes.half_length, direction.z)};
+}
+
+/* How far the shape extends from its centre along a unit direction in its own frame. */
+static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
+{
+    return sizes.half_length * fabs(direction.z) + sizes.ball_radius +
+           sizes.disc_radius * sqrt(direction.x * direction.x + direction.y * direction.y);
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
+#pragma once
+#include "../collider/collider.h"
+#include "../convex/query.inl"
+
+ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
+{
+    for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(shape->rotation + 4 * i);
+}
+
+/* Into the world, from the geom's axes around a centre. */
+ALWAYS_INLINE Placement world_placement(const Shape *shape, const Vec3 *center)
+{
+    Placement placement;
+    NativeVec3 rows[3];
+    load_rows(shape, rows);
+    v_transpose(rows, placement.basis);
+    placement.position = v_add(turned(placement.basis, center), v_load_foreign(shape->position));
+    return placement;
+}
+
+/* From B's own frame to A's. */
+ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Placement *b_in_a)
+{
+    NativeVec3 rows[3];
+    load_rows(a, rows);
+    for (int i = 0; i < 3; i++)
+        b_in_a->basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
+    b_in_a->position = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
+}
+
+/* The same, with each frame moved to its hull's centre. */
+static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
+{
+    Placement *b_in_a = &query->into[0];
+    relate_geoms(a, b, b_in_a);
+    b_in_a->position = v_add(b_in_a->position,
+                             v_sub(turned(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+}
+
+ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
+{
+    NativeVec3 rows[3];
+    load_rows(shape, rows);
+    return v_combine(rows, direction);
+}
+
+/* Where the second geom stands, in the frame of the first one's hull. `rows` are the first geom's. */
+ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 rows[3], const Hull *hull)
+{
+    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
+    return v_sub(v_combine(rows, between), v_load(&hull->center.x));
+}
+
+static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
+
+/* Under a rotation and then its transpose, a skew vector comes back as it was. */
+static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
+{
+    const Vec3 skew = {0.48, 0.6, 0.64};
+    NativeVec3 error = v_sub(v_combine(transpose, turned(basis, &skew)), v_of(skew));
+    return islessequal(v_dot(error, error), 4 * MAX_SKEW * MAX_SKEW);
+}
+
+/* Adds A's placement in B's frame to that of B in A's. Fails if they are not rigid. */
+ALWAYS_INLINE bool complete_poses(Query *query)
+{
+    invert_placement(&query->into[0], &query->into[1]);
+    return is_rotation(query->into[0].basis, query->into[1].basis);
+}
+
+/* A plane in a geom's frame: the points that lie beyond `level` along `down` are under it. */
+typedef struct {
+    NativeVec3 down;
+    double level;
+} HalfSpace;
+
+/* The second shape in the first one's frame. Fails if the pose is bad. */
+ALWAYS_INLINE bool view_half_space(const Shape shapes[2], HalfSpace *under)
+{
+    const double *plane = shapes[1].parameters;
+    NativeVec3 rows[3];
+    NativeVec3 columns[3];
+    load_rows(&shapes[0], rows);
+    v_transpose(rows, columns);
+    *under = (HalfSpace){v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
+                         v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3]};
+    return isfinite(under->level) && is_unit(under->down) && is_rotation(rows, columns);
+}
+
+/* A nearly unit vector, times a sign. One Newton step takes out what a slightly stretched rotation has put in. */
+static inline NativeVec3 renormalized(NativeVec3 v, double sign)
+{
+    return v_scaled(v, sign * (1.5 - 0.5 * v_dot(v, v)));
+}
+
+/* The geom's z axis, along which a ray, a capsule or a cylinder runs. */
+static inline NativeVec3 axis_of_shape(const Shape *shape)
+{
+    return v_of((Vec3){shape->rotation[2], shape->rotation[6], shape->rotation[10]});
+}
+
+/* A unit vector in a geom's frame, times a sign. Fails if the geom's matrix stretches it. */
+ALWAYS_INLINE bool normal_into_world(const Shape *shape, NativeVec3 normal, double sign, NativeVec3 *result)
+{
+    NativeVec3 rows[3];
+    NativeVec3 basis[3];
+    load_rows(shape, rows);
+    v_transpose(rows, basis);
+    NativeVec3 world = v_combine(basis, normal);
+    *result = renormalized(world, sign);
+    return is_unit(world);
+}
+
+static inline void set_contact(ContactPoint *contact, NativeVec3 position, NativeVec3 normal, double depth)
+{
+    v_store(contact->position, position);
+    v_store(contact->normal, normal);
+    contact->depth = depth;
+    contact->feature = -1;
+}
+
+static inline void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+{
+    set_contact(&contacts->points[contacts->count++], position, normal, depth);
+}
+
+/* For contacts that differ only in position and depth. */
+ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
+{
+    ContactPoint *points = contacts->points;
+    int deepest = 0;
+    double most = points[0].depth;
+    for (int i = 1; i < contacts->count; i++) {
+        deepest = points[i].depth > most ? i : deepest;
+        most = max(points[i].depth, most);
+    }
+    NativeVec3 position = v_load(points[deepest].position);
+    v_store(points[deepest].position, v_load(points[0].position));
+    v_store(points[0].position, position);
+    points[deepest].depth = points[0].depth;
+    points[0].depth = most;
+}
+
+/* Carries the points into the world with B. */
+ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, Contacts *contacts)
+{
+    int count = contacts->count = manifold->count;
+    for (int i = 0; i < count; i++) {
+        NativeVec3 position = v_load_floats((const float *)&manifold->points[i]);
+        set_contact(&contacts->points[i], v_add(v_combine(b->basis, position), b->position), normal,
+                    manifold->points[i].depth);
+    }
+}

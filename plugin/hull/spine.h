@@ -1,0 +1,10 @@
+/* The line through a long hull, along which its inscribed sphere can slide. */
+#ifndef ODESAT_HULL_SPINE_H
+#define ODESAT_HULL_SPINE_H
+
+#include "hull.h"
+
+/* For a lanky hull with its vertices, faces and radii. One that is flat and not long is left as it is. */
+void ods_add_spine(Hull *hull);
+
+#endif

@@ -1,0 +1,31 @@
+/* One thread's verdicts on which trimeshes are convex, found by their arrays' addresses.
+ *
+ * ODE reports no edits. A convex mesh, or a small one, is therefore compared whole at each look-up. That would cost too
+ * much for the others, which lose nothing by staying with ODE a little longer. Of those, each look-up checks the
+ * triangle that decided the verdict, and the next two in turn. */
+#ifndef ODESAT_MESH_CONVEX_MESH_CACHE_H
+#define ODESAT_MESH_CONVEX_MESH_CACHE_H
+
+#include "../hull/cache.h"
+#include "convex_mesh.h"
+
+typedef struct {
+    struct MeshEntry **buckets; /* null until the first look-up */
+    size_t mask;
+    size_t count;
+    size_t bytes;
+    size_t max_bytes;
+    uint64_t look_ups; /* since the last sweep */
+    uint64_t sweep_at;
+    int queries_running; /* a callback of a mesh's may start another */
+} MeshTable;
+
+/* Null unless the mesh qualifies. The result lasts until the table is tidied, or this mesh is edited. */
+const ConvexMesh *ods_look_up_mesh(MeshTable *table, const Trimesh *mesh, Finder *finder);
+
+/* Before a query's look-ups: drops the entries of meshes that seem to be gone. */
+void ods_tidy_meshes(MeshTable *table, Finder *finder);
+
+void ods_close_meshes(MeshTable *table, Finder *finder);
+
+#endif

@@ -1,0 +1,331 @@
+/* The triangles of a heightfield that lie near a hull, or that a seeker wants. */
+#include "../simd/blocks.h"
+#include "source.h"
+
+/* The grid along x or z. In a field that wraps, a sample's number may be any integer. */
+typedef struct {
+    int cells;
+    double spacing;
+    double start; /* of sample 0 */
+} GridAxis;
+
+static GridAxis grid_axis_of(int samples, double extent)
+{
+    return (GridAxis){samples - 1, extent / (samples - 1), -0.5 * extent};
+}
+
+static double place_of(GridAxis axis, int64_t sample) { return axis.start + (double)sample * axis.spacing; }
+
+static int64_t cell_at(GridAxis axis, double place)
+{
+    double cells = clamp((place - axis.start) / axis.spacing, -0x1p52, 0x1p52);
+    int64_t whole = (int64_t)cells;
+    return whole - ((double)whole > cells);
+}
+
+/* A field that wraps never reads its last row and column. */
+static int stored_sample(const Heightfield *field, GridAxis axis, int64_t sample)
+{
+    if (!field->wraps) return (int)sample;
+    int rest = (int)(sample % axis.cells);
+    return rest < 0 ? rest + axis.cells : rest;
+}
+
+ALWAYS_INLINE double height_of_kind(const Terrain *terrain, SampleKind kind, int x, int z)
+{
+    const Heightfield *field = &terrain->field;
+    ptrdiff_t index = (ptrdiff_t)z * field->columns + x;
+    double sample;
+    switch (kind) {
+    case SAMPLES_BYTE: sample = ((const unsigned char *)field->samples)[index]; break;
+    case SAMPLES_SHORT: sample = ((const short *)field->samples)[index]; break;
+    case SAMPLES_FLOAT: sample = ((const float *)field->samples)[index]; break;
+    case SAMPLES_DOUBLE: sample = ((const double *)field->samples)[index]; break;
+    default: sample = field->sample(terrain->context, x, z);
+    }
+    return sample * field->scale + field->offset;
+}
+
+static double height_at(const Terrain *terrain, int x, int z)
+{
+    return height_of_kind(terrain, terrain->field.kind, x, z);
+}
+
+static bool has_cells(const Heightfield *field)
+{
+    return field->columns > 1 && field->rows > 1 && isgreater(field->width, 0) && isgreater(field->depth, 0) &&
+           field->width + field->depth <= HULL_LARGEST;
+}
+
+/* A run of cells along one axis. */
+typedef struct {
+    int64_t first;
+    int64_t count;
+} CellRange;
+
+static CellRange cells_between(const Heightfield *field, GridAxis axis, double low, double high)
+{
+    int64_t first = cell_at(axis, low);
+    int64_t last = cell_at(axis, high);
+    if (!field->wraps) {
+        first = first < 0 ? 0 : first;
+        last = last >= axis.cells ? axis.cells - 1 : last;
+    }
+    return (CellRange){first, last - first + 1};
+}
+
+static double distance_outside(double value, double low, double high) { return max(max(low - value, value - high), 0); }
+
+/* The samples under a region, read once each. */
+typedef struct {
+    int columns, rows; /* of cells; there is one more sample each way */
+    double *x, *z;     /* of the samples */
+    int *stored_x;
+    double *heights; /* row by row; minus infinity for one that is not finite */
+} Window;
+
+/* Returns whether all are finite. */
+ALWAYS_INLINE bool read_row_of_kind(const Terrain *terrain, SampleKind kind, const Window *window, int z,
+                                    double *restrict heights)
+{
+    bool all_are_finite = true;
+    for (int i = 0; i <= window->columns; i++) {
+        heights[i] = height_of_kind(terrain, kind, window->stored_x[i], z);
+        if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) continue;
+        heights[i] = -INFINITY;
+        all_are_finite = false;
+    }
+    return all_are_finite;
+}
+
+ALWAYS_INLINE bool read_row(const Terrain *terrain, const Window *window, int z, double *heights)
+{
+    SampleKind kind = terrain->field.kind;
+    return kind == SAMPLES_FLOAT ? read_row_of_kind(terrain, SAMPLES_FLOAT, window, z, heights)
+                                 : read_row_of_kind(terrain, kind, window, z, heights);
+}
+
+/* A bit for each triangle of up to 32 cells of a row, if its top reaches the region. No branch depends on a height. */
+ALWAYS_INLINE uint64_t reaching_triangles(const Window *window, const Region *region, int row, int first,
+                                          const double *squared_gaps)
+{
+    double gap = distance_outside(region->center.z, window->z[row], window->z[row + 1]);
+    double squared_room = region->radius * region->radius - gap * gap;
+    const double *front = window->heights + (ptrdiff_t)row * (window->columns + 1);
+    const double *back = front + window->columns + 1;
+    uint64_t bits = 0;
+    for (int i = clamped_index(first + 31, window->columns); i >= first; i--) {
+        double room = squared_room - squared_gaps[i];
+        double least = max(region->center.y - sqrt(fabs(room)), region->low.y);
+        double diagonal = max(front[i + 1], back[i]);
+        bits = 2 * bits + (max(back[i + 1], diagonal) >= least);
+        bits = 2 * bits + (max(front[i], diagonal) >= least);
+    }
+    return bits;
+}
+
+ALWAYS_INLINE Vec3 sample_of(const Window *window, ptrdiff_t column, ptrdiff_t row)
+{
+    return (Vec3){window->x[column], window->heights[row * (window->columns + 1) + column], window->z[row]};
+}
+
+ALWAYS_INLINE Triangle triangle_in_cell(const Window *window, ptrdiff_t column, ptrdiff_t row, ptrdiff_t is_second)
+{
+    return (Triangle){{sample_of(window, column + is_second, row), sample_of(window, column, row + 1),
+                       sample_of(window, column + 1, row + is_second)},
+                      -1};
+}
+
+/* Fills a window that has its arrays. Returns whether all heights are finite. */
+ALWAYS_INLINE bool read_window(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Window *window)
+{
+    const Heightfield *field = &terrain->field;
+    bool all_are_finite = true;
+    for (int i = 0; i <= window->columns; i++) {
+        window->x[i] = place_of(axes[0], cells[0].first + i);
+        window->stored_x[i] = stored_sample(field, axes[0], cells[0].first + i);
+    }
+    for (ptrdiff_t row = 0; row <= window->rows; row++) {
+        window->z[row] = place_of(axes[1], cells[1].first + row);
+        all_are_finite &= read_row(terrain, window, stored_sample(field, axes[1], cells[1].first + row),
+                                   window->heights + row * (window->columns + 1));
+    }
+    return all_are_finite;
+}
+
+/* There must be room for all. Returns how many it added. */
+static int add_triangles(const Window *window, const Region *region, double *squared_gaps, Triangle *restrict triangles)
+{
+    Triangle *next = triangles;
+    for (int i = 0; i < window->columns; i++) {
+        double gap = distance_outside(region->center.x, window->x[i], window->x[i + 1]);
+        squared_gaps[i] = gap * gap;
+    }
+    for (int row = 0; row < window->rows; row++)
+        for (int first = 0; first < window->columns; first += 32)
+            for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1) {
+                *next++ = triangle_in_cell(window, first + (lowest_bit(bits) >> 1), row, lowest_bit(bits) & 1);
+            }
+    return (int)(next - triangles);
+}
+
+static void drop_bad_triangles(Triangles *near)
+{
+    int kept = 0;
+    for (int i = 0; i < near->count; i++) {
+        const Vec3 *corners = near->at[i].corners;
+        if (isfinite(corners[0].y + corners[1].y + corners[2].y)) near->at[kept++] = near->at[i];
+    }
+    near->count = kept;
+}
+
+Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena)
+{
+    const Heightfield *field = &terrain->field;
+    *near = (Triangles){0};
+    if (!has_cells(field)) return STATUS_OK;
+    GridAxis x = grid_axis_of(field->columns, field->width);
+    GridAxis z = grid_axis_of(field->rows, field->depth);
+    CellRange across = cells_between(field, x, region->low.x, region->high.x);
+    CellRange along = cells_between(field, z, region->low.z, region->high.z);
+    if (across.count <= 0 || along.count <= 0) return STATUS_OK;
+    if (2 * (double)across.count * (double)along.count > MAX_FIELD_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+
+    Window window = {.columns = (int)across.count, .rows = (int)along.count};
+    window.x = arena_take(arena, window.columns + 1, sizeof(double));
+    window.z = arena_take(arena, window.rows + 1, sizeof(double));
+    window.stored_x = arena_take(arena, window.columns + 1, sizeof(int));
+    window.heights = arena_take(arena, (window.columns + 1) * (window.rows + 1), sizeof(double));
+    double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
+    near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
+    if (arena->failed) return STATUS_NO_MEMORY;
+    near->met_bad_data = !read_window(terrain, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
+    near->count = add_triangles(&window, region, squared_gaps, near->at);
+    if (near->met_bad_data) drop_bad_triangles(near);
+    return STATUS_OK;
+}
+
+bool ods_heightfield_covers(const Terrain *terrain, Vec3 point)
+{
+    const Heightfield *field = &terrain->field;
+    GridAxis x = grid_axis_of(field->columns, field->width);
+    GridAxis z = grid_axis_of(field->rows, field->depth);
+    int64_t column = cell_at(x, point.x);
+    int64_t row = cell_at(z, point.z);
+    if (!field->wraps && (column < 0 || column >= x.cells || row < 0 || row >= z.cells)) return false;
+
+    /* The triangle's right angle is at the cell's first corner, or else at its last. */
+    bool is_second = (point.x - place_of(x, column)) / x.spacing + (point.z - place_of(z, row)) / z.spacing > 1;
+    int own_x = stored_sample(field, x, column + is_second);
+    int own_z = stored_sample(field, z, row + is_second);
+    double corner = height_at(terrain, own_x, own_z);
+    double slope_x = (height_at(terrain, stored_sample(field, x, column + !is_second), own_z) - corner) / x.spacing;
+    double slope_z = (height_at(terrain, own_x, stored_sample(field, z, row + !is_second)) - corner) / z.spacing;
+    double surface = corner + slope_x * fabs(point.x - place_of(x, column + is_second)) +
+                     slope_z * fabs(point.z - place_of(z, row + is_second));
+    return isless(point.y, surface) && islessequal(surface, HULL_LARGEST);
+}
+
+/* ---- branch and bound. The field has no tree, so blocks of cells are halved, and heights are read only at the end.
+ * ---- */
+
+/* A block has at most 2^54 cells along each side. The last limit keeps a long way over a field that wraps from taking
+ * more than about a second. */
+enum { LEAF_CELLS = 4, MAX_HALVINGS_OF_BLOCK = 2 * 54, MAX_WRAPPED_LEAVES = 1 << 22 };
+
+typedef struct {
+    CellRange cells[2]; /* along x and z */
+    double bound;
+} CellBlock;
+
+static double bound_of_cells(const GridAxis axes[2], const CellRange cells[2], double bottom, double top,
+                             const Seeker *seeker)
+{
+    Vec3 low = {place_of(axes[0], cells[0].first), bottom, place_of(axes[1], cells[1].first)};
+    Vec3 high = {place_of(axes[0], cells[0].first + cells[0].count), top,
+                 place_of(axes[1], cells[1].first + cells[1].count)};
+    return seeker->bound(seeker, low, high);
+}
+
+static void offer_cells(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Seeker *seeker)
+{
+    enum { SIDE = LEAF_CELLS + 1 };
+    double places[2][SIDE];
+    double heights[SIDE * SIDE] = {0};
+    int stored_x[SIDE];
+    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights};
+    seeker->met_bad_data |= !read_window(terrain, axes, cells, &window);
+    double bottom = HULL_LARGEST;
+    double top = -HULL_LARGEST;
+    for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++) {
+        bottom = clamp(heights[i], -HULL_LARGEST, bottom);
+        top = max(heights[i], top);
+    }
+    if (bound_of_cells(axes, cells, bottom, top, seeker) > seeker->limit) return;
+    for (int i = 0; i < 2 * window.columns * window.rows; i++) {
+        Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
+        const Vec3 *corners = triangle.corners;
+        if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(seeker, &triangle))
+            seeker->offer(seeker, &triangle);
+    }
+}
+
+/* The more promising half comes second. */
+static void halve_block(const GridAxis axes[2], CellBlock block, const double heights[2], const Seeker *seeker,
+                        CellBlock halves[2])
+{
+    int longer = block.cells[1].count > block.cells[0].count;
+    CellRange whole = block.cells[longer];
+    CellBlock parts[2] = {block, block};
+    parts[0].cells[longer].count = whole.count / 2;
+    parts[1].cells[longer] = (CellRange){whole.first + whole.count / 2, whole.count - whole.count / 2};
+    for (int i = 0; i < 2; i++) parts[i].bound = bound_of_cells(axes, parts[i].cells, heights[0], heights[1], seeker);
+    int better = parts[1].bound < parts[0].bound;
+    halves[0] = parts[1 - better];
+    halves[1] = parts[better];
+}
+
+/* The lowest and the highest of a field that wraps. It pays once a search has read as many samples as one period has.
+ */
+static void measure_heights(const Terrain *terrain, double heights[2])
+{
+    heights[0] = HULL_LARGEST;
+    heights[1] = -HULL_LARGEST;
+    for (int z = 0; z < terrain->field.rows - 1; z++)
+        for (int x = 0; x < terrain->field.columns - 1; x++) {
+            double height = height_at(terrain, x, z);
+            if (!islessequal(fabs(height), HULL_LARGEST)) continue;
+            heights[0] = min(height, heights[0]);
+            heights[1] = max(height, heights[1]);
+        }
+}
+
+Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker)
+{
+    const Heightfield *field = &terrain->field;
+    if (!has_cells(field)) return STATUS_OK;
+    const GridAxis axes[2] = {grid_axis_of(field->columns, field->width), grid_axis_of(field->rows, field->depth)};
+    CellBlock stack[MAX_HALVINGS_OF_BLOCK + 2];
+    stack[0] = (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, -INFINITY};
+    if (field->wraps) {
+        stack[0].cells[0] = cells_between(field, axes[0], seeker->low.x - field->width, seeker->high.x + field->width);
+        stack[0].cells[1] = cells_between(field, axes[1], seeker->low.z - field->depth, seeker->high.z + field->depth);
+    }
+    int64_t leaves = 0;
+    double heights[2] = {-INFINITY, INFINITY};
+    for (int count = 1; count > 0;) {
+        CellBlock block = stack[--count];
+        if (block.bound > seeker->limit) continue;
+        if (block.cells[0].count > LEAF_CELLS || block.cells[1].count > LEAF_CELLS) {
+            halve_block(axes, block, heights, seeker, stack + count);
+            count += 2;
+            continue;
+        }
+        offer_cells(terrain, axes, block.cells, seeker);
+        if (!field->wraps) continue;
+        if (leaves++ == (int64_t)axes[0].cells * axes[1].cells / ((int64_t)LEAF_CELLS * LEAF_CELLS))
+            measure_heights(terrain, heights);
+        if (leaves == MAX_WRAPPED_LEAVES) return STATUS_TOO_MANY_TRIANGLES;
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,46 @@
+/* Repeats the last answer about a hull on terrain, while nothing that it depends on has changed. That is the case for a
+ * body that sleeps. Terrain reports no edits, so its near triangles are gathered on every call, and compared. */
+#pragma once
+#include "../convex/motion.inl"
+#include "cache_entry.h"
+#include "hull_mesh.inl"
+
+/* Of the triangles' numbers and corners, in order. Each coordinate has a chain of its own, so that they overlap. */
+static uint64_t fingerprint_of_triangles(Triangles near)
+{
+    uint64_t chains[4] = {1, 2, 3, (uint64_t)near.count};
+    for (const Triangle *triangle = near.at; triangle < near.at + near.count; triangle++) {
+        for (size_t i = 0; i < 9; i++) {
+            uint64_t word;
+            memcpy(&word, (const char *)triangle->corners + i * sizeof word, sizeof word);
+            chains[i % 3] = stirred(chains[i % 3], word);
+        }
+        chains[3] = (chains[3] + (uint32_t)triangle->index) * UINT64_C(0xD6E8FEB86659FD93);
+    }
+    return mix_bits(mix_bits(mix_bits(chains[3], chains[0]), chains[1]), chains[2]);
+}
+
+/* Of all that an answer depends on, but for the pose. */
+static uint64_t fingerprint_of_query(const TerrainQuery *query, const StoredHull *stored)
+{
+    uint64_t shapes = mix_bits(fingerprint_of_triangles(query->near), stored->fingerprint);
+    return mix_bits(shapes, 2 * (uint64_t)query->demand.limit + query->is_buried);
+}
+
+static bool recall_contacts(const TerrainRecord *record, uint64_t fingerprint, TerrainAnswer *answer)
+{
+    if (!record->has_answer || record->fingerprint != fingerprint) return false;
+    answer->reach = 0;
+    answer->count = record->count;
+    memcpy(answer->contacts, record->contacts, (size_t)record->count * sizeof *record->contacts);
+    return true;
+}
+
+static void remember_contacts(const TerrainAnswer *answer, uint64_t fingerprint, TerrainRecord *record)
+{
+    record->has_answer = answer->count <= MAX_RECYCLED_CONTACTS && answer->reach == 0;
+    if (!record->has_answer) return;
+    record->fingerprint = fingerprint;
+    record->count = answer->count;
+    memcpy(record->contacts, answer->contacts, (size_t)answer->count * sizeof *answer->contacts);
+}

@@ -1,0 +1,119 @@
+/* Views of a trimesh and of a heightfield, which are both called terrain here, and the triangles of either that lie
+ * near a hull. Nothing is copied ahead of a query, since ODE reports no edits. All is in the terrain's own frame. */
+#ifndef ODESAT_MESH_SOURCE_H
+#define ODESAT_MESH_SOURCE_H
+
+#include "../base/arena.h"
+#include "../base/status.h"
+#include "../base/tolerances.h"
+#include "../base/vec.h"
+
+/* Its front is where the corners run counter-clockwise. */
+typedef struct {
+    Vec3 corners[3];
+    int32_t index; /* in a trimesh, or -1 */
+} Triangle;
+
+/* The space that a box and a ball have in common. */
+typedef struct {
+    Vec3 low, high;
+    Vec3 center;
+    double radius;
+} Region;
+
+/* A node of OPCODE's bounding box tree. A child is a node's address, or 2 * triangle + 1. */
+typedef struct {
+    float center[3];
+    float extents[3];
+    uintptr_t children[2];
+} TreeNode;
+
+/* The functions may call the program, and get the terrain's context. */
+typedef struct {
+    const char *vertices;
+    const char *indices;
+    ptrdiff_t vertex_stride, triangle_stride;
+    int32_t triangle_count;
+    bool single;          /* floats, not doubles */
+    bool short_indices;   /* of 16 bits, not 32 */
+    const TreeNode *tree; /* without one, every triangle is looked at */
+    /* If not null, this stands in for the arrays. */
+    void (*fetch)(const void *context, int32_t index, Vec3 corners[3]);
+    /* If not null, this keeps those of the triangles that may collide, and returns their number. */
+    int (*filter)(const void *context, int32_t *indices, int count);
+} Trimesh;
+
+/* In the order of ODE's numbers for them. */
+typedef enum { SAMPLES_BY_CALL, SAMPLES_BYTE, SAMPLES_SHORT, SAMPLES_FLOAT, SAMPLES_DOUBLE } SampleKind;
+
+/* A grid of heights along y, centred on the origin. Each cell is split from (x + 1, z) to (x, z + 1). */
+typedef struct {
+    SampleKind kind;
+    const void *samples; /* row by row, with x running fastest */
+    double (*sample)(const void *context, int x, int z);
+    int columns, rows; /* of samples */
+    double width, depth;
+    double scale, offset;
+    double bottom; /* it is solid down to here */
+    bool wraps;
+} Heightfield;
+
+typedef struct Terrain {
+    union {
+        Trimesh mesh;
+        Heightfield field;
+    };
+    const void *context;
+} Terrain;
+
+typedef struct {
+    Triangle *at;
+    int count;
+    bool met_bad_data; /* some triangle was left out, as it is not finite */
+} Triangles;
+
+/* How many may be near one hull. More than the first would take seconds and gigabytes, so ODE's collider gets such a
+ * heightfield. For a trimesh there is none to fall back on, and the second only keeps counts from overflowing. */
+enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
+
+/* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. */
+Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
+Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
+
+/* A search for the best triangles of a whole terrain, by branch and bound. Lower scores are better. */
+typedef struct Seeker {
+    /* No triangle in the box scores less than this. A box over a heightfield can be endless along y. */
+    double (*bound)(const struct Seeker *seeker, Vec3 low, Vec3 high);
+    void (*offer)(struct Seeker *seeker, const Triangle *triangle);
+    double limit; /* a higher score is of no interest; an offer may lower it */
+    /* For a heightfield that wraps: the best triangles lie within one period of this box. */
+    Vec3 low, high;
+    bool met_bad_data;
+} Seeker;
+
+/* These offer at least the triangles that score within the limit, the more promising first. */
+Status ods_seek_in_trimesh(const Terrain *terrain, Seeker *seeker);
+Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker);
+
+static inline bool is_promising(const Seeker *seeker, const Triangle *triangle)
+{
+    const Vec3 *c = triangle->corners;
+#define OVER_CORNERS(pick) \
+    (Vec3) \
+    { \
+        pick(c[0].x, pick(c[1].x, c[2].x)), pick(c[0].y, pick(c[1].y, c[2].y)), pick(c[0].z, pick(c[1].z, c[2].z)) \
+    }
+    return seeker->bound(seeker, OVER_CORNERS(min), OVER_CORNERS(max)) <= seeker->limit;
+#undef OVER_CORNERS
+}
+
+/* Looks at every triangle. */
+bool ods_trimesh_is_finite(const Terrain *terrain);
+
+/* Whether a point is under the surface, however far. */
+bool ods_heightfield_covers(const Terrain *terrain, Vec3 point);
+
+static inline double size_of_corner(Vec3 corner) { return fabs(corner.x) + fabs(corner.y) + fabs(corner.z); }
+static inline bool is_usable_corner(Vec3 corner) { return islessequal(size_of_corner(corner), HULL_LARGEST); }
+
+#endif

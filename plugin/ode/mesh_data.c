@@ -1,0 +1,234 @@
+#include "mesh_data.h"
+#include "../hull/store.h"
+
+/* ---- trimeshes ---- */
+
+/* How a trimesh's data starts, with OPCODE and with GIMPACT. */
+typedef struct {
+    const char *vertices;
+    int vertex_stride;
+    unsigned vertex_count;
+    const char *indices;
+    unsigned triangle_count;
+    int triangle_stride;
+    unsigned char single;
+} MeshData;
+
+/* OPCODE's tree has no nodes for leaves, so one node less than the mesh has triangles. */
+typedef struct {
+    const void *methods;
+    unsigned node_count;
+    const TreeNode *nodes;
+} MeshTree;
+
+static const MeshTree *tree_in(const void *data, ptrdiff_t offset)
+{
+    return *(const MeshTree *const *)((const char *)data + offset);
+}
+
+/* OPCODE's model starts with a pointer to another part of the same data, and has the tree three words later. */
+static ptrdiff_t find_tree(const void *data, size_t size)
+{
+    const uintptr_t *words = data;
+    for (size_t i = 0; (i + 4) * sizeof *words <= size; i++)
+        if (words[i] - (uintptr_t)data < size) return words[i + 3] ? (ptrdiff_t)((i + 3) * sizeof *words) : -1;
+    return -1;
+}
+
+/* Whether a tree is the one for the probe's two triangles. */
+static bool is_probes_tree(const MeshTree *tree)
+{
+    static const float box[6] = {2, 4, 8, 1, 2, 4};
+    if (tree->node_count != 1 || !tree->nodes) return false;
+    for (int i = 0; i < 3; i++)
+        if (tree->nodes->center[i] != box[i] || tree->nodes->extents[i] != box[3 + i]) return false;
+    return tree->nodes->children[0] * tree->nodes->children[1] == 3;
+}
+
+void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout *layout)
+{
+    static const float vertices[4][3] = {{1, 2, 4}, {3, 2, 4}, {1, 6, 4}, {3, 6, 12}};
+    static const uint32_t wide[2][3] = {{0, 1, 2}, {2, 1, 3}};
+    static const uint16_t narrow[2][3] = {{0, 1, 2}, {2, 1, 3}};
+    layout->short_indices = strstr(ode->dGetConfiguration(), "ODE_OPC_16bit_indices") != NULL;
+    const char *indices = layout->short_indices ? (const char *)narrow : (const char *)wide;
+    int stride = layout->short_indices ? sizeof *narrow : sizeof *wide;
+    ode->dGeomTriMeshDataBuildSingle(data, vertices, sizeof *vertices, 4, indices, 6, stride);
+
+    const MeshData *mesh = data;
+    layout->knows_arrays = size >= sizeof *mesh && mesh->vertices == (const char *)vertices &&
+                           mesh->vertex_stride == sizeof *vertices && mesh->indices == indices &&
+                           mesh->triangle_count == 2 && mesh->triangle_stride == stride && mesh->single == 1;
+    layout->has_trimeshes = layout->knows_arrays || ode->dGeomTriMeshGetTriangle;
+    bool has_opcode = layout->knows_arrays && strstr(ode->dGetConfiguration(), "ODE_EXT_opcode");
+    layout->tree = has_opcode ? find_tree(data, size) : -1;
+    if (layout->tree >= 0 && !is_probes_tree(tree_in(data, layout->tree))) layout->tree = -1;
+}
+
+/* One vertex that is NaN makes OPCODE's boxes lose good triangles, and no descent can notice what it never reaches. So
+ * all triangles are checked when a tree is first met, and again when its root's box changes. The verdicts are shared by
+ * all threads, each in one word with a hash of the tree, in sets that the tree's address picks. */
+static bool is_sound_tree(const Terrain *terrain, const TreeNode *root)
+{
+    enum { SETS = 2048, WAYS = 4 };
+    static _Atomic uint64_t verdicts[SETS][WAYS];
+    uint64_t box[3];
+    memcpy(box, root, sizeof box);
+    uint64_t place = mix_bits((uintptr_t)root, 0);
+    uint64_t key = mix_bits(place + (uint32_t)terrain->mesh.triangle_count, box[0] + 3 * box[1] + 5 * box[2]);
+    key = (place << 48 | key >> 16) | 1;
+    _Atomic uint64_t *set = verdicts[(place >> 32) % SETS];
+    size_t way = (key >> 1) % WAYS;
+    for (size_t i = WAYS; i-- > 0;) {
+        uint64_t verdict = atomic_load_explicit(&set[i], memory_order_relaxed);
+        if ((verdict | 1) == key) return verdict & 1;
+        if (verdict == 0 || verdict >> 48 == key >> 48) way = i; /* free, or out of date */
+    }
+    bool is_sound = ods_trimesh_is_finite(terrain);
+    atomic_store_explicit(&set[way], key - !is_sound, memory_order_relaxed);
+    return is_sound;
+}
+
+static void fetch_triangle(const void *context, int32_t index, Vec3 corners[3])
+{
+    const TerrainView *view = context;
+    union {
+        float single[4];
+        double twice[4];
+    } found[3];
+    view->ode->dGeomTriMeshGetTriangle(view->geom, index, &found[0], &found[1], &found[2]);
+    for (int i = 0; i < 3; i++) corners[i] = vec_at(&found[i], 0, view->single);
+}
+
+static int call_back(const void *context, int32_t *indices, int count)
+{
+    const TerrainView *view = context;
+    ArrayCallback *tell = view->ode->dGeomTriMeshGetArrayCallback(view->geom);
+    TriangleCallback *ask = view->ode->dGeomTriMeshGetCallback(view->geom);
+    if (tell) tell(view->geom, view->convex, indices, count);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!ask || ask(view->geom, view->convex, indices[i])) indices[kept++] = indices[i];
+    return kept;
+}
+
+/* Leaves the mesh as it is if they are not set. */
+static bool read_arrays(const TerrainLayout *layout, const MeshData *data, Trimesh *mesh)
+{
+    if (!data->vertices || !data->indices || data->triangle_count > INT32_MAX) return false;
+    *mesh = (Trimesh){data->vertices,
+                      data->indices,
+                      data->vertex_stride,
+                      data->triangle_stride,
+                      (int32_t)data->triangle_count,
+                      data->single,
+                      layout->short_indices,
+                      .filter = mesh->filter};
+    return true;
+}
+
+bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void *geom, Trimesh *mesh)
+{
+    const MeshData *data = layout->knows_arrays ? ode->dGeomTriMeshGetData(geom) : NULL;
+    mesh->filter = NULL;
+    return data && read_arrays(layout, data, mesh) && !ode->dGeomTriMeshGetCallback(geom) &&
+           !ode->dGeomTriMeshGetArrayCallback(geom) && !ode->dGeomTriMeshGetRayCallback(geom) &&
+           !(ode->dGeomTriMeshGetTriMergeCallback && ode->dGeomTriMeshGetTriMergeCallback(geom));
+}
+
+void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view)
+{
+    const OdeApi *ode = view->ode;
+    const MeshData *data = ode->dGeomTriMeshGetData(view->geom);
+    Trimesh *mesh = &view->terrain.mesh;
+    view->terrain.context = view;
+    *mesh = (Trimesh){0};
+    if (!data) return;
+    if (ode->dGeomTriMeshGetCallback(view->geom) || ode->dGeomTriMeshGetArrayCallback(view->geom))
+        mesh->filter = call_back;
+    if (!layout->knows_arrays) {
+        ode->dGeomGetAABB(view->geom, (double[6]){0}); /* only this tells GIMPACT's getter of a new pose */
+        mesh->triangle_count = ode->dGeomTriMeshGetTriangleCount(view->geom);
+        mesh->fetch = fetch_triangle;
+        return;
+    }
+    if (!read_arrays(layout, data, mesh)) return;
+    const MeshTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
+    if (tree && tree->node_count == data->triangle_count - 1 && tree->nodes &&
+        is_sound_tree(&view->terrain, tree->nodes))
+        mesh->tree = tree->nodes;
+}
+
+/* ---- heightfields ---- */
+
+#define FIELD_DATA(real, contact) \
+    struct { \
+        real width, depth, derived[7], lowest, highest, thickness, scale, offset; \
+        int columns, rows, owns_samples, wraps, kind; \
+        const void *samples; \
+        void *user; \
+        contact workspace[10]; \
+        real (*callback)(void *user, int x, int z); \
+    }
+typedef FIELD_DATA(float, SingleContact) SingleField;
+typedef FIELD_DATA(double, DoubleContact) DoubleField;
+
+#define FIELD(data, single, name) ((single) ? ((const SingleField *)(data))->name : ((const DoubleField *)(data))->name)
+
+static double call_for_sample(const void *context, int x, int z)
+{
+    const TerrainView *view = context;
+    const void *data = view->ode->dGeomHeightfieldGetHeightfieldData(view->geom);
+    return FIELD(data, view->single, callback(FIELD(data, view->single, user), x, z));
+}
+
+static Heightfield read_field(const void *data, bool single)
+{
+    return (Heightfield){(SampleKind)FIELD(data, single, kind),
+                         FIELD(data, single, samples),
+                         call_for_sample,
+                         FIELD(data, single, columns),
+                         FIELD(data, single, rows),
+                         FIELD(data, single, width),
+                         FIELD(data, single, depth),
+                         FIELD(data, single, scale),
+                         FIELD(data, single, offset),
+                         FIELD(data, single, lowest),
+                         FIELD(data, single, wraps) != 0};
+}
+
+void ods_view_heightfield(TerrainView *view)
+{
+    const void *data = view->ode->dGeomHeightfieldGetHeightfieldData(view->geom);
+    view->terrain.context = view;
+    view->terrain.field = data ? read_field(data, view->single) : (Heightfield){0};
+}
+
+/* Both of ODE's builders take two pointer-sized arguments, and then the same numbers. */
+static void build_field(AnyFunction *builder, bool single, void *data, const void *first, AnyFunction *second)
+{
+    typedef void SingleBuilder(void *, const void *, AnyFunction *, float, float, int, int, float, float, float, int);
+    typedef void DoubleBuilder(void *, const void *, AnyFunction *, double, double, int, int, double, double, double,
+                               int);
+    if (single) ((SingleBuilder *)builder)(data, first, second, 5, 7, 2, 3, 1.5f, 11, 0.25f, 1);
+    else ((DoubleBuilder *)builder)(data, first, second, 5, 7, 2, 3, 1.5, 11, 0.25, 1);
+}
+
+static void never_called(void) {}
+
+void ods_probe_heightfield(const OdeApi *ode, bool single, TerrainLayout *layout)
+{
+    static const unsigned char samples[6] = {4, 2, 6, 8, 4, 4};
+    void *data = ode->dGeomHeightfieldDataCreate();
+    build_field(ode->dGeomHeightfieldDataBuildByte, single, data, samples, NULL); /* zero: do not copy them */
+    Heightfield field = read_field(data, single);
+    bool is_known = field.kind == SAMPLES_BYTE && field.samples == samples && field.columns == 2 && field.rows == 3 &&
+                    field.width == 5 && field.depth == 7 && field.scale == 1.5 && field.offset == 11 &&
+                    field.bottom == 13.75 && field.wraps;
+    build_field(ode->dGeomHeightfieldDataBuildCallback, single, data, &field, never_called);
+    layout->knows_heightfields = is_known && FIELD(data, single, kind) == SAMPLES_BY_CALL &&
+                                 FIELD(data, single, user) == &field &&
+                                 (single ? (AnyFunction *)((const SingleField *)data)->callback
+                                         : (AnyFunction *)((const DoubleField *)data)->callback) == never_called;
+    ode->dGeomHeightfieldDataDestroy(data);
+}

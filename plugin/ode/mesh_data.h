@@ -1,0 +1,38 @@
+/* Reads ODE's trimeshes and heightfields for the kernel. ODE has no getters for most of their data, so we know its
+ * layout, and confirm that on a running copy before we rely on it. */
+#ifndef ODESAT_ODE_MESH_DATA_H
+#define ODESAT_ODE_MESH_DATA_H
+
+#include "../mesh/source.h"
+#include "abi.h"
+
+/* All of one type, so that two layouts can be compared as bytes. */
+typedef struct {
+    ptrdiff_t has_trimeshes;
+    ptrdiff_t knows_arrays; /* of a trimesh. If not, its triangles come one by one from ODE's getter. */
+    ptrdiff_t short_indices;
+    ptrdiff_t tree; /* the offset of a pointer to it in a trimesh's data, or -1 */
+    ptrdiff_t knows_heightfields;
+} TerrainLayout;
+
+/* The context of a Terrain. */
+typedef struct {
+    Terrain terrain;
+    const OdeApi *ode;
+    void *geom;
+    void *convex;
+    bool single;
+} TerrainView;
+
+/* The data is what dGeomTriMeshDataCreate has just returned, in so many bytes. */
+void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout *layout);
+void ods_probe_heightfield(const OdeApi *ode, bool single, TerrainLayout *layout);
+
+/* A trimesh's arrays alone. Fails if it has none that we can read, or has a callback of any kind. */
+bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void *geom, Trimesh *mesh);
+
+/* These fill in the view's terrain from its other fields. */
+void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view);
+void ods_view_heightfield(TerrainView *view);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef ODESAT_REPORT_WRAP_H
-#define ODESAT_REPORT_WRAP_H
-
-#include <stdio.h>
-
-/* Writes a paragraph for a terminal. Its lines but the first are indented. */
-void ods_write_wrapped(FILE *out, const char *lead, const char *text, int indent);
-
-#endif
