@@ -76,7 +76,7 @@ const Section TECHNIQUES = {
 static void run_preparation(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
     Cloud cloud = cloud_of_hull(work->hulls[0]);
-    double values[6] = {cloud.count, INFINITY, 0, sizeof(PairRecord) + 2 * sizeof(PairSlot), INFINITY};
+    double values[6] = {cloud.count, INFINITY, 0, sizeof(CacheEntry) + 2 * sizeof(PairSlot), INFINITY};
     size_t entry_bytes = sizeof(StoredHull) + BLOCK_ALIGNMENT + 3 * sizeof(dReal) * (size_t)cloud.count;
     for (int i = 0; i < request->rounds * work->pairs / 4; i++) {
         double start = now_seconds();

@@ -28,6 +28,6 @@ typedef enum { EACH_PARTNER(PARTNER_KIND) SHAPE_KINDS } ShapeKind;
 
 enum { MAX_PARAMETERS = 4 };
 
-static inline bool is_terrain(ShapeKind kind) { return kind == SHAPE_TRIMESH || kind == SHAPE_HEIGHTFIELD; }
+static inline bool is_mesh(ShapeKind kind) { return kind == SHAPE_TRIMESH || kind == SHAPE_HEIGHTFIELD; }
 
 #endif

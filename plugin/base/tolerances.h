@@ -17,7 +17,7 @@
 /* ---- shares of the band ---- */
 
 /* The search may err by this share of the band. That is a query's `tolerance`. */
-#define SEARCH_SHARE 0.25
+#define SEARCH_FRACTION 0.25
 /* In radii: how far a vertex may be from a face that it belongs to. */
 #define HULL_FUZZ (0.25 * BAND_OF_LARGER)
 
@@ -66,7 +66,7 @@
 #define FLAT_ANGLE (0.1 * SLACK)
 /* No sharper corner is clipped against. Beside a far smaller hull, one up to the second angle may be too sharp. */
 #define SHARPEST_CORNER 0.02
-#define BLUNT_CORNER (2 * (CLIP_NOISE + SIDE_PLANE_NOISE) / (2 * SEARCH_SHARE * BAND_OF_LARGER))
+#define BLUNT_CORNER (2 * (CLIP_NOISE + SIDE_PLANE_NOISE) / (2 * SEARCH_FRACTION * BAND_OF_LARGER))
 /* Cosines between a patch's normal and the axis. Below the first, the patch is seen edge-on and has no usable plane.
  * Above the second, it rests on the other patch's corners too; a steeper one touches only with its own. Above the
  * third, a warp cannot move a point aside by more than MAX_STRAY. */
@@ -91,7 +91,7 @@
 #define MIN_TRIANGLE_WIDTH 1e-6
 /* The ratio of inscribed to bounding radius below which an edge of the hull may be so sharp, that rounding its planes
  * to floats moves it by a good part of the band. */
-#define THIN_HULL (CLIP_NOISE / (SEARCH_SHARE * BAND_OF_SMALLER))
+#define THIN_HULL (CLIP_NOISE / (SEARCH_FRACTION * BAND_OF_SMALLER))
 /* A sine. The surface may rise this steeply along a normal, and still count as having it. */
 #define MAX_RISE 1e-3
 /* That lets even a flat corner have normals at up to twice that angle from the face's. They are the face's own. */
@@ -138,7 +138,7 @@ enum { PROXY_SIDES = 128 };
 /* In r. A hull that is pushed this far into terrain shows the patch that it hovers over. */
 #define SLIGHT_SINK 1e-2
 /* In r. Parts of a terrain that are farther than the closest by more than this give no contact. */
-#define TERRAIN_RANGE 1.0
+#define MAX_SPECULATIVE_RANGE 1.0
 
 /* ---- what rounding to floats can leave ---- */
 
@@ -154,7 +154,7 @@ enum { PROXY_SIDES = 128 };
 /* In R. Clipping moves side planes by this much, so that it neither loses nor doubles a shared corner. */
 #define CLIP_NOISE (3 * FLOAT_ROUNDING)
 /* The share of an edge that can survive clipping although the edge lies wholly outside. */
-#define MIN_SHARE ((float)(4 * FLOAT_ROUNDING))
+#define MIN_FRACTION ((float)(4 * FLOAT_ROUNDING))
 /* In multiples of CLIP_NOISE: what is left of an edge that only touches a side plane. */
 #define STUB_LENGTH 16
 /* Taken off the cosine of a cone, so that no normal is left outside it. */

@@ -33,9 +33,9 @@ enum {
     MAX_VERTICES_NOT_TO_CLIMB = 80,
     /* With more vertices than this in both hulls, a climb leaps once it has taken so many steps, by so many runs of
        GJK. */
-    MAX_VERTICES_NOT_TO_LEAP = 400,
-    STEPS_BEFORE_LEAP = 10,
-    LEAP_ROUNDS = 2,
+    MAX_VERTICES_FOR_PLAIN_CLIMB = 400,
+    STEPS_BEFORE_GJK = 10,
+    GJK_START_ROUNDS = 2,
     /* With more than this left of each block, on average, a look into the other hull's cube map pays. */
     MANY_SURVIVORS = 2,
     /* A pair whose last features could not be certified makes so many calls before it tries them again. */
@@ -68,12 +68,12 @@ enum {
 enum {
     /* A store or a pair table up to this size keeps everything. */
     SMALL_STORE_BYTES = 8 << 20,
-    SMALL_PAIR_TABLE = 1024,
+    SMALL_CONTACT_CACHE = 1024,
     HUGE_STORE_BYTES = 1 << 30,
     /* From this size on, a hull's pages go back to the system when it is freed. */
     MIN_BYTES_TO_RELEASE = 64 << 10,
     /* A thread's verdicts on trimeshes are all dropped when they take more than this. */
-    MAX_MESH_TABLE_BYTES = 128 << 20,
+    MAX_CONVEX_MESH_BYTES = 128 << 20,
     MAX_HINTS = 1 << 20,
     QUERIES_A_TIDY = 1024,
     BYTES_A_TICK = 256,
@@ -103,7 +103,7 @@ enum {
  * patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
 #define LOPSIDED 0.4
 /* In inscribed radii of the smaller hull: how near to the best depth a leap tries to land. */
-#define LEAP_PRECISION 1e-3
+#define GJK_START_PRECISION 1e-3
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
 /* In radii of the smaller hull: the most motion that a certificate is asked to cover. */

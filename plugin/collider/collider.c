@@ -28,34 +28,35 @@ Settings ods_default_settings(void)
  * pairs with terrain, hints and scratch. Convex trimeshes, if they are asked for, take one more. */
 static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
 
-size_t ods_store_share(size_t memory_limit) { return sixteenths(memory_limit, 10); }
+size_t ods_store_limit(size_t memory_limit) { return sixteenths(memory_limit, 10); }
 
 static void count_bytes(Collider *collider)
 {
-    counter_set(&collider->counters, COUNT_HULL_BYTES, finder_bytes(&collider->finder) + collider->scratch_bytes);
+    counter_set(&collider->counters, COUNT_HULL_BYTES,
+                hull_cache_bytes(&collider->hull_cache) + collider->scratch_bytes);
 }
 
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store)
 {
     size_t limit = settings->memory_limit;
     *collider = (Collider){.settings = *settings};
-    collider->round_bounds.ready_with = scratch_bytes_for(&collider->round_bounds);
-    Finder *finder = &collider->finder;
-    finder->trusted = settings->trust_arrays;
-    finder->max_hint_bytes = sixteenths(limit, 1);
-    finder->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
-    finder->counters = &collider->counters;
+    collider->round_bounds.scratch_needed = scratch_bytes_for(&collider->round_bounds);
+    HullCache *hull_cache = &collider->hull_cache;
+    hull_cache->trusted = settings->trust_arrays;
+    hull_cache->max_hint_bytes = sixteenths(limit, 1);
+    hull_cache->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
+    hull_cache->counters = &collider->counters;
     collider->meshes.max_bytes =
-        sixteenths(limit, 1) < MAX_MESH_TABLE_BYTES ? sixteenths(limit, 1) : MAX_MESH_TABLE_BYTES;
-    return ods_finder_open(finder, store) &&
-           ods_table_open(&collider->pairs, sizeof(PairRecord), sixteenths(limit, 3), &collider->counters);
+        sixteenths(limit, 1) < MAX_CONVEX_MESH_BYTES ? sixteenths(limit, 1) : MAX_CONVEX_MESH_BYTES;
+    return ods_hull_cache_open(hull_cache, store) &&
+           ods_contact_cache_open(&collider->pairs, sizeof(CacheEntry), sixteenths(limit, 3), &collider->counters);
 }
 
 bool ods_collider_open_terrain_pairs(Collider *collider)
 {
     return collider->terrain_pairs.capacity > 0 ||
-           ods_table_open(&collider->terrain_pairs, sizeof(TerrainRecord),
-                          sixteenths(collider->settings.memory_limit, 1), &collider->counters);
+           ods_contact_cache_open(&collider->terrain_pairs, sizeof(MeshCacheEntry),
+                                  sixteenths(collider->settings.memory_limit, 1), &collider->counters);
 }
 
 static void free_scratch(Collider *collider)
@@ -67,11 +68,11 @@ static void free_scratch(Collider *collider)
 
 void ods_collider_close(Collider *collider)
 {
-    ods_close_meshes(&collider->meshes, &collider->finder);
-    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
-    ods_finder_close(&collider->finder);
-    ods_table_close(&collider->pairs);
-    ods_table_close(&collider->terrain_pairs);
+    ods_close_meshes(&collider->meshes, &collider->hull_cache);
+    ods_hull_cache_tidy(&collider->hull_cache, collider->queries - collider->queries_at_tidy);
+    ods_hull_cache_close(&collider->hull_cache);
+    ods_contact_cache_close(&collider->pairs);
+    ods_contact_cache_close(&collider->terrain_pairs);
     ods_box_close(&collider->box);
     free(collider->proxy);
     free_scratch(collider);
@@ -82,25 +83,25 @@ bool ods_collider_grow_scratch(Collider *collider, size_t bytes)
     free_scratch(collider);
     collider->scratch = allocate_aligned(BLOCK_ALIGNMENT, bytes);
     collider->scratch_bytes = collider->scratch ? bytes : 0;
-    collider->finder.has_built = true;
+    collider->hull_cache.has_built = true;
     return collider->scratch != NULL;
 }
 
 void ods_collider_listen(Collider *collider, void (*listener)(void))
 {
     collider->after_first_query = listener;
-    collider->finder.has_built = true; /* which leads to a tidy, at no cost to the other queries */
+    collider->hull_cache.has_built = true; /* which leads to a tidy, at no cost to the other queries */
 }
 
 void ods_collider_tidy(Collider *collider)
 {
     if (collider->after_first_query) collider->after_first_query();
     collider->after_first_query = NULL;
-    ods_finder_tidy(&collider->finder, collider->queries - collider->queries_at_tidy);
+    ods_hull_cache_tidy(&collider->hull_cache, collider->queries - collider->queries_at_tidy);
     collider->queries_at_tidy = collider->queries;
     if (collider->queries % QUERIES_A_TIDY == 0) {
-        ods_table_age(&collider->pairs, QUERIES_A_TIDY);
-        ods_table_age(&collider->terrain_pairs, QUERIES_A_TIDY);
+        ods_contact_cache_age(&collider->pairs, QUERIES_A_TIDY);
+        ods_contact_cache_age(&collider->terrain_pairs, QUERIES_A_TIDY);
     }
     if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
         free_scratch(collider); /* the hull that needed so much may be gone */

@@ -11,21 +11,21 @@ typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
 typedef struct Collider Collider;
 
 typedef struct {
-    int limit;      /* from 1 to MAX_CONTACTS, or for terrain to MAX_TERRAIN_CONTACTS */
+    int limit;      /* from 1 to MAX_CONTACTS, or for terrain to MAX_MESH_CONTACTS */
     bool yes_or_no; /* one contact of any quality will do */
-} Demand;
+} QuerySettings;
 
 /* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
-typedef Status CollideFunction(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts);
+typedef Status CollideFunction(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts);
 
 /* Questions that dCollide cannot ask. They need a collider whose cache is off. The first shape is convex, or else both
  * are solids, and then it is a box if either is. */
 typedef struct {
     /* Also gives contacts across a gap of up to `max_gap`. Those lie on the first shape, and have negative depths. */
-    Status (*measure)(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts);
+    Status (*measure)(Collider *collider, const Shape shapes[2], double max_gap, int limit, Manifold *contacts);
     /* Moves the first shape along a unit vector, for up to `length`. If it touches, the one contact has the distance
      * as its depth. */
-    Status (*cast)(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts);
+    Status (*cast)(Collider *collider, const Shape shapes[2], Vec3 direction, double length, Manifold *contacts);
 } QueryKernel;
 
 /* The kernel, compiled for one instruction set. */
@@ -51,17 +51,17 @@ struct Collider {
     uint64_t queries;
     char *scratch;
     size_t scratch_bytes;
-    PairTable pairs;
+    ContactCache pairs;
     BoxView box;
     Counters counters;
-    Finder finder;
+    HullCache hull_cache;
     uint64_t queries_at_tidy;
-    Hull round_bounds;       /* of the round shape in hand; all but its radii stays zero */
-    PairTable terrain_pairs; /* not open until a hull touches terrain */
-    Vec3 *proxy;             /* null, or room for the points of one: see convex/proxy.h */
-    MeshTable meshes;
+    Hull round_bounds;          /* of the round shape in hand; all but its radii stays zero */
+    ContactCache terrain_pairs; /* not open until a hull touches terrain */
+    Vec3 *proxy;                /* null, or room for the points of one: see convex/proxy.h */
+    ConvexMeshCache meshes;
     void (*after_first_query)(void); /* or null */
-    bool met_bad_terrain;            /* for the caller to report, and to clear */
+    bool met_bad_triangle;           /* for the caller to report, and to clear */
 };
 
 /* The back ends that this processor can run, fastest first, and null after the last. */
@@ -70,7 +70,7 @@ const Backend *ods_backend(int index);
 Settings ods_default_settings(void);
 
 /* The share of a memory limit that the store gets. */
-size_t ods_store_share(size_t memory_limit);
+size_t ods_store_limit(size_t memory_limit);
 
 /* The collider must not move while it is open. Close it even if opening fails. */
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
@@ -99,16 +99,17 @@ static inline Status count_answer(Collider *collider, Counter stage)
 
 static inline void end_query(Collider *collider)
 {
-    end_finding(&collider->finder);
-    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->finder.has_built) ods_collider_tidy(collider);
+    end_reading_hulls(&collider->hull_cache);
+    if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->hull_cache.has_built) ods_collider_tidy(collider);
 }
 
 /* One query. The first shape is convex. Contacts are in the world's frame, and their normals point into it. */
-ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                    Manifold *contacts)
 {
     contacts->count = 0;
-    Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, demand, contacts);
-    contacts->count = contacts->count < demand.limit ? contacts->count : demand.limit;
+    Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, settings, contacts);
+    contacts->count = contacts->count < settings.limit ? contacts->count : settings.limit;
     end_query(collider);
     return status;
 }

@@ -43,11 +43,11 @@ typedef struct {
             double normal[3];
             double depth;
             uint64_t call; /* a fingerprint of the pose and the limit that they answer, or 0 */
-            Manifold manifold;
+            LocalManifold manifold;
         };
         FacetCopy facet; /* in their place, if the certificate has a lone depth */
     };
-} PairMemory;
+} CachedPair;
 
 enum { MAX_SUCCESSOR = (1 << 29) - 1 };
 
@@ -68,10 +68,10 @@ typedef struct {
      * if there are none. Like any hint, they are compared with the geoms' points. */
     uint64_t epoch;
     struct StoredHull *hulls[2];
-    PairMemory memory;
-} PairRecord;
+    CachedPair cached;
+} CacheEntry;
 
-_Static_assert(sizeof(PairRecord) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
+_Static_assert(sizeof(CacheEntry) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
 
 typedef struct {
     uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong record */
@@ -80,37 +80,37 @@ typedef struct {
 
 typedef struct {
     PairSlot *slots; /* twice the capacity */
-    char *records;
-    size_t record_bytes;
+    char *entries;
+    size_t entry_bytes;
     uint32_t capacity, count, created, latest;
     uint64_t uses, returns; /* since the last sweep */
     uint64_t age;           /* in queries, since it was last aged */
     size_t limit;
     Counters *counters;
-} PairTable;
+} ContactCache;
 
-bool ods_table_open(PairTable *table, size_t record_bytes, size_t limit, Counters *counters);
-void ods_table_close(PairTable *table);
+bool ods_contact_cache_open(ContactCache *cache, size_t entry_bytes, size_t limit, Counters *counters);
+void ods_contact_cache_close(ContactCache *cache);
 
 /* For a pair that has no record. The new one is zero behind its key. Other records may move. */
-void *ods_table_insert(PairTable *table, const void *a, const void *b);
+void *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b);
 
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
-void ods_table_age(PairTable *table, uint64_t queries);
+void ods_contact_cache_age(ContactCache *cache, uint64_t queries);
 
 /* For a record that is in no table, and serves one query. */
-static inline void lend_record(PairRecord *record, const void *first_geom)
+static inline void make_temporary_entry(CacheEntry *entry, const void *first_geom)
 {
-    record->key.geoms[0] = first_geom;
-    record->epoch = 0;
-    record->memory = (PairMemory){.state = PAIR_NEW};
+    entry->key.geoms[0] = first_geom;
+    entry->epoch = 0;
+    entry->cached = (CachedPair){.state = PAIR_NEW};
 }
 
-static inline void wipe_memory(PairRecord *record, uint64_t shapes, bool a_is_second)
+static inline void reset_entry(CacheEntry *entry, uint64_t shapes, bool a_is_second)
 {
-    record->key.shapes = shapes;
-    record->memory.state = PAIR_NEW;
-    record->memory.a_is_second = a_is_second;
+    entry->key.shapes = shapes;
+    entry->cached.state = PAIR_NEW;
+    entry->cached.a_is_second = a_is_second;
 }
 
 /* The same in either order. */
@@ -122,53 +122,52 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
 }
 
 /* The size is the table's own. It is passed so that the compiler can know it. */
-ALWAYS_INLINE PairKey *record_at(const PairTable *table, uint32_t index, size_t record_bytes)
+ALWAYS_INLINE PairKey *entry_at(const ContactCache *cache, uint32_t index, size_t entry_bytes)
 {
-    return (PairKey *)(table->records + index * record_bytes);
+    return (PairKey *)(cache->entries + index * entry_bytes);
 }
 
-ALWAYS_INLINE bool is_record_of(const PairKey *record, const void *a, const void *b)
+ALWAYS_INLINE bool is_entry_of(const PairKey *entry, const void *a, const void *b)
 {
-    const void *first = record->geoms[0];
-    const void *second = record->geoms[1];
+    const void *first = entry->geoms[0];
+    const void *second = entry->geoms[1];
     return (((uintptr_t)first ^ (uintptr_t)second) == ((uintptr_t)a ^ (uintptr_t)b)) & ((first == a) | (first == b));
 }
 
 /* The record's index, or the count if there is none. */
-ALWAYS_INLINE uint32_t look_up(const PairTable *table, size_t record_bytes, const void *a, const void *b)
+ALWAYS_INLINE uint32_t look_up(const ContactCache *cache, size_t entry_bytes, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);
-    uint32_t mask = 2 * table->capacity - 1;
-    for (uint32_t i = tag & mask; table->slots[i].number; i = (i + 1) & mask)
-        if (table->slots[i].tag == tag &&
-            is_record_of(record_at(table, table->slots[i].number - 1, record_bytes), a, b))
-            return table->slots[i].number - 1;
-    return table->count;
+    uint32_t mask = 2 * cache->capacity - 1;
+    for (uint32_t i = tag & mask; cache->slots[i].number; i = (i + 1) & mask)
+        if (cache->slots[i].tag == tag && is_entry_of(entry_at(cache, cache->slots[i].number - 1, entry_bytes), a, b))
+            return cache->slots[i].number - 1;
+    return cache->count;
 }
 
 /* The record of two geoms in either order, or null.
  *
  * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
  * So each call fetches the record that the next will probably want, and the next tries that one first. */
-ALWAYS_INLINE void *table_find(PairTable *table, size_t record_bytes, const void *a, const void *b)
+ALWAYS_INLINE void *contact_cache_find(ContactCache *cache, size_t entry_bytes, const void *a, const void *b)
 {
-    PairKey *latest = record_at(table, table->latest, record_bytes);
+    PairKey *latest = entry_at(cache, cache->latest, entry_bytes);
     uint32_t index = latest->successor;
-    table->uses++;
-    if (index >= table->count || !is_record_of(record_at(table, index, record_bytes), a, b)) {
-        index = look_up(table, record_bytes, a, b);
-        if (index == table->count) return NULL;
+    cache->uses++;
+    if (index >= cache->count || !is_entry_of(entry_at(cache, index, entry_bytes), a, b)) {
+        index = look_up(cache, entry_bytes, a, b);
+        if (index == cache->count) return NULL;
         latest->successor = index & MAX_SUCCESSOR;
     }
-    PairKey *record = record_at(table, table->latest = index, record_bytes);
-    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)record_bytes; byte += 64)
-        prefetch_to_write((const char *)record_at(table, record->successor, record_bytes) + byte);
-    if (!LIKELY(!record->overdue && !record->idle)) {
-        table->returns += record->overdue;
-        record->overdue = record->idle = false;
+    PairKey *entry = entry_at(cache, cache->latest = index, entry_bytes);
+    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)entry_bytes; byte += 64)
+        prefetch_to_write((const char *)entry_at(cache, entry->successor, entry_bytes) + byte);
+    if (!LIKELY(!entry->overdue && !entry->idle)) {
+        cache->returns += entry->overdue;
+        entry->overdue = entry->idle = false;
     }
-    record->last_use = table->created;
-    return record;
+    entry->last_use = cache->created;
+    return entry;
 }
 
 #endif

@@ -15,8 +15,8 @@ typedef struct {
 
 /* What certificate.inl has proven about a search's features: a cold search ends on them too. */
 typedef struct {
-    float leeway;     /* for as long as B has moved less than this */
-    float lone_depth; /* while the overlap is less than this, the witness is the only contact */
+    float margin;             /* for as long as B has moved less than this */
+    float single_point_depth; /* while the overlap is less than this, the witness is the only contact */
     /* For a level face: this point of B must lie under it, and no other deeper than that by more than the spread. */
     float anchor[3];
     union {

@@ -38,7 +38,7 @@ static int time_collider(Side side, bool single, ShapeKind partner, const Call *
 static int ask_both(const Call *call, bool single, const Shape shapes[2], Side fed_by)
 {
     static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
-    Ledger *ledger = ods_ledger();
+    Results *results = ods_results();
     ShapeKind partner = shapes[1].kind;
     SpareContacts spare;
     const Call aside = call_aside(*call, &spare);
@@ -49,12 +49,12 @@ static int ask_both(const Call *call, bool single, const Shape shapes[2], Side f
     for (unsigned i = 0; i < SIDES; i++) {
         Side side = (Side)(i ^ turn >> 31);
         const Call *own = side == fed_by ? call : &aside;
-        ledger->running = number_of_call(side, SHAPE_CONVEX, partner);
+        results->running = number_of_call(side, SHAPE_CONVEX, partner);
         read_answer(own, single, time_collider(side, single, partner, own, &nanoseconds[side]), &answers[side]);
     }
-    ledger->running = 0;
+    results->running = 0;
     ods_tally_call(GROUP_SERVED, SHAPE_CONVEX, partner, nanoseconds);
-    ods_judge_answers(ledger, shapes, answers, demand_of(call->flags, partner).yes_or_no);
+    ods_judge_answers(results, shapes, answers, query_settings_of(call->flags, partner).yes_or_no);
     ods_unlock_comparisons();
     return answers[fed_by].count > 0 ? answers[fed_by].count : 0;
 }

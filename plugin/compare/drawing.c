@@ -94,10 +94,10 @@ static void draw_ray(Pen *pen, const Pose *pose, double whole_length)
     close_polygon(pen);
 }
 
-static void draw_triangles(Pen *pen, const Snapshot *terrain)
+static void draw_triangles(Pen *pen, const Snapshot *source)
 {
-    for (uint32_t i = 0; i < terrain->point_count / 3 * 3; i++) {
-        draw_corner(pen, transform(&terrain->pose, terrain->points[i]));
+    for (uint32_t i = 0; i < source->point_count / 3 * 3; i++) {
+        draw_corner(pen, transform(&source->pose, source->points[i]));
         if (i % 3 == 2) close_polygon(pen);
     }
 }
@@ -108,7 +108,7 @@ static void draw_partner(Pen *pen, const Case *found)
     if (found->partner == SHAPE_PLANE) draw_plane(pen, found->parameters);
     else if (found->partner == SHAPE_RAY) draw_ray(pen, &geom->pose, found->parameters[0]);
     else if (is_round(found->partner)) draw_round(pen, found);
-    else if (is_terrain(found->partner)) draw_triangles(pen, geom);
+    else if (is_mesh(found->partner)) draw_triangles(pen, geom);
     else draw_hull(pen, &geom->pose, geom->points, geom->point_count);
 }
 
@@ -116,7 +116,7 @@ static void draw_partner(Pen *pen, const Case *found)
 static Pen aim_pen(FILE *out, const Case *found)
 {
     Pen pen = {.out = out, .reach = INFINITY};
-    bool has_two_solids = found->partner != SHAPE_PLANE && found->partner != SHAPE_RAY && !is_terrain(found->partner);
+    bool has_two_solids = found->partner != SHAPE_PLANE && found->partner != SHAPE_RAY && !is_mesh(found->partner);
     for (int i = 0; i <= has_two_solids; i++) {
         const Snapshot *geom = &found->geoms[i];
         Vec3 mean = {0, 0, 0};

@@ -37,10 +37,10 @@ static Side better_of(const double errors[SIDES], double slack)
 /* A normal along which the shapes are apart disproves a contact. Nothing but a plane's normal proves one. */
 static Judgement judge_lone_contact(ShapeKind partner, const Answer answers[SIDES], Tolerances within)
 {
-    Side finder = answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK;
-    Side other = finder == SIDE_ODESAT ? SIDE_STOCK : SIDE_ODESAT;
-    const Answer *found = &answers[finder];
-    Judgement judgement = {finder == SIDE_ODESAT ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE,
+    Side hull_cache = answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK;
+    Side other = hull_cache == SIDE_ODESAT ? SIDE_STOCK : SIDE_ODESAT;
+    const Answer *found = &answers[hull_cache];
+    Judgement judgement = {hull_cache == SIDE_ODESAT ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE,
                            found->contacts[0].depth / within.radius};
     if (partner == SHAPE_RAY) {
         if (found->overlap > within.slack) judgement.better = other;
@@ -50,7 +50,7 @@ static Judgement judge_lone_contact(ShapeKind partner, const Answer answers[SIDE
     } else if (found->contacts[0].depth <= within.band || found->overlap <= within.band) {
         judgement.kind = DIFFERENCES;
     } else if (partner == SHAPE_PLANE) {
-        judgement.better = finder;
+        judgement.better = hull_cache;
     }
     return judgement;
 }
@@ -63,7 +63,7 @@ static bool has_normal(const Answer *answer, Vec3 normal)
 }
 
 /* Terrain has several normals, and no measure that tells which answer is better. */
-static Judgement judge_on_terrain(const Answer answers[SIDES], Tolerances within)
+static Judgement judge_on_mesh(const Answer answers[SIDES], Tolerances within)
 {
     const Contact *ours = &answers[SIDE_ODESAT].contacts[0];
     const Contact *stocks = &answers[SIDE_STOCK].contacts[0];
@@ -100,15 +100,15 @@ static Judgement judge(const Shape shapes[2], Answer answers[SIDES], bool yes_or
     ShapeKind partner = shapes[1].kind;
     if (answers[SIDE_STOCK].count < 0) return (Judgement){ABORTED, SIDE_ODESAT, 0};
     if (!answers[SIDE_STOCK].sound && !yes_or_no) return (Judgement){UNSOUND, SIDE_ODESAT, 0};
-    int finders = (answers[SIDE_ODESAT].count > 0) + (answers[SIDE_STOCK].count > 0);
-    if (finders == 0 || (finders == 2 && yes_or_no)) return AGREED;
+    int caches = (answers[SIDE_ODESAT].count > 0) + (answers[SIDE_STOCK].count > 0);
+    if (caches == 0 || (caches == 2 && yes_or_no)) return AGREED;
     if (yes_or_no) return (Judgement){answers[SIDE_ODESAT].count > 0 ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE, 0};
 
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         if (answers[side].count > 0) answers[side].overlap = ods_overlap_along(shapes, &answers[side].contacts[0]);
     Tolerances within = tolerances_for(shapes, shapes[0].points.single);
-    if (finders == 1) return judge_lone_contact(partner, answers, within);
-    if (is_terrain(partner)) return judge_on_terrain(answers, within);
+    if (caches == 1) return judge_lone_contact(partner, answers, within);
+    if (is_mesh(partner)) return judge_on_mesh(answers, within);
     return partner == SHAPE_RAY ? judge_hits(answers, within) : judge_overlaps(answers, within);
 }
 
@@ -137,16 +137,16 @@ static void keep_if_worst(Finding *finding, Judgement judgement, const Shape sha
     finding->is_being_written = false;
 }
 
-void ods_judge_answers(Ledger *ledger, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no)
+void ods_judge_answers(Results *results, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no)
 {
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
-        if (answers[side].count > 0) ledger->contacts[side] += (uint64_t)answers[side].count;
+        if (answers[side].count > 0) results->contacts[side] += (uint64_t)answers[side].count;
     Judgement judgement = judge(shapes, answers, yes_or_no);
     if (judgement.kind == DIFFERENCES) {
-        ledger->within_slack += judgement.severity > BAND_OF_SMALLER;
+        results->within_slack += judgement.severity > BAND_OF_SMALLER;
         return;
     }
-    Finding *finding = &ledger->findings[judgement.kind];
+    Finding *finding = &results->findings[judgement.kind];
     finding->count++;
     if (judgement.better != NEITHER_SIDE) finding->better[judgement.better]++;
     keep_if_worst(finding, judgement, shapes, answers);

@@ -5,6 +5,6 @@
 #include "raw_shapes.h"
 
 /* Fills in the answers' overlaps. A call that asks for `yes_or_no` is judged on that alone. */
-void ods_judge_answers(Ledger *ledger, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no);
+void ods_judge_answers(Results *results, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* Room for the contacts that the program does not get. */
 typedef struct {
-    DoubleContact contacts[MAX_TERRAIN_CONTACTS];
+    DoubleContact contacts[MAX_MESH_CONTACTS];
 } SpareContacts;
 
 /* Takes ODE's dGetDebugHandler and dSetDebugHandler, which may be null. */
@@ -28,7 +28,7 @@ int ods_time_stock(ColliderEntry entry, bool single, const Call *call, int64_t *
 static inline Call call_aside(Call call, SpareContacts *spare)
 {
     int limit = call.flags & ODE_LIMIT_MASK;
-    int flags = call.flags - limit + (limit < MAX_TERRAIN_CONTACTS ? limit : MAX_TERRAIN_CONTACTS);
+    int flags = call.flags - limit + (limit < MAX_MESH_CONTACTS ? limit : MAX_MESH_CONTACTS);
     return (Call){call.convex, call.other, flags, spare->contacts, sizeof *spare->contacts};
 }
 

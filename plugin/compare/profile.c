@@ -36,8 +36,7 @@ static int time_mesh_for_ode(const Interposed *pair, const Call *call)
     SpareContacts spare;
     Call aside = call_aside(is_first ? *call : (Call){call->other, call->convex, call->flags, NULL, 0}, &spare);
     int64_t nanoseconds[SIDES];
-    bool may_be_served = binding->layout.terrain.knows_arrays &&
-                         (binding->taken[partner] || partner == SHAPE_TRIMESH) &&
+    bool may_be_served = binding->layout.mesh.knows_arrays && (binding->taken[partner] || partner == SHAPE_TRIMESH) &&
                          binding->ode.dGetConfiguration == ods_bindings[pair->single].ode.dGetConfiguration;
     if (!may_be_served || time_as_hull(&aside, pair->single, partner, &nanoseconds[SIDE_ODESAT]) < 0)
         return time_as_left(pair, (ColliderEntry){pair->original, 0}, call);
@@ -70,9 +69,9 @@ static int time_mesh_for_odesat(const Interposed *pair, const Call *call)
     SpareContacts spare;
     const Call aside = call_aside(*call, &spare);
     ods_lock_comparisons();
-    ods_ledger()->running = number_of_call(SIDE_STOCK, partner, SHAPE_TRIMESH);
+    ods_results()->running = number_of_call(SIDE_STOCK, partner, SHAPE_TRIMESH);
     ods_time_stock(stock, pair->single, &aside, &nanoseconds[SIDE_STOCK]);
-    ods_ledger()->running = 0;
+    ods_results()->running = 0;
     ods_unlock_comparisons();
     ods_tally_call(GROUP_MESHES, SHAPE_TRIMESH, partner, nanoseconds);
     return count;

@@ -9,7 +9,7 @@ enum { KEPT_TRIANGLES = 2000 };
 static size_t point_count(const Shape *shape)
 {
     if (shape->kind == SHAPE_CONVEX) return shape->points.data ? shape->points.count : 0;
-    return shape->kind == SHAPE_BOX ? 8 : !is_terrain(shape->kind);
+    return shape->kind == SHAPE_BOX ? 8 : !is_mesh(shape->kind);
 }
 
 /* Zero for a shape that is not round. */
@@ -20,7 +20,7 @@ static RoundSizes round_sizes_of(const Shape *shape)
     return sizes;
 }
 
-static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_terrain(kind); }
+static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_mesh(kind); }
 static bool is_polyhedron(ShapeKind kind) { return kind == SHAPE_CONVEX || kind == SHAPE_BOX; }
 
 static Vec3 corner_of(const Shape *shape, size_t i)
@@ -67,15 +67,15 @@ double ods_overlap_along(const Shape shapes[2], const Contact *contact)
 {
     Vec3 normal = contact->normal;
     if (shapes[1].kind == SHAPE_RAY) return error_of_hit(&shapes[0], contact);
-    if (is_terrain(shapes[1].kind)) return NAN; /* no one plane bounds it */
+    if (is_mesh(shapes[1].kind)) return NAN; /* no one plane bounds it */
     return extent_of(&shapes[0], neg(normal)) +
            (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
 }
 
 bool ods_can_compare(const Shape shapes[2])
 {
-    if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].terrain->mesh.triangle_count < 2) return false;
-    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_terrain(shapes[1].kind) ? 1 : 2); i++) {
+    if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].source->mesh.triangle_count < 2) return false;
+    for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_mesh(shapes[1].kind) ? 1 : 2); i++) {
         const Shape *geom = &shapes[i];
         if (point_count(geom) == 0) return false;
         Pose pose = pose_of(geom);
@@ -103,14 +103,14 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
     double reach = 1.5 * radius_of(&shapes[0]);
     const Vec3 corner = {reach, reach, reach};
     const Region region = {sub(center, corner), add(center, corner), center, reach};
-    Terrain terrain = *shapes[1].terrain;
-    if (shapes[1].kind == SHAPE_TRIMESH) terrain.mesh.filter = NULL; /* the program's callbacks must not hear of this */
+    TriangleSource source = *shapes[1].source;
+    if (shapes[1].kind == SHAPE_TRIMESH) source.mesh.filter = NULL; /* the program's callbacks must not hear of this */
 
     Triangles near;
     Arena arena;
     arena_open(&arena);
     if (isfinite(length(center) + reach) &&
-        (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(&terrain, &region, &near,
+        (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(&source, &region, &near,
                                                                                         &arena) == STATUS_OK)
         for (int i = 0; i < near.count && i < KEPT_TRIANGLES; i++)
             for (int k = 0; k < 3; k++) snapshot->points[snapshot->point_count++] = near.at[i].corners[k];
@@ -127,5 +127,5 @@ void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
             snapshot->points[k] = corner_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
         if (shapes[i].kind != SHAPE_PLANE) snapshot->pose = pose_of(&shapes[i]);
     }
-    if (is_terrain(shapes[1].kind)) copy_near_triangles(shapes, &snapshots[1]);
+    if (is_mesh(shapes[1].kind)) copy_near_triangles(shapes, &snapshots[1]);
 }

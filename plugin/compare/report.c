@@ -66,12 +66,12 @@ static void add_row(Report *report, Group group, ShapeKind first, ShapeKind seco
     report->rows[report->row_count++] = row;
 }
 
-static void read_profile(Report *report, const Ledger *ledger)
+static void read_profile(Report *report, const Results *results)
 {
     for (Group group = GROUP_SERVED; group < GROUPS; group++)
         for (ShapeKind first = SHAPE_CONVEX; first < SHAPE_KINDS; first++)
             for (ShapeKind second = first; second < SHAPE_KINDS; second++)
-                add_row(report, group, first, second, &ledger->timings[group][first][second]);
+                add_row(report, group, first, second, &results->timings[group][first][second]);
     qsort(report->rows, (size_t)report->row_count, sizeof *report->rows, compare_rows);
 
     const double *served = report->sums[GROUP_SERVED].seconds;
@@ -95,27 +95,27 @@ static Case *copy_worst_case(const Finding *finding)
     return NULL;
 }
 
-static void read_findings(Report *report, const Ledger *ledger)
+static void read_findings(Report *report, const Results *results)
 {
-    report->within_slack = ledger->within_slack;
-    for (Side side = SIDE_ODESAT; side < SIDES; side++) report->contacts[side] = ledger->contacts[side];
+    report->within_slack = results->within_slack;
+    for (Side side = SIDE_ODESAT; side < SIDES; side++) report->contacts[side] = results->contacts[side];
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++) {
-        const Finding *finding = &ledger->findings[kind];
+        const Finding *finding = &results->findings[kind];
         Disagreement *sum = &report->disagreements[kind];
         *sum = (Disagreement){finding->count, {finding->better[0], finding->better[1]}, copy_worst_case(finding)};
         for (Side side = SIDE_ODESAT; side < SIDES; side++) report->better[side] += sum->better[side];
     }
 }
 
-void ods_open_report(Report *report, const Ledger *ledger, char *const *command, int status)
+void ods_open_report(Report *report, const Results *results, char *const *command, int status)
 {
     memset(report, 0, sizeof *report);
     report->command = command;
-    report->feeds_stock = ledger->feeds_stock;
-    report->uses_convex_meshes = ledger->uses_convex_meshes;
-    read_ending(report, ledger->running, status);
-    read_profile(report, ledger);
-    read_findings(report, ledger);
+    report->feeds_stock = results->feeds_stock;
+    report->uses_convex_meshes = results->uses_convex_meshes;
+    read_ending(report, results->running, status);
+    read_profile(report, results);
+    read_findings(report, results);
     ods_reach_verdict(report);
 }
 

@@ -47,7 +47,7 @@ typedef struct {
 extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES];
 
 /* The status is as from waitpid. The program may have scribbled on the ledger, so nothing in it is trusted. */
-void ods_open_report(Report *report, const Ledger *ledger, char *const *command, int status);
+void ods_open_report(Report *report, const Results *results, char *const *command, int status);
 void ods_close_report(Report *report);
 
 /* Fills in the decision and the verdict from the rest. */

@@ -7,8 +7,8 @@
 
 #include <stdatomic.h>
 
-#define LEDGER_VARIABLE "ODESAT_RUN_LEDGER"
-#define LEDGER_FILE_NAME "odesat-ledger"
+#define RESULTS_VARIABLE "ODESAT_RUN_LEDGER"
+#define RESULTS_FILE_NAME "odesat-ledger"
 
 typedef enum { SIDE_ODESAT, SIDE_STOCK, SIDES, NEITHER_SIDE = SIDES } Side;
 
@@ -67,7 +67,7 @@ typedef struct {
     _Atomic uint64_t within_slack;                    /* calls whose answers differ by no more than that */
     Timing timings[GROUPS][SHAPE_KINDS][SHAPE_KINDS]; /* the lower kind first */
     Finding findings[DIFFERENCES];
-} Ledger;
+} Results;
 
 static inline int number_of_call(Side side, ShapeKind first, ShapeKind second)
 {

@@ -18,17 +18,17 @@ static int above_standard_files(int file)
     return moved;
 }
 
-bool ods_create_ledger(Comparison *comparison)
+bool ods_create_results(Comparison *comparison)
 {
-    int file = above_standard_files(memfd_create(LEDGER_FILE_NAME, MFD_CLOEXEC));
+    int file = above_standard_files(memfd_create(RESULTS_FILE_NAME, MFD_CLOEXEC));
     if (file < 0) return false;
     void (*on_limit)(int) = signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files holds for this one too */
-    bool has_size = ftruncate(file, sizeof(Ledger)) == 0;
+    bool has_size = ftruncate(file, sizeof(Results)) == 0;
     signal(SIGXFSZ, on_limit);
-    void *memory = has_size ? mmap(NULL, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+    void *memory = has_size ? mmap(NULL, sizeof(Results), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
     if (memory == MAP_FAILED) return false;
-    comparison->ledger = memory;
-    comparison->ledger_file = file;
+    comparison->results = memory;
+    comparison->results_file = file;
     return true;
 }
 
@@ -68,8 +68,8 @@ static bool write_file(const Comparison *comparison, const Report *report)
 bool ods_finish_comparison(const Comparison *comparison, char *const *command, int status, bool *had_calls)
 {
     static Report report;
-    comparison->ledger->is_abandoned = true;
-    ods_open_report(&report, comparison->ledger, command, status);
+    comparison->results->is_abandoned = true;
+    ods_open_report(&report, comparison->results, command, status);
     bool is_written = !comparison->report_name || write_file(comparison, &report);
     int error = errno;
     *had_calls = has_any_call(&report);

@@ -5,15 +5,15 @@
 #include "results.h"
 
 typedef struct {
-    Ledger *ledger; /* or null */
-    int ledger_file;
+    Results *results; /* or null */
+    int results_file;
     const char *report_name; /* or null */
     int report_file;
     bool report_is_new;
 } Comparison;
 
 /* These two fail with errno set. A report that exists keeps its contents until there are new ones. */
-bool ods_create_ledger(Comparison *comparison);
+bool ods_create_results(Comparison *comparison);
 bool ods_reserve_report(Comparison *comparison, const char *name);
 
 /* For a program that did not start. */

@@ -5,7 +5,7 @@
 #include "results.h"
 
 /* The launcher's, or else one of our own, which is reported when the process exits. Null if there is no memory. */
-Ledger *ods_ledger(void);
+Results *ods_results(void);
 
 /* Counts one call. Safe for threads. */
 void ods_tally_call(Group group, ShapeKind first, ShapeKind second, const int64_t nanoseconds[SIDES]);

@@ -37,10 +37,10 @@ static void write_geoms(FILE *out, const Case *found)
         write_vectors(out, "position", i + 1, &geom->pose.position, 1);
         write_vectors(out, "rotation_rows", i + 1, geom->pose.rotation.row, 3);
     }
-    for (int i = 0; i < SIDES && is_terrain(found->partner); i++)
+    for (int i = 0; i < SIDES && is_mesh(found->partner); i++)
         if (found->answers[i].count > 0)
             write_vectors(out, "contact_of_answer", i + 1, &found->answers[i].contacts[0].position, 1);
-    if (has_points || is_terrain(found->partner)) return;
+    if (has_points || is_mesh(found->partner)) return;
     fprintf(out, "    %s = {", partner.name);
     for (int i = 0; i < partner.parameter_count; i++) fprintf(out, "%s%.17g", i ? ", " : "", found->parameters[i]);
     fputs("}\n", out);

@@ -31,28 +31,28 @@ typedef struct {
     bool is_fixed;    /* it does not turn on A */
 } Basin;
 
-static inline double inset_within(const Basin *basin, double leeway) { return basin->inset - basin->wear * leeway; }
+static inline double inset_within(const Basin *basin, double margin) { return basin->inset - basin->wear * margin; }
 
 /* Step 2. At an angle `a`, the disc adds w sin(a) - s (1 - cos(a)) to the depth. That rises and falls again, so it is
  * least at the two ends: at the isolation, and where the cone of a disc of 0.9 w ends. */
-static inline bool is_steep_within(const Basin *basin, double leeway)
+static inline bool is_steep_within(const Basin *basin, double margin)
 {
-    double s = basin->depth + leeway + basin->excess;
-    double w = inset_within(basin, leeway);
-    double angle = min(basin->isolation, basin->fall - basin->turn_rate * leeway);
+    double s = basin->depth + margin + basin->excess;
+    double w = inset_within(basin, margin);
+    double angle = min(basin->isolation, basin->fall - basin->turn_rate * margin);
     return (w > 0) & (0.8 * w * angle > basin->excess) & (w * w > 12 * basin->excess * s);
 }
 
 /* Step 3. */
-static inline bool is_covered_within(const Basin *basin, InnerBalls balls, double leeway)
+static inline bool is_covered_within(const Basin *basin, InnerBalls balls, double margin)
 {
     double swing = basin->is_fixed ? 0 : basin->turn_rate * v_length(balls.between);
-    balls.radii -= leeway * (1 + swing);
-    return is_proven(&balls, basin->normal, basin->depth + leeway + basin->excess, 0.9 * inset_within(basin, leeway));
+    balls.radii -= margin * (1 + swing);
+    return is_proven(&balls, basin->normal, basin->depth + margin + basin->excess, 0.9 * inset_within(basin, margin));
 }
 
 /* The first of a few leeways, from `most` down to none, for which step 3 holds; or -1. */
-static double covered_leeway(const Basin *basin, const InnerBalls *balls, double most)
+static double covered_margin(const Basin *basin, const InnerBalls *balls, double most)
 {
     for (int tries = 3; tries > 0 && most > 0; tries--, most *= 0.4)
         if (is_covered_within(basin, *balls, most)) return most;
@@ -81,18 +81,18 @@ NEVER_INLINE bool find_ball_by_search(const Query *query, const Axis *axis, Inne
 /* The leeway that a pair would like, and the least that is worth a search to it. */
 typedef struct {
     double most, least;
-} LeewayRange;
+} MarginRange;
 
 /* Returns -1 if the proof fails even in this pose. */
-static double find_leeway(const Query *query, const Axis *axis, const Basin *basin, LeewayRange wanted)
+static double find_margin(const Query *query, const Axis *axis, const Basin *basin, MarginRange wanted)
 {
     if (!is_steep_within(basin, 0)) return -1;
     double most = wanted.most;
     for (int tries = 5; !is_steep_within(basin, most); tries--) most = tries > 0 ? 0.6 * most : 0;
     InnerBalls balls = nearest_balls(query);
-    double leeway = covered_leeway(basin, &balls, most);
-    if (leeway >= 0.3 * most || most <= wanted.least || !find_ball_by_search(query, axis, &balls)) return leeway;
-    return max(covered_leeway(basin, &balls, most), leeway);
+    double margin = covered_margin(basin, &balls, most);
+    if (margin >= 0.3 * most || most <= wanted.least || !find_ball_by_search(query, axis, &balls)) return margin;
+    return max(covered_margin(basin, &balls, most), margin);
 }
 
 /* ---- step 1 ---- */
@@ -164,7 +164,7 @@ static inline double skew_of_cuboids(const Query *query)
 /* ---- the two kinds of certificate. ---- */
 
 /* For the end of a climb. Leaves the lone depth to the caller, and gives how far the axis may turn. */
-static bool certify_facet(const Query *query, const Axis *axis, LeewayRange wanted, Certificate *certificate,
+static bool certify_facet(const Query *query, const Axis *axis, MarginRange wanted, Certificate *certificate,
                           double *turn)
 {
     const double max_turn = 0.1; /* which keeps the turn rate of two edges within its factor */
@@ -178,10 +178,10 @@ static bool certify_facet(const Query *query, const Axis *axis, LeewayRange want
 
     wanted.most =
         min(min(wanted.most, 0.5 * basin.inset / basin.wear), min(0.8 * basin.fall, max_turn) / basin.turn_rate);
-    double leeway = find_leeway(query, axis, &basin, wanted);
-    *certificate = (Certificate){.leeway = (float)leeway, .min_inset = (float)inset_within(&basin, leeway)};
-    *turn = basin.turn_rate * leeway;
-    return leeway >= 0;
+    double margin = find_margin(query, axis, &basin, wanted);
+    *certificate = (Certificate){.margin = (float)margin, .min_inset = (float)inset_within(&basin, margin)};
+    *turn = basin.turn_rate * margin;
+    return margin >= 0;
 }
 
 /* Whether the anchor still shows that the hulls overlap, and that a level face is within its dead zone. */
@@ -194,7 +194,7 @@ ALWAYS_INLINE bool is_anchored(const Query *query, const Axis *axis, const Certi
 
 /* For a level face. B's deepest vertex may hang over the face's edge, so the disc lies around an anchor: any point of B
  * that is under the face and nearly as deep. */
-static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 anchor, LeewayRange wanted,
+static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 anchor, MarginRange wanted,
                                Certificate *certificate)
 {
     const Hull *a = query->hull[0];
@@ -210,7 +210,7 @@ static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 
 
     const Basin basin = {axis->normal[0], axis->depth, inset, 2, spread + error, 0.9 * LEVEL_ANGLE, 1, 0, true};
     wanted.most = min(wanted.most, inset / 16);
-    double leeway = find_leeway(query, axis, &basin, wanted);
-    certificate->leeway = (float)leeway;
-    return leeway >= 0;
+    double margin = find_margin(query, axis, &basin, wanted);
+    certificate->margin = (float)margin;
+    return margin >= 0;
 }

@@ -22,8 +22,8 @@ static inline double depth_of_gap(double gap) { return -max(gap, HULL_SMALLEST *
 
 NEVER_INLINE void closest_by_gjk(const Query *query, double max_gap, Axis *axis)
 {
-    const Convex hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
-                             {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
+    const ConvexView hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
+                                 {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
     GjkResult closest = {.normal = axis->normal[0]};
     run_gjk(hulls, query->into, closest_within(max_gap, query->hull[0]->radius), &closest);
     axis->depth = -closest.gap;

@@ -185,7 +185,7 @@ static void search_eight_edges(const Hull *hull, const Round *round, const int32
 static inline NativeVec3 deepest_of_core(const Round *round, NativeVec3 normal)
 {
     Vec3 deepest = support_of_core(round->sizes, into_round(round, normal));
-    return v_sub(round->center, turned(round->basis, &deepest));
+    return v_sub(round->center, rotated(round->basis, &deepest));
 }
 
 /* The largest ball inside the cylinder that is nearest a point of a rim. */

@@ -28,15 +28,15 @@ static void copy_facet(const Query *query, const Features *features, FacetCopy *
 }
 
 /* Sets the normals, the depth and the witness in B's frame. Fails if that has come too near the facet's boundary. */
-ALWAYS_INLINE bool measure_copy(const Query *query, const PairMemory *memory, Axis *axis)
+ALWAYS_INLINE bool measure_copy(const Query *query, const CachedPair *cached, Axis *axis)
 {
-    const FacetCopy *copy = &memory->facet;
-    if (memory->features.kind[0] == FACE) {
+    const FacetCopy *copy = &cached->facet;
+    if (cached->features.kind[0] == FACE) {
         measure_face(query, 0, &copy->face, &copy->vertex, axis);
         axis->witness[1] = witness_on_face(1, &copy->vertex, axis);
         return true;
     }
-    if (memory->features.kind[0] == VERTEX) {
+    if (cached->features.kind[0] == VERTEX) {
         measure_face(query, 1, &copy->face, &copy->vertex, axis);
         return true;
     }
@@ -45,36 +45,37 @@ ALWAYS_INLINE bool measure_copy(const Query *query, const PairMemory *memory, Ax
     Passing passing;
     if (!measure_edges(query, &edges, axis, &passing)) return false;
     axis->witness[1] = witness_on_edge(query, 0, &edges, passing.along[0]);
-    return axis->inset >= memory->certificate.min_inset;
+    return axis->inset >= cached->certificate.min_inset;
 }
 
-static inline bool is_within_leeway(const Pair *pair, double motion)
+static inline bool is_within_margin(const Pair *pair, double motion)
 {
-    return motion < pair->memory->certificate.leeway && !is_small_and_deep(&pair->query);
+    return motion < pair->cached->certificate.margin && !is_small_and_deep(&pair->query);
 }
 
 /* A lone contact needs nothing of the hulls, and no clipping. */
-ALWAYS_INLINE bool recycle_point(const Pair *pair, double motion, Contacts *contacts)
+ALWAYS_INLINE bool recycle_point(const Pair *pair, double motion, Manifold *contacts)
 {
-    const PairMemory *memory = pair->memory;
+    const CachedPair *cached = pair->cached;
     Axis axis;
-    if (memory->certificate.lone_depth == 0 || !is_within_leeway(pair, motion) ||
-        !measure_copy(&pair->query, memory, &axis) || axis.depth < 0 || axis.depth >= memory->certificate.lone_depth)
+    if (cached->certificate.single_point_depth == 0 || !is_within_margin(pair, motion) ||
+        !measure_copy(&pair->query, cached, &axis) || axis.depth < 0 ||
+        axis.depth >= cached->certificate.single_point_depth)
         return false;
-    Manifold manifold;
-    set_lone_point(&axis, &manifold);
+    LocalManifold manifold;
+    set_single_point(&axis, &manifold);
     return place_manifold(pair, &manifold, axis.normal[0], axis.depth, contacts) == STATUS_OK;
 }
 
 /* A patch is clipped again, since which of its corners are the contacts can change with the least motion. */
-ALWAYS_INLINE bool recycle_axis(const Query *query, const PairMemory *memory, Axis *axis)
+ALWAYS_INLINE bool recycle_axis(const Query *query, const CachedPair *cached, Axis *axis)
 {
-    if (memory->features.is_level) {
-        measure_level_face(query, memory->features.index[0], axis);
-        return is_anchored(query, axis, &memory->certificate);
+    if (cached->features.is_level) {
+        measure_level_face(query, cached->features.index[0], axis);
+        return is_anchored(query, axis, &cached->certificate);
     }
-    axis->features = memory->features;
-    return measure_facet(query, axis) && axis->depth >= 0 && axis->inset >= memory->certificate.min_inset;
+    axis->features = cached->features;
+    return measure_facet(query, axis) && axis->depth >= 0 && axis->inset >= cached->certificate.min_inset;
 }
 
 /* ---- 2. the feature cache ---- */
@@ -86,10 +87,10 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
     const Hull *other = query->hull[1 - own];
     const Edge *edge = &hull->edges[edges->index[own]];
     const Edge *crossing = &other->edges[edges->index[1 - own]];
-    NativeVec3 way = v_combine(query->into[own].basis, v_sub(vertex_of(other, crossing->half[1].vertex),
-                                                             vertex_of(other, crossing->half[0].vertex)));
-    return v_dot(way, normal_of(&hull->faces[edge->half[0].face])) *
-               v_dot(way, normal_of(&hull->faces[edge->half[1].face])) <
+    NativeVec3 direction = v_combine(query->into[own].basis, v_sub(vertex_of(other, crossing->half[1].vertex),
+                                                                   vertex_of(other, crossing->half[0].vertex)));
+    return v_dot(direction, normal_of(&hull->faces[edge->half[0].face])) *
+               v_dot(direction, normal_of(&hull->faces[edge->half[1].face])) <
            0;
 }
 
@@ -105,36 +106,37 @@ ALWAYS_INLINE void follow_features(const Query *query, const Features *last, Fea
 }
 
 /* B's deepest vertex, if that lies well inside the level face; and else the middle of the last contacts. */
-static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const PairMemory *memory)
+static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const CachedPair *cached)
 {
     const Hull *b = query->hull[1];
     NativeVec3 vertex = vertex_of(b, axis->features.index[1]);
-    if (axis->inset > 0.5 * b->size || memory->state != PAIR_TOUCHING) return vertex;
+    if (axis->inset > 0.5 * b->size || cached->state != PAIR_TOUCHING) return vertex;
     NativeVec3 sum = v_splat(0);
-    for (int i = 0; i < memory->manifold.count; i++)
-        sum = v_add(sum, v_load_floats((const float *)&memory->manifold.points[i]));
-    NativeVec3 middle = v_scaled(sum, 1.0 / memory->manifold.count);
+    for (int i = 0; i < cached->manifold.count; i++)
+        sum = v_add(sum, v_load_floats((const float *)&cached->manifold.points[i]));
+    NativeVec3 middle = v_scaled(sum, 1.0 / cached->manifold.count);
     return scan_planes(b, middle) <= SIDE_PLANE_NOISE * b->radius ? middle : vertex;
 }
 
 /* Fails unless it finds a clear gap, or the axis of the cold search. */
-NEVER_INLINE bool search_warm(const Query *query, const PairMemory *memory, LeewayRange wanted, Axis *axis,
+NEVER_INLINE bool search_warm(const Query *query, const CachedPair *cached, MarginRange wanted, Axis *axis,
                               Certificate *certificate)
 {
-    const Features *last = &memory->features;
+    const Features *last = &cached->features;
     if (last->is_level) {
         measure_level_face(query, last->index[0], axis);
         if (is_clear_gap(query, axis->depth) ||
-            certify_level_face(query, axis, choose_anchor(query, axis, memory), wanted, certificate))
+            certify_level_face(query, axis, choose_anchor(query, axis, cached), wanted, certificate))
             return true;
     }
     follow_features(query, last, &axis->features);
-    if (!climb_or_leap(query, axis)) return false;
+    if (!climb_with_restart(query, axis)) return false;
     if (axis->depth < 0) return is_clear_gap(query, axis->depth);
     double turn;
     if (!certify_facet(query, axis, wanted, certificate, &turn)) return false;
-    double lone_depth = certificate->leeway > 0 ? lone_depth_of(query, axis, turn, certificate->min_inset) : 0;
-    certificate->lone_depth = lone_depth > axis->depth ? (float)lone_depth : 0;
+    double single_point_depth =
+        certificate->margin > 0 ? single_point_depth_of(query, axis, turn, certificate->min_inset) : 0;
+    certificate->single_point_depth = single_point_depth > axis->depth ? (float)single_point_depth : 0;
     return true;
 }
 
@@ -143,32 +145,32 @@ ALWAYS_INLINE bool try_last_features(const Settings *settings, const Pair *pair,
                                      Certificate *certificate)
 {
     const Query *query = &pair->query;
-    PairMemory *memory = pair->memory;
+    CachedPair *cached = pair->cached;
     double most = settings->cache == CACHE_RECYCLE ? settings->recycle_distance * query->hull[1]->size : 0;
     if (motion > 2 * most) most = 0;
-    bool names_facet = memory->features.kind[0] != VERTEX || memory->features.kind[1] != VERTEX;
+    bool names_facet = cached->features.kind[0] != VERTEX || cached->features.kind[1] != VERTEX;
     if (!names_facet || is_small_and_deep(query) || (most == 0 && are_cuboids(query))) return false;
-    if (memory->back_off > 0) {
-        memory->back_off--;
+    if (cached->back_off > 0) {
+        cached->back_off--;
         return false;
     }
-    if (search_warm(query, memory, (LeewayRange){most, min(2 * motion, 0.5 * most)}, axis, certificate)) return true;
-    memory->back_off = CALLS_TO_BACK_OFF;
+    if (search_warm(query, cached, (MarginRange){most, min(2 * motion, 0.5 * most)}, axis, certificate)) return true;
+    cached->back_off = CALLS_TO_BACK_OFF;
     return false;
 }
 
-static inline void remember_certificate(const Query *query, const Certificate *certificate, PairMemory *memory)
+static inline void remember_certificate(const Query *query, const Certificate *certificate, CachedPair *cached)
 {
-    memory->certificate = *certificate;
-    if (certificate->lone_depth > 0) copy_facet(query, &memory->features, &memory->facet);
+    cached->certificate = *certificate;
+    if (certificate->single_point_depth > 0) copy_facet(query, &cached->features, &cached->facet);
 }
 
 /* ---- all of it ---- */
 
-NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
+NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, int limit, Manifold *contacts)
 {
     const Query *query = &pair->query;
-    PairMemory *memory = pair->memory;
+    CachedPair *cached = pair->cached;
     Hull copies[2];
     Status status = begin_search(collider, pair, copies);
     if (status != STATUS_OK) return status;
@@ -176,31 +178,32 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
     Axis axis;
     Certificate certificate;
     bool is_near = motion < INFINITY;
-    bool is_recycled = is_near && memory->certificate.lone_depth == 0 && is_within_leeway(pair, motion) &&
-                       recycle_axis(query, memory, &axis);
+    bool is_recycled = is_near && cached->certificate.single_point_depth == 0 && is_within_margin(pair, motion) &&
+                       recycle_axis(query, cached, &axis);
     bool is_certified =
         is_near && !is_recycled && try_last_features(&collider->settings, pair, motion, &axis, &certificate);
     if (is_recycled || is_certified) tally(query->counters, is_recycled ? COUNT_RECYCLED : COUNT_FEATURE_HITS, 1);
     else find_axis(query, &axis);
 
-    if (is_certified) memory->features = axis.features; /* as they are before any tie is settled */
-    if (axis.depth >= 0) build_manifold(query, &axis, limit, &memory->manifold);
+    if (is_certified) cached->features = axis.features; /* as they are before any tie is settled */
+    if (axis.depth >= 0) build_manifold(query, &axis, limit, &cached->manifold);
     if (is_recycled && axis.depth >= 0) { /* the memory keeps the pose of its certificate */
-        remember_answer(memory, axis.normal[0], axis.depth, pair->call);
-        return place_manifold(pair, &memory->manifold, axis.normal[0], axis.depth, contacts);
+        remember_answer(cached, axis.normal[0], axis.depth, pair->call);
+        return place_manifold(pair, &cached->manifold, axis.normal[0], axis.depth, contacts);
     }
-    if (!is_certified) memory->features = axis.features;
+    if (!is_certified) cached->features = axis.features;
     status = end_search(pair, axis.normal[0], axis.depth, contacts);
-    if (is_certified && axis.depth >= 0) remember_certificate(query, &certificate, memory);
+    if (is_certified && axis.depth >= 0) remember_certificate(query, &certificate, cached);
     return status;
 }
 
-ALWAYS_INLINE Status collide_convex(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_convex(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                    Manifold *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_CONVEX, search_hulls, recycle_point, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_CONVEX, search_hulls, recycle_point, settings, contacts);
 }
 
-ALWAYS_INLINE Status collide_box(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_box(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_BOX, search_hulls, recycle_point, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_BOX, search_hulls, recycle_point, settings, contacts);
 }

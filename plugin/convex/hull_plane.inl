@@ -6,16 +6,16 @@
 #include "../geometry/transform.inl"
 #include "plane_manifold.inl"
 
-static inline void add_plane_contact(const Placement *world, Vec3 point, double depth, const Shape *plane,
-                                     Contacts *contacts)
+static inline void add_plane_contact(const Transform *world, Vec3 point, double depth, const Shape *plane,
+                                     Manifold *contacts)
 {
-    add_contact(contacts, v_add(turned(world->basis, &point), world->position), v_load_foreign(plane->parameters),
+    add_contact(contacts, v_add(rotated(world->basis, &point), world->position), v_load_foreign(plane->parameters),
                 depth);
 }
 
 /* A NaN or a far point is not placed, since that could raise an exception that the program traps. */
 ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points, const HalfSpace *under,
-                                            const int *list, int count, Contacts *contacts)
+                                            const int *list, int count, Manifold *contacts)
 {
     NativeVec3 rows[3];
     NativeVec3 basis[3];
@@ -26,7 +26,7 @@ ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points
     for (int i = 0; i < count; i++) {
         Vec3 point = point_at(points, (size_t)list[i]);
         if (!islessequal(fabs(point.x) + fabs(point.y) + fabs(point.z), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
-        set_contact(&contacts->points[i], v_add(turned(basis, &point), origin), normal,
+        set_contact(&contacts->points[i], v_add(rotated(basis, &point), origin), normal,
                     max(dot(point, v_plain(under->down)) - under->level, 0));
     }
     contacts->count = count;
@@ -35,20 +35,21 @@ ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points
 }
 
 NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape shapes[2], const Hull *hull,
-                                             const HalfSpace *under, Contacts *contacts)
+                                             const HalfSpace *under, Manifold *contacts)
 {
     if (!reserve_scratch(collider, scratch_bytes_for(hull))) return STATUS_NO_MEMORY;
     int vertices[MAX_CONTACTS];
     double level = under->level - v_dot(under->down, v_load(&hull->center.x));
     int count = pick_submerged_vertices(hull, under->down, level, collider->scratch, vertices);
-    Placement world = world_placement(&shapes[0], &hull->center);
+    Transform world = world_transform(&shapes[0], &hull->center);
     for (int i = 0; i < count; i++)
         add_plane_contact(&world, hull->vertices[vertices[i]],
                           max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, 0), &shapes[1], contacts);
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                   Manifold *contacts)
 {
     HalfSpace under;
     if (is_empty(shapes[0].points)) return STATUS_EMPTY;
@@ -59,16 +60,16 @@ ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], De
     Points points = with_four_points(shapes[0].points, copy);
     int count = list_submerged_points(points, under.down, under.level, list);
     if (count == 0) return STATUS_OK;
-    if (count == 1 || demand.yes_or_no) return place_submerged_points(shapes, points, &under, list, 1, contacts);
+    if (count == 1 || settings.yes_or_no) return place_submerged_points(shapes, points, &under, list, 1, contacts);
 
     StoredHull *stored;
-    begin_finding(&collider->finder);
-    Status status = find_hull(&collider->finder, &shapes[0], &stored);
+    begin_reading_hulls(&collider->hull_cache);
+    Status status = find_hull(&collider->hull_cache, &shapes[0], &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = hull_in(stored);
     bool all_are_vertices = (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
     if (count > LANES || !all_are_vertices) return place_submerged_vertices(collider, shapes, hull, &under, contacts);
-    bool are_too_many = count > demand.limit;
+    bool are_too_many = count > settings.limit;
     if (are_too_many) count = pick_from_list(hull, points, under.down, list, count);
     status = place_submerged_points(shapes, points, &under, list, count, contacts);
     if (status == STATUS_OK && !are_too_many) put_deepest_first(contacts);

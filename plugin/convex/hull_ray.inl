@@ -8,13 +8,13 @@
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
 typedef struct {
     NativeVec3 point;
-    NativeVec3 way;
+    NativeVec3 direction;
     double start;
 } Ray;
 
-ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Shape shapes[2], Contacts *contacts)
+ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Shape shapes[2], Manifold *contacts)
 {
-    Clipping clipping = clip_line(hull, ray->point, ray->way);
+    Clipping clipping = clip_line(hull, ray->point, ray->direction);
     const Face *face = &hull->faces[index_of_max(clipping.entry)];
     double distance = clipping.entry.score;
     double sign = -1; /* the normal faces the ray if that is the first geom, and here it is the second */
@@ -22,7 +22,7 @@ ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Sh
     if (clipping.entry.score > clipping.exit) return STATUS_OK;
     if (distance < ray->start) {
         if (clipping.exit < ray->start) return STATUS_OK;
-        face = &hull->faces[exit_face(hull, ray->point, ray->way)];
+        face = &hull->faces[exit_face(hull, ray->point, ray->direction)];
         distance = clipping.exit;
         sign = 1;
     }
@@ -35,9 +35,9 @@ ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Sh
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts)
 {
-    (void)demand; /* the one contact is as quickly found as any */
+    (void)settings; /* the one contact is as quickly found as any */
     if (!isgreaterequal(shapes[1].parameters[0], 0)) return STATUS_BAD_SIZE;
     StoredHull *stored;
     Status status = find_hull_unless_apart(collider, shapes, &stored);
@@ -47,13 +47,14 @@ ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], Dema
     NativeVec3 rows[3];
     load_rows(&shapes[0], rows);
     NativeVec3 origin = origin_in_hull(shapes, rows, hull);
-    Ray ray = {.way = v_combine_parts(rows, shapes[1].rotation[2], shapes[1].rotation[6], shapes[1].rotation[10])};
-    ray.start = v_dot(origin, ray.way);
-    ray.point = v_add_scaled(origin, ray.way, -ray.start);
+    Ray ray = {.direction =
+                   v_combine_parts(rows, shapes[1].rotation[2], shapes[1].rotation[6], shapes[1].rotation[10])};
+    ray.start = v_dot(origin, ray.direction);
+    ray.point = v_add_scaled(origin, ray.direction, -ray.start);
     double squared = v_dot(ray.point, ray.point);
-    if (!is_unit(ray.way) || !isfinite(squared)) return STATUS_BAD_POSE;
+    if (!is_unit(ray.direction) || !isfinite(squared)) return STATUS_BAD_POSE;
     if (squared > hull->radius * hull->radius) return STATUS_OK;
     Hull copy;
-    if (!LIKELY(hull->planes) && !equip_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
+    if (!LIKELY(hull->planes) && !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
     return cast_ray_at_hull(hull, &ray, shapes, contacts);
 }

@@ -5,7 +5,7 @@
 
 /* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
 ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,
-                                        Manifold *manifold)
+                                        LocalManifold *manifold)
 {
     for (int i = 0; i < found->count; i++) {
         NativeVec3 position = found->positions[i];
@@ -17,8 +17,8 @@ ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const Round
 
 ALWAYS_INLINE Round round_in_hull(const Pair *pair, int own)
 {
-    const Placement *placement = &pair->query.into[own];
-    return (Round){{placement->basis[0], placement->basis[1], placement->basis[2]}, placement->position, pair->round};
+    const Transform *pose = &pair->query.into[own];
+    return (Round){{pose->basis[0], pose->basis[1], pose->basis[2]}, pose->position, pair->round};
 }
 
 /* A normal out of the hull, as the normal out of A. */
@@ -35,7 +35,7 @@ ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *rou
     tally(query->counters, stage, 1);
 }
 
-ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, Contacts *contacts)
+ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, Manifold *contacts)
 {
     const Query *query = &pair->query;
     Hull copies[2];
@@ -48,29 +48,31 @@ ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind
     if (axis.depth >= 0) {
         RoundContacts found;
         build_round_manifold(query, own, &round, &axis, &found);
-        store_round_contacts(query, own, &axis, &found, &pair->memory->manifold);
+        store_round_contacts(query, own, &axis, &found, &pair->cached->manifold);
     }
     return end_search(pair, out_of_a(query, own, axis.normal), axis.depth, contacts);
 }
 
-NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
+NEVER_INLINE Status search_capsule(Collider *collider, Pair *pair, double motion, int limit, Manifold *contacts)
 {
     (void)motion, (void)limit;
     return search_round(collider, pair, SHAPE_CAPSULE, contacts);
 }
 
-NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts)
+NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motion, int limit, Manifold *contacts)
 {
     (void)motion, (void)limit;
     return search_round(collider, pair, SHAPE_CYLINDER, contacts);
 }
 
-ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                     Manifold *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, NULL, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, NULL, settings, contacts);
 }
 
-ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                      Manifold *contacts)
 {
-    return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, NULL, demand, contacts);
+    return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, NULL, settings, contacts);
 }

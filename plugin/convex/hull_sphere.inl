@@ -5,9 +5,10 @@
 #include "scratch.inl"
 #include "unprepared.inl"
 
-ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                    Manifold *contacts)
 {
-    if (!LIKELY(!demand.yes_or_no)) return collide_yes_or_no(collider, shapes, contacts);
+    if (!LIKELY(!settings.yes_or_no)) return collide_yes_or_no(collider, shapes, contacts);
     Round sphere;
     if (!read_round_sizes(&shapes[1], SHAPE_SPHERE, &sphere.sizes)) return STATUS_BAD_SIZE;
     StoredHull *stored;
@@ -29,7 +30,7 @@ ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], D
 
     Hull copy;
     RoundAxis axis;
-    if (!LIKELY(!is_lean(hull)) && !equip_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
+    if (!LIKELY(!is_lean(hull)) && !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
     tally(&collider->counters, find_capsule_axis(hull, &sphere, true, &collider->counters, &axis), 1);
     if (axis.depth < 0) return STATUS_OK;
     NativeVec3 witness = axis.has_witness

@@ -27,9 +27,9 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
     NativeVec3 normal = axis->normal[0];
-    const Convex hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
-                             {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
-    Placement lifted[2] = {query->into[0], query->into[1]};
+    const ConvexView hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
+                                 {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
+    Transform lifted[2] = {query->into[0], query->into[1]};
     lifted[0].position = v_add_scaled(lifted[0].position, normal, lift);
     GjkResult closest = {.normal = normal};
     run_gjk(hulls, lifted, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->hull[0]->radius, 0}, &closest);
@@ -49,7 +49,7 @@ static inline bool is_deep_enough(const Query *query, double own_depth, double d
 typedef struct {
     const Candidates *candidates;
     const NativeVec3 *into_b; /* from the candidates' axes */
-    Manifold *manifold;
+    LocalManifold *manifold;
 } Gathering;
 
 static inline void take_candidate(const Gathering *gathering, int index, int place)
@@ -104,7 +104,8 @@ static inline void discount_overhang(const Query *query, double deepest, Axis *a
         axis->depth = deepest;
 }
 
-ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], int limit, Manifold *manifold)
+ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supports[2], int limit,
+                             LocalManifold *manifold)
 {
     static const double identity[3][4] = {{1}, {0, 1}, {0, 0, 1}};
     Candidates candidates = {(VecBlock *)query->scratch, (float *)query->scratch, 0, (float)spacing_of(query)};
@@ -131,24 +132,24 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
 /* For a witness that is not plainly alone. If the faces beside one hull's edge fall away steeply, that edge is all of
  * the hull that touches. Fails if they do not. */
 ALWAYS_INLINE bool touch_along_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
-                                    Manifold *manifold)
+                                    LocalManifold *manifold)
 {
     int own = axis->features.kind[0] == EDGE ? supports[1].cosine < supports[0].cosine : axis->features.kind[0] == FACE;
-    if (!is_lone_point(query, axis, 1 - supports[own].cosine * supports[own].cosine, 0)) return false;
-    if (!is_lone_but_for_short_edge(query, axis, supports, own))
+    if (!is_single_point(query, axis, 1 - supports[own].cosine * supports[own].cosine, 0)) return false;
+    if (!is_single_but_for_short_edge(query, axis, supports, own))
         return add_segment(query, axis, supports, own, manifold);
-    set_lone_point(axis, manifold);
+    set_single_point(axis, manifold);
     return true;
 }
 
 /* The axis must not show a gap, but it may afterwards. */
-ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, Manifold *manifold)
+ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, LocalManifold *manifold)
 {
     SupportingFace supports[2];
     double steepness = find_supporting_faces(query, axis, supports);
     if (!LIKELY(steepness >= LEVEL_ANGLE * LEVEL_ANGLE) && !axis->features.is_level &&
         supports[0].cosine > 1 - 0.5 * LEVEL_ANGLE * LEVEL_ANGLE && take_level_face(query, supports[0].index, axis))
         steepness = find_supporting_faces(query, axis, supports);
-    if (is_lone_point(query, axis, steepness, 0)) set_lone_point(axis, manifold);
+    if (is_single_point(query, axis, steepness, 0)) set_single_point(axis, manifold);
     else if (!touch_along_edge(query, axis, supports, manifold)) add_patch(query, axis, supports, limit, manifold);
 }

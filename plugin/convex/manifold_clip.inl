@@ -94,17 +94,17 @@ ALWAYS_INLINE void cut_edges(const Target *target, const float *corners, ptrdiff
         tail = lanes_max(tail, lanes_mul(at_end, scale));
     }
     Lanes kept = lanes_sub(lanes_splat(1), lanes_add(head, tail));
-    Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(MIN_SHARE)));
+    Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(MIN_FRACTION)));
     Lanes3 axis = lanes3_spread(target->axis, 1);
     Lanes3 from = lanes3_add_scaled(start.point, axis, lanes_mul(start.depth, lift));
     Lanes3 to = lanes3_add_scaled(end.point, axis, lanes_mul(end.depth, lift));
-    Lanes3 way = lanes3_sub(to, from);
+    Lanes3 direction = lanes3_sub(to, from);
     Lanes change = lanes_sub(end.depth, start.depth);
-    lanes3_store(&positions[0], lanes3_add_scaled(from, way, head));
-    lanes3_store(&positions[1], lanes3_add_scaled(to, way, lanes_sub(zero, tail)));
+    lanes3_store(&positions[0], lanes3_add_scaled(from, direction, head));
+    lanes3_store(&positions[1], lanes3_add_scaled(to, direction, lanes_sub(zero, tail)));
 
     /* An end that was not cut is the next edge's start. An edge that is cut to a stub gives one point. */
-    Lanes size = lanes_add(lanes_add(lanes_abs(way.x), lanes_abs(way.y)), lanes_abs(way.z));
+    Lanes size = lanes_add(lanes_add(lanes_abs(direction.x), lanes_abs(direction.y)), lanes_abs(direction.z));
     Lanes is_long = lanes_above(lanes_mul(kept, size), lanes_splat(STUB_LENGTH * slack));
     Lanes end_cut = lanes_above(tail, zero);
     Lanes enters = lanes_and(valid, lanes_or(lanes_or(is_long, end_cut), lanes_at_least(zero, head)));

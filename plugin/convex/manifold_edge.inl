@@ -20,12 +20,12 @@ ALWAYS_INLINE int far_end_of(const Query *query, const Axis *axis, const Support
     const SupportingFace *face = &supports[1 - own];
     const Face *beyond = &other->faces[other_face(&other->edges[face->edge], face->index)];
     NativeVec3 inward = v_combine(query->into[own].basis, v_sub(normal_of(face->face), normal_of(beyond)));
-    NativeVec3 way = v_sub(vertex_of(hull, edge->half[1].vertex), vertex_of(hull, edge->half[0].vertex));
-    return edge->half[v_dot(way, inward) > 0].vertex;
+    NativeVec3 direction = v_sub(vertex_of(hull, edge->half[1].vertex), vertex_of(hull, edge->half[0].vertex));
+    return edge->half[v_dot(direction, inward) > 0].vertex;
 }
 
 /* The share of a segment that lies over a polygon, if its start does. */
-ALWAYS_INLINE double share_over(Polygon polygon, NativeVec3 start, NativeVec3 end, double slack)
+ALWAYS_INLINE double fraction_over(Polygon polygon, NativeVec3 start, NativeVec3 end, double slack)
 {
     Lanes3 from = lanes3_of(start);
     Lanes3 to = lanes3_of(end);
@@ -37,15 +37,15 @@ ALWAYS_INLINE double share_over(Polygon polygon, NativeVec3 start, NativeVec3 en
         Lanes offsets = lanes_add(lanes_load(side + 3 * stride), lanes_of(slack));
         Lanes at_start = lanes_abs(lanes_sub(lanes3_dot(normals, from), offsets));
         Lanes at_end = lanes_sub(lanes3_dot(normals, to), offsets);
-        Lanes share = lanes_div(at_end, lanes_add(lanes_add(at_start, lanes_splat(LANES_TINY)), lanes_abs(at_end)));
-        cut = lanes_max(lanes_and(lanes_first(polygon.count - first), share), cut);
+        Lanes fraction = lanes_div(at_end, lanes_add(lanes_add(at_start, lanes_splat(LANES_TINY)), lanes_abs(at_end)));
+        cut = lanes_max(lanes_and(lanes_first(polygon.count - first), fraction), cut);
     }
     return 1 - lanes_reduce_max(cut);
 }
 
 /* For the own hull's edge, whose faces fall away steeply. Fails if the surfaces there are not plain enough. */
 ALWAYS_INLINE bool add_segment(const Query *query, const Axis *axis, const SupportingFace supports[2], int own,
-                               Manifold *manifold)
+                               LocalManifold *manifold)
 {
     const Hull *other = query->hull[1 - own];
     const SupportingFace *face = &supports[1 - own];
@@ -61,14 +61,14 @@ ALWAYS_INLINE bool add_segment(const Query *query, const Axis *axis, const Suppo
     NativeVec3 end = vertex_into(query, 1 - own, vertex);
     double end_depth = (face->face->offset - v_dot(normal_of(face->face), end)) / face->cosine;
     NativeVec3 landing = v_add_scaled(end, up, end_depth);
-    double share = share_over(polygon, v_add_scaled(axis->witness[1 - own], up, axis->depth), landing, slack);
-    double depth = min(axis->depth + share * (end_depth - axis->depth), axis->depth);
+    double fraction = fraction_over(polygon, v_add_scaled(axis->witness[1 - own], up, axis->depth), landing, slack);
+    double depth = min(axis->depth + fraction * (end_depth - axis->depth), axis->depth);
 
     NativeVec3 start = witness_on_b(axis);
-    NativeVec3 way = v_scaled(v_sub(own ? vertex_of(query->hull[1], vertex) : landing, start), share);
+    NativeVec3 direction = v_scaled(v_sub(own ? vertex_of(query->hull[1], vertex) : landing, start), fraction);
     double spacing = spacing_of(query);
     set_point(&manifold->points[0], start, (float)axis->depth);
-    set_point(&manifold->points[1], v_add(start, way), (float)depth);
-    manifold->count = 1 + ((depth >= 0) & (v_dot(way, way) > spacing * spacing));
+    set_point(&manifold->points[1], v_add(start, direction), (float)depth);
+    manifold->count = 1 + ((depth >= 0) & (v_dot(direction, direction) > spacing * spacing));
     return true;
 }

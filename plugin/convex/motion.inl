@@ -14,11 +14,11 @@ static inline uint64_t stirred(uint64_t chain, uint64_t word)
 }
 
 /* Of its bits, since even the sign of a zero can settle a tie. Never 0. */
-ALWAYS_INLINE uint64_t fingerprint_of_pose(const Placement *placement, uint64_t salt)
+ALWAYS_INLINE uint64_t fingerprint_of_pose(const Transform *pose, uint64_t salt)
 {
     uint64_t chains[3] = {salt, 1, 2};
     for (int i = 0; i < 4; i++) {
-        Vec3 v = v_plain(i < 3 ? placement->basis[i] : placement->position);
+        Vec3 v = v_plain(i < 3 ? pose->basis[i] : pose->position);
         uint64_t words[3];
         memcpy(words, &v, sizeof words);
         for (int k = 0; k < 3; k++) chains[k] = stirred(chains[k], words[k]);
@@ -26,9 +26,9 @@ ALWAYS_INLINE uint64_t fingerprint_of_pose(const Placement *placement, uint64_t 
     return mix_bits(stirred(chains[0], chains[1]), chains[2]) | 1;
 }
 
-static inline float *pose_row(const PairMemory *memory, int row)
+static inline float *pose_row(const CachedPair *cached, int row)
 {
-    return (float *)((const char *)memory + offsetof(PairMemory, pose) + (size_t)row * sizeof *memory->pose);
+    return (float *)((const char *)cached + offsetof(CachedPair, pose) + (size_t)row * sizeof *cached->pose);
 }
 
 typedef struct {
@@ -38,21 +38,21 @@ typedef struct {
 
 /* The most that a change of basis moves a unit vector. Two rotations an angle t apart differ by 8 sin^2(t / 2) in the
  * sum of squares. */
-ALWAYS_INLINE double turn_since(const PairMemory *memory, const Placement *now)
+ALWAYS_INLINE double turn_since(const CachedPair *cached, const Transform *now)
 {
     NativeVec3 c[3];
-    for (int i = 0; i < 3; i++) c[i] = v_sub(now->basis[i], v_load_floats(pose_row(memory, i)));
+    for (int i = 0; i < 3; i++) c[i] = v_sub(now->basis[i], v_load_floats(pose_row(cached, i)));
     return sqrt(0.5 * v_sum(v_add(v_add(v_mul(c[0], c[0]), v_mul(c[1], c[1])), v_mul(c[2], c[2]))));
 }
 
 /* Fails if there is no last search, or the shift alone puts it out of use. The shift comes first, since for a fast pair
  * that test is easier to predict. */
-ALWAYS_INLINE bool measure_motion(const PairMemory *memory, const Query *query, Motion *motion)
+ALWAYS_INLINE bool measure_motion(const CachedPair *cached, const Query *query, Motion *motion)
 {
     const Hull *b = query->hull[1];
-    motion->shift = v_sub(query->into[0].position, v_load_floats(pose_row(memory, 3)));
-    if (v_dot(motion->shift, motion->shift) > b->size * b->size || memory->state < PAIR_APART) return false;
-    motion->turn = turn_since(memory, &query->into[0]) * b->lever + POSE_ROUNDING * query->hull[0]->lever;
+    motion->shift = v_sub(query->into[0].position, v_load_floats(pose_row(cached, 3)));
+    if (v_dot(motion->shift, motion->shift) > b->size * b->size || cached->state < PAIR_APART) return false;
+    motion->turn = turn_since(cached, &query->into[0]) * b->lever + POSE_ROUNDING * query->hull[0]->lever;
     return true;
 }
 
@@ -62,23 +62,23 @@ static inline bool is_clear_gap(const Query *query, double depth)
     return depth < -band_between(query->hull[0]->size, query->hull[1]->size);
 }
 
-static inline bool is_still_apart(const PairMemory *memory, const Query *query, const Motion *motion)
+static inline bool is_still_apart(const CachedPair *cached, const Query *query, const Motion *motion)
 {
-    return is_clear_gap(query, memory->depth + motion->turn - v_dot(motion->shift, v_load(memory->normal)));
+    return is_clear_gap(query, cached->depth + motion->turn - v_dot(motion->shift, v_load(cached->normal)));
 }
 
 /* The normal is out of A, in its frame. */
-ALWAYS_INLINE void remember_answer(PairMemory *memory, NativeVec3 normal, double depth, uint64_t call)
+ALWAYS_INLINE void remember_answer(CachedPair *cached, NativeVec3 normal, double depth, uint64_t call)
 {
-    v_store(memory->normal, normal);
-    memory->depth = depth;
-    memory->call = call;
+    v_store(cached->normal, normal);
+    cached->depth = depth;
+    cached->call = call;
 }
 
-ALWAYS_INLINE void remember_pose(PairMemory *memory, const Query *query, double depth)
+ALWAYS_INLINE void remember_pose(CachedPair *cached, const Query *query, double depth)
 {
-    for (int i = 0; i < 3; i++) v_store_floats(pose_row(memory, i), query->into[0].basis[i]);
-    v_store_floats(pose_row(memory, 3), query->into[0].position);
-    memory->certificate.leeway = memory->certificate.lone_depth = 0;
-    memory->state = depth >= 0 ? PAIR_TOUCHING : PAIR_APART;
+    for (int i = 0; i < 3; i++) v_store_floats(pose_row(cached, i), query->into[0].basis[i]);
+    v_store_floats(pose_row(cached, 3), query->into[0].position);
+    cached->certificate.margin = cached->certificate.single_point_depth = 0;
+    cached->state = depth >= 0 ? PAIR_TOUCHING : PAIR_APART;
 }

@@ -14,7 +14,7 @@ static inline double ball_radius_of(const Shape *shape)
 }
 
 /* For contacts that all lie on the first shape: puts them on the second, which becomes the first. */
-static void reverse_contacts(Contacts *contacts)
+static void reverse_contacts(Manifold *contacts)
 {
     for (ContactPoint *point = contacts->points; point < contacts->points + contacts->count; point++) {
         NativeVec3 normal = v_load(point->normal);
@@ -25,7 +25,7 @@ static void reverse_contacts(Contacts *contacts)
 
 /* The proxy stands in for the shape `own`, and has this rotation. */
 static Status measure_by_proxy(Collider *collider, const Shape shapes[2], int own, const double *rotation, Range range,
-                               Contacts *contacts)
+                               Manifold *contacts)
 {
     if (!collider->proxy) collider->proxy = malloc(MAX_PROXY_POINTS * sizeof *collider->proxy);
     if (!collider->proxy) return STATUS_NO_MEMORY;
@@ -33,11 +33,11 @@ static Status measure_by_proxy(Collider *collider, const Shape shapes[2], int ow
     pair[0].kind = SHAPE_CONVEX;
     pair[0].rotation = rotation;
     pair[0].points = ods_proxy_points(&shapes[own], collider->proxy);
-    bool trusted = collider->finder.trusted;
-    collider->finder.trusted = false; /* the program's promise does not cover our array */
+    bool trusted = collider->hull_cache.trusted;
+    collider->hull_cache.trusted = false; /* the program's promise does not cover our array */
     contacts->count = 0;
     Status status = measure_solids(collider, pair, range, contacts);
-    collider->finder.trusted = trusted;
+    collider->hull_cache.trusted = trusted;
     if (own == 1) reverse_contacts(contacts);
     return status;
 }
@@ -49,7 +49,7 @@ static int better_proxy(const Shape shapes[2], const RawPair *pair)
     return shapes[0].kind == SHAPE_CYLINDER;
 }
 
-static Status measure_overlapping_cores(Collider *collider, const Shape shapes[2], int own, Contacts *contacts)
+static Status measure_overlapping_cores(Collider *collider, const Shape shapes[2], int own, Manifold *contacts)
 {
     Status status = measure_by_proxy(collider, shapes, own, shapes[own].rotation, (Range){INFINITY, 1}, contacts);
     if (status != STATUS_OK || contacts->count == 0) return status;
@@ -73,11 +73,11 @@ static void turn_corner_toward(const Shape *cylinder, NativeVec3 direction, doub
 
 /* With a corner toward the contact, the prism has the cylinder's own line or cap there. */
 static Status add_cylinder_patch(Collider *collider, const Shape shapes[2], int own, double slack, Range range,
-                                 Contacts *contacts)
+                                 Manifold *contacts)
 {
     const ContactPoint *first = &contacts->points[0];
     double rotation[12];
-    Contacts patch;
+    Manifold patch;
     turn_corner_toward(&shapes[own], v_load(first->normal), rotation);
     Status status = measure_by_proxy(collider, shapes, own, rotation, range, &patch);
     if (status != STATUS_OK || patch.count < 2 || fabs(patch.points[0].depth - first->depth) > slack) return status;
@@ -89,7 +89,7 @@ static Status add_cylinder_patch(Collider *collider, const Shape shapes[2], int 
 }
 
 /* Two capsules side by side also meet at the ends of the stretch that they share. */
-static void add_capsule_ends(const Shape shapes[2], double spacing, Range range, Contacts *contacts)
+static void add_capsule_ends(const Shape shapes[2], double spacing, Range range, Manifold *contacts)
 {
     const ContactPoint first = contacts->points[0];
     NativeVec3 normal = v_load(first.normal);
@@ -123,11 +123,11 @@ static void add_capsule_ends(const Shape shapes[2], double spacing, Range range,
 }
 
 static Status add_closest_of_cores(const Shape shapes[2], const RawPair *pair, const GjkResult *closest,
-                                   Contacts *contacts)
+                                   Manifold *contacts)
 {
     NativeVec3 normal = normal_of_gap(closest, MAX_ASIDE * min(pair->radii[0], pair->radii[1]));
     if (!normal_into_world(&shapes[0], normal, -1, &normal)) return STATUS_BAD_POSE;
-    Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
+    Transform world = world_transform(&shapes[0], &(Vec3){0, 0, 0});
     NativeVec3 on_core =
         v_add(v_combine(world.basis, nearest_on_a(&closest->simplex, closest->nearest)), world.position);
     double depth = pair->ball_radius - closest->gap;
@@ -137,7 +137,7 @@ static Status add_closest_of_cores(const Shape shapes[2], const RawPair *pair, c
 }
 
 static Status measure_two_rounds(Collider *collider, const Shape shapes[2], RawPair *pair, Range range,
-                                 Contacts *contacts)
+                                 Manifold *contacts)
 {
     double rounding = MIN_OFFSET * (pair->radii[0] + pair->radii[1]) + HULL_SMALLEST;
     double wide_gap = range.max_gap + pair->ball_radius;
@@ -159,7 +159,7 @@ static Status measure_two_rounds(Collider *collider, const Shape shapes[2], RawP
                               contacts);
 }
 
-static Status measure_without_hull(Collider *collider, const Shape shapes[2], Range range, Contacts *contacts)
+static Status measure_without_hull(Collider *collider, const Shape shapes[2], Range range, Manifold *contacts)
 {
     RawPair pair;
     Status status = read_solids(&shapes[0], &shapes[1], &pair);

@@ -20,10 +20,10 @@
 
 typedef struct {
     NativeVec3 basis[3], position;
-} Placement;
+} Transform;
 
 typedef struct {
-    Placement into[2];   /* from the other hull's frame into this one's */
+    Transform into[2];   /* from the other hull's frame into this one's */
     const Hull *hull[2]; /* A is at least as large as B */
     double tolerance;    /* a quarter of the contract's band */
     Counters *counters;
@@ -46,7 +46,7 @@ static inline double band_between(double larger, double smaller)
 }
 static inline double pair_tolerance(const Hull *a, const Hull *b)
 {
-    return SEARCH_SHARE * band_between(a->size, b->size);
+    return SEARCH_FRACTION * band_between(a->size, b->size);
 }
 
 /* No search ends on an axis that is deeper than the best by more than this. */
@@ -55,13 +55,13 @@ static inline double search_error_of(const Query *query)
     return HULL_FUZZ * (query->hull[0]->radius + query->hull[1]->radius);
 }
 
-static inline void invert_placement(const Placement *placement, Placement *inverse)
+static inline void invert_transform(const Transform *pose, Transform *inverse)
 {
-    v_transpose(placement->basis, inverse->basis);
-    inverse->position = v_neg(v_combine(inverse->basis, placement->position));
+    v_transpose(pose->basis, inverse->basis);
+    inverse->position = v_neg(v_combine(inverse->basis, pose->position));
 }
 
-static inline NativeVec3 unturned(const NativeVec3 basis[3], NativeVec3 v)
+static inline NativeVec3 unrotated(const NativeVec3 basis[3], NativeVec3 v)
 {
     NativeVec3 rows[3];
     v_transpose(basis, rows);
@@ -85,7 +85,7 @@ static inline bool is_in_scratch(const Query *query, const void *end)
 
 static inline NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
 static inline NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
-static inline NativeVec3 turned(const NativeVec3 basis[3], const Vec3 *v)
+static inline NativeVec3 rotated(const NativeVec3 basis[3], const Vec3 *v)
 {
     return v_combine_parts(basis, v->x, v->y, v->z);
 }
@@ -98,7 +98,7 @@ static inline NativeVec3 point_into(const Query *query, int own, NativeVec3 poin
 
 static inline NativeVec3 vertex_into(const Query *query, int own, int vertex)
 {
-    return v_add(turned(query->into[own].basis, &query->hull[1 - own]->vertices[vertex]), query->into[own].position);
+    return v_add(rotated(query->into[own].basis, &query->hull[1 - own]->vertices[vertex]), query->into[own].position);
 }
 
 /* An outward direction of one hull, as the outward direction of the other hull that opposes it. */
@@ -109,7 +109,7 @@ static inline NativeVec3 opposing(const Query *query, int own, NativeVec3 direct
 
 static inline NativeVec3 opposing_face(const Query *query, int own, const Face *face)
 {
-    return v_neg(turned(query->into[1 - own].basis, &face->normal));
+    return v_neg(rotated(query->into[1 - own].basis, &face->normal));
 }
 
 static inline void set_normal(const Query *query, Axis *axis, int own, NativeVec3 normal)

@@ -22,7 +22,7 @@ typedef struct {
 /* A direction of the hull's frame, in the round shape's. */
 static inline Vec3 into_round(const Round *round, NativeVec3 direction)
 {
-    return v_plain(unturned(round->basis, direction));
+    return v_plain(unrotated(round->basis, direction));
 }
 
 /* Sets the depth, from a point of the hull that is the farthest along the normal. */
@@ -50,15 +50,16 @@ static inline NativeVec3 nearest_on_axis(const Round *round, NativeVec3 point)
 }
 
 /* Where along a line of the hull it comes closest to the segment: 0 at its start, and 1 a whole `way` on. */
-ALWAYS_INLINE double share_nearest_to_axis(const Round *round, NativeVec3 start, NativeVec3 way)
+ALWAYS_INLINE double fraction_nearest_to_axis(const Round *round, NativeVec3 start, NativeVec3 direction)
 {
     NativeVec3 offset = v_sub(round->center, start);
-    NativeVec3 across = v_cross(way, round->basis[2]);
+    NativeVec3 across = v_cross(direction, round->basis[2]);
     double squared = v_dot(across, across);
-    double whole = v_dot(way, way);
-    double share = squared > PARALLEL_SQUARED * whole ? v_dot(v_cross(offset, round->basis[2]), across) / squared : 0.5;
-    NativeVec3 on_axis = nearest_on_axis(round, v_add_scaled(start, way, clamp(share, 0, 1)));
-    return v_dot(v_sub(on_axis, start), way) / whole;
+    double whole = v_dot(direction, direction);
+    double fraction =
+        squared > PARALLEL_SQUARED * whole ? v_dot(v_cross(offset, round->basis[2]), across) / squared : 0.5;
+    NativeVec3 on_axis = nearest_on_axis(round, v_add_scaled(start, direction, clamp(fraction, 0, 1)));
+    return v_dot(v_sub(on_axis, start), direction) / whole;
 }
 
 /* How far a point is outside the shape; 0 inside. */

@@ -87,22 +87,22 @@ static void add_line_on_face(RoundPatch *patch)
     double depths[2];
     NativeVec3 start =
         lifted_to_face(patch, v_add_scaled(middle, round->basis[2], -round->sizes.half_length), &depths[0]);
-    NativeVec3 way = v_sub(
+    NativeVec3 direction = v_sub(
         lifted_to_face(patch, v_add_scaled(middle, round->basis[2], round->sizes.half_length), &depths[1]), start);
 
     Polygon outline = patch->support.outline;
-    double shares[2] = {0, 1};
+    double fractions[2] = {0, 1};
     for (int i = 0; i < outline.count; i++) {
         NativeVec3 side = polygon_vector(outline, POLYGON_SIDE_NORMAL, i);
         double inset = polygon_row(outline, POLYGON_SIDE_OFFSET)[i] - v_dot(side, start);
-        double rate = v_dot(side, way);
+        double rate = v_dot(side, direction);
         if (inset < min(rate, 0)) return;
-        if (inset < 0) shares[0] = max(inset / rate, shares[0]);
-        else if (inset < rate) shares[1] = min(inset / rate, shares[1]);
+        if (inset < 0) fractions[0] = max(inset / rate, fractions[0]);
+        else if (inset < rate) fractions[1] = min(inset / rate, fractions[1]);
     }
-    for (int end = 0; end < 2 && shares[0] <= shares[1]; end++)
-        add_round_candidate(patch, v_add_scaled(start, way, shares[end]),
-                            depths[0] + shares[end] * (depths[1] - depths[0]), true);
+    for (int end = 0; end < 2 && fractions[0] <= fractions[1]; end++)
+        add_round_candidate(patch, v_add_scaled(start, direction, fractions[end]),
+                            depths[0] + fractions[end] * (depths[1] - depths[0]), true);
 }
 
 /* The ends of an edge that runs along the round shape, cut to that shape's length. Fails if it does not run along. */
@@ -111,8 +111,8 @@ static bool add_line_on_edge(RoundPatch *patch)
     const Round *round = patch->round;
     const HalfEdge *halves = patch->hull->edges[patch->flattest_edge].half;
     NativeVec3 start = vertex_of(patch->hull, halves[0].vertex);
-    NativeVec3 way = v_sub(vertex_of(patch->hull, halves[1].vertex), start);
-    double rate = v_dot(way, round->basis[2]);
+    NativeVec3 direction = v_sub(vertex_of(patch->hull, halves[1].vertex), start);
+    double rate = v_dot(direction, round->basis[2]);
     if (fabs(rate) * inverse_edge_length(patch->hull, patch->flattest_edge) < NEARLY_FLAT) return false;
 
     /* Along a slanted normal, a point too near an end would leave through that end and not through the side. */
@@ -122,11 +122,11 @@ static bool add_line_on_edge(RoundPatch *patch)
     double radius = round->sizes.disc_radius + round->sizes.ball_radius;
     NativeVec3 down = side_direction(patch);
     for (int end = -1; end <= 1; end += 2) {
-        double share = clamp((end * half - along) / rate, 0, 1);
-        NativeVec3 point = v_add_scaled(start, way, share);
+        double fraction = clamp((end * half - along) / rate, 0, 1);
+        NativeVec3 point = v_add_scaled(start, direction, fraction);
         NativeVec3 offset = v_sub(point, round->center);
         double aside = v_dot(offset, v_cross(down, round->basis[2]));
-        if (fabs(along + share * rate) > half + patch->query->tolerance || fabs(aside) > radius) continue;
+        if (fabs(along + fraction * rate) > half + patch->query->tolerance || fabs(aside) > radius) continue;
         double depth = (sqrt(radius * radius - aside * aside) - v_dot(offset, down)) / sqrt(1 - slant * slant);
         add_round_candidate(patch, point, depth, false);
     }
@@ -163,10 +163,10 @@ static inline void add_edge_on_cap(RoundPatch *patch, const Landing *from, const
     if (chord <= 0) return;
     double middle = -(from->x * x + from->y * y) / squared;
     double half = sqrt(chord) / squared;
-    const double shares[2] = {max(middle - half, 0), middle + half};
-    for (int end = 0; end < 2 && shares[end] < 1 && shares[1] > 0; end++)
-        add_round_candidate(patch, v_add_scaled(from->point, v_sub(to->point, from->point), shares[end]),
-                            from->depth + shares[end] * (to->depth - from->depth), true);
+    const double fractions[2] = {max(middle - half, 0), middle + half};
+    for (int end = 0; end < 2 && fractions[end] < 1 && fractions[1] > 0; end++)
+        add_round_candidate(patch, v_add_scaled(from->point, v_sub(to->point, from->point), fractions[end]),
+                            from->depth + fractions[end] * (to->depth - from->depth), true);
 }
 
 /* Eight points of the rim, from its deepest on, so that four of them make a square around the cap's centre. */
@@ -180,7 +180,7 @@ static void add_rim_on_face(RoundPatch *patch)
     if (size > MIN_SLOPE) point = (Vec3){-radius * slope.x / size, -radius * slope.y / size, point.z};
     for (int i = 0; i < 8; i++) {
         double depth;
-        NativeVec3 lifted = lifted_to_face(patch, v_add(round->center, turned(round->basis, &point)), &depth);
+        NativeVec3 lifted = lifted_to_face(patch, v_add(round->center, rotated(round->basis, &point)), &depth);
         if (farthest_side_plane(patch->support.outline, lanes3_of(lifted)).score < 0)
             add_round_candidate(patch, lifted, depth, true);
         point = (Vec3){sqrt(0.5) * (point.x - point.y), sqrt(0.5) * (point.x + point.y), point.z};
@@ -211,14 +211,14 @@ static inline NativeVec3 guess_witness(const RoundPatch *patch)
     if (axis->kind == FACE) return v_add_scaled(deepest, axis->normal, axis->depth - round->sizes.ball_radius);
     const HalfEdge *halves = patch->hull->edges[axis->index].half;
     NativeVec3 start = vertex_of(patch->hull, halves[0].vertex);
-    NativeVec3 way = v_sub(vertex_of(patch->hull, halves[1].vertex), start);
+    NativeVec3 direction = v_sub(vertex_of(patch->hull, halves[1].vertex), start);
     Round lifted = *round; /* until it just touches, with its axis as near as it comes */
     lifted.center =
         v_add_scaled(round->center, axis->normal, axis->depth - round->sizes.disc_radius - round->sizes.ball_radius);
-    double share = fabs(patch->normal_in_round.z) < SIDE_PLANE_NOISE
-                       ? share_nearest_to_axis(&lifted, start, way)
-                       : v_dot(v_sub(deepest, start), way) / v_dot(way, way);
-    return v_add_scaled(start, way, clamp(share, 0, 1));
+    double fraction = fabs(patch->normal_in_round.z) < SIDE_PLANE_NOISE
+                          ? fraction_nearest_to_axis(&lifted, start, direction)
+                          : v_dot(v_sub(deepest, start), direction) / v_dot(direction, direction);
+    return v_add_scaled(start, direction, clamp(fraction, 0, 1));
 }
 
 static inline bool is_true_witness(const RoundPatch *patch, NativeVec3 witness)

@@ -170,13 +170,14 @@ ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
     else settle_cuboids(query, best);
 }
 
-ALWAYS_INLINE bool climb_or_leap(const Query *query, Axis *axis)
+ALWAYS_INLINE bool climb_with_restart(const Query *query, Axis *axis)
 {
     /* Enough to go half way round two prisms, and still in proportion to a culled search. */
     int steps = IS_SWITCHED_OFF(climb) ? 0 : query->hull[0]->vertex_count + query->hull[1]->vertex_count;
-    bool may_leap = steps > MAX_VERTICES_NOT_TO_LEAP && !IS_SWITCHED_OFF(leap);
-    bool is_true = climb(query, may_leap ? STEPS_BEFORE_LEAP : steps, axis);
-    return may_leap && is_true && axis->inset < 0 && axis->depth >= 0 ? leap_and_climb(query, steps, axis) : is_true;
+    bool may_restart = steps > MAX_VERTICES_FOR_PLAIN_CLIMB && !IS_SWITCHED_OFF(gjk_start);
+    bool is_true = climb(query, may_restart ? STEPS_BEFORE_GJK : steps, axis);
+    return may_restart && is_true && axis->inset < 0 && axis->depth >= 0 ? restart_climb_from_gjk(query, steps, axis)
+                                                                         : is_true;
 }
 
 static inline bool are_cuboids(const Query *query)
@@ -198,7 +199,7 @@ ALWAYS_INLINE void find_axis(const Query *query, Axis *best)
     }
     const InnerBalls balls = nearest_balls(query);
     set_face_facet(query, 0, guess_face(query, &balls), &best->features);
-    if (!climb_or_leap(query, best)) {
+    if (!climb_with_restart(query, best)) {
         measure_axis(query, normal_of(&query->hull[0]->faces[guess_face(query, &balls)]), best);
     } else if (best->depth < 0 ||
                (!IS_SWITCHED_OFF(climb) && is_proven(&balls, best->normal[0], best->depth, best->inset))) {

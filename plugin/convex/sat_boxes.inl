@@ -13,7 +13,7 @@ ALWAYS_INLINE NativeVec3 axis_of_cuboid(const Cuboid *cuboid, const NativeVec3 b
 
 /* B's axes and centre, in the frame of A's box. A loop here would leave them in memory, copied in halves of registers,
  * and the loads would then have to wait. */
-ALWAYS_INLINE Placement relate_cuboids(const Query *query)
+ALWAYS_INLINE Transform relate_cuboids(const Query *query)
 {
     const Cuboid *a = query->hull[0]->cuboid;
     const Cuboid *b = query->hull[1]->cuboid;
@@ -22,10 +22,10 @@ ALWAYS_INLINE Placement relate_cuboids(const Query *query)
     NativeVec3 y = axis_of_cuboid(b, basis, 1);
     NativeVec3 z = axis_of_cuboid(b, basis, 2);
     NativeVec3 center = query->into[0].position;
-    if (a->is_upright) return (Placement){{x, y, z}, center};
+    if (a->is_upright) return (Transform){{x, y, z}, center};
     NativeVec3 rows[3];
     v_transpose((NativeVec3[]){v_load(a->axes[0]), v_load(a->axes[1]), v_load(a->axes[2])}, rows);
-    return (Placement){{v_combine(rows, x), v_combine(rows, y), v_combine(rows, z)}, v_combine(rows, center)};
+    return (Transform){{v_combine(rows, x), v_combine(rows, y), v_combine(rows, z)}, v_combine(rows, center)};
 }
 
 /* The depths along one box's own axes. The other's axes and centre are in its frame. */
@@ -41,7 +41,7 @@ ALWAYS_INLINE NativeVec3 depths_of_faces(const Cuboid *own, const Cuboid *other,
  * with B's axis is a dot product with the i-th of those directions. B's axes are really crossed, in `crosses`: the
  * usual shortcut of taking the third axis would divide a matrix's flaws by the small angle between two edges. Parallel
  * edges would give 0 / 0, and get a depth that cannot win. */
-ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Placement *b, const NativeVec3 crosses[3], int j)
+ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Transform *b, const NativeVec3 crosses[3], int j)
 {
     const double *half_b = query->hull[1]->cuboid->half;
     NativeVec3 half_a = v_load(query->hull[0]->cuboid->half);
@@ -58,11 +58,11 @@ ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Placement *b,
 }
 
 /* Returns the least depth, and which axis has it: A's faces, then B's, and then the pairs of edges. */
-ALWAYS_INLINE double least_of_15_axes(const Query *query, const Placement *b, int *winner)
+ALWAYS_INLINE double least_of_15_axes(const Query *query, const Transform *b, int *winner)
 {
     const Cuboid *cuboids[2] = {query->hull[0]->cuboid, query->hull[1]->cuboid};
-    Placement a;
-    invert_placement(b, &a);
+    Transform a;
+    invert_transform(b, &a);
     NativeVec3 crosses[3];
     NativeVec3 edges[3];
     for (int j = 0; j < 3; j++) crosses[j] = v_abs(v_cross(b->basis[(j + 1) % 3], b->basis[(j + 2) % 3]));
@@ -93,7 +93,7 @@ ALWAYS_INLINE void best_axis_of_cuboids(const Query *query, Axis *best)
                   {{0, 5}, {E, E + 2}}, {{1, 5}, {E + 1, E + 2}}, {{2, 5}, {E + 2, E + 2}}};
     static const uint8_t kinds[7] = {EDGE, EDGE, EDGE, FACE, FACE, FACE, VERTEX};
     const Cuboid *a = query->hull[0]->cuboid;
-    Placement b = relate_cuboids(query);
+    Transform b = relate_cuboids(query);
     int winner;
     best->depth = least_of_15_axes(query, &b, &winner);
 
@@ -101,7 +101,7 @@ ALWAYS_INLINE void best_axis_of_cuboids(const Query *query, Axis *best)
         v_of((Vec3){1, 0, 0}), v_of((Vec3){0, 1, 0}), v_of((Vec3){0, 0, 1}), b.basis[0], b.basis[1], b.basis[2]};
     NativeVec3 across = v_cross(directions[axes[winner].square_to[0]], directions[axes[winner].square_to[1]]);
     NativeVec3 normal = v_scaled(across, copysign(1, v_dot(across, b.position)));
-    const unsigned corners[2] = {v_at_most(normal, v_splat(0)), v_at_most(v_splat(0), unturned(b.basis, normal))};
+    const unsigned corners[2] = {v_at_most(normal, v_splat(0)), v_at_most(v_splat(0), unrotated(b.basis, normal))};
     for (int own = 0; own < 2; own++) {
         best->features.kind[own] = kinds[axes[winner].features[own]];
         best->features.index[own] = query->hull[own]->cuboid->features[axes[winner].features[own]][corners[own]];

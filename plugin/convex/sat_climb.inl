@@ -17,7 +17,7 @@ typedef struct {
 /* Sets the normals, the depth and one witness, for a face of the own hull and a vertex of the other. */
 ALWAYS_INLINE void measure_face(const Query *query, int own, const Face *face, const Vec3 *vertex, Axis *axis)
 {
-    axis->witness[own] = v_add(turned(query->into[own].basis, vertex), query->into[own].position);
+    axis->witness[own] = v_add(rotated(query->into[own].basis, vertex), query->into[own].position);
     axis->normal[own] = normal_of(face);
     axis->normal[1 - own] = opposing_face(query, own, face);
     axis->depth = face->offset - v_dot(normal_of(face), axis->witness[own]);
@@ -68,10 +68,10 @@ ALWAYS_INLINE EdgePair edges_of(const Query *query, const Features *features)
 ALWAYS_INLINE bool measure_edges(const Query *query, const EdgePair *edges, Axis *axis, Passing *passing)
 {
     NativeVec3 start_a = v_load(&edges->ends[0][0]->x);
-    NativeVec3 way_a = v_sub(v_load(&edges->ends[0][1]->x), start_a);
-    NativeVec3 start_b = turned(query->into[0].basis, edges->ends[1][0]);
-    NativeVec3 way_b = v_sub(turned(query->into[0].basis, edges->ends[1][1]), start_b);
-    NativeVec3 across = v_cross(way_a, way_b);
+    NativeVec3 edge_a = v_sub(v_load(&edges->ends[0][1]->x), start_a);
+    NativeVec3 start_b = rotated(query->into[0].basis, edges->ends[1][0]);
+    NativeVec3 edge_b = v_sub(rotated(query->into[0].basis, edges->ends[1][1]), start_b);
+    NativeVec3 across = v_cross(edge_a, edge_b);
     NativeVec3 starts = v_sub(start_a, start_b);
     NativeVec3 between = v_sub(query->into[0].position, starts);
     double squared = v_dot(across, across);
@@ -89,8 +89,8 @@ ALWAYS_INLINE bool measure_edges(const Query *query, const EdgePair *edges, Axis
     axis->depth = -scale * v_dot(across, between);
 
     NativeVec3 lever = v_cross(across, between);
-    double along_a = v_dot(lever, way_b) * inverse_squared;
-    double along_b = v_dot(lever, way_a) * inverse_squared;
+    double along_a = v_dot(lever, edge_b) * inverse_squared;
+    double along_b = v_dot(lever, edge_a) * inverse_squared;
     *passing = (Passing){{along_a, along_b},
                          {min(along_a, 1 - along_a) * inverse_b, min(along_b, 1 - along_b) * inverse_a},
                          area,
@@ -159,8 +159,8 @@ ALWAYS_INLINE void turn(const Query *query, const Exit *exit, Axis *axis)
 ALWAYS_INLINE NativeVec3 witness_on_edge(const Query *query, int own, const EdgePair *edges, double along)
 {
     NativeVec3 start = v_load(&edges->ends[own][0]->x);
-    NativeVec3 way = v_sub(v_load(&edges->ends[own][1]->x), start);
-    return point_into(query, 1 - own, v_add_scaled(start, way, max(min(along, 1), 0)));
+    NativeVec3 direction = v_sub(v_load(&edges->ends[own][1]->x), start);
+    return point_into(query, 1 - own, v_add_scaled(start, direction, max(min(along, 1), 0)));
 }
 
 ALWAYS_INLINE void set_edge_witnesses(const Query *query, const double along[2], Axis *axis)

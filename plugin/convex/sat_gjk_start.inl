@@ -8,12 +8,12 @@
 /* Improves a direction of A that has this depth, and returns the new depth. */
 static inline double improve_by_gjk(const Query *query, NativeVec3 *normal, double depth)
 {
-    const Convex hulls[2] = {{.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[0]},
-                             {.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[1]}};
-    double precision = query->tolerance + LEAP_PRECISION * query->hull[1]->inner_radius;
-    Placement lifted[2] = {query->into[0], query->into[1]};
+    const ConvexView hulls[2] = {{.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[0]},
+                                 {.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[1]}};
+    double precision = query->tolerance + GJK_START_PRECISION * query->hull[1]->inner_radius;
+    Transform lifted[2] = {query->into[0], query->into[1]};
     double lift = 0; /* the hulls may be apart as they are */
-    for (int round = 0; round < LEAP_ROUNDS && depth >= -query->tolerance; round++) {
+    for (int round = 0; round < GJK_START_ROUNDS && depth >= -query->tolerance; round++) {
         GjkResult result = {.normal = *normal};
         lifted[0].position = v_add_scaled(query->into[0].position, *normal, lift);
         run_gjk(hulls, lifted, (GjkGoal){lift + query->tolerance, precision, precision}, &result);
@@ -31,8 +31,8 @@ static inline void find_facet_near(const Query *query, NativeVec3 direction, Axi
     const Hull *a = query->hull[0];
     int index = steepest_spoke(a, quick_support(a, direction), lanes3_of(direction)).edge;
     const HalfEdge *halves = a->edges[index].half;
-    NativeVec3 way = v_sub(vertex_of(a, halves[1].vertex), vertex_of(a, halves[0].vertex));
-    NativeVec3 on_circle = v_cross(way, v_cross(direction, way));
+    NativeVec3 edge = v_sub(vertex_of(a, halves[1].vertex), vertex_of(a, halves[0].vertex));
+    NativeVec3 on_circle = v_cross(edge, v_cross(direction, edge));
     const NativeVec3 ends[2] = {normal_of(&a->faces[halves[0].face]), normal_of(&a->faces[halves[1].face])};
     NativeVec3 pole = v_cross(ends[0], ends[1]);
     bool is_on_arc = v_dot(v_cross(ends[0], on_circle), pole) > 0 && v_dot(v_cross(on_circle, ends[1]), pole) > 0;
@@ -44,7 +44,7 @@ static inline void find_facet_near(const Query *query, NativeVec3 direction, Axi
 }
 
 /* Goes on from a climb that was cut short, and returns as a climb does. */
-NEVER_INLINE bool leap_and_climb(const Query *query, int steps, Axis *axis)
+NEVER_INLINE bool restart_climb_from_gjk(const Query *query, int steps, Axis *axis)
 {
     NativeVec3 normal = axis->normal[0];
     if (improve_by_gjk(query, &normal, axis->depth) < -query->tolerance) {

@@ -23,7 +23,7 @@ ALWAYS_INLINE InnerBalls balls_on_spines(const Query *query)
     const Hull *b = query->hull[1];
     NativeVec3 between = query->into[0].position;
     NativeVec3 spine_a = v_load(&a->spine.x);
-    NativeVec3 spine_b = turned(query->into[0].basis, &b->spine);
+    NativeVec3 spine_b = rotated(query->into[0].basis, &b->spine);
     double aa = v_dot(spine_a, spine_a) + tiny;
     double bb = v_dot(spine_b, spine_b) + tiny;
     double ab = v_dot(spine_a, spine_b);

@@ -14,7 +14,7 @@ typedef struct {
     int limit;
 } Range;
 
-static inline bool has_contact_near(const Contacts *contacts, NativeVec3 position, double spacing)
+static inline bool has_contact_near(const Manifold *contacts, NativeVec3 position, double spacing)
 {
     for (int i = 0; i < contacts->count; i++) {
         NativeVec3 offset = v_sub(v_load(contacts->points[i].position), position);
@@ -26,22 +26,22 @@ static inline bool has_contact_near(const Contacts *contacts, NativeVec3 positio
 /* The patch is on the surface of the pair's shape `own` and in its frame, and goes onto the caller's first shape. The
  * direction is out of A, in A's frame. */
 ALWAYS_INLINE Status add_gap_contacts(const Pair *pair, int own, const HoverPatch *patch, NativeVec3 direction,
-                                      Contacts *contacts)
+                                      Manifold *contacts)
 {
     NativeVec3 normal;
     if (!normal_into_world(pair->shape[0], direction, pair->sign, &normal)) return STATUS_BAD_POSE;
-    Placement world = world_placement(pair->shape[own], &pair->query.hull[own]->center);
-    double way = (pair->sign > 0) == own ? 0 : -1;
+    Transform world = world_transform(pair->shape[own], &pair->query.hull[own]->center);
+    double shift = (pair->sign > 0) == own ? 0 : -1;
     double spacing = max(spacing_of(&pair->query), pair->query.tolerance);
     for (int i = patch->depths[0] >= 0; i < patch->count; i++) {
         NativeVec3 position = v_add(v_combine(world.basis, patch->positions[i]), world.position);
-        position = v_add_scaled(position, normal, way * patch->depths[i]);
+        position = v_add_scaled(position, normal, shift * patch->depths[i]);
         if (!has_contact_near(contacts, position, spacing)) add_contact(contacts, position, normal, patch->depths[i]);
     }
     return STATUS_OK;
 }
 
-static inline bool has_room(Range range, const Contacts *contacts)
+static inline bool has_room(Range range, const Manifold *contacts)
 {
     return range.limit > (contacts->count > 0 ? contacts->count : 1) && range.max_gap > 0;
 }
@@ -54,10 +54,10 @@ ALWAYS_INLINE void open_hover_patch(NativeVec3 position, double depth, Range ran
     patch->max_gap = range.max_gap;
 }
 
-static Status measure_hulls(const Pair *pair, Range range, Contacts *contacts)
+static Status measure_hulls(const Pair *pair, Range range, Manifold *contacts)
 {
     const Query *query = &pair->query;
-    Manifold *manifold = &pair->memory->manifold;
+    LocalManifold *manifold = &pair->cached->manifold;
     Axis axis;
     HoverPatch patch;
     find_axis(query, &axis);
@@ -74,7 +74,7 @@ static Status measure_hulls(const Pair *pair, Range range, Contacts *contacts)
     return add_gap_contacts(pair, 1, &patch, axis.normal[0], contacts);
 }
 
-static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Contacts *contacts)
+static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Manifold *contacts)
 {
     const Query *query = &pair->query;
     int own = pair->shape[0]->kind == kind;
@@ -86,7 +86,7 @@ static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Conta
     bool may_overlap = axis.depth >= 0;
     if (may_overlap) build_round_manifold(query, own, &round, &axis, &found); /* which may yet find a gap */
     if (may_overlap && axis.depth >= 0) {
-        Manifold *manifold = &pair->memory->manifold;
+        LocalManifold *manifold = &pair->cached->manifold;
         store_round_contacts(query, own, &axis, &found, manifold);
         if (place_manifold(pair, manifold, out_of_a(query, own, axis.normal), axis.depth, contacts) != STATUS_OK)
             return STATUS_BAD_POSE;
@@ -101,28 +101,28 @@ static Status measure_round(const Pair *pair, ShapeKind kind, Range range, Conta
 }
 
 /* Finds the hulls and relates them. The record is only lent. */
-ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], PairRecord *record, Pair *pair)
+ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], CacheEntry *entry, Pair *pair)
 {
     ShapeKind kind = shapes[1].kind;
-    record->key = (PairKey){.geoms = {shapes[0].id, shapes[1].id}};
-    record->epoch = 0;
-    record->memory.state = PAIR_TOUCHING; /* a pair that touches always gets its hulls */
-    record->memory.a_is_second = false;
+    entry->key = (PairKey){.geoms = {shapes[0].id, shapes[1].id}};
+    entry->epoch = 0;
+    entry->cached.state = PAIR_TOUCHING; /* a pair that touches always gets its hulls */
+    entry->cached.a_is_second = false;
     Status status = kind == SHAPE_CONVEX
-                        ? find_hulls(collider, shapes, SHAPE_CONVEX, second_takes_tie(shapes), record, pair)
-                        : find_hulls(collider, shapes, kind, 0, record, pair);
+                        ? find_hulls(collider, shapes, SHAPE_CONVEX, second_takes_tie(shapes), entry, pair)
+                        : find_hulls(collider, shapes, kind, 0, entry, pair);
     if (status != STATUS_OK || !pair->query.hull[0]) return status == STATUS_OK ? STATUS_EMPTY : status;
     if (kind == SHAPE_BOX) box_set_features(&collider->box);
     relate_hulls(pair->shape[0], pair->shape[1], &pair->query);
     return STATUS_OK;
 }
 
-static Status measure_solids(Collider *collider, const Shape shapes[2], Range range, Contacts *contacts)
+static Status measure_solids(Collider *collider, const Shape shapes[2], Range range, Manifold *contacts)
 {
     ShapeKind kind = shapes[1].kind;
-    PairRecord record;
+    CacheEntry entry;
     Pair pair;
-    Status status = open_pair(collider, shapes, &record, &pair);
+    Status status = open_pair(collider, shapes, &entry, &pair);
     if (status != STATUS_OK) return status;
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
     double reach = pair.query.hull[0]->radius + pair.query.hull[1]->radius + min(range.max_gap, 4 * HULL_LARGEST);

@@ -20,17 +20,17 @@ typedef struct {
     const Shape *shape[2];
     StoredHull *stored[2]; /* null but for a convex geom */
     RoundSizes round;
-    PairMemory *memory;
+    CachedPair *cached;
     uint64_t call; /* as in the memory */
     double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
 } Pair;
 
 /* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
-ALWAYS_INLINE Status place_manifold(const Pair *pair, const Manifold *manifold, NativeVec3 normal, double depth,
-                                    Contacts *contacts)
+ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manifold, NativeVec3 normal, double depth,
+                                    Manifold *contacts)
 {
     bool is_rigid = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
-    Placement world = world_placement(pair->shape[1], &pair->query.hull[1]->center);
+    Transform world = world_transform(pair->shape[1], &pair->query.hull[1]->center);
     place_points(manifold, &world, normal, contacts);
     contacts->points[0].depth = depth;
     return is_rigid ? STATUS_OK : STATUS_BAD_POSE;
@@ -40,38 +40,38 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const Manifold *manifold, 
 
 /* Finds the axis and the manifold, between begin_search and end_search. No point of B has moved farther than `motion`
  * since the pair's last search. It is infinite if that is of no use. */
-typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, Contacts *contacts);
+typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, Manifold *contacts);
 
 /* Gives the contacts without a search, or fails. */
-typedef bool Recycler(const Pair *pair, double motion, Contacts *contacts);
+typedef bool Recycler(const Pair *pair, double motion, Manifold *contacts);
 
 static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
 {
     Query *query = &pair->query;
-    if (!equip_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
+    if (!reserve_for_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
     complete_query(query, &collider->counters, collider->scratch);
     return STATUS_OK;
 }
 
 /* Unless the depth is negative, the memory has its manifold. */
-ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Contacts *contacts)
+ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Manifold *contacts)
 {
-    PairMemory *memory = pair->memory;
-    remember_pose(memory, &pair->query, depth);
-    remember_answer(memory, normal, depth, pair->call);
-    return depth < 0 ? STATUS_OK : place_manifold(pair, &memory->manifold, normal, depth, contacts);
+    CachedPair *cached = pair->cached;
+    remember_pose(cached, &pair->query, depth);
+    remember_answer(cached, normal, depth, pair->call);
+    return depth < 0 ? STATUS_OK : place_manifold(pair, &cached->manifold, normal, depth, contacts);
 }
 
 /* ---- an answer from memory ---- */
 
 /* For a pair that sleeps. It leaves the call's fingerprint in the pair. */
-ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit, Contacts *contacts)
+ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit, Manifold *contacts)
 {
-    const PairMemory *memory = pair->memory;
+    const CachedPair *cached = pair->cached;
     if (collider->settings.cache != CACHE_RECYCLE) return false;
     pair->call = fingerprint_of_pose(&pair->query.into[0], (uint64_t)limit);
-    return memory->certificate.lone_depth == 0 && memory->call == pair->call &&
-           place_manifold(pair, &memory->manifold, v_load(memory->normal), memory->depth, contacts) == STATUS_OK;
+    return cached->certificate.single_point_depth == 0 && cached->call == pair->call &&
+           place_manifold(pair, &cached->manifold, v_load(cached->normal), cached->depth, contacts) == STATUS_OK;
 }
 
 ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
@@ -84,36 +84,36 @@ ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, Nat
 ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
 {
     const Query *query = &pair->query;
-    NativeVec3 normal = v_load(pair->memory->normal);
+    NativeVec3 normal = v_load(pair->cached->normal);
     double depth = extent_of(pair, partner, 0, normal) + extent_of(pair, partner, 1, opposing(query, 0, normal)) -
                    v_dot(normal, query->into[0].position);
     if (!is_clear_gap(query, depth)) return false;
-    remember_pose(pair->memory, query, depth);
-    pair->memory->depth = depth;
+    remember_pose(pair->cached, query, depth);
+    pair->cached->depth = depth;
     return true;
 }
 
 /* The recycler may be null. */
 ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
-                                  int limit, Contacts *contacts)
+                                  int limit, Manifold *contacts)
 {
-    const PairMemory *memory = pair->memory;
+    const CachedPair *cached = pair->cached;
     Query *query = &pair->query;
     if (!complete_poses(query)) return STATUS_BAD_POSE;
     Motion motion;
     double moved = INFINITY;
     pair->call = 0;
-    if (measure_motion(memory, query, &motion)) {
+    if (measure_motion(cached, query, &motion)) {
         moved = v_length(motion.shift) + motion.turn;
-        if (memory->state == PAIR_APART) {
-            if (is_still_apart(memory, query, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
+        if (cached->state == PAIR_APART) {
+            if (is_still_apart(cached, query, &motion)) return count_answer(collider, COUNT_AXIS_HITS);
         } else if ((recycle && recycle(pair, moved, contacts)) || repeat_answer(collider, pair, limit, contacts)) {
             return count_answer(collider, COUNT_RECYCLED);
         }
     }
     if (partner == SHAPE_BOX) box_set_features(&collider->box);
     if (moved > WARM_DISTANCE * query->hull[1]->size) moved = INFINITY;
-    else if (memory->state == PAIR_APART && axis_still_separates(pair, partner))
+    else if (cached->state == PAIR_APART && axis_still_separates(pair, partner))
         return count_answer(collider, COUNT_AXIS_HITS);
     return search(collider, pair, moved, limit, contacts);
 }
@@ -127,18 +127,18 @@ static inline bool is_same_array(Points a, Points b)
 
 /* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
  * alone show the pair to be apart. */
-NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], PairMemory *memory,
+NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached,
                                 StoredHull *stored[2])
 {
-    bool all_found = memory->state == PAIR_NEW && !collider->finder.built_last;
+    bool all_found = cached->state == PAIR_NEW && !collider->hull_cache.built_last;
     for (int i = 0; i < 2 && all_found; i++)
         if (!stored[i] && shapes[i]->kind == SHAPE_CONVEX)
-            all_found = (stored[i] = ods_finder_look_up(&collider->finder, shapes[i]->points)) != NULL;
+            all_found = (stored[i] = ods_hull_cache_look_up(&collider->hull_cache, shapes[i]->points)) != NULL;
     if (all_found) return STATUS_OK;
 
-    int a = memory->state != PAIR_NEW && memory->a_is_second;
-    int steps = memory->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], memory);
-    memory->a_is_second = a;
+    int a = cached->state != PAIR_NEW && cached->a_is_second;
+    int steps = cached->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], cached);
+    cached->a_is_second = a;
     for (int i = 0; i < 2; i++) {
         if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
         Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
@@ -176,16 +176,16 @@ ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeK
 }
 
 /* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. */
-NEVER_INLINE PairRecord *new_record(Collider *collider, const Shape shapes[2])
+NEVER_INLINE CacheEntry *new_entry(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
-        PairRecord *record = (PairRecord *)collider->pairs.records;
-        lend_record(record, shapes[0].id);
-        return record;
+        CacheEntry *entry = (CacheEntry *)collider->pairs.entries;
+        make_temporary_entry(entry, shapes[0].id);
+        return entry;
     }
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
     if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
-    return ods_table_insert(&collider->pairs, shapes[0].id, shapes[1].id);
+    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id);
 }
 
 /* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
@@ -198,21 +198,21 @@ static inline bool second_takes_tie(const Shape shapes[2])
 
 /* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
  * record has the geoms in the other order than the call. */
-ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, PairRecord *record,
+ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, CacheEntry *entry,
                                    Pair *pair)
 {
-    int swapped = record->key.geoms[0] != shapes[0].id;
+    int swapped = entry->key.geoms[0] != shapes[0].id;
     StoredHull *stored[2] = {NULL, NULL};
-    record->epoch = 0;
-    stored[0] = hinted_hull(&collider->finder, shapes[0].points);
+    entry->epoch = 0;
+    stored[0] = hinted_hull(&collider->hull_cache, shapes[0].points);
     if (partner == SHAPE_CONVEX)
         stored[1] = is_same_array(shapes[0].points, shapes[1].points)
                         ? stored[0]
-                        : hinted_hull(&collider->finder, shapes[1].points);
+                        : hinted_hull(&collider->hull_cache, shapes[1].points);
     if (!LIKELY(stored[0] && (stored[1] || partner != SHAPE_CONVEX))) {
         StoredHull *in_order[2] = {stored[swapped], stored[1 - swapped]};
         Status status =
-            fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]}, &record->memory, in_order);
+            fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]}, &entry->cached, in_order);
         pair->query.hull[0] = NULL;
         if (status != STATUS_OK || !in_order[swapped]) return status;
         stored[0] = in_order[swapped];
@@ -227,77 +227,77 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
 
     /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
      * hulls. */
-    pair->memory = &record->memory;
+    pair->cached = &entry->cached;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
     bool a_is_second = swapped ^ (LIKELY(hulls[0]->size != hulls[1]->size) ? hulls[1]->size > hulls[0]->size
                                   : stored[0] != stored[1]                 ? fingerprints[1] > fingerprints[0]
                                                                            : second_takes_tie(shapes));
-    if (!LIKELY(record->key.shapes == key && pair->memory->state >= PAIR_APART &&
-                pair->memory->a_is_second == a_is_second))
-        wipe_memory(record, key, a_is_second);
-    int larger = pair->memory->a_is_second ^ swapped;
+    if (!LIKELY(entry->key.shapes == key && pair->cached->state >= PAIR_APART &&
+                pair->cached->a_is_second == a_is_second))
+        reset_entry(entry, key, a_is_second);
+    int larger = pair->cached->a_is_second ^ swapped;
     for (int i = 0; i < 2; i++) {
         pair->shape[i] = &shapes[i ^ larger];
         pair->stored[i] = stored[i ^ larger];
         pair->query.hull[i] = hulls[i ^ larger];
     }
     pair->sign = 2 * larger - 1;
-    if (partner == SHAPE_CONVEX && !collider->finder.trusted) { /* trust goes by the array's address */
-        record->epoch = collider->finder.epoch;
-        for (int i = 0; i < 2; i++) record->hulls[i] = pair->stored[i];
+    if (partner == SHAPE_CONVEX && !collider->hull_cache.trusted) { /* trust goes by the array's address */
+        entry->epoch = collider->hull_cache.epoch;
+        for (int i = 0; i < 2; i++) entry->hulls[i] = pair->stored[i];
     }
     return STATUS_OK;
 }
 
 /* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
-ALWAYS_INLINE bool recall_hulls(Finder *finder, const Shape shapes[2], int tie, PairRecord *record, Pair *pair)
+ALWAYS_INLINE bool recall_hulls(HullCache *hull_cache, const Shape shapes[2], int tie, CacheEntry *entry, Pair *pair)
 {
-    if (record->epoch != finder->epoch) return false;
-    PairMemory *memory = pair->memory = &record->memory;
-    int swapped = record->key.geoms[0] != shapes[0].id;
-    int larger = memory->a_is_second ^ swapped;
-    if (record->hulls[0] == record->hulls[1]) {
-        if (!holds_points(record->hulls[0], shapes[0].points, false)) return false;
+    if (entry->epoch != hull_cache->epoch) return false;
+    CachedPair *cached = pair->cached = &entry->cached;
+    int swapped = entry->key.geoms[0] != shapes[0].id;
+    int larger = cached->a_is_second ^ swapped;
+    if (entry->hulls[0] == entry->hulls[1]) {
+        if (!holds_points(entry->hulls[0], shapes[0].points, false)) return false;
         if (!is_same_array(shapes[0].points, shapes[1].points) &&
-            !holds_points(record->hulls[0], shapes[1].points, false))
+            !holds_points(entry->hulls[0], shapes[1].points, false))
             return false;
         int last = larger;
         larger = tie;
-        memory->state = (uint8_t)(memory->state * (larger == last)); /* or PAIR_NEW, with no branch to mispredict */
-        memory->a_is_second = larger ^ swapped;
+        cached->state = (uint8_t)(cached->state * (larger == last)); /* or PAIR_NEW, with no branch to mispredict */
+        cached->a_is_second = larger ^ swapped;
     } else {
         for (int i = 0; i < 2; i++)
-            if (!holds_points(record->hulls[i], shapes[i ^ larger].points, false)) return false;
-        note_use(&record->hulls[1]->usage, finder->now);
+            if (!holds_points(entry->hulls[i], shapes[i ^ larger].points, false)) return false;
+        note_use(&entry->hulls[1]->usage, hull_cache->now);
     }
-    note_use(&record->hulls[0]->usage, finder->now);
+    note_use(&entry->hulls[0]->usage, hull_cache->now);
     for (int i = 0; i < 2; i++) {
         pair->shape[i] = &shapes[i ^ larger];
-        pair->query.hull[i] = hull_in(pair->stored[i] = record->hulls[i]);
+        pair->query.hull[i] = hull_in(pair->stored[i] = entry->hulls[i]);
     }
     pair->sign = 2 * larger - 1;
     return true;
 }
 
-NEVER_INLINE Status look_up_two_hulls(Collider *collider, const Shape shapes[2], PairRecord *record, Pair *pair)
+NEVER_INLINE Status look_up_two_hulls(Collider *collider, const Shape shapes[2], CacheEntry *entry, Pair *pair)
 {
-    return look_up_hulls(collider, shapes, SHAPE_CONVEX, record, pair);
+    return look_up_hulls(collider, shapes, SHAPE_CONVEX, entry, pair);
 }
 
 ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, int tie,
-                                PairRecord *record, Pair *pair)
+                                CacheEntry *entry, Pair *pair)
 {
-    begin_finding(&collider->finder);
-    if (partner != SHAPE_CONVEX) return look_up_hulls(collider, shapes, partner, record, pair);
-    return LIKELY(recall_hulls(&collider->finder, shapes, tie, record, pair))
+    begin_reading_hulls(&collider->hull_cache);
+    if (partner != SHAPE_CONVEX) return look_up_hulls(collider, shapes, partner, entry, pair);
+    return LIKELY(recall_hulls(&collider->hull_cache, shapes, tie, entry, pair))
                ? STATUS_OK
-               : look_up_two_hulls(collider, shapes, record, pair);
+               : look_up_two_hulls(collider, shapes, entry, pair);
 }
 
 ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,
-                                    Recycler *recycle, Demand demand, Contacts *contacts)
+                                    Recycler *recycle, QuerySettings settings, Manifold *contacts)
 {
-    if (demand.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
+    if (settings.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
     for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
         prefetch(shapes[i].position);
         prefetch(shapes[i].rotation + 4);
@@ -305,12 +305,12 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     }
     int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
     keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
-    PairRecord *record = table_find(&collider->pairs, sizeof(PairRecord), shapes[0].id, shapes[1].id);
-    if (!LIKELY(record)) record = new_record(collider, shapes);
-    if (!record) return count_answer(collider, COUNT_SPHERES_APART);
+    CacheEntry *entry = contact_cache_find(&collider->pairs, sizeof(CacheEntry), shapes[0].id, shapes[1].id);
+    if (!LIKELY(entry)) entry = new_entry(collider, shapes);
+    if (!entry) return count_answer(collider, COUNT_SPHERES_APART);
 
     Pair pair;
-    Status status = find_hulls(collider, shapes, partner, tie, record, &pair);
+    Status status = find_hulls(collider, shapes, partner, tie, entry, &pair);
     if (status != STATUS_OK) return status;
     if (!pair.query.hull[0]) return count_answer(collider, COUNT_WITHOUT_HULLS);
 
@@ -318,6 +318,6 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
     double radii = pair.query.hull[0]->radius + pair.query.hull[1]->radius;
     if (islessequal(squared, radii * radii))
-        return collide_pair(collider, &pair, partner, search, recycle, demand.limit, contacts);
+        return collide_pair(collider, &pair, partner, search, recycle, settings.limit, contacts);
     return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
 }

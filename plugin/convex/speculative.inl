@@ -58,7 +58,7 @@ ALWAYS_INLINE void find_hover_points(const Query *query, const Axis *axis, Hover
 {
     SupportingFace supports[2];
     double steepness = find_supporting_faces(query, axis, supports);
-    if (steepness < 1 - NEARLY_FLAT * NEARLY_FLAT && !is_lone_point(query, axis, steepness, patch->max_gap))
+    if (steepness < 1 - NEARLY_FLAT * NEARLY_FLAT && !is_single_point(query, axis, steepness, patch->max_gap))
         clip_hover_patch(query, axis, supports, patch);
 }
 

@@ -71,7 +71,7 @@ static inline double extent_around(const Query *query, const Axis *axis, double 
 }
 
 /* Whether the surfaces are more than `gap` apart before any edge at the witness ends. */
-static inline bool is_lone_point(const Query *query, const Axis *axis, double steepness, double gap)
+static inline bool is_single_point(const Query *query, const Axis *axis, double steepness, double gap)
 {
     double extent = extent_around(query, axis, axis->inset);
     double rise = axis->depth + gap;
@@ -119,15 +119,15 @@ static double parting_slope(const Query *query, const Axis *axis, const Supporti
 }
 
 /* Whether a short edge is all that keeps the witness from being alone. The witness must lie inside its facet. */
-ALWAYS_INLINE bool is_lone_but_for_short_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
-                                              int own)
+ALWAYS_INLINE bool is_single_but_for_short_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
+                                                int own)
 {
     if (steepening_of(query, own, supports[own].edge) == 1) return false;
     return parting_slope(query, axis, supports, 0) * extent_around(query, axis, axis->inset) > axis->depth;
 }
 
 /* A depth below which the witness stays the only contact, while the axis turns by so much and keeps this inset. */
-static inline double lone_depth_of(const Query *query, const Axis *axis, double turn, double inset)
+static inline double single_point_depth_of(const Query *query, const Axis *axis, double turn, double inset)
 {
     SupportingFace supports[2];
     double steepness = find_supporting_faces(query, axis, supports);
@@ -147,7 +147,7 @@ static inline void set_point(LocalPoint *point, NativeVec3 position, float depth
     point->depth = depth;
 }
 
-ALWAYS_INLINE void set_lone_point(const Axis *axis, Manifold *manifold)
+ALWAYS_INLINE void set_single_point(const Axis *axis, LocalManifold *manifold)
 {
     set_point(&manifold->points[0], witness_on_b(axis), (float)axis->depth);
     manifold->count = 1;

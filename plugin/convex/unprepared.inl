@@ -8,8 +8,8 @@
 
 /* Two shapes in their geoms' own frames. */
 typedef struct {
-    Placement into[2];
-    Convex shapes[2];
+    Transform into[2];
+    ConvexView shapes[2];
     double radii[2];    /* around each geom's origin */
     double ball_radius; /* of the round shapes together, which GJK leaves out */
     Vec3 copies[2][4];
@@ -27,7 +27,7 @@ ALWAYS_INLINE Status read_convex(const Shape *shape, int index, RawPair *pair)
 ALWAYS_INLINE Status read_solid(const Shape *shape, int index, RawPair *pair)
 {
     if (shape->kind == SHAPE_CONVEX) return read_convex(shape, index, pair);
-    Convex *convex = &pair->shapes[index];
+    ConvexView *convex = &pair->shapes[index];
     double *radius = &pair->radii[index];
     if (shape->kind == SHAPE_BOX) {
         convex->kind = SUPPORT_OF_BOX;
@@ -53,7 +53,7 @@ static inline Status read_solids(const Shape *a, const Shape *b, RawPair *pair)
 /* Makes the second shape the segment of a ray that comes within range of the first. */
 static inline void cut_ray_to_range(double length, RawPair *pair)
 {
-    Placement *ray = &pair->into[0];
+    Transform *ray = &pair->into[0];
     ray->basis[0] = ray->basis[1] = v_of((Vec3){0, 0, 0}); /* dGeomRaySet leaves them as they were */
     double nearest = -v_dot(ray->position, ray->basis[2]);
     double from = clamp(nearest - 2 * pair->radii[0], 0, length);
@@ -66,7 +66,7 @@ static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
 {
     relate_geoms(a, b, &pair->into[0]);
     if (b->kind == SHAPE_RAY) cut_ray_to_range(b->parameters[0], pair);
-    invert_placement(&pair->into[0], &pair->into[1]);
+    invert_transform(&pair->into[0], &pair->into[1]);
     bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
     bool is_rigid =
         b->kind == SHAPE_RAY ? is_unit(pair->into[0].basis[2]) : is_rotation(pair->into[0].basis, pair->into[1].basis);
@@ -99,17 +99,17 @@ static inline bool is_out_of_range(const Shape shapes[2])
 
 /* Starts from the axis that the pair's memory has, and leaves the new one there. `a` must be the geom that it is for.
  * Returns how many steps it took to find the solids clearly apart, or 0. */
-NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, PairMemory *memory)
+NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, CachedPair *cached)
 {
     RawPair pair;
     if (read_solids(a, b, &pair) != STATUS_OK || place_solids(a, b, &pair) != STATUS_OK) return 0;
     double gap = clear_gap_of(&pair) + pair.ball_radius;
     GjkResult result;
-    result.normal = memory->state == PAIR_NEW ? line_between(&pair) : v_load(memory->normal);
+    result.normal = cached->state == PAIR_NEW ? line_between(&pair) : v_load(cached->normal);
     run_gjk(pair.shapes, pair.into, (GjkGoal){gap, gap, 0}, &result);
     if (result.gap <= gap) return 0;
-    v_store(memory->normal, result.normal);
-    memory->state = PAIR_HAS_AXIS;
+    v_store(cached->normal, result.normal);
+    cached->state = PAIR_HAS_AXIS;
     return result.steps;
 }
 
@@ -117,18 +117,18 @@ NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, PairMemory *
  * it builds, once such scans have cost about as much as that does. */
 static inline Status fetch_unless_apart(Collider *collider, const Shape *convex, int steps, StoredHull **stored)
 {
-    if (steps > 0 && !ods_finder_add_debt(&collider->finder, convex->points, steps - 1)) return STATUS_OK;
-    Status status = find_hull(&collider->finder, convex, stored);
+    if (steps > 0 && !ods_hull_cache_add_scans(&collider->hull_cache, convex->points, steps - 1)) return STATUS_OK;
+    Status status = find_hull(&collider->hull_cache, convex, stored);
     return steps > 0 ? STATUS_OK : status;
 }
 
 NEVER_INLINE Status fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
 {
-    *stored = collider->finder.built_last ? NULL : ods_finder_look_up(&collider->finder, shapes[0].points);
+    *stored = collider->hull_cache.built_last ? NULL : ods_hull_cache_look_up(&collider->hull_cache, shapes[0].points);
     if (*stored) return STATUS_OK;
-    PairMemory memory;
-    memory.state = PAIR_NEW;
-    int steps = steps_to_clear_gap(&shapes[0], &shapes[1], &memory);
+    CachedPair cached;
+    cached.state = PAIR_NEW;
+    int steps = steps_to_clear_gap(&shapes[0], &shapes[1], &cached);
     Status status = fetch_unless_apart(collider, &shapes[0], steps, stored);
     if (status != STATUS_OK || steps > 0) *stored = NULL;
     return steps > 0 && shapes[1].kind != SHAPE_RAY ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
@@ -137,8 +137,8 @@ NEVER_INLINE Status fetch_hull_unless_apart(Collider *collider, const Shape shap
 /* For a partner of which nothing is remembered. Gives null if there is no need for the hull, or if that fails. */
 ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
 {
-    begin_finding(&collider->finder);
-    *stored = hinted_hull(&collider->finder, shapes[0].points);
+    begin_reading_hulls(&collider->hull_cache);
+    *stored = hinted_hull(&collider->hull_cache, shapes[0].points);
     if (LIKELY(*stored)) return STATUS_OK;
     StoredHull *fetched;
     Status status = fetch_hull_unless_apart(collider, shapes, &fetched);
@@ -147,7 +147,7 @@ ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shap
 }
 
 /* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
-NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2], Contacts *contacts)
+NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *contacts)
 {
     RawPair pair;
     Status status = read_solids(&shapes[0], &shapes[1], &pair);
@@ -162,7 +162,7 @@ NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2],
 
     NativeVec3 normal;
     if (!normal_into_world(&shapes[0], result.normal, -1, &normal)) return STATUS_BAD_POSE;
-    Placement world = world_placement(&shapes[0], &(Vec3){0, 0, 0});
+    Transform world = world_transform(&shapes[0], &(Vec3){0, 0, 0});
     add_contact(contacts, v_add(v_combine(world.basis, nearest_on_a(&result.simplex, result.nearest)), world.position),
                 normal, 0);
     return STATUS_OK;

@@ -27,7 +27,7 @@ static inline NativeVec3 end_against(const Round *round, bool is_point, NativeVe
 }
 
 /* A shorter way from the hull to the core has no direction. Its rounding grows with the length of the segment too. */
-static inline double shortest_way(const Hull *hull, const Round *round, bool is_point)
+static inline double least_distance(const Hull *hull, const Round *round, bool is_point)
 {
     return MIN_OFFSET * (is_point ? hull->radius : hull->radius + round->sizes.half_length);
 }
@@ -67,23 +67,23 @@ ALWAYS_INLINE WalkState walk_from_edge(const Hull *hull, const Round *round, boo
 {
     const HalfEdge *halves = hull->edges[axis->index].half;
     NativeVec3 start = vertex_of(hull, halves[0].vertex);
-    NativeVec3 way = v_sub(vertex_of(hull, halves[1].vertex), start);
-    double share =
-        is_point ? v_dot(v_sub(round->center, start), way) / v_dot(way, way) : share_nearest_to_axis(round, start, way);
-    if ((share <= 0) | (share >= 1)) {
+    NativeVec3 direction = v_sub(vertex_of(hull, halves[1].vertex), start);
+    double fraction = is_point ? v_dot(v_sub(round->center, start), direction) / v_dot(direction, direction)
+                               : fraction_nearest_to_axis(round, start, direction);
+    if ((fraction <= 0) | (fraction >= 1)) {
         axis->kind = VERTEX;
-        axis->index = halves[share > 0].vertex;
+        axis->index = halves[fraction > 0].vertex;
         return WALK_ON;
     }
-    NativeVec3 on_edge = v_add_scaled(start, way, share);
+    NativeVec3 on_edge = v_add_scaled(start, direction, fraction);
     NativeVec3 offset = v_sub(is_point ? round->center : nearest_on_axis(round, on_edge), on_edge);
-    NativeVec3 across = v_cross(way, offset);
+    NativeVec3 across = v_cross(direction, offset);
     const NativeVec3 normals[2] = {normal_of(&hull->faces[halves[0].face]), normal_of(&hull->faces[halves[1].face])};
     const double insets[2] = {v_dot(across, normals[0]), -v_dot(across, normals[1])}; /* times the edge's length */
     const double heights[2] = {v_dot(offset, normals[0]), v_dot(offset, normals[1])};
     double distance = v_length(offset);
     bool is_between_walls = max(insets[0], insets[1]) < 0;
-    bool is_outside = max(heights[0], heights[1]) > shortest_way(hull, round, is_point);
+    bool is_outside = max(heights[0], heights[1]) > least_distance(hull, round, is_point);
     if (is_between_walls & is_outside) return arrive(round, on_edge, v_scaled(offset, 1 / distance), distance, axis);
     int k = min(insets[0], insets[1]) >= 0 ? heights[1] > heights[0] : insets[1] > insets[0];
     return leave_edge(hull, round, is_point, on_edge, offset, halves[k].face,
@@ -96,7 +96,7 @@ ALWAYS_INLINE WalkState walk_from_vertex(const Hull *hull, const Round *round, b
     NativeVec3 offset = v_sub(is_point ? round->center : nearest_on_axis(round, vertex), vertex);
     double distance = v_length(offset);
     Spoke spoke = steepest_spoke(hull, axis->index, lanes3_of(offset));
-    if (distance <= shortest_way(hull, round, is_point)) return WALK_LOST;
+    if (distance <= least_distance(hull, round, is_point)) return WALK_LOST;
     if (spoke.slope <= MIN_SLOPE * distance)
         return arrive(round, vertex, v_scaled(offset, 1 / distance), distance, axis);
     axis->kind = EDGE;

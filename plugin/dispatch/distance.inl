@@ -4,7 +4,7 @@
 #include "../mesh/speculative.inl"
 
 /* The plane is raised by the gap, but not beyond the hull, and the depths are lowered again. */
-static Status measure_plane(Collider *collider, const Shape shapes[2], Range range, Contacts *contacts)
+static Status measure_plane(Collider *collider, const Shape shapes[2], Range range, Manifold *contacts)
 {
     RawPair raw;
     Status status = read_convex(&shapes[0], 0, &raw);
@@ -16,20 +16,20 @@ static Status measure_plane(Collider *collider, const Shape shapes[2], Range ran
     const double raised[4] = {plane[0], plane[1], plane[2], plane[3] + rise};
     Shape pair[2] = {shapes[0], shapes[1]};
     pair[1].parameters = raised;
-    status = collide_shapes(collider, pair, (Demand){range.limit < MAX_CONTACTS ? range.limit : MAX_CONTACTS, false},
-                            contacts);
+    status = collide_shapes(collider, pair,
+                            (QuerySettings){range.limit < MAX_CONTACTS ? range.limit : MAX_CONTACTS, false}, contacts);
     for (int i = 0; i < contacts->count; i++) contacts->points[i].depth -= rise;
     return status;
 }
 
-static Status measure_shapes(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts)
+static Status measure_shapes(Collider *collider, const Shape shapes[2], double max_gap, int limit, Manifold *contacts)
 {
     Range range = {max_gap, limit};
     Status status;
     contacts->count = 0;
     if (shapes[0].kind != SHAPE_CONVEX) status = measure_without_hull(collider, shapes, range, contacts);
     else if (shapes[1].kind == SHAPE_PLANE) status = measure_plane(collider, shapes, range, contacts);
-    else if (is_terrain(shapes[1].kind)) status = measure_terrain(collider, shapes, max_gap, limit, contacts);
+    else if (is_mesh(shapes[1].kind)) status = measure_mesh(collider, shapes, max_gap, limit, contacts);
     else status = measure_solids(collider, shapes, range, contacts);
     contacts->count = contacts->count < limit ? contacts->count : limit;
     end_query(collider);

@@ -8,9 +8,9 @@
 #include "../mesh/driver.inl"
 
 #define DEFINE_ENTRY(KIND, name, ...) \
-    static Status enter_##name(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts) \
+    static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts) \
     { \
-        Status status = collide_##name(collider, shapes, demand, contacts); \
+        Status status = collide_##name(collider, shapes, settings, contacts); \
         clear_wide_registers(); \
         return status; \
     }

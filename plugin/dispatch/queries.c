@@ -2,16 +2,16 @@
 #include "cast.inl"
 #include "distance.inl"
 
-static Status enter_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit, Contacts *contacts)
+static Status enter_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit, Manifold *contacts)
 {
     Status status = measure_shapes(collider, shapes, max_gap, limit, contacts);
     clear_wide_registers();
     return status;
 }
 
-static Status enter_cast(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts)
+static Status enter_cast(Collider *collider, const Shape shapes[2], Vec3 direction, double length, Manifold *contacts)
 {
-    Status status = cast_shapes(collider, shapes, way, length, contacts);
+    Status status = cast_shapes(collider, shapes, direction, length, contacts);
     clear_wide_registers();
     return status;
 }

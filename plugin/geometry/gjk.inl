@@ -16,7 +16,7 @@ typedef struct {
     Points points;    /* at least four */
     Vec3 half_lengths;
     RoundSizes round; /* its ball is left out */
-} Convex;
+} ConvexView;
 
 /* When to stop: at a gap above the first, at a distance up to the second, or when the bounds are within the third. */
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
 } GjkResult;
 
 /* The direction times the scale is a unit vector. */
-ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, double scale)
+ALWAYS_INLINE NativeVec3 support_of(const ConvexView *convex, NativeVec3 direction, double scale)
 {
     if (convex->kind == SUPPORT_OF_POINTS) return support_of_points(convex->points, direction);
     if (convex->kind == SUPPORT_OF_HULL)
@@ -44,13 +44,13 @@ ALWAYS_INLINE NativeVec3 support_of(const Convex *convex, NativeVec3 direction, 
         return vertex_of(convex->hull, quick_support(convex->hull, v_scaled(direction, scale)));
     if (convex->kind == SUPPORT_OF_CORE) return v_of(support_of_core(convex->round, v_plain(direction)));
     Vec3 half = convex->half_lengths;
-    Vec3 way = v_plain(direction);
-    return v_of((Vec3){copysign(half.x, way.x), copysign(half.y, way.y), copysign(half.z, way.z)});
+    Vec3 signs = v_plain(direction);
+    return v_of((Vec3){copysign(half.x, signs.x), copysign(half.y, signs.y), copysign(half.z, signs.z)});
 }
 
 /* The point of the Minkowski difference B - A that lies farthest against a direction, and the point of A in it. */
-ALWAYS_INLINE NativeVec3 next_tip(const Convex shapes[2], const Placement into[2], NativeVec3 direction, double scale,
-                                  NativeVec3 *on_a)
+ALWAYS_INLINE NativeVec3 next_tip(const ConvexView shapes[2], const Transform into[2], NativeVec3 direction,
+                                  double scale, NativeVec3 *on_a)
 {
     *on_a = support_of(&shapes[0], direction, scale);
     NativeVec3 on_b = support_of(&shapes[1], v_neg(v_combine(into[1].basis, direction)), scale);
@@ -59,7 +59,7 @@ ALWAYS_INLINE NativeVec3 next_tip(const Convex shapes[2], const Placement into[2
 
 /* `into` takes each shape's frame to the other's, as in a Query. The result's normal must be set to a unit vector to
  * start from. With the normal of a call in nearly the same pose, one step usually shows the gap again. */
-static void run_gjk(const Convex *shapes, const Placement *into, GjkGoal goal, GjkResult *result)
+static void run_gjk(const ConvexView *shapes, const Transform *into, GjkGoal goal, GjkResult *result)
 {
     Simplex *simplex = &result->simplex;
     NativeVec3 direction = result->normal;
@@ -99,9 +99,9 @@ static inline NativeVec3 normal_of_gap(const GjkResult *result, double max_aside
 
 static inline void closest_to_core(const Hull *hull, const Round *round, GjkGoal goal, GjkResult *result)
 {
-    const Convex shapes[2] = {{.kind = SUPPORT_OF_HULL, .hull = hull},
-                              {.kind = SUPPORT_OF_CORE, .round = round->sizes}};
-    Placement into[2] = {{{round->basis[0], round->basis[1], round->basis[2]}, round->center}};
-    invert_placement(&into[0], &into[1]);
+    const ConvexView shapes[2] = {{.kind = SUPPORT_OF_HULL, .hull = hull},
+                                  {.kind = SUPPORT_OF_CORE, .round = round->sizes}};
+    Transform into[2] = {{{round->basis[0], round->basis[1], round->basis[2]}, round->center}};
+    invert_transform(&into[0], &into[1]);
     run_gjk(shapes, into, goal, result);
 }

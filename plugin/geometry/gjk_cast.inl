@@ -8,7 +8,7 @@
 
 /* In A's frame. */
 typedef struct {
-    NativeVec3 way; /* a unit vector */
+    NativeVec3 direction; /* a unit vector */
     double length;
     double ball_radius; /* the distance at which the cores count as touching */
     double precision;
@@ -23,9 +23,9 @@ typedef struct {
 } Hit;
 
 /* Returns whether they touch. The hit's normal must be set to a unit vector to start from. */
-static bool run_cast(const Convex *shapes, const Placement *start, const Sweep *sweep, Hit *hit)
+static bool run_cast(const ConvexView *shapes, const Transform *start, const Sweep *sweep, Hit *hit)
 {
-    Placement into[2] = {start[0], start[1]};
+    Transform into[2] = {start[0], start[1]};
     Simplex simplex;
     NativeVec3 direction = simplex.point[0] = simplex.on_a[0] = hit->normal;
     double distance = INFINITY;
@@ -37,9 +37,9 @@ static bool run_cast(const Convex *shapes, const Placement *start, const Sweep *
         NativeVec3 tip = next_tip(shapes, into, direction, scale, &on_a);
         double gap = v_dot(tip, direction) * scale - sweep->ball_radius;
         if (gap > 0.5 * sweep->precision) {
-            double rate = v_dot(sweep->way, direction) * scale;
+            double rate = v_dot(sweep->direction, direction) * scale;
             if (gap > rate * (sweep->length - hit->distance)) return false;
-            NativeVec3 advance = v_scaled(sweep->way, gap / rate);
+            NativeVec3 advance = v_scaled(sweep->direction, gap / rate);
             hit->distance = min(hit->distance + gap / rate, sweep->length);
             hit->normal = v_scaled(direction, scale);
             into[0].position = v_sub(into[0].position, advance);

@@ -8,7 +8,7 @@ enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */
     MAX_CONTACTS = 4,
     /* Terrain can give several normals, each with a patch of its own. */
-    MAX_TERRAIN_CONTACTS = 64
+    MAX_MESH_CONTACTS = 64
 };
 
 /* On the surface of hull B, in its frame. */
@@ -21,21 +21,21 @@ typedef struct {
 typedef struct {
     int32_t count;
     LocalPoint points[MAX_CONTACTS];
-} Manifold;
+} LocalManifold;
 
 /* In the world's frame. Each vector has room for a fourth element. */
 typedef struct {
     double position[4];
     double normal[4];
     double depth;
-    int32_t feature;    /* which part of the second shape, if it has parts; or -1 */
-    bool is_on_terrain; /* and not on the hull's surface; set only for terrain */
+    int32_t feature; /* which part of the second shape, if it has parts; or -1 */
+    bool is_on_mesh; /* and not on the hull's surface; set only for terrain */
 } ContactPoint;
 
 typedef struct {
     int count;
-    ContactPoint points[MAX_TERRAIN_CONTACTS];
-} Contacts;
+    ContactPoint points[MAX_MESH_CONTACTS];
+} Manifold;
 
 /* A contact with terrain, in the hull's frame. */
 typedef struct {
@@ -44,8 +44,8 @@ typedef struct {
     float normal[3];  /* into the hull */
     int32_t triangle; /* its place among the near ones */
     int32_t vertex;   /* of the hull, if the point is one; or one of the two below */
-} TerrainPoint;
+} MeshPoint;
 
-enum { ON_HULL = -1, ON_TERRAIN = -2 };
+enum { ON_HULL = -1, ON_MESH = -2 };
 
 #endif

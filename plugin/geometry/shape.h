@@ -23,7 +23,7 @@ typedef struct {
      * points with n . p <= d. A sphere has its radius, a capsule or a cylinder its radius and length, and a ray its
      * length. */
     const double *parameters;
-    const struct Terrain *terrain; /* of a trimesh or a heightfield */
+    const struct TriangleSource *source; /* of a trimesh or a heightfield */
 } Shape;
 
 static inline size_t bytes_of_points(Points points)

@@ -22,50 +22,50 @@ typedef struct {
 } Nearest;
 
 /* `along` is the way's dot product with the way from the tip to the origin, and `whole` is its squared length. */
-static inline Nearest nearest_along(NativeVec3 tip, NativeVec3 way, double along, double whole, int old)
+static inline Nearest nearest_along(NativeVec3 tip, NativeVec3 direction, double along, double whole, int old)
 {
     if (along <= 0) return (Nearest){tip, {0, 0}, 0};
-    return (Nearest){v_add_scaled(tip, way, min(along / whole, 1)), {old, 0}, 1};
+    return (Nearest){v_add_scaled(tip, direction, min(along / whole, 1)), {old, 0}, 1};
 }
 
 static inline Nearest nearest_on_segment(const Simplex *simplex, NativeVec3 tip)
 {
-    NativeVec3 way = v_sub(simplex->point[0], tip);
-    return nearest_along(tip, way, -v_dot(tip, way), v_dot(way, way), 0);
+    NativeVec3 direction = v_sub(simplex->point[0], tip);
+    return nearest_along(tip, direction, -v_dot(tip, direction), v_dot(direction, direction), 0);
 }
 
 ALWAYS_INLINE Nearest nearest_on_triangle(const Simplex *simplex, int first, int second, NativeVec3 tip)
 {
-    const NativeVec3 ways[2] = {v_sub(simplex->point[first], tip), v_sub(simplex->point[second], tip)};
-    NativeVec3 normal = v_cross(ways[0], ways[1]);
+    const NativeVec3 edges[2] = {v_sub(simplex->point[first], tip), v_sub(simplex->point[second], tip)};
+    NativeVec3 normal = v_cross(edges[0], edges[1]);
     double area = v_dot(normal, normal);
-    double first_weight = v_dot(normal, v_cross(ways[1], tip));
-    double second_weight = v_dot(normal, v_cross(tip, ways[0]));
+    double first_weight = v_dot(normal, v_cross(edges[1], tip));
+    double second_weight = v_dot(normal, v_cross(tip, edges[0]));
     if ((first_weight > 0) & (second_weight > 0) & (first_weight + second_weight <= area))
         return (Nearest){v_scaled(normal, v_dot(normal, tip) / area), {first, second}, 2};
 
     /* Along an edge, the squared distance falls by along^2 / whole. */
-    const double along[2] = {-v_dot(tip, ways[0]), -v_dot(tip, ways[1])};
-    const double whole[2] = {v_dot(ways[0], ways[0]), v_dot(ways[1], ways[1])};
+    const double along[2] = {-v_dot(tip, edges[0]), -v_dot(tip, edges[1])};
+    const double whole[2] = {v_dot(edges[0], edges[0]), v_dot(edges[1], edges[1])};
     double first_gain = along[0] * fabs(along[0]) * whole[1];
     int i = (along[1] * fabs(along[1]) * whole[0] > first_gain) | (whole[0] == 0);
-    return nearest_along(tip, ways[i], along[i], whole[i], i ? second : first);
+    return nearest_along(tip, edges[i], along[i], whole[i], i ? second : first);
 }
 
 ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, NativeVec3 tip)
 {
-    NativeVec3 ways[3];
-    for (int i = 0; i < 3; i++) ways[i] = v_sub(simplex->point[i], tip);
-    double volume = v_dot(ways[0], v_cross(ways[1], ways[2]));
+    NativeVec3 edges[3];
+    for (int i = 0; i < 3; i++) edges[i] = v_sub(simplex->point[i], tip);
+    double volume = v_dot(edges[0], v_cross(edges[1], edges[2]));
     double rest = fabs(volume);
     unsigned faces = 0; /* a bit for each point whose opposite face has the origin in front */
     for (int i = 0; i < 3; i++) {
-        double weight = -copysign(1, volume) * v_dot(tip, v_cross(ways[(i + 1) % 3], ways[(i + 2) % 3]));
+        double weight = -copysign(1, volume) * v_dot(tip, v_cross(edges[(i + 1) % 3], edges[(i + 2) % 3]));
         faces |= (unsigned)(weight < 0) << i;
         rest -= weight;
     }
     Nearest best = {v_scaled(tip, 0), {0, 1}, 3};
-    double sides = v_dot(ways[0], ways[0]) + v_dot(ways[1], ways[1]) + v_dot(ways[2], ways[2]);
+    double sides = v_dot(edges[0], edges[0]) + v_dot(edges[1], edges[1]) + v_dot(edges[2], edges[2]);
     if (volume * volume <= FLAT_SIMPLEX * FLAT_SIMPLEX * sides * sides * sides) faces = 7; /* its signs are noise */
     if ((faces == 0) & (rest > 0)) return best;
     double least = INFINITY;
@@ -109,8 +109,8 @@ NEVER_INLINE NativeVec3 nearest_on_a_of_needle(const Simplex *simplex, NativeVec
         double squared = v_dot(edge, edge);
         if (squared <= longest) continue;
         longest = squared;
-        double share = clamp(v_dot(edge, v_sub(nearest, simplex->point[tail])), 0, squared) / squared;
-        on_a = v_add_scaled(simplex->on_a[tail], v_sub(simplex->on_a[head], simplex->on_a[tail]), share);
+        double fraction = clamp(v_dot(edge, v_sub(nearest, simplex->point[tail])), 0, squared) / squared;
+        on_a = v_add_scaled(simplex->on_a[tail], v_sub(simplex->on_a[head], simplex->on_a[tail]), fraction);
     }
     return on_a;
 }

@@ -9,18 +9,18 @@ ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
 }
 
 /* Into the world, from the geom's axes around a centre. */
-ALWAYS_INLINE Placement world_placement(const Shape *shape, const Vec3 *center)
+ALWAYS_INLINE Transform world_transform(const Shape *shape, const Vec3 *center)
 {
-    Placement placement;
+    Transform pose;
     NativeVec3 rows[3];
     load_rows(shape, rows);
-    v_transpose(rows, placement.basis);
-    placement.position = v_add(turned(placement.basis, center), v_load_foreign(shape->position));
-    return placement;
+    v_transpose(rows, pose.basis);
+    pose.position = v_add(rotated(pose.basis, center), v_load_foreign(shape->position));
+    return pose;
 }
 
 /* From B's own frame to A's. */
-ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Placement *b_in_a)
+ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Transform *b_in_a)
 {
     NativeVec3 rows[3];
     load_rows(a, rows);
@@ -32,10 +32,10 @@ ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Placement *b_in_
 /* The same, with each frame moved to its hull's centre. */
 static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
 {
-    Placement *b_in_a = &query->into[0];
+    Transform *b_in_a = &query->into[0];
     relate_geoms(a, b, b_in_a);
     b_in_a->position = v_add(b_in_a->position,
-                             v_sub(turned(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+                             v_sub(rotated(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
 }
 
 ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
@@ -58,14 +58,14 @@ static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) -
 static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
 {
     const Vec3 skew = {0.48, 0.6, 0.64};
-    NativeVec3 error = v_sub(v_combine(transpose, turned(basis, &skew)), v_of(skew));
+    NativeVec3 error = v_sub(v_combine(transpose, rotated(basis, &skew)), v_of(skew));
     return islessequal(v_dot(error, error), 4 * MAX_SKEW * MAX_SKEW);
 }
 
 /* Adds A's placement in B's frame to that of B in A's. Fails if they are not rigid. */
 ALWAYS_INLINE bool complete_poses(Query *query)
 {
-    invert_placement(&query->into[0], &query->into[1]);
+    invert_transform(&query->into[0], &query->into[1]);
     return is_rotation(query->into[0].basis, query->into[1].basis);
 }
 
@@ -120,13 +120,13 @@ static inline void set_contact(ContactPoint *contact, NativeVec3 position, Nativ
     contact->feature = -1;
 }
 
-static inline void add_contact(Contacts *contacts, NativeVec3 position, NativeVec3 normal, double depth)
+static inline void add_contact(Manifold *contacts, NativeVec3 position, NativeVec3 normal, double depth)
 {
     set_contact(&contacts->points[contacts->count++], position, normal, depth);
 }
 
 /* For contacts that differ only in position and depth. */
-ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
+ALWAYS_INLINE void put_deepest_first(Manifold *contacts)
 {
     ContactPoint *points = contacts->points;
     int deepest = 0;
@@ -143,7 +143,8 @@ ALWAYS_INLINE void put_deepest_first(Contacts *contacts)
 }
 
 /* Carries the points into the world with B. */
-ALWAYS_INLINE void place_points(const Manifold *manifold, const Placement *b, NativeVec3 normal, Contacts *contacts)
+ALWAYS_INLINE void place_points(const LocalManifold *manifold, const Transform *b, NativeVec3 normal,
+                                Manifold *contacts)
 {
     int count = contacts->count = manifold->count;
     for (int i = 0; i < count; i++) {

@@ -47,11 +47,12 @@ static bool name_edges_and_faces(const Hull *hull, Cuboid *cuboid, const int cor
 {
     for (int half_edge = 0; half_edge < 24; half_edge++) {
         int tail = corners[tail_of(hull->edges, half_edge)];
-        int way = tail ^ corners[head_of(hull->edges, half_edge)];
-        int next_way = tail ^ way ^ corners[head_of(hull->edges, next_of(hull->edges, half_edge))];
-        if (way & (way - 1)) return false;
-        cuboid->features[CUBOID_EDGE + way / 2][tail] = (uint8_t)edge_of(half_edge);
-        cuboid->features[CUBOID_FACE + (7 ^ way ^ next_way) / 2][tail] = (uint8_t)face_of(hull->edges, half_edge);
+        int direction = tail ^ corners[head_of(hull->edges, half_edge)];
+        int next_direction = tail ^ direction ^ corners[head_of(hull->edges, next_of(hull->edges, half_edge))];
+        if (direction & (direction - 1)) return false;
+        cuboid->features[CUBOID_EDGE + direction / 2][tail] = (uint8_t)edge_of(half_edge);
+        cuboid->features[CUBOID_FACE + (7 ^ direction ^ next_direction) / 2][tail] =
+            (uint8_t)face_of(hull->edges, half_edge);
     }
     return true;
 }

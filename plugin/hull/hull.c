@@ -31,7 +31,7 @@ static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t ro
                    .face_count = shape->face_count,
                    .edge_count = shape->edge_count,
                    .cube_map_size = shape->vertex_count > HULL_BIG ? (int)sqrt(shape->vertex_count / 2.0) : 0,
-                   .ready_with = UINT64_MAX / 4,
+                   .scratch_needed = UINT64_MAX / 4,
                    .patch_count = patches->count,
                    .patch_list_length = patches->list_length};
     header.index_count = ods_place_indices(&header, NULL);

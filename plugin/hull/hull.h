@@ -85,8 +85,8 @@ typedef struct {
     /* A lean hull has no planes, and mostly no edges or other lists of indices, until it is unpacked: see packing.h. */
     Edge *edges;
     PlaneBlock *planes;
-    int32_t *face_patches; /* for each face, its patch from 1, or 0 if it is in none; null if none is */
-    uint64_t ready_with;   /* this much scratch memory: scratch_bytes_for, or in a lean hull more than there can be */
+    int32_t *face_patches;   /* for each face, its patch from 1, or 0 if it is in none; null if none is */
+    uint64_t scratch_needed; /* this much scratch memory: scratch_bytes_for, or in a lean hull more than there can be */
     Tables tables;
     char *workspace; /* in a query's own copy of a lean hull: where the parts of the tables that it needs are made */
 

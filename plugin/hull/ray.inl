@@ -10,10 +10,10 @@ typedef struct {
 } Clipping;
 
 /* `point` is a point of the line near the hull, so that floats lose nothing, and `way` is a unit vector. */
-ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 way)
+ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 direction)
 {
     Lanes3 from = lanes3_of(point);
-    Lanes3 along = lanes3_of(way);
+    Lanes3 along = lanes3_of(direction);
     Argmax entering = argmax_start();
     Lanes leaving = lanes_splat(LANES_LOWEST); /* negated */
     const PlaneBlock *block = hull->planes;
@@ -33,7 +33,7 @@ ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 
 }
 
 /* The face through which a line leaves is the one through which it would enter if it ran the other way. */
-NEVER_INLINE int exit_face(const Hull *hull, NativeVec3 point, NativeVec3 way)
+NEVER_INLINE int exit_face(const Hull *hull, NativeVec3 point, NativeVec3 direction)
 {
-    return index_of_max(clip_line(hull, point, v_neg(way)).entry);
+    return index_of_max(clip_line(hull, point, v_neg(direction)).entry);
 }

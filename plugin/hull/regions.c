@@ -130,9 +130,9 @@ static bool is_polygon(Merger *merger, int seed)
     int half_edge = regions->start[seed];
     int corners = 0;
     for (int i = 0; i < merger->boundary_length[seed]; i++) {
-        int32_t *visitor = &merger->last_visitor[mesh_tail(merger->mesh, half_edge)];
-        if (*visitor == seed) return false;
-        *visitor = seed;
+        int32_t *reader = &merger->last_visitor[mesh_tail(merger->mesh, half_edge)];
+        if (*reader == seed) return false;
+        *reader = seed;
         if (leaves_corner(regions, half_edge) && corners++ == 0) regions->start[seed] = half_edge;
         half_edge = next_on_boundary(regions, half_edge);
     }

@@ -117,8 +117,8 @@ static void free_up_to(Retired **link, uint64_t epoch, bool are_hulls)
 static void free_retired(HullStore *store)
 {
     uint64_t oldest = LOAD(store->epoch);
-    for (Visitor *visitor = store->visitors; visitor; visitor = visitor->next) {
-        uint64_t epoch = atomic_load(&visitor->epoch);
+    for (Reader *reader = store->readers; reader; reader = reader->next) {
+        uint64_t epoch = atomic_load(&reader->epoch);
         if (epoch != 0 && epoch < oldest) oldest = epoch;
     }
     free_up_to(&store->retired_hulls, oldest, true);
@@ -363,19 +363,19 @@ void ods_store_disown(HullStore *store, StoredHull *stored)
 
 /* ---- visitors ---- */
 
-void ods_store_enter_visitor(HullStore *store, Visitor *visitor)
+void ods_store_add_reader(HullStore *store, Reader *reader)
 {
     mutex_lock(&store->lock);
-    visitor->next = store->visitors;
-    store->visitors = visitor;
+    reader->next = store->readers;
+    store->readers = reader;
     mutex_unlock(&store->lock);
 }
 
-void ods_store_remove_visitor(HullStore *store, Visitor *visitor)
+void ods_store_remove_reader(HullStore *store, Reader *reader)
 {
     mutex_lock(&store->lock);
-    Visitor **link = &store->visitors;
-    while (*link && *link != visitor) link = &(*link)->next;
-    if (*link) *link = visitor->next;
+    Reader **link = &store->readers;
+    while (*link && *link != reader) link = &(*link)->next;
+    if (*link) *link = reader->next;
     mutex_unlock(&store->lock);
 }

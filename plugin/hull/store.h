@@ -40,10 +40,10 @@ typedef struct {
 } HullIndex;
 
 /* One thread's notice to the store. */
-typedef struct Visitor {
+typedef struct Reader {
     _Atomic uint64_t epoch; /* in which the present query began; 0 between queries */
-    struct Visitor *next;
-} Visitor;
+    struct Reader *next;
+} Reader;
 
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): it keeps writers off the readers' line */
     /* Every query reads these, so they have a cache line of their own. */
@@ -63,7 +63,7 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): it keeps w
     bool is_shrinking; /* the last sweep evicted, so the next is worth making however small the store is */
     Retired *retired_hulls;
     Retired *retired_indexes;
-    Visitor *visitors;
+    Reader *readers;
     History history;
 } HullStore;
 
@@ -72,8 +72,8 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): it keeps w
         .epoch = 1, .limit = SIZE_MAX, .lock = UNLOCKED_MUTEX \
     }
 
-void ods_store_enter_visitor(HullStore *store, Visitor *visitor);
-void ods_store_remove_visitor(HullStore *store, Visitor *visitor);
+void ods_store_add_reader(HullStore *store, Reader *reader);
+void ods_store_remove_reader(HullStore *store, Reader *reader);
 
 /* ---- inside a query. What these return is valid until it ends. ---- */
 

@@ -15,10 +15,11 @@ typedef struct {
  */
 COLD static NormalPair given_direction(const Hull *hull, const Edge *edge, NormalPair pair)
 {
-    Vec3 way = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);
+    Vec3 direction = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);
     if (length(pair.difference) < MIN_NORMAL_CHANGE)
-        pair.difference = scaled(unit(cross(way, pair.sum)), MIN_NORMAL_CHANGE);
-    if (length(pair.sum) < MIN_NORMAL_CHANGE) pair.sum = scaled(unit(cross(pair.difference, way)), MIN_NORMAL_CHANGE);
+        pair.difference = scaled(unit(cross(direction, pair.sum)), MIN_NORMAL_CHANGE);
+    if (length(pair.sum) < MIN_NORMAL_CHANGE)
+        pair.sum = scaled(unit(cross(pair.difference, direction)), MIN_NORMAL_CHANGE);
     return pair;
 }
 
@@ -212,7 +213,7 @@ Hull *ods_hull_with_tables(const Hull *lean)
     if (!hull) return NULL;
     *hull = *lean;
     hull->bytes = sizes.used;
-    hull->ready_with = scratch_bytes_for(lean);
+    hull->scratch_needed = scratch_bytes_for(lean);
     ods_unpack(hull, room_in(hull));
     float *rows = lay_out_tables(lean, &hull->tables, &(Layout){room_in(hull), unpacked_bytes});
     fill_tables(hull, &hull->tables, rows);

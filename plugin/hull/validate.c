@@ -51,11 +51,11 @@ static const char *face_fault(const Hull *hull, int index, double fuzz)
     Vec3 first = hull->vertices[tail_of(hull->edges, hull->face_starts[index])];
     AROUND_FACE (half_edge, hull->edges, hull->face_starts[index]) {
         Vec3 tail = hull->vertices[tail_of(hull->edges, half_edge)];
-        Vec3 way = sub(hull->vertices[head_of(hull->edges, half_edge)], tail);
+        Vec3 direction = sub(hull->vertices[head_of(hull->edges, half_edge)], tail);
         Vec3 beyond = hull->vertices[head_of(hull->edges, next_of(hull->edges, half_edge))];
-        Vec3 outward = unit(cross(way, face->normal));
+        Vec3 outward = unit(cross(direction, face->normal));
         if (fabs(dot(face->normal, tail) - face->offset) > fuzz) return "a vertex is off its face";
-        if (length(way) > fuzz && max(dot(outward, sub(beyond, tail)), dot(outward, sub(first, tail))) > fuzz)
+        if (length(direction) > fuzz && max(dot(outward, sub(beyond, tail)), dot(outward, sub(first, tail))) > fuzz)
             return "a face is not convex";
     }
     return NULL;

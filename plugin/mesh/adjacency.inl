@@ -22,18 +22,18 @@ typedef struct {
 
 typedef struct {
     float x, y, z, spare;
-} Way;
+} Tangent;
 
 typedef struct {
-    BoxTree boxes; /* made at the first look-up */
-    Way *ways;     /* unit vectors */
-    int way_count;
+    BoxTree boxes;     /* made at the first look-up */
+    Tangent *tangents; /* unit vectors */
+    int tangent_count;
     int32_t *triangles; /* those that touch the point */
     int triangle_count;
-} Star;
+} Adjacency;
 
 /* One triangle adds at most so many. */
-enum { WAYS_A_TRIANGLE = 4 };
+enum { TANGENTS_A_TRIANGLE = 4 };
 
 static inline Vec3 lower_of(Vec3 a, Vec3 b) { return (Vec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 static inline Vec3 higher_of(Vec3 a, Vec3 b) { return (Vec3){max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
@@ -90,55 +90,58 @@ static int by_number(const void *a, const void *b)
 }
 
 /* Many triangles are sorted, so that the boxes around each eight are small. */
-static void order_triangles(const Site *site, uint64_t *order)
+static void order_triangles(const HullAndTriangles *local, uint64_t *order)
 {
-    for (int i = 0; i < site->count; i++) order[i] = (uint64_t)i;
-    if (site->count <= LANES * LANES) return;
-    for (int i = 0; i < site->count; i++)
-        order[i] |= morton_code(v_plain(site->triangles[i].corners[0]), site->hull->radius) << 32;
-    qsort(order, (size_t)site->count, sizeof *order, by_number);
+    for (int i = 0; i < local->count; i++) order[i] = (uint64_t)i;
+    if (local->count <= LANES * LANES) return;
+    for (int i = 0; i < local->count; i++)
+        order[i] |= morton_code(v_plain(local->triangles[i].corners[0]), local->hull->radius) << 32;
+    qsort(order, (size_t)local->count, sizeof *order, by_number);
 }
 
-static bool prepare_star(const Site *site, Star *star)
+static bool prepare_adjacency(const HullAndTriangles *local, Adjacency *adjacency)
 {
-    BoxTree *tree = &star->boxes;
+    BoxTree *tree = &adjacency->boxes;
     tree->top = 0;
-    tree->levels[0] = new_box_level(site->arena, site->count);
-    star->triangles = arena_take(site->arena, site->count, sizeof *star->triangles);
-    star->ways = arena_take(site->arena, WAYS_A_TRIANGLE * site->count, sizeof *star->ways);
-    tree->order = arena_take(site->arena, site->count, sizeof *tree->order);
-    if (site->arena->failed) return false;
-    order_triangles(site, tree->order);
-    const Vec3 weld = {site->weld, site->weld, site->weld};
-    for (int i = 0; i < site->count; i++) {
-        const NativeVec3 *corners = site->triangles[(uint32_t)tree->order[i]].corners;
+    tree->levels[0] = new_box_level(local->arena, local->count);
+    adjacency->triangles = arena_take(local->arena, local->count, sizeof *adjacency->triangles);
+    adjacency->tangents = arena_take(local->arena, TANGENTS_A_TRIANGLE * local->count, sizeof *adjacency->tangents);
+    tree->order = arena_take(local->arena, local->count, sizeof *tree->order);
+    if (local->arena->failed) return false;
+    order_triangles(local, tree->order);
+    const Vec3 weld = {local->weld, local->weld, local->weld};
+    for (int i = 0; i < local->count; i++) {
+        const NativeVec3 *corners = local->triangles[(uint32_t)tree->order[i]].corners;
         Vec3 a = v_plain(corners[0]);
         Vec3 b = v_plain(corners[1]);
         Vec3 c = v_plain(corners[2]);
         set_box(tree->levels[0], i, sub(lower_of(a, lower_of(b, c)), weld), add(higher_of(a, higher_of(b, c)), weld));
     }
-    for (int count = blocks_for(site->count); count > 1; count = blocks_for(count))
-        if (!add_box_level(tree, count, site->arena)) return false;
+    for (int count = blocks_for(local->count); count > 1; count = blocks_for(count))
+        if (!add_box_level(tree, count, local->arena)) return false;
     return true;
 }
 
-static inline void add_way(Star *star, NativeVec3 way) { v_store_floats((float *)&star->ways[star->way_count++], way); }
+static inline void add_tangent(Adjacency *adjacency, NativeVec3 tangent)
+{
+    v_store_floats((float *)&adjacency->tangents[adjacency->tangent_count++], tangent);
+}
 
-static void add_ways_from_corner(const PlacedTriangle *triangle, int corner, Star *star)
+static void add_tangents_at_corner(const PlacedTriangle *triangle, int corner, Adjacency *adjacency)
 {
     NativeVec3 out = triangle->along[corner];
     NativeVec3 back = v_neg(triangle->along[previous_corner(corner)]);
-    add_way(star, out);
-    add_way(star, back);
+    add_tangent(adjacency, out);
+    add_tangent(adjacency, back);
     /* Two edges that are nearly opposite say little about the surface between them. */
-    if (v_dot(out, back) < -0.5) add_way(star, triangle->inward[corner]);
+    if (v_dot(out, back) < -0.5) add_tangent(adjacency, triangle->inward[corner]);
 }
 
 /* Adds the ways that lead into a triangle from a point on it: from a corner, from an edge, or from within. */
-static void add_ways_into(const Site *site, int index, NativeVec3 point, Star *star)
+static void add_tangents_into(const HullAndTriangles *local, int index, NativeVec3 point, Adjacency *adjacency)
 {
-    const PlacedTriangle *triangle = &site->triangles[index];
-    if (fabs(height_over_triangle(triangle, point)) > site->weld) return;
+    const PlacedTriangle *triangle = &local->triangles[index];
+    if (fabs(height_over_triangle(triangle, point)) > local->weld) return;
     int edge = 0;
     int corner = 0;
     double least_inset = INFINITY;
@@ -152,16 +155,16 @@ static void add_ways_into(const Site *site, int index, NativeVec3 point, Star *s
         least_inset = min(inset, least_inset);
         least_squared = min(squared, least_squared);
     }
-    if (least_inset < -site->weld) return;
-    star->triangles[star->triangle_count++] = index;
-    if (least_squared <= site->weld * site->weld) {
-        add_ways_from_corner(triangle, corner, star);
+    if (least_inset < -local->weld) return;
+    adjacency->triangles[adjacency->triangle_count++] = index;
+    if (least_squared <= local->weld * local->weld) {
+        add_tangents_at_corner(triangle, corner, adjacency);
         return;
     }
-    add_way(star, triangle->inward[edge]);
-    add_way(star, triangle->along[edge]);
-    add_way(star, v_neg(triangle->along[edge]));
-    if (least_inset > site->weld) add_way(star, v_neg(triangle->inward[edge]));
+    add_tangent(adjacency, triangle->inward[edge]);
+    add_tangent(adjacency, triangle->along[edge]);
+    add_tangent(adjacency, v_neg(triangle->along[edge]));
+    if (least_inset > local->weld) add_tangent(adjacency, v_neg(triangle->inward[edge]));
 }
 
 ALWAYS_INLINE unsigned boxes_holding(const BoxBlock *block, Lanes3 point)
@@ -174,24 +177,24 @@ ALWAYS_INLINE unsigned boxes_holding(const BoxBlock *block, Lanes3 point)
 }
 
 /* The star must start with its ways null. Fails if memory is short. */
-NEVER_INLINE bool find_star(const Site *site, NativeVec3 point, Star *star)
+NEVER_INLINE bool find_neighbours(const HullAndTriangles *local, NativeVec3 point, Adjacency *adjacency)
 {
-    if (site->arena->failed || (!star->ways && !prepare_star(site, star))) return false;
+    if (local->arena->failed || (!adjacency->tangents && !prepare_adjacency(local, adjacency))) return false;
     struct {
         int level, block;
     } stack[MAX_BOX_LEVELS * LANES];
     int count = 1;
-    stack[0].level = star->boxes.top;
+    stack[0].level = adjacency->boxes.top;
     stack[0].block = 0;
-    star->way_count = star->triangle_count = 0;
+    adjacency->tangent_count = adjacency->triangle_count = 0;
     while (count > 0) {
         int level = stack[--count].level;
         int block = stack[count].block;
-        for (unsigned bits = boxes_holding(&star->boxes.levels[level][block], lanes3_of(point)); bits;
+        for (unsigned bits = boxes_holding(&adjacency->boxes.levels[level][block], lanes3_of(point)); bits;
              bits &= bits - 1) {
             int index = block * LANES + lowest_bit(bits);
             if (level == 0) {
-                add_ways_into(site, (int)(uint32_t)star->boxes.order[index], point, star);
+                add_tangents_into(local, (int)(uint32_t)adjacency->boxes.order[index], point, adjacency);
             } else {
                 stack[count].level = level - 1;
                 stack[count++].block = index;
@@ -202,44 +205,46 @@ NEVER_INLINE bool find_star(const Site *site, NativeVec3 point, Star *star)
 }
 
 /* A mask of those of the hull's outward normals whose opposite the surface has at the star's point. */
-ALWAYS_INLINE Lanes opposes_star(const Star *star, Lanes3 normals)
+ALWAYS_INLINE Lanes opposes_active_feature(const Adjacency *adjacency, Lanes3 normals)
 {
     Lanes least = lanes_splat(0);
-    for (int i = 0; i < star->way_count; i++)
-        least = lanes_min(lanes3_dot(normals, lanes3_spread((const float *)&star->ways[i], 1)), least);
+    for (int i = 0; i < adjacency->tangent_count; i++)
+        least = lanes_min(lanes3_dot(normals, lanes3_spread((const float *)&adjacency->tangents[i], 1)), least);
     return lanes_above(least, lanes_of(-MAX_RISE));
 }
 
 /* Whether the front of some triangle there looks along a direction. */
-static bool star_faces(const Site *site, const Star *star, NativeVec3 direction)
+static bool any_neighbour_faces(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 direction)
 {
-    for (int i = 0; i < star->triangle_count; i++)
-        if (v_dot(site->triangles[star->triangles[i]].normal, direction) > MAX_RISE / 4) return true;
+    for (int i = 0; i < adjacency->triangle_count; i++)
+        if (v_dot(local->triangles[adjacency->triangles[i]].normal, direction) > MAX_RISE / 4) return true;
     return false;
 }
 
 /* Whether a direction leads out of the back of a pit. Seen from there, the pit is a peak. */
-static bool leaves_back_of_pit(const Site *site, const Star *star, NativeVec3 direction)
+static bool leaves_back_of_pit(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 direction)
 {
     NativeVec3 front = v_of((Vec3){0, 0, 0});
-    for (int i = 0; i < star->triangle_count; i++) front = v_add(front, site->triangles[star->triangles[i]].normal);
+    for (int i = 0; i < adjacency->triangle_count; i++)
+        front = v_add(front, local->triangles[adjacency->triangles[i]].normal);
     double rise = 0;
-    for (int i = 0; i < star->way_count; i++) rise += v_dot(front, v_load_floats((const float *)&star->ways[i]));
+    for (int i = 0; i < adjacency->tangent_count; i++)
+        rise += v_dot(front, v_load_floats((const float *)&adjacency->tangents[i]));
     return rise > MAX_RISE && v_dot(front, direction) < 0;
 }
 
 /* Whether an open edge, one with a triangle on one side only, runs to or through the star's point. Two triangles run
  * along the edge between them in opposite directions, so in a sum over all edges only the open ones are left. */
-static bool is_on_border(const Site *site, const Star *star, NativeVec3 point)
+static bool is_on_border(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 point)
 {
     NativeVec3 sum = v_of((Vec3){0, 0, 0});
-    for (int i = 0; i < star->triangle_count; i++) {
-        const PlacedTriangle *triangle = &site->triangles[star->triangles[i]];
+    for (int i = 0; i < adjacency->triangle_count; i++) {
+        const PlacedTriangle *triangle = &local->triangles[adjacency->triangles[i]];
         for (int k = 0; k < 3; k++) {
             double behind = v_dot(triangle->along[k], v_sub(point, triangle->corners[k]));
             double ahead = triangle->lengths[k] - behind;
-            if (inset_from_edge(triangle, k, point) > site->weld || min(behind, ahead) < -site->weld) continue;
-            sum = v_add_scaled(sum, triangle->along[k], (behind > site->weld) + (ahead > site->weld));
+            if (inset_from_edge(triangle, k, point) > local->weld || min(behind, ahead) < -local->weld) continue;
+            sum = v_add_scaled(sum, triangle->along[k], (behind > local->weld) + (ahead > local->weld));
         }
     }
     return v_dot(sum, sum) > MIN_OPENING * MIN_OPENING;

@@ -14,7 +14,7 @@ typedef struct {
     bool has_answer;
     int32_t count;
     uint64_t fingerprint;
-    TerrainPoint contacts[MAX_RECYCLED_CONTACTS];
-} TerrainRecord;
+    MeshPoint contacts[MAX_RECYCLED_CONTACTS];
+} MeshCacheEntry;
 
 #endif

@@ -100,7 +100,7 @@ typedef struct {
 
 /* How far toward a face a point lies, as a share of the way from the middle. The face that it lies under has the most,
  * and any other has a neighbour with more. */
-static double share_of_way(const FaceSearch *search, int face, Vec3 point)
+static double fraction_toward_face(const FaceSearch *search, int face, Vec3 point)
 {
     return dot(search->hull->normals[face], point) / search->offsets[face];
 }
@@ -119,14 +119,15 @@ static int face_holding(FaceSearch *search, const Vec3 corners[3])
     Vec3 point = sum_of_corners(corners);
     int face = search->recent[0];
     for (int i = 1; i < RECENT_FACES; i++)
-        if (share_of_way(search, search->recent[i], point) > share_of_way(search, face, point))
+        if (fraction_toward_face(search, search->recent[i], point) > fraction_toward_face(search, face, point))
             face = search->recent[i];
     int start = face;
     while (!lies_in_face(search, face, corners)) {
         int from = face;
         AROUND_FACE (half_edge, hull->edges, hull->face_starts[from]) {
             int neighbour = face_of(hull->edges, twin_of(half_edge));
-            if (share_of_way(search, neighbour, point) > share_of_way(search, face, point)) face = neighbour;
+            if (fraction_toward_face(search, neighbour, point) > fraction_toward_face(search, face, point))
+                face = neighbour;
             search->visits_left--;
         }
         if (face == from || search->visits_left < 0) return -1;

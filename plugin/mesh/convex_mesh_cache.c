@@ -101,10 +101,10 @@ static size_t bytes_of_verdict(const MeshEntry *entry)
            (entry->copy ? entry->span.index_bytes + entry->span.vertex_bytes : 0);
 }
 
-static void drop_verdict(MeshTable *table, MeshEntry *entry, Finder *finder)
+static void drop_verdict(ConvexMeshCache *cache, MeshEntry *entry, HullCache *hull_cache)
 {
-    table->bytes -= bytes_of_verdict(entry);
-    if (entry->convex) forget_array(finder, entry->convex->points.data);
+    cache->bytes -= bytes_of_verdict(entry);
+    if (entry->convex) forget_array(hull_cache, entry->convex->points.data);
     free(entry->convex);
     free(entry->copy);
     entry->convex = NULL;
@@ -123,31 +123,31 @@ static void copy_arrays(MeshEntry *entry)
     memcpy(entry->copy + span->index_bytes, mesh->vertices + span->vertex_start, span->vertex_bytes);
 }
 
-static void give_verdict(MeshTable *table, MeshEntry *entry, Finder *finder)
+static void give_verdict(ConvexMeshCache *cache, MeshEntry *entry, HullCache *hull_cache)
 {
     const Trimesh *mesh = &entry->arrays;
-    drop_verdict(table, entry, finder);
+    drop_verdict(cache, entry, hull_cache);
     entry->convex = ods_examine_mesh(mesh, &entry->culprit);
-    if (entry->convex && entry->convex->bytes > table->max_bytes / 4) {
+    if (entry->convex && entry->convex->bytes > cache->max_bytes / 4) {
         free(entry->convex);
         entry->convex = NULL;
     }
     copy_arrays(entry);
-    table->bytes += bytes_of_verdict(entry);
+    cache->bytes += bytes_of_verdict(entry);
     entry->hash = entry->copy ? 0 : hash_of_triangles(mesh, 0, mesh->triangle_count);
     entry->culprit_hash = hash_of_triangles(mesh, entry->culprit, entry->culprit + 1);
     entry->hash_so_far = 0;
     entry->checked = 0;
     entry->retrials = entry->convex ? 0 : entry->retrials + (entry->retrials < PROMPT_RETRIALS);
-    tally(finder->counters, entry->convex ? COUNT_MESHES_CONVEX : COUNT_MESHES_OTHER, 1);
+    tally(hull_cache->counters, entry->convex ? COUNT_MESHES_CONVEX : COUNT_MESHES_OTHER, 1);
 }
 
 /* ---- the table, with a chain of entries in each bucket ---- */
 
-static MeshEntry **bucket_of(const MeshTable *table, const Trimesh *mesh)
+static MeshEntry **bucket_of(const ConvexMeshCache *cache, const Trimesh *mesh)
 {
     uint64_t hash = hash_of_address(mesh->vertices) + 3 * hash_of_address(mesh->indices);
-    return &table->buckets[(size_t)(hash >> 32) & table->mask];
+    return &cache->buckets[(size_t)(hash >> 32) & cache->mask];
 }
 
 static bool are_same_arrays(const Trimesh *a, const Trimesh *b)
@@ -157,64 +157,64 @@ static bool are_same_arrays(const Trimesh *a, const Trimesh *b)
            a->short_indices == b->short_indices;
 }
 
-static void link_entry(MeshTable *table, MeshEntry *entry)
+static void link_entry(ConvexMeshCache *cache, MeshEntry *entry)
 {
-    MeshEntry **bucket = bucket_of(table, &entry->arrays);
+    MeshEntry **bucket = bucket_of(cache, &entry->arrays);
     entry->next = *bucket;
     *bucket = entry;
 }
 
 /* If memory is short, the old buckets serve. */
-static void add_buckets(MeshTable *table)
+static void add_buckets(ConvexMeshCache *cache)
 {
-    MeshEntry **old = table->buckets;
-    size_t old_count = old ? table->mask + 1 : 0;
+    MeshEntry **old = cache->buckets;
+    size_t old_count = old ? cache->mask + 1 : 0;
     size_t count = old ? 2 * old_count : FIRST_BUCKETS;
     MeshEntry **buckets = calloc(count, sizeof(MeshEntry *));
     if (!buckets) return;
-    table->buckets = buckets;
-    table->mask = count - 1;
-    table->bytes += (count - old_count) * sizeof(MeshEntry *);
+    cache->buckets = buckets;
+    cache->mask = count - 1;
+    cache->bytes += (count - old_count) * sizeof(MeshEntry *);
     for (size_t i = 0; i < old_count; i++)
         while (old[i]) {
             MeshEntry *entry = old[i];
             old[i] = entry->next;
-            link_entry(table, entry);
+            link_entry(cache, entry);
         }
     free(old);
 }
 
-static MeshEntry *add_entry(MeshTable *table, const Trimesh *mesh)
+static MeshEntry *add_entry(ConvexMeshCache *cache, const Trimesh *mesh)
 {
-    if (table->count >= table->mask) add_buckets(table);
-    MeshEntry *entry = table->buckets ? malloc(sizeof *entry) : NULL;
+    if (cache->count >= cache->mask) add_buckets(cache);
+    MeshEntry *entry = cache->buckets ? malloc(sizeof *entry) : NULL;
     if (!entry) return NULL;
     *entry = (MeshEntry){.arrays = *mesh};
-    link_entry(table, entry);
-    table->count++;
-    table->bytes += sizeof *entry;
+    link_entry(cache, entry);
+    cache->count++;
+    cache->bytes += sizeof *entry;
     return entry;
 }
 
-const ConvexMesh *ods_look_up_mesh(MeshTable *table, const Trimesh *mesh, Finder *finder)
+const ConvexMesh *ods_look_up_mesh(ConvexMeshCache *cache, const Trimesh *mesh, HullCache *hull_cache)
 {
     if (mesh->triangle_count < 4 || mesh->triangle_count > MAX_CONVEX_TRIANGLES) return NULL;
-    table->look_ups++;
-    MeshEntry *entry = table->buckets ? *bucket_of(table, mesh) : NULL;
+    cache->look_ups++;
+    MeshEntry *entry = cache->buckets ? *bucket_of(cache, mesh) : NULL;
     while (entry && !are_same_arrays(&entry->arrays, mesh)) entry = entry->next;
     if (!entry || !is_unchanged(entry)) {
-        if (!entry && !(entry = add_entry(table, mesh))) return NULL;
-        give_verdict(table, entry, finder);
-        counter_set(finder->counters, COUNT_MESH_BYTES, table->bytes);
+        if (!entry && !(entry = add_entry(cache, mesh))) return NULL;
+        give_verdict(cache, entry, hull_cache);
+        counter_set(hull_cache->counters, COUNT_MESH_BYTES, cache->bytes);
     }
     entry->is_idle = false;
     return entry->convex;
 }
 
-static void sweep(MeshTable *table, Finder *finder, bool drops_all)
+static void sweep(ConvexMeshCache *cache, HullCache *hull_cache, bool drops_all)
 {
-    for (size_t i = 0; table->buckets && i <= table->mask; i++)
-        for (MeshEntry **link = &table->buckets[i]; *link;) {
+    for (size_t i = 0; cache->buckets && i <= cache->mask; i++)
+        for (MeshEntry **link = &cache->buckets[i]; *link;) {
             MeshEntry *entry = *link;
             if (!entry->is_idle && !drops_all) {
                 entry->is_idle = true;
@@ -222,26 +222,26 @@ static void sweep(MeshTable *table, Finder *finder, bool drops_all)
                 continue;
             }
             *link = entry->next;
-            drop_verdict(table, entry, finder);
+            drop_verdict(cache, entry, hull_cache);
             free(entry);
-            table->count--;
-            table->bytes -= sizeof *entry;
+            cache->count--;
+            cache->bytes -= sizeof *entry;
         }
-    table->look_ups = 0;
-    table->sweep_at = QUERIES_A_HULL * (uint64_t)table->count;
-    counter_set(finder->counters, COUNT_MESH_BYTES, table->bytes);
+    cache->look_ups = 0;
+    cache->sweep_at = QUERIES_A_HULL * (uint64_t)cache->count;
+    counter_set(hull_cache->counters, COUNT_MESH_BYTES, cache->bytes);
 }
 
-void ods_tidy_meshes(MeshTable *table, Finder *finder)
+void ods_tidy_meshes(ConvexMeshCache *cache, HullCache *hull_cache)
 {
-    if (table->queries_running > 0) return;
-    bool is_full = table->bytes > table->max_bytes;
-    if (is_full || (table->bytes > SMALL_STORE_BYTES && table->look_ups > MIN_GRACE + table->sweep_at))
-        sweep(table, finder, is_full);
+    if (cache->queries_running > 0) return;
+    bool is_full = cache->bytes > cache->max_bytes;
+    if (is_full || (cache->bytes > SMALL_STORE_BYTES && cache->look_ups > MIN_GRACE + cache->sweep_at))
+        sweep(cache, hull_cache, is_full);
 }
 
-void ods_close_meshes(MeshTable *table, Finder *finder)
+void ods_close_meshes(ConvexMeshCache *cache, HullCache *hull_cache)
 {
-    if (table->buckets) sweep(table, finder, true);
-    free(table->buckets);
+    if (cache->buckets) sweep(cache, hull_cache, true);
+    free(cache->buckets);
 }

@@ -18,14 +18,14 @@ typedef struct {
     uint64_t look_ups; /* since the last sweep */
     uint64_t sweep_at;
     int queries_running; /* a callback of a mesh's may start another */
-} MeshTable;
+} ConvexMeshCache;
 
 /* Null unless the mesh qualifies. The result lasts until the table is tidied, or this mesh is edited. */
-const ConvexMesh *ods_look_up_mesh(MeshTable *table, const Trimesh *mesh, Finder *finder);
+const ConvexMesh *ods_look_up_mesh(ConvexMeshCache *cache, const Trimesh *mesh, HullCache *hull_cache);
 
 /* Before a query's look-ups: drops the entries of meshes that seem to be gone. */
-void ods_tidy_meshes(MeshTable *table, Finder *finder);
+void ods_tidy_meshes(ConvexMeshCache *cache, HullCache *hull_cache);
 
-void ods_close_meshes(MeshTable *table, Finder *finder);
+void ods_close_meshes(ConvexMeshCache *cache, HullCache *hull_cache);
 
 #endif

@@ -31,9 +31,9 @@ static int stored_sample(const Heightfield *field, GridAxis axis, int64_t sample
     return rest < 0 ? rest + axis.cells : rest;
 }
 
-ALWAYS_INLINE double height_of_kind(const Terrain *terrain, SampleKind kind, int x, int z)
+ALWAYS_INLINE double height_of_kind(const TriangleSource *source, SampleKind kind, int x, int z)
 {
-    const Heightfield *field = &terrain->field;
+    const Heightfield *field = &source->field;
     ptrdiff_t index = (ptrdiff_t)z * field->columns + x;
     double sample;
     switch (kind) {
@@ -41,14 +41,14 @@ ALWAYS_INLINE double height_of_kind(const Terrain *terrain, SampleKind kind, int
     case SAMPLES_SHORT: sample = ((const short *)field->samples)[index]; break;
     case SAMPLES_FLOAT: sample = ((const float *)field->samples)[index]; break;
     case SAMPLES_DOUBLE: sample = ((const double *)field->samples)[index]; break;
-    default: sample = field->sample(terrain->context, x, z);
+    default: sample = field->sample(source->context, x, z);
     }
     return sample * field->scale + field->offset;
 }
 
-static double height_at(const Terrain *terrain, int x, int z)
+static double height_at(const TriangleSource *source, int x, int z)
 {
-    return height_of_kind(terrain, terrain->field.kind, x, z);
+    return height_of_kind(source, source->field.kind, x, z);
 }
 
 static bool has_cells(const Heightfield *field)
@@ -85,12 +85,12 @@ typedef struct {
 } Window;
 
 /* Returns whether all are finite. */
-ALWAYS_INLINE bool read_row_of_kind(const Terrain *terrain, SampleKind kind, const Window *window, int z,
+ALWAYS_INLINE bool read_row_of_kind(const TriangleSource *source, SampleKind kind, const Window *window, int z,
                                     double *restrict heights)
 {
     bool all_are_finite = true;
     for (int i = 0; i <= window->columns; i++) {
-        heights[i] = height_of_kind(terrain, kind, window->stored_x[i], z);
+        heights[i] = height_of_kind(source, kind, window->stored_x[i], z);
         if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) continue;
         heights[i] = -INFINITY;
         all_are_finite = false;
@@ -98,11 +98,11 @@ ALWAYS_INLINE bool read_row_of_kind(const Terrain *terrain, SampleKind kind, con
     return all_are_finite;
 }
 
-ALWAYS_INLINE bool read_row(const Terrain *terrain, const Window *window, int z, double *heights)
+ALWAYS_INLINE bool read_row(const TriangleSource *source, const Window *window, int z, double *heights)
 {
-    SampleKind kind = terrain->field.kind;
-    return kind == SAMPLES_FLOAT ? read_row_of_kind(terrain, SAMPLES_FLOAT, window, z, heights)
-                                 : read_row_of_kind(terrain, kind, window, z, heights);
+    SampleKind kind = source->field.kind;
+    return kind == SAMPLES_FLOAT ? read_row_of_kind(source, SAMPLES_FLOAT, window, z, heights)
+                                 : read_row_of_kind(source, kind, window, z, heights);
 }
 
 /* A bit for each triangle of up to 32 cells of a row, if its top reaches the region. No branch depends on a height. */
@@ -137,9 +137,10 @@ ALWAYS_INLINE Triangle triangle_in_cell(const Window *window, ptrdiff_t column, 
 }
 
 /* Fills a window that has its arrays. Returns whether all heights are finite. */
-ALWAYS_INLINE bool read_window(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Window *window)
+ALWAYS_INLINE bool read_window(const TriangleSource *source, const GridAxis axes[2], const CellRange cells[2],
+                               Window *window)
 {
-    const Heightfield *field = &terrain->field;
+    const Heightfield *field = &source->field;
     bool all_are_finite = true;
     for (int i = 0; i <= window->columns; i++) {
         window->x[i] = place_of(axes[0], cells[0].first + i);
@@ -147,7 +148,7 @@ ALWAYS_INLINE bool read_window(const Terrain *terrain, const GridAxis axes[2], c
     }
     for (ptrdiff_t row = 0; row <= window->rows; row++) {
         window->z[row] = place_of(axes[1], cells[1].first + row);
-        all_are_finite &= read_row(terrain, window, stored_sample(field, axes[1], cells[1].first + row),
+        all_are_finite &= read_row(source, window, stored_sample(field, axes[1], cells[1].first + row),
                                    window->heights + row * (window->columns + 1));
     }
     return all_are_finite;
@@ -179,9 +180,9 @@ static void drop_bad_triangles(Triangles *near)
     near->count = kept;
 }
 
-Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena)
+Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
-    const Heightfield *field = &terrain->field;
+    const Heightfield *field = &source->field;
     *near = (Triangles){0};
     if (!has_cells(field)) return STATUS_OK;
     GridAxis x = grid_axis_of(field->columns, field->width);
@@ -199,15 +200,15 @@ Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Tria
     double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
     near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
     if (arena->failed) return STATUS_NO_MEMORY;
-    near->met_bad_data = !read_window(terrain, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
+    near->met_bad_data = !read_window(source, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
     near->count = add_triangles(&window, region, squared_gaps, near->at);
     if (near->met_bad_data) drop_bad_triangles(near);
     return STATUS_OK;
 }
 
-bool ods_heightfield_covers(const Terrain *terrain, Vec3 point)
+bool ods_heightfield_covers(const TriangleSource *source, Vec3 point)
 {
-    const Heightfield *field = &terrain->field;
+    const Heightfield *field = &source->field;
     GridAxis x = grid_axis_of(field->columns, field->width);
     GridAxis z = grid_axis_of(field->rows, field->depth);
     int64_t column = cell_at(x, point.x);
@@ -218,9 +219,9 @@ bool ods_heightfield_covers(const Terrain *terrain, Vec3 point)
     bool is_second = (point.x - place_of(x, column)) / x.spacing + (point.z - place_of(z, row)) / z.spacing > 1;
     int own_x = stored_sample(field, x, column + is_second);
     int own_z = stored_sample(field, z, row + is_second);
-    double corner = height_at(terrain, own_x, own_z);
-    double slope_x = (height_at(terrain, stored_sample(field, x, column + !is_second), own_z) - corner) / x.spacing;
-    double slope_z = (height_at(terrain, own_x, stored_sample(field, z, row + !is_second)) - corner) / z.spacing;
+    double corner = height_at(source, own_x, own_z);
+    double slope_x = (height_at(source, stored_sample(field, x, column + !is_second), own_z) - corner) / x.spacing;
+    double slope_z = (height_at(source, own_x, stored_sample(field, z, row + !is_second)) - corner) / z.spacing;
     double surface = corner + slope_x * fabs(point.x - place_of(x, column + is_second)) +
                      slope_z * fabs(point.z - place_of(z, row + is_second));
     return isless(point.y, surface) && islessequal(surface, HULL_LARGEST);
@@ -239,39 +240,40 @@ typedef struct {
 } CellBlock;
 
 static double bound_of_cells(const GridAxis axes[2], const CellRange cells[2], double bottom, double top,
-                             const Seeker *seeker)
+                             const TreeVisitor *visitor)
 {
     Vec3 low = {place_of(axes[0], cells[0].first), bottom, place_of(axes[1], cells[1].first)};
     Vec3 high = {place_of(axes[0], cells[0].first + cells[0].count), top,
                  place_of(axes[1], cells[1].first + cells[1].count)};
-    return seeker->bound(seeker, low, high);
+    return visitor->bound(visitor, low, high);
 }
 
-static void offer_cells(const Terrain *terrain, const GridAxis axes[2], const CellRange cells[2], Seeker *seeker)
+static void offer_cells(const TriangleSource *source, const GridAxis axes[2], const CellRange cells[2],
+                        TreeVisitor *visitor)
 {
     enum { SIDE = LEAF_CELLS + 1 };
     double places[2][SIDE];
     double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
     Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights};
-    seeker->met_bad_data |= !read_window(terrain, axes, cells, &window);
+    visitor->met_bad_data |= !read_window(source, axes, cells, &window);
     double bottom = HULL_LARGEST;
     double top = -HULL_LARGEST;
     for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++) {
         bottom = clamp(heights[i], -HULL_LARGEST, bottom);
         top = max(heights[i], top);
     }
-    if (bound_of_cells(axes, cells, bottom, top, seeker) > seeker->limit) return;
+    if (bound_of_cells(axes, cells, bottom, top, visitor) > visitor->limit) return;
     for (int i = 0; i < 2 * window.columns * window.rows; i++) {
         Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
         const Vec3 *corners = triangle.corners;
-        if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(seeker, &triangle))
-            seeker->offer(seeker, &triangle);
+        if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(visitor, &triangle))
+            visitor->offer(visitor, &triangle);
     }
 }
 
 /* The more promising half comes second. */
-static void halve_block(const GridAxis axes[2], CellBlock block, const double heights[2], const Seeker *seeker,
+static void halve_block(const GridAxis axes[2], CellBlock block, const double heights[2], const TreeVisitor *visitor,
                         CellBlock halves[2])
 {
     int longer = block.cells[1].count > block.cells[0].count;
@@ -279,7 +281,7 @@ static void halve_block(const GridAxis axes[2], CellBlock block, const double he
     CellBlock parts[2] = {block, block};
     parts[0].cells[longer].count = whole.count / 2;
     parts[1].cells[longer] = (CellRange){whole.first + whole.count / 2, whole.count - whole.count / 2};
-    for (int i = 0; i < 2; i++) parts[i].bound = bound_of_cells(axes, parts[i].cells, heights[0], heights[1], seeker);
+    for (int i = 0; i < 2; i++) parts[i].bound = bound_of_cells(axes, parts[i].cells, heights[0], heights[1], visitor);
     int better = parts[1].bound < parts[0].bound;
     halves[0] = parts[1 - better];
     halves[1] = parts[better];
@@ -287,44 +289,46 @@ static void halve_block(const GridAxis axes[2], CellBlock block, const double he
 
 /* The lowest and the highest of a field that wraps. It pays once a search has read as many samples as one period has.
  */
-static void measure_heights(const Terrain *terrain, double heights[2])
+static void measure_heights(const TriangleSource *source, double heights[2])
 {
     heights[0] = HULL_LARGEST;
     heights[1] = -HULL_LARGEST;
-    for (int z = 0; z < terrain->field.rows - 1; z++)
-        for (int x = 0; x < terrain->field.columns - 1; x++) {
-            double height = height_at(terrain, x, z);
+    for (int z = 0; z < source->field.rows - 1; z++)
+        for (int x = 0; x < source->field.columns - 1; x++) {
+            double height = height_at(source, x, z);
             if (!islessequal(fabs(height), HULL_LARGEST)) continue;
             heights[0] = min(height, heights[0]);
             heights[1] = max(height, heights[1]);
         }
 }
 
-Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker)
+Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor)
 {
-    const Heightfield *field = &terrain->field;
+    const Heightfield *field = &source->field;
     if (!has_cells(field)) return STATUS_OK;
     const GridAxis axes[2] = {grid_axis_of(field->columns, field->width), grid_axis_of(field->rows, field->depth)};
     CellBlock stack[MAX_HALVINGS_OF_BLOCK + 2];
     stack[0] = (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, -INFINITY};
     if (field->wraps) {
-        stack[0].cells[0] = cells_between(field, axes[0], seeker->low.x - field->width, seeker->high.x + field->width);
-        stack[0].cells[1] = cells_between(field, axes[1], seeker->low.z - field->depth, seeker->high.z + field->depth);
+        stack[0].cells[0] =
+            cells_between(field, axes[0], visitor->low.x - field->width, visitor->high.x + field->width);
+        stack[0].cells[1] =
+            cells_between(field, axes[1], visitor->low.z - field->depth, visitor->high.z + field->depth);
     }
     int64_t leaves = 0;
     double heights[2] = {-INFINITY, INFINITY};
     for (int count = 1; count > 0;) {
         CellBlock block = stack[--count];
-        if (block.bound > seeker->limit) continue;
+        if (block.bound > visitor->limit) continue;
         if (block.cells[0].count > LEAF_CELLS || block.cells[1].count > LEAF_CELLS) {
-            halve_block(axes, block, heights, seeker, stack + count);
+            halve_block(axes, block, heights, visitor, stack + count);
             count += 2;
             continue;
         }
-        offer_cells(terrain, axes, block.cells, seeker);
+        offer_cells(source, axes, block.cells, visitor);
         if (!field->wraps) continue;
         if (leaves++ == (int64_t)axes[0].cells * axes[1].cells / ((int64_t)LEAF_CELLS * LEAF_CELLS))
-            measure_heights(terrain, heights);
+            measure_heights(source, heights);
         if (leaves == MAX_WRAPPED_LEAVES) return STATUS_TOO_MANY_TRIANGLES;
     }
     return STATUS_OK;

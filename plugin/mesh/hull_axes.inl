@@ -7,27 +7,27 @@
 #pragma once
 #include "adjacency.inl"
 
-typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TerrainAxisKind;
+typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TriangleAxisKind;
 
 typedef struct {
     NativeVec3 normal; /* into the hull */
     double depth;      /* a push of this length along it frees the triangle */
-    TerrainAxisKind kind;
+    TriangleAxisKind kind;
     int feature;   /* which edge or corner */
     int hull_edge; /* that an edge crosses */
     bool is_open;  /* the edge or corner lies on the surface's border */
-} TerrainAxis;
+} TriangleAxis;
 
-static inline TerrainAxis axis_of_face(const PlacedTriangle *triangle, double depth)
+static inline TriangleAxis axis_of_face(const PlacedTriangle *triangle, double depth)
 {
-    return (TerrainAxis){
+    return (TriangleAxis){
         .normal = triangle->normal, .depth = depth, .kind = AXIS_OF_FACE, .feature = -1, .hull_edge = -1};
 }
 
 /* If the edge gave no axis, its hull edge is -1, and its depth is the one that was to be beaten. */
 typedef struct {
-    NativeVec3 middle, way;
-    TerrainAxis axis;
+    NativeVec3 middle, direction;
+    TriangleAxis axis;
 } EdgeOutcome;
 
 /* What the triangles of one query share. */
@@ -35,30 +35,30 @@ enum { EDGES_REMEMBERED = 8 };
 typedef struct {
     EdgeOutcome edges[EDGES_REMEMBERED];
     int edge_count; /* ever */
-    Star star;
+    Adjacency adjacency;
 } AxisSearch;
 
 /* The search at one edge or corner. */
 typedef struct {
     NativeVec3 point; /* of the feature, inside the hull */
     Lanes3 front, to_mean;
-    const Site *site;
-    Star *star;
-    bool has_star;
+    const HullAndTriangles *local;
+    Adjacency *adjacency;
+    bool has_neighbours;
     float limit; /* the depth to beat */
 } Probe;
 
 /* No axis through a point is shallower than the point lies inside the inscribed sphere. Fails if that settles it. */
-ALWAYS_INLINE bool start_probe(const Site *site, const PlacedTriangle *triangle, NativeVec3 point, double limit,
-                               Probe *probe)
+ALWAYS_INLINE bool start_probe(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 point,
+                               double limit, Probe *probe)
 {
-    double room = site->hull->inner_radius - limit;
+    double room = local->hull->inner_radius - limit;
     if (limit <= 0 || (room > 0 && v_dot(point, point) <= room * room)) return false;
     probe->point = point;
     probe->front = lanes3_of(triangle->normal);
-    probe->to_mean = lanes3_of(v_sub(site->mean, point));
-    probe->site = site;
-    probe->has_star = false;
+    probe->to_mean = lanes3_of(v_sub(local->mean, point));
+    probe->local = local;
+    probe->has_neighbours = false;
     probe->limit = (float)limit;
     return true;
 }
@@ -75,38 +75,41 @@ ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes d
     Lanes is_new = lanes_above(lanes3_dot(turn, turn), lanes_of(MIN_FEATURE_ANGLE * MIN_FEATURE_ANGLE));
     mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(0), backward), is_new));
     if (!lanes_bits(mask)) return -1;
-    if (!probe->has_star && !(probe->has_star = find_star(probe->site, probe->point, probe->star))) return -1;
-    mask = lanes_and(mask, opposes_star(probe->star, normals));
+    if (!probe->has_neighbours &&
+        !(probe->has_neighbours = find_neighbours(probe->local, probe->point, probe->adjacency)))
+        return -1;
+    mask = lanes_and(mask, opposes_active_feature(probe->adjacency, normals));
     if (!lanes_bits(mask)) return -1;
     Maximum winner = lanes_argmax(lanes_where(mask, lanes_sub(lanes_splat(0), depths)));
     probe->limit = -winner.score;
     return winner.lane;
 }
 
-ALWAYS_INLINE Lanes falls_along(Lanes3 normals, Lanes3 way)
+ALWAYS_INLINE Lanes falls_along(Lanes3 normals, Lanes3 direction)
 {
-    return lanes_above(lanes3_dot(normals, way), lanes_of(-MAX_RISE));
+    return lanes_above(lanes3_dot(normals, direction), lanes_of(-MAX_RISE));
 }
 
 /* At an open border the arc goes on round to the back, where the surface has no normals. It is cut at the side. */
 static NativeVec3 kept_in_front(const Probe *probe, const PlacedTriangle *triangle, NativeVec3 normal)
 {
     double facing = v_dot(normal, triangle->normal);
-    if (facing > MAX_RISE || star_faces(probe->site, probe->star, normal)) return normal;
+    if (facing > MAX_RISE || any_neighbour_faces(probe->local, probe->adjacency, normal)) return normal;
     return v_unit(v_add_scaled(normal, triangle->normal, MAX_RISE - facing));
 }
 
-static inline double limit_set_by(const Site *site, const TerrainAxis *axis)
+static inline double limit_set_by(const HullAndTriangles *local, const TriangleAxis *axis)
 {
-    return axis->depth * (1 - FACE_PREFERENCE) - 4 * site->noise;
+    return axis->depth * (1 - FACE_PREFERENCE) - 4 * local->noise;
 }
 
-static void try_corner(const Site *site, const PlacedTriangle *triangle, int corner, Star *star, TerrainAxis *axis)
+static void try_corner(const HullAndTriangles *local, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
+                       TriangleAxis *axis)
 {
-    const Hull *hull = site->hull;
+    const Hull *hull = local->hull;
     Probe probe;
-    probe.star = star;
-    if (!start_probe(site, triangle, triangle->corners[corner], limit_set_by(site, axis), &probe)) return;
+    probe.adjacency = adjacency;
+    if (!start_probe(local, triangle, triangle->corners[corner], limit_set_by(local, axis), &probe)) return;
     Lanes3 point = lanes3_of(probe.point);
     Lanes3 out = lanes3_of(triangle->along[corner]);
     Lanes3 back = lanes3_of(v_neg(triangle->along[previous_corner(corner)]));
@@ -121,10 +124,10 @@ static void try_corner(const Site *site, const PlacedTriangle *triangle, int cor
     }
     if (face < 0) return;
     NativeVec3 normal = v_neg(normal_of(&hull->faces[face]));
-    bool is_open = is_on_border(site, star, probe.point);
-    if (!is_open && leaves_back_of_pit(site, star, normal)) return;
+    bool is_open = is_on_border(local, adjacency, probe.point);
+    if (!is_open && leaves_back_of_pit(local, adjacency, normal)) return;
     normal = kept_in_front(&probe, triangle, normal);
-    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1, is_open};
+    *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1, is_open};
 }
 
 /* For eight edges of the hull, the normal on each one's great circle that is square to a direction. The mask says which
@@ -166,10 +169,11 @@ ALWAYS_INLINE uint64_t blocks_within(const Hull *hull, int first, Lanes3 point, 
 
 /* Whether the surface at an edge falls away from a triangle's plane. If it rises or goes on level, the edge has no arc.
  */
-static bool has_arc(const Star *star, const PlacedTriangle *triangle, int edge)
+static bool is_active_edge(const Adjacency *adjacency, const PlacedTriangle *triangle, int edge)
 {
-    for (const Way *way = star->ways; way < star->ways + star->way_count; way++) {
-        NativeVec3 direction = v_load_floats((const float *)way);
+    for (const Tangent *tangent = adjacency->tangents; tangent < adjacency->tangents + adjacency->tangent_count;
+         tangent++) {
+        NativeVec3 direction = v_load_floats((const float *)tangent);
         double rise = v_dot(direction, triangle->normal);
         if (rise > 0.1 || (rise > -MAX_RISE && v_dot(direction, triangle->inward[edge]) < -0.1)) return false;
     }
@@ -177,16 +181,16 @@ static bool has_arc(const Star *star, const PlacedTriangle *triangle, int edge)
 }
 
 /* The axis comes with its edge, and with the depth to beat. */
-static void search_edge(const Site *site, const PlacedTriangle *triangle, NativeVec3 middle, Star *star,
-                        TerrainAxis *axis)
+static void search_edge(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 middle,
+                        Adjacency *adjacency, TriangleAxis *axis)
 {
-    const Hull *hull = site->hull;
+    const Hull *hull = local->hull;
     int edge = axis->feature;
     Probe probe;
-    probe.star = star;
-    if (!start_probe(site, triangle, middle, axis->depth, &probe)) return;
-    if (!(probe.has_star = find_star(site, middle, star))) return;
-    if (!has_arc(star, triangle, edge)) {
+    probe.adjacency = adjacency;
+    if (!start_probe(local, triangle, middle, axis->depth, &probe)) return;
+    if (!(probe.has_neighbours = find_neighbours(local, middle, adjacency))) return;
+    if (!is_active_edge(adjacency, triangle, edge)) {
         axis->depth = INFINITY;
         return;
     }
@@ -212,34 +216,35 @@ static void search_edge(const Site *site, const PlacedTriangle *triangle, Native
     if (hull_edge < 0) return;
     NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(v_of(block_get(&best, lane_of(hull_edge)))));
     hull_edge = clamped_index(hull_edge, hull->edge_count);
-    *axis = (TerrainAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE, edge, hull_edge, is_on_border(site, star, middle)};
+    *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE,
+                           edge,   hull_edge,           is_on_border(local, adjacency, middle)};
 }
 
 /* An edge that two triangles share is searched once. Returns the outcome of an earlier search that settles this one. */
-static const EdgeOutcome *recall_edge(const Site *site, const AxisSearch *search, NativeVec3 middle, NativeVec3 way,
-                                      double limit)
+static const EdgeOutcome *recall_edge(const HullAndTriangles *local, const AxisSearch *search, NativeVec3 middle,
+                                      NativeVec3 direction, double limit)
 {
     for (int i = 0; i < search->edge_count && i < EDGES_REMEMBERED; i++) {
         const EdgeOutcome *outcome = &search->edges[i];
         NativeVec3 offset = v_sub(outcome->middle, middle);
-        NativeVec3 turn = v_add(outcome->way, way);
-        if (v_dot(offset, offset) <= site->weld * site->weld && v_dot(turn, turn) <= PARALLEL_SQUARED &&
+        NativeVec3 turn = v_add(outcome->direction, direction);
+        if (v_dot(offset, offset) <= local->weld * local->weld && v_dot(turn, turn) <= PARALLEL_SQUARED &&
             (outcome->axis.hull_edge >= 0 || outcome->axis.depth >= limit))
             return outcome;
     }
     return NULL;
 }
 
-static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge, Span span, AxisSearch *search,
-                     TerrainAxis *axis)
+static void try_edge(const HullAndTriangles *local, const PlacedTriangle *triangle, int edge, Span span,
+                     AxisSearch *search, TriangleAxis *axis)
 {
     NativeVec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
-    double limit = limit_set_by(site, axis);
-    const EdgeOutcome *outcome = recall_edge(site, search, middle, triangle->along[edge], limit);
+    double limit = limit_set_by(local, axis);
+    const EdgeOutcome *outcome = recall_edge(local, search, middle, triangle->along[edge], limit);
     if (!outcome) {
         EdgeOutcome *fresh = &search->edges[search->edge_count++ % EDGES_REMEMBERED];
         *fresh = (EdgeOutcome){middle, triangle->along[edge], {triangle->normal, limit, AXIS_OF_EDGE, edge, -1, false}};
-        search_edge(site, triangle, middle, &search->star, &fresh->axis);
+        search_edge(local, triangle, middle, &search->adjacency, &fresh->axis);
         outcome = fresh;
     }
     if (outcome->axis.hull_edge < 0 || outcome->axis.depth >= limit) return;
@@ -248,11 +253,11 @@ static void try_edge(const Site *site, const PlacedTriangle *triangle, int edge,
 }
 
 /* Replaces the face's axis, if an edge or a corner that lies in the hull gives a shallower one. */
-NEVER_INLINE void improve_axis(const Site *site, const PlacedTriangle *triangle, const Overlap *overlap,
-                               AxisSearch *search, TerrainAxis *axis)
+NEVER_INLINE void improve_axis(const HullAndTriangles *local, const PlacedTriangle *triangle, const Overlap *overlap,
+                               AxisSearch *search, TriangleAxis *axis)
 {
     for (unsigned bits = overlap->edges; bits; bits &= bits - 1)
-        try_edge(site, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], search, axis);
+        try_edge(local, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], search, axis);
     for (int corner = 0; corner < 3; corner++)
-        if (holds_corner(overlap, corner)) try_corner(site, triangle, corner, &search->star, axis);
+        if (holds_corner(overlap, corner)) try_corner(local, triangle, corner, &search->adjacency, axis);
 }

@@ -43,7 +43,7 @@ ALWAYS_INLINE Lanes3 far_normal(const Lanes3 corners[3], Lanes size)
     return lanes3_scaled(area, lanes_xor(inverse_length_of(area), sign));
 }
 
-ALWAYS_INLINE Lanes3 way_to_outline(const Lanes3 corners[3])
+ALWAYS_INLINE Lanes3 direction_to_outline(const Lanes3 corners[3])
 {
     Lanes3 nearest = corners[0];
     Lanes least = lanes_splat(-LANES_LOWEST);
@@ -70,7 +70,7 @@ ALWAYS_INLINE Lanes least_along(const Lanes3 corners[3], Lanes3 axis)
 ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const Lanes3 corners[3])
 {
     Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
-    const Lanes3 axes[2] = {far_normal(corners, size), way_to_outline(corners)};
+    const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
     const Lanes3 own_axes[2] = {lanes3_rotate(into_hull, axes[0]), lanes3_rotate(into_hull, axes[1])};
     Lanes extents[2] = {lanes_splat(0), lanes_splat(0)};
     for (int i = 0; i < hull->vertex_count; i++) {
@@ -83,7 +83,7 @@ ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const
 }
 
 /* Each gap is no more than the distance of its triangle. `gaps` has room for whole blocks. */
-NEVER_INLINE void measure_gaps(const Hull *hull, const Placement *into_hull, Triangles near, float *gaps)
+NEVER_INLINE void measure_gaps(const Hull *hull, const Transform *into_hull, Triangles near, float *gaps)
 {
     FloatBasis basis;
     float_basis(&basis, into_hull->basis);

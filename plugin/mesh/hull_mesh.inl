@@ -7,40 +7,40 @@
 #include "reduction.inl"
 
 typedef struct {
-    Placement into_hull; /* as place_triangle takes it */
+    Transform into_hull; /* as place_triangle takes it */
     NativeVec3 mean;     /* in the hull's frame, around its centre */
     const Hull *hull;
     Triangles near;
     bool is_buried; /* in a heightfield, with its mean under the surface */
-    Demand demand;
+    QuerySettings settings;
     Arena *arena;
-} TerrainQuery;
+} MeshQuery;
 
 typedef struct {
     double reach; /* beyond the hull, to which it needed the triangles */
     int count;
-    TerrainPoint contacts[MAX_TERRAIN_CONTACTS];
-} TerrainAnswer;
+    MeshPoint contacts[MAX_MESH_CONTACTS];
+} MeshAnswer;
 
-static inline Site empty_site(const TerrainQuery *query)
+static inline HullAndTriangles without_triangles(const MeshQuery *query)
 {
     const Hull *hull = query->hull;
-    return (Site){.mean = query->mean,
-                  .hull = hull,
-                  .noise = CLIP_NOISE * hull->radius,
-                  .weld = WELD_DISTANCE * hull->size,
-                  .is_thin = hull->inner_radius < THIN_HULL * hull->radius,
-                  .arena = query->arena,
-                  .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
+    return (HullAndTriangles){.mean = query->mean,
+                              .hull = hull,
+                              .noise = CLIP_NOISE * hull->radius,
+                              .weld = WELD_DISTANCE * hull->size,
+                              .is_thin = hull->inner_radius < THIN_HULL * hull->radius,
+                              .arena = query->arena,
+                              .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
 }
 
-static inline bool is_over_mean(const Site *site, const PlacedTriangle *triangle)
+static inline bool is_over_mean(const HullAndTriangles *local, const PlacedTriangle *triangle)
 {
-    return height_over_triangle(triangle, site->mean) <= 0;
+    return height_over_triangle(triangle, local->mean) <= 0;
 }
 
 /* Takes the triangles that may be within reach of the hull. `gaps` has a distance that each is not nearer than. */
-static void fill_site(const TerrainQuery *query, const float *gaps, double reach, Site *site)
+static void place_triangles_within(const MeshQuery *query, const float *gaps, double reach, HullAndTriangles *local)
 {
     int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
     int kept = 0;
@@ -48,150 +48,155 @@ static void fill_site(const TerrainQuery *query, const float *gaps, double reach
         slots[kept] = i;
         kept += gaps[i] <= reach;
     }
-    site->triangles = take_aligned(query->arena, kept, sizeof *site->triangles);
-    site->count = 0;
+    local->triangles = take_aligned(query->arena, kept, sizeof *local->triangles);
+    local->count = 0;
     for (int i = 0; !query->arena->failed && i < kept; i++) {
-        PlacedTriangle *placed = &site->triangles[site->count];
+        PlacedTriangle *placed = &local->triangles[local->count];
         placed->slot = slots[i];
-        site->count += place_triangle(&query->near.at[slots[i]], &query->into_hull, placed);
+        local->count += place_triangle(&query->near.at[slots[i]], &query->into_hull, placed);
     }
 }
 
 /* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
-static double try_to_escape(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
-                            Pushes *pushes)
+static double try_nearby_features(const MeshQuery *query, const float *gaps, double margin,
+                                  const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    const Push *stuck = deepest_push(pushes);
-    if (query->is_buried || query->demand.yes_or_no || !may_escape_sideways(site, stuck, pushes)) return 0;
+    const TriangleManifold *stuck = deepest_manifold(manifolds);
+    if (query->is_buried || query->settings.yes_or_no || !may_have_shorter_axis(local, stuck, manifolds)) return 0;
     double reach = stuck->axis.depth / MAX_STRETCH;
-    if (reach > leeway) return reach;
-    Site wider = *site;
-    fill_site(query, gaps, reach + site->weld, &wider);
-    add_escape(&wider, stuck, pushes);
+    if (reach > margin) return reach;
+    HullAndTriangles wider = *local;
+    place_triangles_within(query, gaps, reach + local->weld, &wider);
+    add_nearby_feature(&wider, stuck, manifolds);
     return reach;
 }
 
-static bool open_pushes(const Site *site, Pushes *pushes)
+static bool open_manifolds(const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
     enum { FIRST_CAPACITY = 32 };
-    pushes->at = take_aligned(site->arena, site->count + 1, sizeof *pushes->at);
-    pushes->waiting = take_aligned(site->arena, site->count, sizeof *pushes->waiting);
-    pushes->points = (PointList){arena_take(site->arena, FIRST_CAPACITY, sizeof(TerrainPoint)), 0, FIRST_CAPACITY};
-    pushes->insets = arena_take(site->arena, blocks_for(site->hull->vertex_count), sizeof *pushes->insets);
-    return !site->arena->failed;
+    manifolds->at = take_aligned(local->arena, local->count + 1, sizeof *manifolds->at);
+    manifolds->waiting = take_aligned(local->arena, local->count, sizeof *manifolds->waiting);
+    manifolds->points = (PointList){arena_take(local->arena, FIRST_CAPACITY, sizeof(MeshPoint)), 0, FIRST_CAPACITY};
+    manifolds->insets = arena_take(local->arena, blocks_for(local->hull->vertex_count), sizeof *manifolds->insets);
+    return !local->arena->failed;
 }
 
 /* Lists the triangles that cross the hull, as waiting to push. Returns how many it tested. */
-static int find_meetings(const TerrainQuery *query, const Site *site, Pushes *pushes)
+static int find_hits(const MeshQuery *query, const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    pushes->count = pushes->points.count = 0;
-    Meeting *meeting = pushes->waiting;
+    manifolds->count = manifolds->points.count = 0;
+    TriangleHit *hit = manifolds->waiting;
     AxisSearch search;
     search.edge_count = 0;
-    search.star.ways = NULL;
+    search.adjacency.tangents = NULL;
     int tested = 0;
-    while (tested < site->count && !(query->demand.yes_or_no && (pushes->count > 0 || meeting > pushes->waiting))) {
-        const PlacedTriangle *triangle = meeting->triangle = &site->triangles[tested++];
-        if (query->is_buried && is_over_mean(site, triangle)) {
-            add_lift(site, triangle, query->into_hull.basis[1], pushes);
-        } else if (crosses_triangle(site, triangle, v_of((Vec3){0, 0, 0}), &meeting->overlap)) {
-            meeting->axis = axis_of_face(triangle, meeting->overlap.depth);
-            improve_axis(site, triangle, &meeting->overlap, &search, &meeting->axis);
-            meeting++;
+    while (tested < local->count &&
+           !(query->settings.yes_or_no && (manifolds->count > 0 || hit > manifolds->waiting))) {
+        const PlacedTriangle *triangle = hit->triangle = &local->triangles[tested++];
+        if (query->is_buried && is_over_mean(local, triangle)) {
+            add_lift(local, triangle, query->into_hull.basis[1], manifolds);
+        } else if (crosses_triangle(local, triangle, v_of((Vec3){0, 0, 0}), &hit->overlap)) {
+            hit->axis = axis_of_face(triangle, hit->overlap.depth);
+            improve_axis(local, triangle, &hit->overlap, &search, &hit->axis);
+            hit++;
         }
     }
-    pushes->waiting_count = (int)(meeting - pushes->waiting);
+    manifolds->waiting_count = (int)(hit - manifolds->waiting);
     return tested;
 }
 
 /* The direct pushes come first, since they may spare the others. */
-static void add_pushes(const Site *site, Pushes *pushes)
+static void add_manifolds(const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    Meeting *meetings = pushes->waiting;
-    int count = pushes->waiting_count;
-    pushes->waiting_count = 0;
+    TriangleHit *hits = manifolds->waiting;
+    int count = manifolds->waiting_count;
+    manifolds->waiting_count = 0;
     for (int i = 0; i < count; i++)
-        if (!add_direct_push(site, &meetings[i], pushes)) meetings[pushes->waiting_count++] = meetings[i];
-    add_indirect_pushes(site, pushes);
+        if (!add_direct_manifold(local, &hits[i], manifolds)) hits[manifolds->waiting_count++] = hits[i];
+    add_indirect_manifolds(local, manifolds);
 }
 
-static bool lies_in_plane_of(const Site *site, const PlacedTriangle *plane, const PlacedTriangle *triangle)
+static bool lies_in_plane_of(const HullAndTriangles *local, const PlacedTriangle *plane, const PlacedTriangle *triangle)
 {
     NativeVec3 nearest = v_scaled(triangle->normal, v_dot(triangle->normal, triangle->corners[0]));
-    return is_same_normal(plane->normal, triangle->normal) && fabs(height_over_triangle(plane, nearest)) <= site->weld;
+    return is_same_normal(plane->normal, triangle->normal) && fabs(height_over_triangle(plane, nearest)) <= local->weld;
 }
 
 /* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
-NEVER_INLINE void add_vertices_under_plane(const TerrainQuery *query, const Site *site, Pushes *pushes)
+NEVER_INLINE void add_vertices_under_plane(const MeshQuery *query, const HullAndTriangles *local,
+                                           TriangleManifolds *manifolds)
 {
     for (int slot = 0; slot < query->near.count; slot++) {
         PlacedTriangle triangle;
         triangle.slot = slot;
         if (!place_triangle(&query->near.at[slot], &query->into_hull, &triangle) ||
-            !lies_in_plane_of(site, pushes->at[0].triangle, &triangle))
+            !lies_in_plane_of(local, manifolds->at[0].triangle, &triangle))
             continue;
-        Prism prism = prism_behind(&triangle, pushes->insets);
-        if (measure_prism(site, &prism).within > 0) add_prism_points(site, &prism, false, &pushes->points);
+        Prism prism = prism_behind(&triangle, manifolds->insets);
+        if (measure_prism(local, &prism).within > 0) add_prism_points(local, &prism, false, &manifolds->points);
     }
 }
 
 /* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless.
  * Returns how far from the hull it needs the triangles: those over a hull that has sunk deep may be far from it. */
-static double sift_points(const TerrainQuery *query, const Site *site, Pushes *pushes)
+static double remove_internal_contacts(const MeshQuery *query, const HullAndTriangles *local,
+                                       TriangleManifolds *manifolds)
 {
-    if (!is_one_plane(site, pushes)) {
-        if (!query->is_buried) keep_needed_pushes(site, pushes);
+    if (!is_one_plane(local, manifolds)) {
+        if (!query->is_buried) keep_needed_manifolds(local, manifolds);
         return 0;
     }
-    if (drop_seam_points(site, pushes)) return 0;
-    add_vertices_under_plane(query, site, pushes);
-    const PlacedTriangle *plane = pushes->at[0].triangle;
-    if (drop_seam_points(site, pushes) || query->is_buried || query->demand.yes_or_no || !is_over_mean(site, plane))
+    if (drop_seam_points(local, manifolds)) return 0;
+    add_vertices_under_plane(query, local, manifolds);
+    const PlacedTriangle *plane = manifolds->at[0].triangle;
+    if (drop_seam_points(local, manifolds) || query->is_buried || query->settings.yes_or_no ||
+        !is_over_mean(local, plane))
         return 0;
-    return scan_height(site->hull, v_neg(plane->normal)) + v_dot(plane->normal, plane->corners[0]);
+    return scan_height(local->hull, v_neg(plane->normal)) + v_dot(plane->normal, plane->corners[0]);
 }
 
 /* Turns the meetings into points. Returns how far from the hull it needs the triangles. */
-static double push_and_sift(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
-                            Pushes *pushes)
+static double build_and_filter_manifolds(const MeshQuery *query, const float *gaps, double margin,
+                                         const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    add_pushes(site, pushes);
-    if (pushes->count == 0) return 0;
-    double to_escape = try_to_escape(query, gaps, leeway, site, pushes);
-    return max(sift_points(query, site, pushes), to_escape);
+    add_manifolds(local, manifolds);
+    if (manifolds->count == 0) return 0;
+    double to_nearby = try_nearby_features(query, gaps, margin, local, manifolds);
+    return max(remove_internal_contacts(query, local, manifolds), to_nearby);
 }
 
 /* The same, but the far side of a wall gives way. That is judged by the near side's whole plane. If the hull turns out
  * to be far less deep in the triangles themselves, they are no wall, and both sides push after all. */
-static double push_from_one_side(const TerrainQuery *query, const float *gaps, double leeway, const Site *site,
-                                 Pushes *pushes)
+static double build_one_sided_manifolds(const MeshQuery *query, const float *gaps, double margin,
+                                        const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    double relied_on = may_have_opposed(pushes->waiting, pushes->waiting_count) ? drop_far_sides(site, pushes) : 0;
-    double reach = push_and_sift(query, gaps, leeway, site, pushes);
-    bool will_repeat = leeway == 0 && reach > 0;
-    if (relied_on == 0 || will_repeat || MAX_STRETCH * greatest_depth(&pushes->points) >= relied_on) return reach;
-    find_meetings(query, site, pushes);
-    return push_and_sift(query, gaps, leeway, site, pushes);
+    double relied_on =
+        may_have_opposed(manifolds->waiting, manifolds->waiting_count) ? drop_far_sides(local, manifolds) : 0;
+    double reach = build_and_filter_manifolds(query, gaps, margin, local, manifolds);
+    bool will_repeat = margin == 0 && reach > 0;
+    if (relied_on == 0 || will_repeat || MAX_STRETCH * greatest_depth(&manifolds->points) >= relied_on) return reach;
+    find_hits(query, local, manifolds);
+    return build_and_filter_manifolds(query, gaps, margin, local, manifolds);
 }
 
 /* The triangles are known out to the leeway around the hull. If the arena fails, the answer is not to be used. */
-NEVER_INLINE void search_terrain(const TerrainQuery *query, double leeway, Counters *counters, TerrainAnswer *answer)
+NEVER_INLINE void search_terrain(const MeshQuery *query, double margin, Counters *counters, MeshAnswer *answer)
 {
-    Site site = empty_site(query);
-    Pushes pushes;
+    HullAndTriangles local = without_triangles(query);
+    TriangleManifolds manifolds;
     int tested = 0;
     answer->count = 0;
     answer->reach = 0;
     float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
     if (!gaps) return;
     measure_gaps(query->hull, &query->into_hull, query->near, gaps);
-    fill_site(query, gaps, query->is_buried ? INFINITY : site.weld, &site);
-    if (site.count > 0 && open_pushes(&site, &pushes)) {
-        tested = find_meetings(query, &site, &pushes);
-        answer->reach = push_from_one_side(query, gaps, leeway, &site, &pushes);
-        if (pushes.count > 0) {
-            if (!query->is_buried) hold_where_pierced(&site, &pushes);
-            answer->count = choose_contacts(&site, &pushes.points, query->demand.limit, answer->contacts);
+    place_triangles_within(query, gaps, query->is_buried ? INFINITY : local.weld, &local);
+    if (local.count > 0 && open_manifolds(&local, &manifolds)) {
+        tested = find_hits(query, &local, &manifolds);
+        answer->reach = build_one_sided_manifolds(query, gaps, margin, &local, &manifolds);
+        if (manifolds.count > 0) {
+            if (!query->is_buried) hold_where_pierced(&local, &manifolds);
+            answer->count = choose_contacts(&local, &manifolds.points, query->settings.limit, answer->contacts);
         }
     }
     tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - tested));

@@ -6,57 +6,57 @@
 static inline bool are_opposed(NativeVec3 a, NativeVec3 b) { return v_dot(a, b) < -SIDEWAYS; }
 
 /* Of two normals that are opposed, at least one is far from any third. */
-static bool may_have_opposed(const Meeting *meetings, int count)
+static bool may_have_opposed(const TriangleHit *hits, int count)
 {
     for (int i = 1; i < count; i++)
-        if (v_dot(meetings[i].axis.normal, meetings[0].axis.normal) < SIDEWAYS) return true;
+        if (v_dot(hits[i].axis.normal, hits[0].axis.normal) < SIDEWAYS) return true;
     return false;
 }
 
 /* Two walls that face each other are opposed too, but neither lies behind the other, and both must hold the hull. */
-static bool gives_way_to(const Site *site, const Meeting *meeting, const Meeting *shorter)
+static bool yields_to(const HullAndTriangles *local, const TriangleHit *hit, const TriangleHit *shorter)
 {
-    const TerrainAxis *axis = &shorter->axis;
+    const TriangleAxis *axis = &shorter->axis;
     Overlap overlap;
-    return are_opposed(meeting->axis.normal, axis->normal) &&
-           height_over_triangle(shorter->triangle, meeting->overlap.point) <= site->weld &&
-           !crosses_triangle(site, meeting->triangle, v_scaled(axis->normal, axis->depth + 0.5 * site->weld), &overlap);
+    return are_opposed(hit->axis.normal, axis->normal) &&
+           height_over_triangle(shorter->triangle, hit->overlap.point) <= local->weld &&
+           !crosses_triangle(local, hit->triangle, v_scaled(axis->normal, axis->depth + 0.5 * local->weld), &overlap);
 }
 
 static int by_axis_depth(const void *a, const void *b)
 {
-    return compare_axes(&(*(const Meeting *const *)a)->axis, &(*(const Meeting *const *)b)->axis);
+    return compare_axes(&(*(const TriangleHit *const *)a)->axis, &(*(const TriangleHit *const *)b)->axis);
 }
 
 /* Takes out the waiting meetings on the side of a wall that has the longer push. Each is tried against the shortest few
  * that have different normals. Returns the longest push that any gave way to, or 0. */
-NEVER_INLINE double drop_far_sides(const Site *site, Pushes *pushes)
+NEVER_INLINE double drop_far_sides(const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    Meeting *meetings = pushes->waiting;
-    int count = pushes->waiting_count;
+    TriangleHit *hits = manifolds->waiting;
+    int count = manifolds->waiting_count;
     double relied_on = 0;
-    Meeting **sorted = arena_take(site->arena, count, sizeof(Meeting *));
+    TriangleHit **sorted = arena_take(local->arena, count, sizeof(TriangleHit *));
     if (!sorted) return 0;
-    for (int i = 0; i < count; i++) sorted[i] = &meetings[i];
-    qsort((void *)sorted, (size_t)count, sizeof(Meeting *), by_axis_depth);
+    for (int i = 0; i < count; i++) sorted[i] = &hits[i];
+    qsort((void *)sorted, (size_t)count, sizeof(TriangleHit *), by_axis_depth);
 
-    const Meeting *rivals[MAX_RIVALS];
+    const TriangleHit *rivals[MAX_RIVALS];
     int rival_count = 0;
     for (int i = 0; i < count; i++) {
-        Meeting *meeting = sorted[i];
+        TriangleHit *hit = sorted[i];
         bool is_new = true;
-        for (int k = 0; k < rival_count && meeting->triangle; k++) {
-            is_new &= !is_same_normal(meeting->axis.normal, rivals[k]->axis.normal);
-            if (!gives_way_to(site, meeting, rivals[k])) continue;
-            meeting->triangle = NULL;
+        for (int k = 0; k < rival_count && hit->triangle; k++) {
+            is_new &= !is_same_normal(hit->axis.normal, rivals[k]->axis.normal);
+            if (!yields_to(local, hit, rivals[k])) continue;
+            hit->triangle = NULL;
             relied_on = max(rivals[k]->axis.depth, relied_on);
         }
-        if (meeting->triangle && is_new && rival_count < MAX_RIVALS) rivals[rival_count++] = meeting;
+        if (hit->triangle && is_new && rival_count < MAX_RIVALS) rivals[rival_count++] = hit;
     }
 
-    pushes->waiting_count = 0;
+    manifolds->waiting_count = 0;
     for (int i = 0; i < count; i++)
-        if (meetings[i].triangle) meetings[pushes->waiting_count++] = meetings[i];
+        if (hits[i].triangle) hits[manifolds->waiting_count++] = hits[i];
     return relied_on;
 }
 
@@ -69,9 +69,9 @@ static double greatest_depth(const PointList *points)
 
 /* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over
  * its edge's submerged end is left out: that end holds the hull as well, and pushes it out too. */
-static void add_points_on_surface(const Site *site, const Prism *prism, PointList *points)
+static void add_points_on_surface(const HullAndTriangles *local, const Prism *prism, PointList *points)
 {
-    const Hull *hull = site->hull;
+    const Hull *hull = local->hull;
     for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
         int tail = edge->half[0].vertex;
         int head = edge->half[1].vertex;
@@ -80,20 +80,20 @@ static void add_points_on_surface(const Site *site, const Prism *prism, PointLis
         NativeVec3 from = vertex_of(hull, tail);
         NativeVec3 point = v_add_scaled(from, v_sub(vertex_of(hull, head), from), depths[0] / (depths[0] - depths[1]));
         NativeVec3 aside = v_cross(prism->down, v_sub(point, vertex_of(hull, depths[0] < 0 ? head : tail)));
-        if (v_length(aside) > max(hull->inner_radius, site->weld) && is_in_prism(site, prism->triangle, point))
-            add_point(site, points, point, prism->triangle->normal, 0, prism->triangle->slot, ON_HULL);
+        if (v_length(aside) > max(hull->inner_radius, local->weld) && is_in_prism(local, prism->triangle, point))
+            add_point(local, points, point, prism->triangle->normal, 0, prism->triangle->slot, ON_HULL);
     }
 }
 
 /* A plank that has pierced the surface, and is held only at its tip, swings about the tip until all of it is behind the
  * surface. So a hull that is in deeper than it is thick is also held where it enters. */
-static void hold_where_pierced(const Site *site, Pushes *pushes)
+static void hold_where_pierced(const HullAndTriangles *local, TriangleManifolds *manifolds)
 {
-    if (greatest_depth(&pushes->points) <= max(site->hull->inner_radius, site->weld)) return;
-    for (const Push *push = pushes->at; push < pushes->at + pushes->count; push++) {
-        if (push->axis.kind != AXIS_OF_FACE) continue;
-        Prism prism = prism_behind(push->triangle, pushes->insets);
-        measure_insets(site, &prism);
-        add_points_on_surface(site, &prism, &pushes->points);
+    if (greatest_depth(&manifolds->points) <= max(local->hull->inner_radius, local->weld)) return;
+    for (const TriangleManifold *manifold = manifolds->at; manifold < manifolds->at + manifolds->count; manifold++) {
+        if (manifold->axis.kind != AXIS_OF_FACE) continue;
+        Prism prism = prism_behind(manifold->triangle, manifolds->insets);
+        measure_insets(local, &prism);
+        add_points_on_surface(local, &prism, &manifolds->points);
     }
 }

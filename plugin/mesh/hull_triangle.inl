@@ -33,7 +33,7 @@ typedef struct {
     int count;
     Arena *arena;
     HeightBlock *heights; /* room for all of the hull's faces */
-} Site;
+} HullAndTriangles;
 
 /* The part of an edge that lies in the hull, as distances from its start. */
 typedef struct {
@@ -60,7 +60,7 @@ static inline void *take_aligned(Arena *arena, int count, size_t size)
 
 /* `into_hull` has the rows of the hull's rotation as its basis, and its position is the hull's centre in the terrain.
  * Fails if the triangle has no area. */
-static bool place_triangle(const Triangle *triangle, const Placement *into_hull, PlacedTriangle *placed)
+static bool place_triangle(const Triangle *triangle, const Transform *into_hull, PlacedTriangle *placed)
 {
     NativeVec3 edges[3];
     for (int k = 0; k < 3; k++)
@@ -99,11 +99,11 @@ static inline NativeVec3 point_on_edge(const PlacedTriangle *triangle, int edge,
 }
 
 /* The part of a whole line that lies in a thin hull. If there is none, it ends before it starts. */
-NEVER_INLINE Span span_in_doubles(const Hull *hull, NativeVec3 start, NativeVec3 way)
+NEVER_INLINE Span span_in_doubles(const Hull *hull, NativeVec3 start, NativeVec3 direction)
 {
     Span span = {-INFINITY, INFINITY};
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        double rate = v_dot(normal_of(face), way);
+        double rate = v_dot(normal_of(face), direction);
         double height = v_dot(normal_of(face), start) - face->offset - DOUBLE_ROUNDING * hull->radius;
         double distance = height / max(fabs(rate), MIN_RAY_RATE);
         if (rate > 0) span.to = min(-distance, span.to);
@@ -116,7 +116,7 @@ ALWAYS_INLINE int is_never_clear(Lanes heights) { return !lanes_bits(lanes_above
 
 /* Fills in the site's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
  * whole triangle is. */
-ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift)
+ALWAYS_INLINE int measure_heights(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 shift)
 {
     Lanes3 corners[3];
     const Lanes zero = lanes_splat(0);
@@ -124,13 +124,13 @@ ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triang
     Lanes all_clear = zero;
 
     for (int k = 0; k < 3; k++) corners[k] = lanes3_of(v_sub(triangle->corners[k], shift));
-    for (int i = 0; i < blocks_for(site->hull->face_count); i++) {
-        Lanes3 normals = lanes3_load(&site->hull->planes[i].normal);
-        Lanes offsets = lanes_add(lanes_load(site->hull->planes[i].offset), lanes_of(site->noise));
+    for (int i = 0; i < blocks_for(local->hull->face_count); i++) {
+        Lanes3 normals = lanes3_load(&local->hull->planes[i].normal);
+        Lanes offsets = lanes_add(lanes_load(local->hull->planes[i].offset), lanes_of(local->noise));
         Lanes heights[3];
         for (int k = 0; k < 3; k++) {
             heights[k] = lanes_sub(lanes3_dot(normals, corners[k]), offsets);
-            lanes_store(site->heights[i].corners[k], heights[k]);
+            lanes_store(local->heights[i].corners[k], heights[k]);
         }
         clear[0] = lanes_max(lanes_min(heights[0], heights[1]), clear[0]);
         clear[1] = lanes_max(lanes_min(heights[1], heights[2]), clear[1]);
@@ -143,58 +143,60 @@ ALWAYS_INLINE int measure_heights(const Site *site, const PlacedTriangle *triang
 
 /* Each plane that one end is in front of cuts a share off that end. If nothing is left, the span ends before it starts.
  */
-ALWAYS_INLINE Span clip_mesh_edge(const Site *site, const PlacedTriangle *triangle, int edge)
+ALWAYS_INLINE Span clip_mesh_edge(const HullAndTriangles *local, const PlacedTriangle *triangle, int edge)
 {
     const Lanes zero = lanes_splat(0);
     Lanes cut[2] = {zero, zero};
-    for (int i = 0; i < blocks_for(site->hull->face_count); i++) {
-        Lanes tail = lanes_load(site->heights[i].corners[edge]);
-        Lanes head = lanes_load(site->heights[i].corners[next_corner(edge)]);
+    for (int i = 0; i < blocks_for(local->hull->face_count); i++) {
+        Lanes tail = lanes_load(local->heights[i].corners[edge]);
+        Lanes head = lanes_load(local->heights[i].corners[next_corner(edge)]);
         Lanes scale = lanes_div(lanes_splat(1), lanes_add(lanes_abs(lanes_sub(tail, head)), lanes_splat(LANES_TINY)));
         cut[0] = lanes_max(lanes_mul(lanes_max(tail, zero), scale), cut[0]);
         cut[1] = lanes_max(lanes_mul(lanes_max(head, zero), scale), cut[1]);
     }
     double length = triangle->lengths[edge];
-    return (Span){length * (1 - MIN_SHARE) * lanes_reduce_max(cut[0]),
-                  length * (1 - (1 - MIN_SHARE) * lanes_reduce_max(cut[1]))};
+    return (Span){length * (1 - MIN_FRACTION) * lanes_reduce_max(cut[0]),
+                  length * (1 - (1 - MIN_FRACTION) * lanes_reduce_max(cut[1]))};
 }
 
-static inline bool is_in_prism(const Site *site, const PlacedTriangle *triangle, NativeVec3 point)
+static inline bool is_in_prism(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 point)
 {
     double inset = min(inset_from_edge(triangle, 0, point), inset_from_edge(triangle, 1, point));
-    return min(inset, inset_from_edge(triangle, 2, point)) >= -site->noise;
+    return min(inset, inset_from_edge(triangle, 2, point)) >= -local->noise;
 }
 
 /* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets it.
  */
-static bool holds_section(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift, Overlap *overlap)
+static bool holds_section(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 shift,
+                          Overlap *overlap)
 {
-    NativeVec3 highest = vertex_of(site->hull, scan_support(site->hull, triangle->normal));
+    NativeVec3 highest = vertex_of(local->hull, scan_support(local->hull, triangle->normal));
     double height = height_over_triangle(triangle, v_add(highest, shift));
     if (height < 0) return false;
-    double share = overlap->depth / (overlap->depth + height + LANES_TINY);
-    overlap->point = v_add_scaled(overlap->lowest, v_sub(highest, overlap->lowest), share);
-    return is_in_prism(site, triangle, v_add(overlap->point, shift));
+    double fraction = overlap->depth / (overlap->depth + height + LANES_TINY);
+    overlap->point = v_add_scaled(overlap->lowest, v_sub(highest, overlap->lowest), fraction);
+    return is_in_prism(local, triangle, v_add(overlap->point, shift));
 }
 
 /* Whether the hull crosses a triangle after it has been shifted. The overlap is in the shifted hull's frame. */
-NEVER_INLINE bool crosses_triangle(const Site *site, const PlacedTriangle *triangle, NativeVec3 shift, Overlap *overlap)
+NEVER_INLINE bool crosses_triangle(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 shift,
+                                   Overlap *overlap)
 {
-    int edges = measure_heights(site, triangle, shift);
+    int edges = measure_heights(local, triangle, shift);
     if (edges < 0) return false;
-    overlap->lowest = vertex_of(site->hull, scan_support(site->hull, v_neg(triangle->normal)));
+    overlap->lowest = vertex_of(local->hull, scan_support(local->hull, v_neg(triangle->normal)));
     overlap->depth = -height_over_triangle(triangle, v_add(overlap->lowest, shift));
     if (overlap->depth < 0) return false;
     overlap->edges = 0;
     for (unsigned bits = (unsigned)edges; bits; bits &= bits - 1) {
         int edge = lowest_bit(bits);
-        Span span = LIKELY(!site->is_thin)
-                        ? clip_mesh_edge(site, triangle, edge)
-                        : span_in_doubles(site->hull, v_sub(triangle->corners[edge], shift), triangle->along[edge]);
+        Span span = LIKELY(!local->is_thin)
+                        ? clip_mesh_edge(local, triangle, edge)
+                        : span_in_doubles(local->hull, v_sub(triangle->corners[edge], shift), triangle->along[edge]);
         span = overlap->spans[edge] = (Span){max(span.from, 0), min(span.to, triangle->lengths[edge])};
         overlap->edges |= (unsigned)(span.from <= span.to) << edge;
     }
-    if (!overlap->edges) return holds_section(site, triangle, shift, overlap);
+    if (!overlap->edges) return holds_section(local, triangle, shift, overlap);
     int edge = lowest_bit(overlap->edges);
     overlap->point = v_sub(point_on_edge(triangle, edge, overlap->spans[edge].from), shift);
     return true;

@@ -21,26 +21,26 @@ static uint64_t fingerprint_of_triangles(Triangles near)
 }
 
 /* Of all that an answer depends on, but for the pose. */
-static uint64_t fingerprint_of_query(const TerrainQuery *query, const StoredHull *stored)
+static uint64_t fingerprint_of_query(const MeshQuery *query, const StoredHull *stored)
 {
     uint64_t shapes = mix_bits(fingerprint_of_triangles(query->near), stored->fingerprint);
-    return mix_bits(shapes, 2 * (uint64_t)query->demand.limit + query->is_buried);
+    return mix_bits(shapes, 2 * (uint64_t)query->settings.limit + query->is_buried);
 }
 
-static bool recall_contacts(const TerrainRecord *record, uint64_t fingerprint, TerrainAnswer *answer)
+static bool recall_contacts(const MeshCacheEntry *entry, uint64_t fingerprint, MeshAnswer *answer)
 {
-    if (!record->has_answer || record->fingerprint != fingerprint) return false;
+    if (!entry->has_answer || entry->fingerprint != fingerprint) return false;
     answer->reach = 0;
-    answer->count = record->count;
-    memcpy(answer->contacts, record->contacts, (size_t)record->count * sizeof *record->contacts);
+    answer->count = entry->count;
+    memcpy(answer->contacts, entry->contacts, (size_t)entry->count * sizeof *entry->contacts);
     return true;
 }
 
-static void remember_contacts(const TerrainAnswer *answer, uint64_t fingerprint, TerrainRecord *record)
+static void remember_contacts(const MeshAnswer *answer, uint64_t fingerprint, MeshCacheEntry *entry)
 {
-    record->has_answer = answer->count <= MAX_RECYCLED_CONTACTS && answer->reach == 0;
-    if (!record->has_answer) return;
-    record->fingerprint = fingerprint;
-    record->count = answer->count;
-    memcpy(record->contacts, answer->contacts, (size_t)answer->count * sizeof *answer->contacts);
+    entry->has_answer = answer->count <= MAX_RECYCLED_CONTACTS && answer->reach == 0;
+    if (!entry->has_answer) return;
+    entry->fingerprint = fingerprint;
+    entry->count = answer->count;
+    memcpy(entry->contacts, answer->contacts, (size_t)answer->count * sizeof *answer->contacts);
 }

@@ -6,7 +6,7 @@
 
 /* A run of the points, with the deepest first. */
 typedef struct {
-    TerrainPoint *points;
+    MeshPoint *points;
     int count;
     int others[MAX_CONTACTS - 1]; /* the contacts that go with the deepest */
     int other_count;
@@ -14,14 +14,14 @@ typedef struct {
 
 /* The points that are in no group yet, each with its squared distance from the nearest contact so far. */
 typedef struct {
-    TerrainPoint *points;
+    MeshPoint *points;
     float *spreads;
     int count;
 } Pool;
 
 static inline void swap_points(Pool *pool, int a, int b)
 {
-    TerrainPoint point = pool->points[a];
+    MeshPoint point = pool->points[a];
     float spread = pool->spreads[a];
     pool->points[a] = pool->points[b];
     pool->spreads[a] = pool->spreads[b];
@@ -31,21 +31,21 @@ static inline void swap_points(Pool *pool, int a, int b)
 
 /* The deepest point at first. After that, one that is deep and also far from the contacts so far: if there are more
  * normals than the caller has room for, they must not all come from around one bump. */
-static int next_seed(const Site *site, const Pool *pool)
+static int next_seed(const HullAndTriangles *local, const Pool *pool)
 {
     int seed = 0;
     double best = -1;
     for (int i = 0; i < pool->count; i++) {
-        double score = pool->spreads[i] * (pool->points[i].depth + site->noise);
+        double score = pool->spreads[i] * (pool->points[i].depth + local->noise);
         seed = score > best ? i : seed;
         best = max(score, best);
     }
     return seed;
 }
 
-static Group take_group(const Site *site, Pool *pool)
+static Group take_group(const HullAndTriangles *local, Pool *pool)
 {
-    NativeVec3 normal = normal_at(&pool->points[next_seed(site, pool)]);
+    NativeVec3 normal = normal_at(&pool->points[next_seed(local, pool)]);
     int count = 0;
     int deepest = 0;
     for (int i = 0; i < pool->count; i++) {
@@ -61,9 +61,9 @@ static Group take_group(const Site *site, Pool *pool)
 }
 
 /* In radii. A turn of the normal counts like a shift of the point. */
-static void spread_from(const Site *site, const TerrainPoint *contact, Pool *pool)
+static void spread_from(const HullAndTriangles *local, const MeshPoint *contact, Pool *pool)
 {
-    double scale = 1 / (site->hull->radius * site->hull->radius);
+    double scale = 1 / (local->hull->radius * local->hull->radius);
     for (int i = 0; i < pool->count; i++) {
         NativeVec3 shift = v_sub(position_of(&pool->points[i]), position_of(contact));
         NativeVec3 turn = v_sub(normal_at(&pool->points[i]), normal_at(contact));
@@ -71,42 +71,42 @@ static void spread_from(const Site *site, const TerrainPoint *contact, Pool *poo
     }
 }
 
-static void span_group(const Site *site, Group *group)
+static void span_group(const HullAndTriangles *local, Group *group)
 {
     int block_count = blocks_for(group->count);
-    VecBlock *positions = arena_take(site->arena, block_count, sizeof *positions);
-    float *depths = arena_take(site->arena, block_count * LANES, sizeof *depths);
-    if (site->arena->failed) return;
+    VecBlock *positions = arena_take(local->arena, block_count, sizeof *positions);
+    float *depths = arena_take(local->arena, block_count * LANES, sizeof *depths);
+    if (local->arena->failed) return;
     lanes3_store(&positions[block_count - 1], lanes3_of(position_of(group->points)));
     lanes_store(depths + (ptrdiff_t)(block_count - 1) * LANES, lanes_splat(LANES_LOWEST));
     for (int i = 0; i < group->count; i++) {
         block_set(&positions[block_of(i)], lane_of(i), v_plain(position_of(&group->points[i])));
         depths[i] = group->points[i].depth;
     }
-    Candidates candidates = {positions, depths, block_count, spacing_for(site->hull)};
+    Candidates candidates = {positions, depths, block_count, spacing_for(local->hull)};
     Choice choice = {normal_at(group->points), &candidates, 0, depths[0], false};
     group->other_count = pick_contacts(&choice, position_of(group->points), group->others);
 }
 
 /* Returns how many it chose. The deepest is first. The points are put in another order. */
-static int choose_contacts(const Site *site, const PointList *points, int limit,
-                           TerrainPoint chosen[MAX_TERRAIN_CONTACTS])
+static int choose_contacts(const HullAndTriangles *local, const PointList *points, int limit,
+                           MeshPoint chosen[MAX_MESH_CONTACTS])
 {
     const float farthest = 8; /* two diameters, of the hull and of the unit sphere, squared */
-    Group groups[MAX_TERRAIN_CONTACTS];
-    Pool pool = {points->at, arena_take(site->arena, points->count, sizeof(float)), points->count};
+    Group groups[MAX_MESH_CONTACTS];
+    Pool pool = {points->at, arena_take(local->arena, points->count, sizeof(float)), points->count};
     if (!pool.spreads) return 0;
     for (int i = 0; i < pool.count; i++) pool.spreads[i] = farthest;
     int count = 0;
     for (; count < limit && pool.count > 0; count++) {
-        groups[count] = take_group(site, &pool);
+        groups[count] = take_group(local, &pool);
         chosen[count] = groups[count].points[0];
-        spread_from(site, &chosen[count], &pool);
+        spread_from(local, &chosen[count], &pool);
     }
     int group_count = count;
     for (int rank = 0; rank < MAX_CONTACTS - 1; rank++)
         for (Group *group = groups; group < groups + group_count && count < limit; group++) {
-            if (rank == 0 && group->count > 1) span_group(site, group);
+            if (rank == 0 && group->count > 1) span_group(local, group);
             if (rank >= group->other_count) continue;
             chosen[count] = group->points[group->others[rank]];
             memcpy(chosen[count++].normal, group->points[0].normal, sizeof chosen->normal);

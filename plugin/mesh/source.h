@@ -58,13 +58,13 @@ typedef struct {
     bool wraps;
 } Heightfield;
 
-typedef struct Terrain {
+typedef struct TriangleSource {
     union {
         Trimesh mesh;
         Heightfield field;
     };
     const void *context;
-} Terrain;
+} TriangleSource;
 
 typedef struct {
     Triangle *at;
@@ -77,25 +77,25 @@ typedef struct {
 enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
 
 /* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. */
-Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
-Status ods_gather_heightfield(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena);
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
+Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 
 /* A search for the best triangles of a whole terrain, by branch and bound. Lower scores are better. */
-typedef struct Seeker {
+typedef struct TreeVisitor {
     /* No triangle in the box scores less than this. A box over a heightfield can be endless along y. */
-    double (*bound)(const struct Seeker *seeker, Vec3 low, Vec3 high);
-    void (*offer)(struct Seeker *seeker, const Triangle *triangle);
+    double (*bound)(const struct TreeVisitor *visitor, Vec3 low, Vec3 high);
+    void (*offer)(struct TreeVisitor *visitor, const Triangle *triangle);
     double limit; /* a higher score is of no interest; an offer may lower it */
     /* For a heightfield that wraps: the best triangles lie within one period of this box. */
     Vec3 low, high;
     bool met_bad_data;
-} Seeker;
+} TreeVisitor;
 
 /* These offer at least the triangles that score within the limit, the more promising first. */
-Status ods_seek_in_trimesh(const Terrain *terrain, Seeker *seeker);
-Status ods_seek_in_heightfield(const Terrain *terrain, Seeker *seeker);
+Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor);
+Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor);
 
-static inline bool is_promising(const Seeker *seeker, const Triangle *triangle)
+static inline bool is_promising(const TreeVisitor *visitor, const Triangle *triangle)
 {
     const Vec3 *c = triangle->corners;
 #define OVER_CORNERS(pick) \
@@ -103,15 +103,15 @@ static inline bool is_promising(const Seeker *seeker, const Triangle *triangle)
     { \
         pick(c[0].x, pick(c[1].x, c[2].x)), pick(c[0].y, pick(c[1].y, c[2].y)), pick(c[0].z, pick(c[1].z, c[2].z)) \
     }
-    return seeker->bound(seeker, OVER_CORNERS(min), OVER_CORNERS(max)) <= seeker->limit;
+    return visitor->bound(visitor, OVER_CORNERS(min), OVER_CORNERS(max)) <= visitor->limit;
 #undef OVER_CORNERS
 }
 
 /* Looks at every triangle. */
-bool ods_trimesh_is_finite(const Terrain *terrain);
+bool ods_trimesh_is_finite(const TriangleSource *source);
 
 /* Whether a point is under the surface, however far. */
-bool ods_heightfield_covers(const Terrain *terrain, Vec3 point);
+bool ods_heightfield_covers(const TriangleSource *source, Vec3 point);
 
 static inline double size_of_corner(Vec3 corner) { return fabs(corner.x) + fabs(corner.y) + fabs(corner.z); }
 static inline bool is_usable_corner(Vec3 corner) { return islessequal(size_of_corner(corner), HULL_LARGEST); }

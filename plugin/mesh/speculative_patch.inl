@@ -9,7 +9,7 @@ static bool is_alike(const ContactPoint *point, NativeVec3 normal)
     return v_length(v_sub(v_load(point->normal), normal)) < SAME_NORMAL;
 }
 
-static int count_with_normal(const Contacts *contacts, NativeVec3 normal)
+static int count_with_normal(const Manifold *contacts, NativeVec3 normal)
 {
     int count = 0;
     for (int i = 0; i < contacts->count; i++) count += is_alike(&contacts->points[i], normal);
@@ -17,13 +17,13 @@ static int count_with_normal(const Contacts *contacts, NativeVec3 normal)
 }
 
 /* How far the hull reaches from its mean, against a normal in the world's frame. */
-static double reach_against(const Shape *convex, const TerrainSeeker *own, NativeVec3 normal)
+static double reach_against(const Shape *convex, const ConvexVisitor *own, NativeVec3 normal)
 {
     NativeVec3 down = v_neg(into_geom(convex, normal));
     return v_dot(down, v_sub(support_of_points(own->pair.shapes[0].points, down), mean_of_points(convex->points)));
 }
 
-static bool has_point_near(const Contacts *contacts, NativeVec3 position, NativeVec3 normal, double spacing)
+static bool has_point_near(const Manifold *contacts, NativeVec3 position, NativeVec3 normal, double spacing)
 {
     for (int i = 0; i < contacts->count; i++)
         if (v_length(v_cross(v_sub(v_load(contacts->points[i].position), position), normal)) <= spacing &&
@@ -34,7 +34,7 @@ static bool has_point_near(const Contacts *contacts, NativeVec3 position, Native
 
 typedef struct {
     const Shape *shapes;
-    const TerrainSeeker *seeker;
+    const ConvexVisitor *visitor;
     double max_gap;
     int limit;
 } PatchRequest;
@@ -44,17 +44,17 @@ typedef struct {
 static double depth_by_cast(const PatchRequest *request, NativeVec3 point, NativeVec3 normal)
 {
     const Shape *convex = &request->shapes[0];
-    const Convex shapes[2] = {request->seeker->pair.shapes[0], {.kind = SUPPORT_OF_BOX}};
-    Placement into[2] = {request->seeker->pair.into[0], request->seeker->pair.into[1]};
+    const ConvexView shapes[2] = {request->visitor->pair.shapes[0], {.kind = SUPPORT_OF_BOX}};
+    Transform into[2] = {request->visitor->pair.into[0], request->visitor->pair.into[1]};
     into[0].position = into_geom(convex, v_sub(point, v_load_foreign(convex->position)));
     Hit hit = {.normal = v_neg(into_geom(convex, normal))};
-    const Sweep sweep = {hit.normal, min(request->max_gap, HULL_LARGEST), 0, MAX_ASIDE * request->seeker->radius};
+    const Sweep sweep = {hit.normal, min(request->max_gap, HULL_LARGEST), 0, MAX_ASIDE * request->visitor->radius};
     return run_cast(shapes, into, &sweep, &hit) ? -hit.distance : 0;
 }
 
 /* Adds the points that come into contact along the lead's normal if the hull sinks by so much more. */
 static Status add_sunken_points(Collider *collider, const PatchRequest *request, ContactPoint *lead, double sink,
-                                Contacts *contacts)
+                                Manifold *contacts)
 {
     NativeVec3 normal = v_load(lead->normal);
     double shift = sink - min(lead->depth, 0);
@@ -63,17 +63,17 @@ static Status add_sunken_points(Collider *collider, const PatchRequest *request,
     v_store(position, v_add_scaled(v_load_foreign(sunken[0].position), normal, -shift));
     sunken[0].position = position;
     bool may_move_lead = lead->depth < 0; /* to a corner that is as close, and spans more */
-    Contacts found;
-    Status status = collide_shapes(collider, sunken, (Demand){MAX_TERRAIN_CONTACTS, false}, &found);
+    Manifold found;
+    Status status = collide_shapes(collider, sunken, (QuerySettings){MAX_MESH_CONTACTS, false}, &found);
     for (const ContactPoint *point = found.points; status == STATUS_OK && point < found.points + found.count; point++) {
         if (contacts->count == request->limit || count_with_normal(contacts, normal) == MAX_CONTACTS) break;
         if (!is_alike(point, normal)) continue;
         double depth =
-            point->is_on_terrain ? depth_by_cast(request, v_load(point->position), normal) : point->depth - shift;
-        double slack = SLACK * request->seeker->radius;
-        NativeVec3 on_hull = v_add_scaled(v_load(point->position), normal, point->is_on_terrain ? -depth : shift);
+            point->is_on_mesh ? depth_by_cast(request, v_load(point->position), normal) : point->depth - shift;
+        double slack = SLACK * request->visitor->radius;
+        NativeVec3 on_hull = v_add_scaled(v_load(point->position), normal, point->is_on_mesh ? -depth : shift);
         bool belongs = depth < 0 && depth < lead->depth + slack;
-        if (belongs && may_move_lead && depth >= lead->depth - DEEP_ENOUGH * request->seeker->radius) {
+        if (belongs && may_move_lead && depth >= lead->depth - DEEP_ENOUGH * request->visitor->radius) {
             v_store(lead->position, on_hull);
             lead->feature = point->feature;
         }
@@ -87,11 +87,11 @@ static Status add_sunken_points(Collider *collider, const PatchRequest *request,
 
 /* The hull sinks only halfway to its mean, or the far side of a thin wall would take over. Even so deep, it may find a
  * shorter way out sideways, and then a slight one is tried. */
-static Status add_terrain_patch(Collider *collider, const PatchRequest *request, ContactPoint *lead, Contacts *contacts)
+static Status add_terrain_patch(Collider *collider, const PatchRequest *request, ContactPoint *lead, Manifold *contacts)
 {
-    double reach = reach_against(&request->shapes[0], request->seeker, v_load(lead->normal)) - max(lead->depth, 0);
+    double reach = reach_against(&request->shapes[0], request->visitor, v_load(lead->normal)) - max(lead->depth, 0);
     double sink = min(request->max_gap + min(lead->depth, 0), 0.5 * reach);
-    double slight = SLIGHT_SINK * request->seeker->radius;
+    double slight = SLIGHT_SINK * request->visitor->radius;
     int count = contacts->count;
     if (sink <= 0) return STATUS_OK;
     Status status = add_sunken_points(collider, request, lead, sink, contacts);

@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* Fails if the triangle is not finite. */
-ALWAYS_INLINE bool read_triangle(const Terrain *terrain, int32_t index, Triangle *triangle)
+ALWAYS_INLINE bool read_triangle(const TriangleSource *source, int32_t index, Triangle *triangle)
 {
-    const Trimesh *mesh = &terrain->mesh;
+    const Trimesh *mesh = &source->mesh;
     Vec3 *corners = triangle->corners;
     if (LIKELY(!mesh->fetch)) {
         const Vec3 a = vertex_at(mesh, corner_index(mesh, index, 0));
@@ -15,18 +15,18 @@ ALWAYS_INLINE bool read_triangle(const Terrain *terrain, int32_t index, Triangle
         const Vec3 c = vertex_at(mesh, corner_index(mesh, index, 2));
         *triangle = (Triangle){{a, b, c}, index};
     } else {
-        mesh->fetch(terrain->context, index, corners);
+        mesh->fetch(source->context, index, corners);
         triangle->index = index;
     }
     return islessequal(size_of_corner(corners[0]) + size_of_corner(corners[1]) + size_of_corner(corners[2]),
                        3 * HULL_LARGEST);
 }
 
-bool ods_trimesh_is_finite(const Terrain *terrain)
+bool ods_trimesh_is_finite(const TriangleSource *source)
 {
     Triangle triangle;
-    for (int32_t i = 0; i < terrain->mesh.triangle_count; i++)
-        if (!read_triangle(terrain, i, &triangle)) return false;
+    for (int32_t i = 0; i < source->mesh.triangle_count; i++)
+        if (!read_triangle(source, i, &triangle)) return false;
     return true;
 }
 
@@ -103,11 +103,12 @@ static bool box_meets_region(const Vec3 corners[3], const Region *region)
     return MEETS_ALONG(x) && MEETS_ALONG(z) && MEETS_ALONG(y);
 }
 
-static Status scan(const Terrain *terrain, const Region *region, IndexList *found, bool *met_bad_data, Arena *arena)
+static Status scan(const TriangleSource *source, const Region *region, IndexList *found, bool *met_bad_data,
+                   Arena *arena)
 {
-    for (int32_t i = 0; i < terrain->mesh.triangle_count; i++) {
+    for (int32_t i = 0; i < source->mesh.triangle_count; i++) {
         Triangle triangle;
-        bool is_finite = read_triangle(terrain, i, &triangle);
+        bool is_finite = read_triangle(source, i, &triangle);
         *met_bad_data |= !is_finite;
         if (!is_finite || !box_meets_region(triangle.corners, region)) continue;
         if (found->count == MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
@@ -120,20 +121,20 @@ static Status scan(const Terrain *terrain, const Region *region, IndexList *foun
     return STATUS_OK;
 }
 
-Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangles *near, Arena *arena)
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
-    const Trimesh *mesh = &terrain->mesh;
+    const Trimesh *mesh = &source->mesh;
     *near = (Triangles){0};
     IndexList found = {NULL, 0, 0};
     Status status = mesh->tree ? descend(mesh->tree, region, &found, arena)
-                               : scan(terrain, region, &found, &near->met_bad_data, arena);
+                               : scan(source, region, &found, &near->met_bad_data, arena);
     if (status != STATUS_OK || found.count == 0) return status;
-    if (mesh->filter) found.count = mesh->filter(terrain->context, found.at, found.count);
+    if (mesh->filter) found.count = mesh->filter(source->context, found.at, found.count);
 
     Triangle *triangles = arena_take(arena, found.count, sizeof *triangles);
     if (!triangles) return STATUS_NO_MEMORY;
     int count = 0;
-    const Terrain own = *terrain; /* which no store can change */
+    const TriangleSource own = *source; /* which no store can change */
     for (int i = 0; i < found.count; i++) {
         if (LIKELY(read_triangle(&own, found.at[i], &triangles[count]))) count++;
         else near->met_bad_data = true;
@@ -145,13 +146,13 @@ Status ods_gather_trimesh(const Terrain *terrain, const Region *region, Triangle
 
 /* ---- branch and bound ---- */
 
-static void offer_triangle(const Terrain *terrain, int32_t index, Seeker *seeker)
+static void offer_triangle(const TriangleSource *source, int32_t index, TreeVisitor *visitor)
 {
     Triangle triangle;
-    if (!read_triangle(terrain, index, &triangle)) seeker->met_bad_data = true;
-    else if (is_promising(seeker, &triangle) &&
-             (!terrain->mesh.filter || terrain->mesh.filter(terrain->context, &index, 1) > 0))
-        seeker->offer(seeker, &triangle);
+    if (!read_triangle(source, index, &triangle)) visitor->met_bad_data = true;
+    else if (is_promising(visitor, &triangle) &&
+             (!source->mesh.filter || source->mesh.filter(source->context, &index, 1) > 0))
+        visitor->offer(visitor, &triangle);
 }
 
 typedef struct {
@@ -159,7 +160,7 @@ typedef struct {
     double bound;
 } Branch;
 
-static Branch branch_to(uintptr_t child, const Seeker *seeker)
+static Branch branch_to(uintptr_t child, const TreeVisitor *visitor)
 {
     if (child & 1) return (Branch){child, -INFINITY};
     const TreeNode *node = (const TreeNode *)child;
@@ -167,27 +168,27 @@ static Branch branch_to(uintptr_t child, const Seeker *seeker)
     Vec3 half = {node->extents[0], node->extents[1], node->extents[2]};
     double noise = TREE_NOISE * (size_of_corner(center) + size_of_corner(half));
     half = add(half, (Vec3){noise, noise, noise});
-    return (Branch){child, seeker->bound(seeker, sub(center, half), add(center, half))};
+    return (Branch){child, visitor->bound(visitor, sub(center, half), add(center, half))};
 }
 
-Status ods_seek_in_trimesh(const Terrain *terrain, Seeker *seeker)
+Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor)
 {
-    const Trimesh *mesh = &terrain->mesh;
-    for (int32_t i = 0; !mesh->tree && i < mesh->triangle_count; i++) offer_triangle(terrain, i, seeker);
+    const Trimesh *mesh = &source->mesh;
+    for (int32_t i = 0; !mesh->tree && i < mesh->triangle_count; i++) offer_triangle(source, i, visitor);
     if (!mesh->tree) return STATUS_OK;
 
     Arena arena;
     arena_open(&arena);
     int capacity = FIRST_CAPACITY;
     Branch *stack = arena_take(&arena, capacity, sizeof *stack);
-    stack[0] = branch_to((uintptr_t)mesh->tree, seeker);
+    stack[0] = branch_to((uintptr_t)mesh->tree, visitor);
     for (int count = 1; count > 0 && stack;) {
         Branch branch = stack[--count];
         if (branch.child & 1) {
-            offer_triangle(terrain, (int32_t)(branch.child >> 1), seeker);
-        } else if (branch.bound <= seeker->limit) {
+            offer_triangle(source, (int32_t)(branch.child >> 1), visitor);
+        } else if (branch.bound <= visitor->limit) {
             const uintptr_t *children = ((const TreeNode *)branch.child)->children;
-            const Branch pair[2] = {branch_to(children[0], seeker), branch_to(children[1], seeker)};
+            const Branch pair[2] = {branch_to(children[0], visitor), branch_to(children[1], visitor)};
             int better = pair[1].bound < pair[0].bound;
             stack[count++] = pair[1 - better];
             stack[count++] = pair[better];

@@ -74,7 +74,7 @@ static void give_back(Binding *binding, ShapeKind partner)
 
 bool ods_can_read(const Binding *binding, ShapeKind partner)
 {
-    const TerrainLayout *layout = &binding->layout.terrain;
+    const MeshLayout *layout = &binding->layout.mesh;
     return partner == SHAPE_TRIMESH ? layout->has_trimeshes
                                     : partner != SHAPE_HEIGHTFIELD || layout->knows_heightfields;
 }
@@ -104,7 +104,7 @@ static void take_meshes_if_wanted(Binding *binding)
     const Options *options = ods_options();
     if (!binding->taken[SHAPE_CONVEX] || !options->convex_meshes) return;
     if (options->compare == COMPARE_FEED_STOCK && binding->functions != ods_colliders[binding - ods_bindings]) return;
-    if (!can_see_colliders(binding) || !binding->layout.terrain.knows_arrays) {
+    if (!can_see_colliders(binding) || !binding->layout.mesh.knows_arrays) {
         ods_say_once(
             "warning: this ODE's trimeshes or its collider table cannot be read, so no mesh collides as a hull");
         return;

@@ -3,14 +3,14 @@
 #include "repair.h"
 #include "threads.h"
 
-ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call *call, bool single, ShapeKind partner)
+ALWAYS_INLINE int deliver(Collider *collider, const Manifold *found, const Call *call, bool single, ShapeKind partner)
 {
     tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);
     NOT_UNROLLED
     for (ptrdiff_t i = 0; i < found->count; i++) {
         const ContactPoint *point = &found->points[i];
         write_contact_parts((char *)call->contacts + i * call->skip, single, point->position, point->normal,
-                            point->depth, is_terrain(partner) ? point->feature : -1, call->convex, call->other);
+                            point->depth, is_mesh(partner) ? point->feature : -1, call->convex, call->other);
     }
     return found->count;
 }
@@ -20,9 +20,9 @@ ALWAYS_INLINE int deliver(Collider *collider, const Contacts *found, const Call 
 /* Drops the contacts that would abort the solver, such as libccd's zero normals. */
 static int ask_previous(const Call *call, bool single, ShapeKind partner)
 {
-    DoubleContact found[MAX_TERRAIN_CONTACTS];
-    int count = ods_call_previous(single, partner, call->convex, call->other, demand_of(call->flags, partner).limit,
-                                  found, sizeof *found);
+    DoubleContact found[MAX_MESH_CONTACTS];
+    int count = ods_call_previous(single, partner, call->convex, call->other,
+                                  query_settings_of(call->flags, partner).limit, found, sizeof *found);
     ptrdiff_t kept = 0;
     for (int i = 0; i < count; i++) {
         Contact contact = read_contact(&found[i], single);
@@ -50,10 +50,10 @@ COLD static int recover(Status status, Call call, bool single, ShapeKind partner
     if (status == STATUS_NO_MEMORY) ods_store_purge(ods_shared_store());
 
     Collider *collider = thread_collider();
-    Contacts found;
+    Manifold found;
     if (fault != STATUS_OK) status = fault;
     else if (collider && (status == STATUS_BAD_POSE || status == STATUS_NO_MEMORY))
-        status = collide_shapes(collider, pair.shapes, demand_of(call.flags, partner), &found);
+        status = collide_shapes(collider, pair.shapes, query_settings_of(call.flags, partner), &found);
     if (status == STATUS_OK) return deliver(collider, &found, &call, single, partner);
     if (status == STATUS_EMPTY) return 0;
     if (collider) tally(&collider->counters, COUNT_REFUSED, 1);
@@ -73,12 +73,12 @@ ALWAYS_INLINE int collide(Call call, bool single, ShapeKind partner)
     if (partner != SHAPE_CONVEX) tally(&collider->counters, calls_with(partner), 1);
 
     ShapePair pair;
-    Contacts found;
+    Manifold found;
     read_shapes(call.convex, call.other, single, partner, &pair);
-    Status status = collide_shapes(collider, pair.shapes, demand_of(call.flags, partner), &found);
-    if (is_terrain(partner) && collider->met_bad_terrain) {
-        collider->met_bad_terrain = false;
-        ods_warn_once(STATUS_BAD_TERRAIN, false);
+    Status status = collide_shapes(collider, pair.shapes, query_settings_of(call.flags, partner), &found);
+    if (is_mesh(partner) && collider->met_bad_triangle) {
+        collider->met_bad_triangle = false;
+        ods_warn_once(STATUS_BAD_TRIANGLE, false);
     }
     return status == STATUS_OK ? deliver(collider, &found, &call, single, partner)
                                : recover(status, call, single, partner);

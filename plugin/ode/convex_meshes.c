@@ -16,15 +16,15 @@ typedef struct {
 static const ConvexMesh *convex_mesh_of(Collider *collider, const Binding *binding, void *geom)
 {
     Trimesh mesh;
-    if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.terrain, geom, &mesh)) return NULL;
-    return ods_look_up_mesh(&collider->meshes, &mesh, &collider->finder);
+    if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.mesh, geom, &mesh)) return NULL;
+    return ods_look_up_mesh(&collider->meshes, &mesh, &collider->hull_cache);
 }
 
 /* Fails if the pair is not ours. */
 static bool find_convex_meshes(Collider *collider, const Binding *binding, const Call *call, ShapeKind partner,
                                MeshPair *pair)
 {
-    ods_tidy_meshes(&collider->meshes, &collider->finder);
+    ods_tidy_meshes(&collider->meshes, &collider->hull_cache);
     const ConvexMesh *first = convex_mesh_of(collider, binding, call->convex);
     const ConvexMesh *second = partner == SHAPE_TRIMESH ? convex_mesh_of(collider, binding, call->other) : NULL;
     if (first) *pair = (MeshPair){{call->convex, call->other}, {first, second}, second ? SHAPE_CONVEX : partner, false};
@@ -43,7 +43,7 @@ static void read_mesh_pair(const MeshPair *pair, bool single, ShapePair *view)
 {
     read_mesh_as_hull(pair, 0, single, view);
     if (pair->meshes[1]) read_mesh_as_hull(pair, 1, single, view);
-    else if (is_terrain(pair->partner)) read_terrain(pair->geoms[0], pair->geoms[1], single, pair->partner, view);
+    else if (is_mesh(pair->partner)) read_mesh(pair->geoms[0], pair->geoms[1], single, pair->partner, view);
     else read_shape(pair->geoms[1], single, pair->partner, 1, view);
 }
 
@@ -56,7 +56,7 @@ static int triangle_at(const ConvexMesh *mesh, const Shape *shape, Vec3 position
     return ods_triangle_under(mesh, unrotate(&pose.rotation, sub(point, pose.position)));
 }
 
-static void deliver_mesh_contacts(const MeshPair *pair, const Shape shapes[2], const Contacts *found, const Call *call,
+static void deliver_mesh_contacts(const MeshPair *pair, const Shape shapes[2], const Manifold *found, const Call *call,
                                   bool single)
 {
     for (ptrdiff_t i = 0; i < found->count; i++) {
@@ -66,7 +66,7 @@ static void deliver_mesh_contacts(const MeshPair *pair, const Shape shapes[2], c
         bool is_ray = pair->partner == SHAPE_RAY; /* its depth is a distance, and its normal may point either way */
         int sides[2] = {
             triangle_at(pair->meshes[0], &shapes[0], position, scaled(normal, is_ray ? 0 : -1), point->depth),
-            is_terrain(pair->partner) ? point->feature : -1};
+            is_mesh(pair->partner) ? point->feature : -1};
         if (pair->meshes[1]) sides[1] = triangle_at(pair->meshes[1], &shapes[1], position, normal, point->depth);
 
         void *slot = (char *)call->contacts + i * call->skip;
@@ -80,13 +80,13 @@ static void deliver_mesh_contacts(const MeshPair *pair, const Shape shapes[2], c
 static int collide_as_hulls(Collider *collider, const MeshPair *pair, const Call *call, bool single)
 {
     ShapePair view;
-    Contacts found;
+    Manifold found;
     read_mesh_pair(pair, single, &view);
     collider->meshes.queries_running++;
-    Status status = collide_shapes(collider, view.shapes, demand_of(call->flags, pair->partner), &found);
+    Status status = collide_shapes(collider, view.shapes, query_settings_of(call->flags, pair->partner), &found);
     collider->meshes.queries_running--;
-    if (collider->met_bad_terrain) ods_warn_once(STATUS_BAD_TERRAIN, false);
-    collider->met_bad_terrain = false;
+    if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
+    collider->met_bad_triangle = false;
     if (status != STATUS_OK) return -1;
 
     tally(&collider->counters, COUNT_CALLS, 1);

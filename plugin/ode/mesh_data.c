@@ -45,7 +45,7 @@ static bool is_probes_tree(const MeshTree *tree)
     return tree->nodes->children[0] * tree->nodes->children[1] == 3;
 }
 
-void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout *layout)
+void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *layout)
 {
     static const float vertices[4][3] = {{1, 2, 4}, {3, 2, 4}, {1, 6, 4}, {3, 6, 12}};
     static const uint32_t wide[2][3] = {{0, 1, 2}, {2, 1, 3}};
@@ -68,14 +68,14 @@ void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout
 /* One vertex that is NaN makes OPCODE's boxes lose good triangles, and no descent can notice what it never reaches. So
  * all triangles are checked when a tree is first met, and again when its root's box changes. The verdicts are shared by
  * all threads, each in one word with a hash of the tree, in sets that the tree's address picks. */
-static bool is_sound_tree(const Terrain *terrain, const TreeNode *root)
+static bool is_sound_tree(const TriangleSource *source, const TreeNode *root)
 {
     enum { SETS = 2048, WAYS = 4 };
     static _Atomic uint64_t verdicts[SETS][WAYS];
     uint64_t box[3];
     memcpy(box, root, sizeof box);
     uint64_t place = mix_bits((uintptr_t)root, 0);
-    uint64_t key = mix_bits(place + (uint32_t)terrain->mesh.triangle_count, box[0] + 3 * box[1] + 5 * box[2]);
+    uint64_t key = mix_bits(place + (uint32_t)source->mesh.triangle_count, box[0] + 3 * box[1] + 5 * box[2]);
     key = (place << 48 | key >> 16) | 1;
     _Atomic uint64_t *set = verdicts[(place >> 32) % SETS];
     size_t way = (key >> 1) % WAYS;
@@ -84,14 +84,14 @@ static bool is_sound_tree(const Terrain *terrain, const TreeNode *root)
         if ((verdict | 1) == key) return verdict & 1;
         if (verdict == 0 || verdict >> 48 == key >> 48) way = i; /* free, or out of date */
     }
-    bool is_sound = ods_trimesh_is_finite(terrain);
+    bool is_sound = ods_trimesh_is_finite(source);
     atomic_store_explicit(&set[way], key - !is_sound, memory_order_relaxed);
     return is_sound;
 }
 
 static void fetch_triangle(const void *context, int32_t index, Vec3 corners[3])
 {
-    const TerrainView *view = context;
+    const MeshView *view = context;
     union {
         float single[4];
         double twice[4];
@@ -102,7 +102,7 @@ static void fetch_triangle(const void *context, int32_t index, Vec3 corners[3])
 
 static int call_back(const void *context, int32_t *indices, int count)
 {
-    const TerrainView *view = context;
+    const MeshView *view = context;
     ArrayCallback *tell = view->ode->dGeomTriMeshGetArrayCallback(view->geom);
     TriangleCallback *ask = view->ode->dGeomTriMeshGetCallback(view->geom);
     if (tell) tell(view->geom, view->convex, indices, count);
@@ -113,7 +113,7 @@ static int call_back(const void *context, int32_t *indices, int count)
 }
 
 /* Leaves the mesh as it is if they are not set. */
-static bool read_arrays(const TerrainLayout *layout, const MeshData *data, Trimesh *mesh)
+static bool read_arrays(const MeshLayout *layout, const MeshData *data, Trimesh *mesh)
 {
     if (!data->vertices || !data->indices || data->triangle_count > INT32_MAX) return false;
     *mesh = (Trimesh){data->vertices,
@@ -127,7 +127,7 @@ static bool read_arrays(const TerrainLayout *layout, const MeshData *data, Trime
     return true;
 }
 
-bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void *geom, Trimesh *mesh)
+bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *geom, Trimesh *mesh)
 {
     const MeshData *data = layout->knows_arrays ? ode->dGeomTriMeshGetData(geom) : NULL;
     mesh->filter = NULL;
@@ -136,12 +136,12 @@ bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void
            !(ode->dGeomTriMeshGetTriMergeCallback && ode->dGeomTriMeshGetTriMergeCallback(geom));
 }
 
-void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view)
+void ods_view_trimesh(const MeshLayout *layout, MeshView *view)
 {
     const OdeApi *ode = view->ode;
     const MeshData *data = ode->dGeomTriMeshGetData(view->geom);
-    Trimesh *mesh = &view->terrain.mesh;
-    view->terrain.context = view;
+    Trimesh *mesh = &view->source.mesh;
+    view->source.context = view;
     *mesh = (Trimesh){0};
     if (!data) return;
     if (ode->dGeomTriMeshGetCallback(view->geom) || ode->dGeomTriMeshGetArrayCallback(view->geom))
@@ -155,7 +155,7 @@ void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view)
     if (!read_arrays(layout, data, mesh)) return;
     const MeshTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
     if (tree && tree->node_count == data->triangle_count - 1 && tree->nodes &&
-        is_sound_tree(&view->terrain, tree->nodes))
+        is_sound_tree(&view->source, tree->nodes))
         mesh->tree = tree->nodes;
 }
 
@@ -177,7 +177,7 @@ typedef FIELD_DATA(double, DoubleContact) DoubleField;
 
 static double call_for_sample(const void *context, int x, int z)
 {
-    const TerrainView *view = context;
+    const MeshView *view = context;
     const void *data = view->ode->dGeomHeightfieldGetHeightfieldData(view->geom);
     return FIELD(data, view->single, callback(FIELD(data, view->single, user), x, z));
 }
@@ -197,11 +197,11 @@ static Heightfield read_field(const void *data, bool single)
                          FIELD(data, single, wraps) != 0};
 }
 
-void ods_view_heightfield(TerrainView *view)
+void ods_view_heightfield(MeshView *view)
 {
     const void *data = view->ode->dGeomHeightfieldGetHeightfieldData(view->geom);
-    view->terrain.context = view;
-    view->terrain.field = data ? read_field(data, view->single) : (Heightfield){0};
+    view->source.context = view;
+    view->source.field = data ? read_field(data, view->single) : (Heightfield){0};
 }
 
 /* Both of ODE's builders take two pointer-sized arguments, and then the same numbers. */
@@ -216,7 +216,7 @@ static void build_field(AnyFunction *builder, bool single, void *data, const voi
 
 static void never_called(void) {}
 
-void ods_probe_heightfield(const OdeApi *ode, bool single, TerrainLayout *layout)
+void ods_probe_heightfield(const OdeApi *ode, bool single, MeshLayout *layout)
 {
     static const unsigned char samples[6] = {4, 2, 6, 8, 4, 4};
     void *data = ode->dGeomHeightfieldDataCreate();

@@ -13,26 +13,26 @@ typedef struct {
     ptrdiff_t short_indices;
     ptrdiff_t tree; /* the offset of a pointer to it in a trimesh's data, or -1 */
     ptrdiff_t knows_heightfields;
-} TerrainLayout;
+} MeshLayout;
 
 /* The context of a Terrain. */
 typedef struct {
-    Terrain terrain;
+    TriangleSource source;
     const OdeApi *ode;
     void *geom;
     void *convex;
     bool single;
-} TerrainView;
+} MeshView;
 
 /* The data is what dGeomTriMeshDataCreate has just returned, in so many bytes. */
-void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, TerrainLayout *layout);
-void ods_probe_heightfield(const OdeApi *ode, bool single, TerrainLayout *layout);
+void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *layout);
+void ods_probe_heightfield(const OdeApi *ode, bool single, MeshLayout *layout);
 
 /* A trimesh's arrays alone. Fails if it has none that we can read, or has a callback of any kind. */
-bool ods_view_plain_trimesh(const OdeApi *ode, const TerrainLayout *layout, void *geom, Trimesh *mesh);
+bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *geom, Trimesh *mesh);
 
 /* These fill in the view's terrain from its other fields. */
-void ods_view_trimesh(const TerrainLayout *layout, TerrainView *view);
-void ods_view_heightfield(TerrainView *view);
+void ods_view_trimesh(const MeshLayout *layout, MeshView *view);
+void ods_view_heightfield(MeshView *view);
 
 #endif

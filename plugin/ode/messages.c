@@ -62,7 +62,7 @@ const char *ods_reason_for(Status status)
         [STATUS_BAD_POINTS] = "a geom has a point or length that is NaN, infinite or beyond 1e15",
         [STATUS_BAD_SIZE] = "a sphere, capsule, cylinder or ray has a size that is negative, NaN or beyond 1e15",
         [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation",
-        [STATUS_BAD_TERRAIN] = "a triangle of a trimesh or a heightfield is NaN, infinite or beyond 1e15",
+        [STATUS_BAD_TRIANGLE] = "a triangle of a trimesh or a heightfield is NaN, infinite or beyond 1e15",
         [STATUS_TOO_MANY_TRIANGLES] = "a convex geom lies over more than two million triangles",
         [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 4,194,304 points",
         [STATUS_NO_MEMORY] = "a query ran out of memory",

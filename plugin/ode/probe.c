@@ -99,7 +99,7 @@ static void probe_trimesh(const OdeApi *ode, GeomLayout *layout)
     forget_allocations();
     void *data = ode->dGeomTriMeshDataCreate();
     if (!data) return;
-    ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, &layout->terrain);
+    ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, &layout->mesh);
     forget_allocations();
     void *geom = ((Creator *)ode->creators[SHAPE_TRIMESH])(NULL, data, NULL, NULL, NULL);
     destroy_probe(ode, layout, geom, partner_of(SHAPE_TRIMESH).ode_class);
@@ -129,7 +129,7 @@ const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     probe_convex(ode, layout);
     bool found = layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0;
     for (ShapeKind kind = SHAPE_CONVEX + 1; kind < SHAPE_KINDS; kind++) {
-        if (is_terrain(kind)) continue;
+        if (is_mesh(kind)) continue;
         layout->parameters[kind] = probe_parameters(ode, layout, single, kind);
         found &= layout->parameters[kind] >= 0;
     }
@@ -138,7 +138,7 @@ const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     ode->dSetAllocHandler(host_allocator);
     if (has_other_classes)
         return "this ODE numbers its geom classes differently from 0.16, so it is a fork that odesat does not know";
-    ods_probe_heightfield(ode, single, &layout->terrain);
+    ods_probe_heightfield(ode, single, &layout->mesh);
     return found ? NULL : "this ODE lays out its geoms in an unknown way (0.16.2 to 0.16.6 are tested)";
 }
 

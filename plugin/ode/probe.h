@@ -11,7 +11,7 @@ typedef struct {
     ptrdiff_t pose;                /* a pointer to the position */
     ptrdiff_t rotation;            /* from the position */
     ptrdiff_t parameters[SHAPE_KINDS];
-    TerrainLayout terrain;
+    MeshLayout mesh;
 } GeomLayout;
 
 /* Returns null, or why this ODE cannot be served. */

@@ -16,7 +16,7 @@ typedef struct {
     bool is_cast;
     double max_gap;
     int limit;
-    Vec3 way; /* of the kernel's first geom */
+    Vec3 direction; /* of the kernel's first geom */
     double length;
 } Request;
 
@@ -83,25 +83,24 @@ static void read_geoms(const Request *request, ShapePair *pair)
     for (int i = 0; i < 2; i++) /* brings the pose of a geom with an offset up to date */
         if (*(const void *const *)field(request->geoms[i], layout->pose)) dGeomGetPosition(request->geoms[i]);
     read_shape(request->geoms[0], IS_SINGLE, request->kinds[0], 0, pair);
-    if (is_terrain(request->kinds[1]))
-        read_terrain(request->geoms[0], request->geoms[1], IS_SINGLE, request->kinds[1], pair);
+    if (is_mesh(request->kinds[1])) read_mesh(request->geoms[0], request->geoms[1], IS_SINGLE, request->kinds[1], pair);
     else read_shape(request->geoms[1], IS_SINGLE, request->kinds[1], 1, pair);
 }
 
-static Status ask_kernel(const Request *request, const Shape shapes[2], Contacts *found)
+static Status ask_kernel(const Request *request, const Shape shapes[2], Manifold *found)
 {
     Collider *collider = ods_uncached_collider();
     if (!collider) return STATUS_NO_MEMORY;
     const QueryKernel *kernel = collider->settings.backend->queries;
-    Status status = request->is_cast ? kernel->cast(collider, shapes, request->way, request->length, found)
+    Status status = request->is_cast ? kernel->cast(collider, shapes, request->direction, request->length, found)
                                      : kernel->measure(collider, shapes, request->max_gap, request->limit, found);
-    if (collider->met_bad_terrain) ods_warn_once(STATUS_BAD_TERRAIN, false);
-    collider->met_bad_terrain = false;
+    if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
+    collider->met_bad_triangle = false;
     return status;
 }
 
 /* As in dCollide, a rough rotation is repaired and memory is freed, for a second try. */
-COLD static Status ask_again(Status status, const Request *request, ShapePair *pair, Contacts *found)
+COLD static Status ask_again(Status status, const Request *request, ShapePair *pair, Manifold *found)
 {
     if (status != STATUS_BAD_POSE && status != STATUS_NO_MEMORY) return status;
     if (status == STATUS_NO_MEMORY) ods_store_purge(ods_shared_store());
@@ -117,9 +116,9 @@ COLD static Status ask_again(Status status, const Request *request, ShapePair *p
 static void deliver_point(const Request *request, const ContactPoint *point, dContactGeom *slot)
 {
     Contact contact = {vec_at(point->position, 0, false), vec_at(point->normal, 0, false), point->depth,
-                       is_terrain(request->kinds[1]) ? point->feature : -1};
+                       is_mesh(request->kinds[1]) ? point->feature : -1};
     if (request->is_swapped) {
-        contact.position = request->is_cast ? add_scaled(contact.position, request->way, -contact.depth)
+        contact.position = request->is_cast ? add_scaled(contact.position, request->direction, -contact.depth)
                                             : add_scaled(contact.position, contact.normal, min(contact.depth, 0));
         contact.normal = neg(contact.normal);
     }
@@ -134,7 +133,7 @@ static int answer(const Request *request, dContactGeom *contacts, int skip)
     dBodyID body = dGeomGetBody(request->geoms[0]);
     if (request->geoms[0] == request->geoms[1] || (body && body == dGeomGetBody(request->geoms[1]))) return 0;
     ShapePair pair;
-    Contacts found;
+    Manifold found;
     read_geoms(request, &pair);
     Status status = ask_kernel(request, pair.shapes, &found);
     if (!LIKELY(status == STATUS_OK)) status = ask_again(status, request, &pair, &found);
@@ -155,7 +154,7 @@ int odesat_collide(dGeomID g1, dGeomID g2, dReal max_separation, int flags, dCon
     if (!contacts || request.limit == 0) return refuse_request(&request, "there is no room for a contact");
     if (request.limit > 1 && skip < (int)sizeof *contacts)
         return refuse_request(&request, "skip is less than a dContactGeom");
-    if (request.limit > MAX_TERRAIN_CONTACTS) request.limit = MAX_TERRAIN_CONTACTS;
+    if (request.limit > MAX_MESH_CONTACTS) request.limit = MAX_MESH_CONTACTS;
     if ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) request.limit = 1;
     return take_geoms(g1, g2, &request) ? answer(&request, contacts, skip) : -1;
 }
@@ -172,7 +171,7 @@ int odesat_cast(dGeomID g1, dGeomID g2, const dReal translation[3], dContactGeom
 
     if (scale > HULL_SMALLEST * HULL_SMALLEST) { /* scaled first, so that no square can overflow */
         move = scaled(move, (request.is_swapped ? -1 : 1) / scale);
-        request.way = unit(move);
+        request.direction = unit(move);
         request.length = min(scale, 8 * HULL_LARGEST) * length(move);
     }
     return answer(&request, hit, 0);

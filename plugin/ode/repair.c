@@ -21,12 +21,12 @@ static bool repair_pose(Shape *shape, PoseCopy *copy)
 /* Of a ray's matrix, dGeomRaySet sets only the last column, and nothing reads the rest. */
 static bool repair_ray(Shape *ray, PoseCopy *copy)
 {
-    Vec3 way = {ray->rotation[2], ray->rotation[6], ray->rotation[10]};
-    if (!is_within(pose_of(ray).position, 1e30) || !is_within(way, 2)) return false;
-    Vec3 z = unit(way);
+    Vec3 direction = {ray->rotation[2], ray->rotation[6], ray->rotation[10]};
+    if (!is_within(pose_of(ray).position, 1e30) || !is_within(direction, 2)) return false;
+    Vec3 z = unit(direction);
     const double rotation[12] = {0, 0, z.x, 0, 0, 0, z.y, 0, 0, 0, z.z, 0};
     ray->rotation = memcpy(copy->rotation, rotation, sizeof rotation);
-    return fabs(length(way) - 1) < MAX_REPAIR;
+    return fabs(length(direction) - 1) < MAX_REPAIR;
 }
 
 Status ods_repair_shape(Shape *shape, PoseCopy *copy)

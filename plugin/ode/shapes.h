@@ -14,7 +14,7 @@ typedef struct {
     Shape shapes[2];
     PoseCopy poses[2];
     double parameters[2][MAX_PARAMETERS];
-    TerrainView terrain;
+    MeshView source;
 } ShapePair;
 
 ALWAYS_INLINE const void *field(const void *geom, ptrdiff_t offset) { return (const char *)geom + offset; }
@@ -62,40 +62,37 @@ ALWAYS_INLINE void read_shape(void *geom, bool single, ShapeKind kind, int index
 }
 
 /* A heightfield that cannot be placed has no pose, and ODE's getter gives a triangle in the world's frame. */
-ALWAYS_INLINE void read_terrain(void *convex, void *geom, bool single, ShapeKind kind, ShapePair *pair)
+ALWAYS_INLINE void read_mesh(void *convex, void *geom, bool single, ShapeKind kind, ShapePair *pair)
 {
     static const PoseCopy unmoved = {{0}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
     const Binding *binding = &ods_bindings[single];
-    TerrainView *view = &pair->terrain;
+    MeshView *view = &pair->source;
     view->ode = &binding->ode;
     view->geom = geom;
     view->convex = convex;
     view->single = single;
-    if (kind == SHAPE_TRIMESH) ods_view_trimesh(&binding->layout.terrain, view);
+    if (kind == SHAPE_TRIMESH) ods_view_trimesh(&binding->layout.mesh, view);
     else ods_view_heightfield(view);
 
     Shape *shape = &pair->shapes[1];
-    *shape = (Shape){.kind = kind,
-                     .id = geom,
-                     .position = unmoved.position,
-                     .rotation = unmoved.rotation,
-                     .terrain = &view->terrain};
+    *shape = (Shape){
+        .kind = kind, .id = geom, .position = unmoved.position, .rotation = unmoved.rotation, .source = &view->source};
     bool has_pose = *(const void *const *)field(geom, binding->layout.pose) != NULL;
-    if (has_pose && !(kind == SHAPE_TRIMESH && view->terrain.mesh.fetch))
+    if (has_pose && !(kind == SHAPE_TRIMESH && view->source.mesh.fetch))
         read_pose(geom, single, shape, &pair->poses[1]);
 }
 
-ALWAYS_INLINE Demand demand_of(int flags, ShapeKind partner)
+ALWAYS_INLINE QuerySettings query_settings_of(int flags, ShapeKind partner)
 {
-    int most = is_terrain(partner) ? MAX_TERRAIN_CONTACTS : MAX_CONTACTS;
+    int most = is_mesh(partner) ? MAX_MESH_CONTACTS : MAX_CONTACTS;
     int limit = flags & ODE_LIMIT_MASK;
-    return (Demand){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
+    return (QuerySettings){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
 }
 
 ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, ShapeKind partner, ShapePair *pair)
 {
     read_shape(convex, single, SHAPE_CONVEX, 0, pair);
-    if (is_terrain(partner)) read_terrain(convex, other, single, partner, pair);
+    if (is_mesh(partner)) read_mesh(convex, other, single, partner, pair);
     else read_shape(other, single, partner, 1, pair);
 }
 

@@ -67,8 +67,8 @@ static void after_fork_in_child(void)
     after_fork();
     for (Thread *thread = threads; thread; thread = thread->next) {
         if (started_collider() == &thread->collider) continue;
-        ods_store_remove_visitor(&store, &thread->collider.finder.visitor);
-        if (thread->uncached) ods_store_remove_visitor(&store, &thread->uncached->finder.visitor);
+        ods_store_remove_reader(&store, &thread->collider.hull_cache.reader);
+        if (thread->uncached) ods_store_remove_reader(&store, &thread->uncached->hull_cache.reader);
         unlist(thread);
     }
 }
@@ -165,7 +165,7 @@ void ods_threads_release(const Settings *settings)
     have_key = false;
     mutex_unlock(&lock);
     ods_store_purge(&store);
-    store.limit = ods_store_share(settings->memory_limit);
+    store.limit = ods_store_limit(settings->memory_limit);
 }
 
 void ods_threads_release_own(void)

@@ -33,7 +33,7 @@ static void look_at_mesh(const Binding *binding, void *geom)
 {
     Trimesh mesh;
     int32_t culprit;
-    if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.terrain, geom, &mesh) || !is_new_mesh(&mesh)) return;
+    if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.mesh, geom, &mesh) || !is_new_mesh(&mesh)) return;
     mesh_count++;
     ConvexMesh *convex = ods_examine_mesh(&mesh, &culprit);
     if (convex) ods_report_progress(PROGRESS_SAW_CONVEX_MESH);

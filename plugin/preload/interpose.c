@@ -19,7 +19,7 @@ static bool is_among(ColliderFunction *const functions[SHAPE_KINDS], ColliderFun
     return false;
 }
 
-void ods_interpose(bool single, ColliderFunction *stand_in, bool over_meshes)
+void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes)
 {
     const Binding *binding = &ods_bindings[single];
     ColliderEntry *table = binding->table ? binding->table : ods_probe_table(&binding->ode);
@@ -27,15 +27,15 @@ void ods_interpose(bool single, ColliderFunction *stand_in, bool over_meshes)
     memcpy(&watched, binding, sizeof watched);
     watched.table = table;
     is_single_precision = single;
-    placed = stand_in;
+    placed = hook;
     for (ShapeKind first = SHAPE_CONVEX; first < SHAPE_KINDS; first++) {
         kinds_of_classes[partner_of(first).ode_class] = first;
         for (ShapeKind second = SHAPE_CONVEX; second < SHAPE_KINDS; second++) {
             ColliderFunction **entry = entry_in_table(first, second);
-            if (!*entry || *entry == stand_in || is_among(binding->functions, *entry)) continue;
+            if (!*entry || *entry == hook || is_among(binding->functions, *entry)) continue;
             if (!over_meshes && is_among(ods_mesh_colliders[single], *entry)) continue;
             originals[first][second] = *entry;
-            *entry = stand_in;
+            *entry = hook;
         }
     }
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Interposed;
 
 /* For a binding that has just been attached. `over_meshes` takes in odesat's own colliders for trimeshes. */
-void ods_interpose(bool single, ColliderFunction *stand_in, bool over_meshes);
+void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes);
 
 Interposed ods_interposed(void *first, void *second);
 

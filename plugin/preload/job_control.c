@@ -130,7 +130,7 @@ static void stop_with(pid_t program, int number)
     waitpid(helper, NULL, 0);
 }
 
-int ods_stand_in_for(pid_t program)
+int ods_supervise(pid_t program)
 {
     sigset_t all;
     sigfillset(&all);

@@ -10,7 +10,7 @@
 void ods_close_inherited_files(void);
 
 /* Passes signals on and stops when the program stops, until it ends. Returns its status, as from waitpid. */
-int ods_stand_in_for(pid_t program);
+int ods_supervise(pid_t program);
 
 /* Dies of the signal that the program died of, or else returns the exit status. */
 int ods_end_like(int status);

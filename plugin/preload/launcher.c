@@ -127,10 +127,10 @@ static Comparison prepare_comparison(const char *report)
     const char *mode = getenv("ODESAT_COMPARE");
     if (report && !(mode && strcasecmp(mode, "stock") == 0)) set_variable("ODESAT_COMPARE", "odesat");
     if (!report && !mode) return comparison;
-    if (ods_create_ledger(&comparison)) {
+    if (ods_create_results(&comparison)) {
         char path[PATH_MAX];
-        path_of_descriptor(comparison.ledger_file, path);
-        set_variable(LEDGER_VARIABLE, path);
+        path_of_descriptor(comparison.results_file, path);
+        set_variable(RESULTS_VARIABLE, path);
     } else if (report) {
         fail(EXIT_LAUNCHER_FAILED, "no shared memory for the report", strerror(errno));
     }
@@ -179,9 +179,9 @@ int main(int argc, char **argv)
     }
     ods_close_inherited_files();
 
-    int status = ods_stand_in_for(child);
+    int status = ods_supervise(child);
     bool had_calls = false;
-    bool is_reported = !comparison.ledger || ods_finish_comparison(&comparison, command, status, &had_calls);
+    bool is_reported = !comparison.results || ods_finish_comparison(&comparison, command, status, &had_calls);
     if (!is_reported) (void)fprintf(stderr, "odesat-run: %s: %s\n", report, strerror(errno));
     if (progress_file >= 0 && !had_calls) ods_explain_silence(progress_file);
     return is_reported || status != 0 ? ods_end_like(status) : EXIT_LAUNCHER_FAILED;

@@ -118,7 +118,7 @@ static void attach_to(void *library)
     }
     bool single = ods_is_single(&ode);
     bool compare = ods_options()->compare != COMPARE_OFF;
-    if (compare && !ods_ledger()) {
+    if (compare && !ods_results()) {
         ods_say_once("warning: there is no memory for a comparison");
         compare = false;
     }

@@ -74,7 +74,7 @@ static void step(World *world, Input *input)
     int action = take(input);
     Figure *figures = world->figures;
     move(figures, input, action % 3);
-    ods_store_purge(world->twin->finder.store);
+    ods_store_purge(world->twin->hull_cache.store);
     double numbers[2][16];
     const Shape shapes[2] = {shape_of_figure(&figures[0], numbers[0]), shape_of_figure(&figures[1], numbers[1])};
     if (action / 3 % 2) cast(world, input);

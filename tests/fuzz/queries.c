@@ -70,7 +70,7 @@ static Answer ask(Collider *collider, Slot *first, Slot *second, int limit)
 /* With no second slot, the first meets a plane. */
 static void collide(World *world, Slot *first, Slot *second, int limit)
 {
-    ods_store_purge(world->twin->finder.store); /* so that it has no hulls, or lean ones */
+    ods_store_purge(world->twin->hull_cache.store); /* so that it has no hulls, or lean ones */
     Answer answer = ask(world->collider, first, second, limit);
     Answer twins = ask(world->twin, first, second, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
@@ -104,7 +104,7 @@ static void change_partner(Partner *partner, const Slot *slot, Input *input)
 
 static void collide_partner(World *world, const Slot *slot, int limit)
 {
-    ods_store_purge(world->twin->finder.store);
+    ods_store_purge(world->twin->hull_cache.store);
     Answer answer = rig_collide_partner(world->collider, &slot->body, &world->partner, limit);
     Answer twins = rig_collide_partner(world->twin, &slot->body, &world->partner, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);

@@ -31,7 +31,7 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
             body.pose.position.x += 1e-3 * frame;
             TerrainContacts found =
                 rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,
-                                   pose_at((Vec3){1, 2, 3}), (Demand){8});
+                                   pose_at((Vec3){1, 2, 3}), (QuerySettings){8});
             ck_assert_int_ge(found.count, 0);
             hash = mix_bytes(hash, found.at, (size_t)found.count * sizeof *found.at);
         }
@@ -142,17 +142,17 @@ static Status inspect_registers(Status status)
     return status;
 }
 
-static Status collide_and_inspect(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+static Status collide_and_inspect(Collider *collider, const Shape shapes[2], QuerySettings demand, Manifold *contacts)
 {
     return inspect_registers(ods_backend(0)->collide[shapes[1].kind](collider, shapes, demand, contacts));
 }
 
-static Status measure_and_inspect(Collider *collider, const Shape shapes[2], double gap, int limit, Contacts *contacts)
+static Status measure_and_inspect(Collider *collider, const Shape shapes[2], double gap, int limit, Manifold *contacts)
 {
     return inspect_registers(ods_backend(0)->queries->measure(collider, shapes, gap, limit, contacts));
 }
 
-static Status cast_and_inspect(Collider *collider, const Shape shapes[2], Vec3 way, double length, Contacts *contacts)
+static Status cast_and_inspect(Collider *collider, const Shape shapes[2], Vec3 way, double length, Manifold *contacts)
 {
     return inspect_registers(ods_backend(0)->queries->cast(collider, shapes, way, length, contacts));
 }

@@ -35,9 +35,9 @@ static const struct {
 START_TEST(coplanar_faces_are_merged_and_spare_points_dropped)
 {
     Random random = {1};
-    for (int turned = 0; turned < 2; turned++) {
+    for (int rotated = 0; rotated < 2; rotated++) {
         Cloud cloud = cloud_named(COUNTS[_i].name, &random);
-        Hull *hull = prepare(turned ? turned_about(cloud, &random, false) : cloud);
+        Hull *hull = prepare(rotated ? turned_about(cloud, &random, false) : cloud);
         ck_assert_int_eq(hull->vertex_count, COUNTS[_i].vertices);
         ck_assert_int_eq(hull->face_count, COUNTS[_i].faces);
         free(hull);

@@ -9,72 +9,72 @@ static Counters counters;
 static uint64_t count(Counter which) { return counter_value(&counters, which); }
 
 /* Returns whether the pair had a record. Geom addresses are never followed, so any will do. */
-static bool use_pair(PairTable *table, uintptr_t number, uintptr_t spacing)
+static bool use_pair(ContactCache *table, uintptr_t number, uintptr_t spacing)
 {
     const void *a = (const void *)(8 + number / 1000 * spacing);
     const void *b = (const void *)(4 + number % 1000 * spacing);
-    if (table_find(table, sizeof(PairRecord), b, a)) return true;
-    ods_table_insert(table, a, b);
+    if (contact_cache_find(table, sizeof(CacheEntry), b, a)) return true;
+    ods_contact_cache_insert(table, a, b);
     return false;
 }
 
 START_TEST(a_stream_of_pairs_stays_bounded_and_spares_one_in_use)
 {
-    PairTable table;
+    ContactCache table;
     size_t limit = _i ? MIN_MEMORY_LIMIT / 4 : SIZE_MAX;
-    ck_assert(ods_table_open(&table, sizeof(PairRecord), limit, &counters));
+    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), limit, &counters));
     for (uintptr_t i = 1; i <= 500000; i++) {
         use_pair(&table, 0, 16);
         use_pair(&table, i, 16);
     }
     ck_assert_uint_eq(count(COUNT_PAIRS_CREATED), 500001);
     ck_assert_uint_le(count(COUNT_PAIR_BYTES), _i ? limit : 5 << 20);
-    ods_table_close(&table);
+    ods_contact_cache_close(&table);
 }
 END_TEST
 
 START_TEST(a_million_live_pairs_keep_their_records)
 {
-    PairTable table;
+    ContactCache table;
     uint64_t created = 0;
-    ck_assert(ods_table_open(&table, sizeof(PairRecord), SIZE_MAX, &counters));
+    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), SIZE_MAX, &counters));
     for (int step = 0; step < 4; step++) {
         created = count(COUNT_PAIRS_CREATED);
         for (uintptr_t i = 0; i < 1000000; i++) use_pair(&table, i, 16);
     }
     ck_assert_uint_gt(count(COUNT_PAIRS_EVICTED), 0);
     ck_assert_uint_eq(count(COUNT_PAIRS_CREATED), created);
-    ods_table_close(&table);
+    ods_contact_cache_close(&table);
 }
 END_TEST
 
 START_TEST(which_pairs_are_kept_does_not_depend_on_addresses)
 {
     Random random = seeded(900);
-    PairTable tables[2];
-    for (int i = 0; i < 2; i++) ck_assert(ods_table_open(&tables[i], sizeof(PairRecord), SIZE_MAX, &counters));
+    ContactCache tables[2];
+    for (int i = 0; i < 2; i++) ck_assert(ods_contact_cache_open(&tables[i], sizeof(CacheEntry), SIZE_MAX, &counters));
     for (int i = 0; i < 400000; i++) {
         uintptr_t number = (uintptr_t)random_below(&random, 90000);
         if (use_pair(&tables[0], number, 16) != use_pair(&tables[1], number, 4096 + 48))
             ck_abort_msg("the tables part at use %d", i);
     }
     ck_assert_uint_gt(count(COUNT_PAIRS_EVICTED), 0);
-    for (int i = 0; i < 2; i++) ods_table_close(&tables[i]);
+    for (int i = 0; i < 2; i++) ods_contact_cache_close(&tables[i]);
 }
 END_TEST
 
 START_TEST(the_table_shrinks_after_most_pairs_end)
 {
-    PairTable table;
-    ck_assert(ods_table_open(&table, sizeof(PairRecord), SIZE_MAX, &counters));
+    ContactCache table;
+    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), SIZE_MAX, &counters));
     for (uintptr_t i = 0; i < 10000; i++) use_pair(&table, i, 16);
     for (int round = 0; round < 1000; round++) {
         for (uintptr_t i = 0; i < 1000; i++)
             if (!use_pair(&table, i % 20, 16)) ck_abort_msg("a live pair was dropped");
-        ods_table_age(&table, 1000);
+        ods_contact_cache_age(&table, 1000);
     }
     ck_assert_uint_lt(count(COUNT_PAIR_BYTES), 32 << 10);
-    ods_table_close(&table);
+    ods_contact_cache_close(&table);
 }
 END_TEST
 

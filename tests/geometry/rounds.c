@@ -47,8 +47,8 @@ START_TEST(round_shapes_meet_the_contract)
         if (trial % 7) move_to_depth(&hull, &partner, DEPTHS[random_below(&random_numbers, COUNT_OF(DEPTHS))]);
         touching += ask_and_judge(collider, &hull, &partner).count > 0;
 
-        Answer any =
-            rig_ask(collider, &hull, &(Body){&solid, partner.pose}, partner.kind, partner.sizes, (Demand){1, true});
+        Answer any = rig_ask(collider, &hull, &(Body){&solid, partner.pose}, partner.kind, partner.sizes,
+                             (QuerySettings){1, true});
         ck_assert_ptr_null(partner_yes_or_no_fault(&hull, &partner, any.count > 0));
     }
     ck_assert_int_gt(touching, 100);

@@ -48,7 +48,7 @@ static void use(const Piece *piece)
     if (rig_collide(collider, &piece->body, &ground, 1).count != 1) ck_abort_msg("a piece lost its contact");
 }
 
-static size_t held(void) { return collider->finder.store->bytes + rig_count(collider, COUNT_HULL_BYTES); }
+static size_t held(void) { return collider->hull_cache.store->bytes + rig_count(collider, COUNT_HULL_BYTES); }
 static uint64_t built(void) { return rig_count(collider, COUNT_HULLS_BUILT) - 1; /* less the ground */ }
 
 START_TEST(equal_points_share_one_hull)
@@ -91,7 +91,7 @@ START_TEST(a_hundred_thousand_live_hulls_are_built_once_and_go_when_they_die)
     ck_assert_uint_gt(held(), 64 << 20);
     for (int tick = 0; tick < 8000; tick++) { /* as if a thousand queries followed each */
         use(&pieces[0]);
-        ods_finder_tidy(&collider->finder, 1000);
+        ods_hull_cache_tidy(&collider->hull_cache, 1000);
     }
     ods_collider_tidy(collider);
     ck_assert_uint_lt(held(), 1 << 20);
@@ -125,8 +125,8 @@ START_TEST(tables_stay_within_their_budget)
     open_with(SIZE_MAX);
     Piece *pieces = make_pieces(COUNT);
     for (int i = 0; i < 2 * SEARCHES_TO_EARN_TABLES * COUNT; i++) use(&pieces[i % COUNT]);
-    ck_assert_uint_ge(collider->finder.store->table_bytes, TABLE_BUDGET_BYTES);
-    ck_assert_uint_lt(collider->finder.store->table_bytes, TABLE_BUDGET_BYTES + (16 << 10));
+    ck_assert_uint_ge(collider->hull_cache.store->table_bytes, TABLE_BUDGET_BYTES);
+    ck_assert_uint_lt(collider->hull_cache.store->table_bytes, TABLE_BUDGET_BYTES + (16 << 10));
     free(pieces);
 }
 END_TEST
@@ -166,10 +166,10 @@ START_TEST(big_hulls_get_tables_only_if_searched_often_and_only_some)
     open_with(SIZE_MAX);
     Boulder *boulders = make_boulders(COUNT);
     use_boulders(boulders, COUNT, 3);
-    ck_assert_uint_lt(collider->finder.store->table_bytes, 10000); /* the ground's */
+    ck_assert_uint_lt(collider->hull_cache.store->table_bytes, 10000); /* the ground's */
     use_boulders(boulders, COUNT, SEARCHES_TO_EARN_TABLES);
-    ck_assert_uint_gt(collider->finder.store->table_bytes, 32 << 20);
-    ck_assert_uint_lt(collider->finder.store->table_bytes, 56 << 20);
+    ck_assert_uint_gt(collider->hull_cache.store->table_bytes, 32 << 20);
+    ck_assert_uint_lt(collider->hull_cache.store->table_bytes, 56 << 20);
     free_boulders(boulders, COUNT);
 }
 END_TEST
@@ -178,12 +178,12 @@ START_TEST(an_evicted_hull_is_not_freed_under_a_running_query)
 {
     open_with(SIZE_MAX);
     Piece *pieces = make_pieces(1);
-    HullStore *store = collider->finder.store;
+    HullStore *store = collider->hull_cache.store;
     use(pieces);
-    begin_finding(&collider->finder);
+    begin_reading_hulls(&collider->hull_cache);
     ck_assert_uint_eq(ods_store_purge(store), 2);
     ck_assert_ptr_nonnull(store->retired_hulls);
-    end_finding(&collider->finder);
+    end_reading_hulls(&collider->hull_cache);
     ods_store_purge(store);
     ck_assert_ptr_null(store->retired_hulls);
     free(pieces);

@@ -8,7 +8,7 @@ static void place_box(Vec3 half_lengths, Vec3 position) { place_cloud(cloud_box(
 static TerrainContacts ask(bool is_heightfield, int limit)
 {
     return rig_collide_ground(collider, &body, &ground, is_heightfield ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH, UNMOVED,
-                              (Demand){limit});
+                              (QuerySettings){limit});
 }
 
 static void assert_all(const TerrainContacts *found, int count, Vec3 normal, double depth)
@@ -262,7 +262,7 @@ START_TEST(a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact)
     ck_assert_uint_eq(rig_count(collider, COUNT_HULLS_BUILT), 0);
     body.pose.position.y = 0.4;
     ShapeKind kind = _i ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH;
-    ck_assert_int_eq(rig_collide_ground(collider, &body, &ground, kind, UNMOVED, (Demand){1, true}).count, 1);
+    ck_assert_int_eq(rig_collide_ground(collider, &body, &ground, kind, UNMOVED, (QuerySettings){1, true}).count, 1);
     ck_assert_uint_lt(rig_count(collider, COUNT_TRIANGLES_TESTED), 8);
 }
 END_TEST

@@ -4,7 +4,7 @@
 static TerrainContacts ask(bool is_heightfield)
 {
     return rig_collide_ground(collider, &body, &ground, is_heightfield ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH,
-                              pose_at((Vec3){0, 0, 0}), (Demand){8});
+                              pose_at((Vec3){0, 0, 0}), (QuerySettings){8});
 }
 
 static void assert_pushed(const TerrainContacts *found, Vec3 normal, double depth)

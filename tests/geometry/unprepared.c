@@ -70,7 +70,7 @@ START_TEST(yes_or_no_matches_the_oracle_with_no_hull)
         Body bodies[2] = {{&solids[0], random_pose(&random_numbers, 2)}, {&solids[1]}};
         Pose relative = i % 4 ? random_pose(&random_numbers, 0) : pose_at((Vec3){0, 0, 0});
         double depth = pose_at_depth(bodies, relative, random_direction(&random_numbers), depths[i % COUNT_OF(depths)]);
-        Answer answer = rig_ask(collider, &bodies[0], &bodies[1], SHAPE_CONVEX, NULL, (Demand){4, true});
+        Answer answer = rig_ask(collider, &bodies[0], &bodies[1], SHAPE_CONVEX, NULL, (QuerySettings){4, true});
         if (fabs(depth) > band) ck_assert_int_eq(answer.count, depth > 0);
         if (answer.count == 0) continue;
         ck_assert(fabs(length(answer.normal) - 1) < 1e-9 && answer.depths[0] == 0);
@@ -91,7 +91,7 @@ static void prepare_fully(Collider *collider)
     collider->settings.cache = CACHE_OFF;
     for (int i = 0; i <= SEARCHES_TO_EARN_TABLES; i++) rig_collide(collider, &others[0], &others[1], 1);
     collider->settings.cache = mode;
-    ck_assert_uint_gt(collider->finder.store->table_bytes, 0);
+    ck_assert_uint_gt(collider->hull_cache.store->table_bytes, 0);
 }
 
 /* One collider always has hulls with tables. The other loses its hulls all the time, so it has none, or lean ones. */
@@ -118,7 +118,7 @@ START_TEST(no_answer_depends_on_what_is_prepared)
             Answer answer = rig_collide(forgetful, &(*bodies)[first], &(*bodies)[1 - first], 4);
             ck_assert(same_bits(&expected, &answer));
             touching += answer.count > 0;
-            ods_store_purge(forgetful->finder.store);
+            ods_store_purge(forgetful->hull_cache.store);
         }
     }
     ck_assert_int_gt(touching, 0);

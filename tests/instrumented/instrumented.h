@@ -12,7 +12,7 @@ typedef struct {
     bool no_climb;
     bool no_walk;
     bool no_cuboids;
-    bool no_leap;
+    bool no_gjk_start;
     bool no_spines;
 } Techniques;
 

@@ -5,7 +5,8 @@ static _Thread_local Techniques techniques;
 
 #include "dispatch/kernel.inl"
 
-static Status collide_with_techniques(Collider *collider, const Shape shapes[2], Demand demand, Contacts *contacts)
+static Status collide_with_techniques(Collider *collider, const Shape shapes[2], QuerySettings demand,
+                                      Manifold *contacts)
 {
     static const Backend plain = KERNEL_NAMED("", NULL);
     techniques = ((const InstrumentedKernel *)collider->settings.backend)->techniques;
@@ -21,7 +22,7 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     query.hull[1] = b;
     v_transpose((NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
     query.into[0].position = v_of(b_in_a->position);
-    invert_placement(&query.into[0], &query.into[1]);
+    invert_transform(&query.into[0], &query.into[1]);
     complete_query(&query, counters, scratch);
     techniques = (Techniques){0};
     Axis axis;

@@ -18,7 +18,7 @@ static TerrainContacts copy_of(dGeomID first, dGeomID second, const dContact *co
 
 TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int limit)
 {
-    dContact contacts[MAX_TERRAIN_CONTACTS + 1] = {0};
+    dContact contacts[MAX_MESH_CONTACTS + 1] = {0};
     int count = odesat_collide(first, second, (dReal)max_gap, limit, &contacts->geom, sizeof *contacts);
     ck_assert_int_le(count, limit);
     return copy_of(first, second, contacts, count);

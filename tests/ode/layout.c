@@ -1,7 +1,7 @@
 #include "layout.h"
 #include "ode/binding.h"
 
-static TerrainLayout *layout(void) { return &ods_bindings[ods_bindings[1].attached].layout.terrain; }
+static MeshLayout *layout(void) { return &ods_bindings[ods_bindings[1].attached].layout.mesh; }
 
 bool knows_mesh_arrays(void) { return layout()->knows_arrays; }
 bool knows_mesh_tree(void) { return layout()->tree >= 0; }

@@ -40,34 +40,34 @@ static void enter_load(Timing *timing, Load load)
     timing->nanoseconds[SIDE_ODESAT] = 1000000 * load.odesat;
 }
 
-static Ledger ledger;
+static Results results;
 static Report report;
 
-static void setup(void) { memset(&ledger, 0, sizeof ledger); }
+static void setup(void) { memset(&results, 0, sizeof results); }
 static void teardown(void) { ods_close_report(&report); }
 
 START_TEST(a_verdict_follows_its_rules)
 {
-    enter_load(&ledger.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], RUNS[_i].served);
-    enter_load(&ledger.timings[GROUP_MESHES][SHAPE_TRIMESH][SHAPE_TRIMESH], RUNS[_i].meshes);
-    enter_load(&ledger.timings[GROUP_LEFT][SHAPE_BOX][SHAPE_BOX], RUNS[_i].left);
-    ledger.findings[OTHER_NORMAL].count = RUNS[_i].odesat_better + RUNS[_i].stock_better;
-    ledger.findings[OTHER_NORMAL].better[SIDE_ODESAT] = RUNS[_i].odesat_better;
-    ledger.findings[OTHER_NORMAL].better[SIDE_STOCK] = RUNS[_i].stock_better;
-    ledger.findings[ABORTED].count = RUNS[_i].assertions;
-    ledger.findings[ABORTED].better[SIDE_ODESAT] = RUNS[_i].assertions;
-    ods_open_report(&report, &ledger, NULL, 0);
+    enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], RUNS[_i].served);
+    enter_load(&results.timings[GROUP_MESHES][SHAPE_TRIMESH][SHAPE_TRIMESH], RUNS[_i].meshes);
+    enter_load(&results.timings[GROUP_LEFT][SHAPE_BOX][SHAPE_BOX], RUNS[_i].left);
+    results.findings[OTHER_NORMAL].count = RUNS[_i].odesat_better + RUNS[_i].stock_better;
+    results.findings[OTHER_NORMAL].better[SIDE_ODESAT] = RUNS[_i].odesat_better;
+    results.findings[OTHER_NORMAL].better[SIDE_STOCK] = RUNS[_i].stock_better;
+    results.findings[ABORTED].count = RUNS[_i].assertions;
+    results.findings[ABORTED].better[SIDE_ODESAT] = RUNS[_i].assertions;
+    ods_open_report(&report, &results, NULL, 0);
     ck_assert_msg(report.decision == RUNS[_i].decision && strstr(report.verdict, RUNS[_i].words), "%s", report.verdict);
 }
 END_TEST
 
 START_TEST(a_crash_in_odesat_outweighs_its_speed)
 {
-    enter_load(&ledger.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 100, 10});
-    ledger.running = number_of_call(SIDE_ODESAT, SHAPE_CONVEX, SHAPE_RAY);
-    ods_open_report(&report, &ledger, NULL, SIGTERM);
+    enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 100, 10});
+    results.running = number_of_call(SIDE_ODESAT, SHAPE_CONVEX, SHAPE_RAY);
+    ods_open_report(&report, &results, NULL, SIGTERM);
     ck_assert_int_eq(report.decision, SWITCH);
-    ods_open_report(&report, &ledger, NULL, SIGSEGV);
+    ods_open_report(&report, &results, NULL, SIGSEGV);
     ck_assert_int_eq(report.decision, STAY);
     ck_assert_ptr_nonnull(strstr(report.verdict, "crashed inside odesat's collider for convex-ray"));
 }
@@ -77,11 +77,11 @@ END_TEST
 START_TEST(a_ledger_full_of_noise_is_safe_to_report)
 {
     Random random = {(uint64_t)_i + 1};
-    for (size_t i = 0; i < sizeof ledger; i++)
-        ((unsigned char *)&ledger)[i] = (unsigned char)random_below(&random, 256);
-    ledger.feeds_stock = ledger.uses_convex_meshes = false;
+    for (size_t i = 0; i < sizeof results; i++)
+        ((unsigned char *)&results)[i] = (unsigned char)random_below(&random, 256);
+    results.feeds_stock = results.uses_convex_meshes = false;
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++)
-        for (Case *found = ledger.findings[kind].cases; found < ledger.findings[kind].cases + 2; found++) {
+        for (Case *found = results.findings[kind].cases; found < results.findings[kind].cases + 2; found++) {
             found->partner = (ShapeKind)((kind + _i) % (SHAPE_KINDS + 1));
             found->better = SIDE_STOCK;
             found->geoms[0].point_count = found->geoms[1].point_count = 9;
@@ -89,7 +89,7 @@ START_TEST(a_ledger_full_of_noise_is_safe_to_report)
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    ods_open_report(&report, &ledger, NULL, 0);
+    ods_open_report(&report, &results, NULL, 0);
     ods_write_report_as_text(out, &report);
     ods_write_report_as_page(out, &report);
     ck_assert_int_eq(fclose(out), 0);

@@ -107,13 +107,13 @@ Axes axes_of(const Solid *a, const Solid *b, const Mat3 *rotation)
     for (int j = 0; j < b->normal_count; j++) add_axis(&axes, a, b, rotation, neg(rotate(rotation, b->normals[j])));
     for (int j = 0; j < b->edge_count; j++) {
         const SolidEdge *edge = &b->edges[j];
-        SolidEdge turned = {rotate(rotation, edge->way),
-                            {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])},
-                            rotate(rotation, edge->start)};
+        SolidEdge rotated = {rotate(rotation, edge->way),
+                             {rotate(rotation, edge->normal[0]), rotate(rotation, edge->normal[1])},
+                             rotate(rotation, edge->start)};
         for (int i = 0; i < a->edge_count; i++) {
-            if (!lies_between_faces(&a->edges[i], turned.way) || !lies_between_faces(&turned, a->edges[i].way))
+            if (!lies_between_faces(&a->edges[i], rotated.way) || !lies_between_faces(&rotated, a->edges[i].way))
                 continue;
-            Vec3 normal = unit(cross(a->edges[i].way, turned.way));
+            Vec3 normal = unit(cross(a->edges[i].way, rotated.way));
             if (dot(normal, normal) == 0) continue;
             add_axis(&axes, a, b, rotation, normal);
             add_axis(&axes, a, b, rotation, neg(normal));

@@ -110,7 +110,7 @@ Shape shape_of_figure(const Figure *figure, double numbers[16])
     return shape;
 }
 
-static TerrainContacts copy_of(Status status, const Contacts *contacts)
+static TerrainContacts copy_of(Status status, const Manifold *contacts)
 {
     TerrainContacts found = {.count = status == STATUS_OK ? contacts->count : -1};
     for (int i = 0; i < found.count; i++) {
@@ -124,14 +124,14 @@ static TerrainContacts copy_of(Status status, const Contacts *contacts)
 
 TerrainContacts rig_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit)
 {
-    Contacts contacts;
+    Manifold contacts;
     return copy_of(collider->settings.backend->queries->measure(collider, shapes, max_gap, limit, &contacts),
                    &contacts);
 }
 
 TerrainContacts rig_cast(Collider *collider, const Shape shapes[2], Vec3 move)
 {
-    Contacts contacts;
+    Manifold contacts;
     return copy_of(collider->settings.backend->queries->cast(collider, shapes, unit(move), length(move), &contacts),
                    &contacts);
 }

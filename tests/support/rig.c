@@ -21,7 +21,7 @@ Collider *rig_open(Settings settings)
 {
     Rig *rig = aligned_zeros(sizeof *rig);
     rig->store = (HullStore)EMPTY_STORE;
-    rig->store.limit = ods_store_share(settings.memory_limit);
+    rig->store.limit = ods_store_limit(settings.memory_limit);
     if (!ods_collider_open(&rig->collider, &settings, &rig->store)) abort();
     return &rig->collider;
 }
@@ -60,13 +60,13 @@ Shape rig_shape_of(const Body *body, double numbers[16])
 }
 
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               Demand demand)
+               QuerySettings demand)
 {
     double numbers[2][16];
     Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
     shapes[1].kind = kind;
     shapes[1].parameters = parameters;
-    Contacts contacts;
+    Manifold contacts;
     Answer answer = {.count = collide_shapes(collider, shapes, demand, &contacts) == STATUS_OK ? contacts.count : -1};
     if (answer.count > 0) memcpy(&answer.normal, contacts.points[0].normal, sizeof(Vec3));
     for (int i = 0; i < answer.count; i++) {
@@ -78,18 +78,19 @@ Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeK
 
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit)
 {
-    return rig_ask(collider, convex, box, SHAPE_BOX, (double[]){lengths->x, lengths->y, lengths->z}, (Demand){limit});
+    return rig_ask(collider, convex, box, SHAPE_BOX, (double[]){lengths->x, lengths->y, lengths->z},
+                   (QuerySettings){limit});
 }
 
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit)
 {
-    return rig_ask(collider, first, second, SHAPE_CONVEX, NULL, (Demand){limit});
+    return rig_ask(collider, first, second, SHAPE_CONVEX, NULL, (QuerySettings){limit});
 }
 
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit)
 {
     return rig_ask(collider, body, body, SHAPE_PLANE, (double[]){normal.x, normal.y, normal.z, offset},
-                   (Demand){limit});
+                   (QuerySettings){limit});
 }
 
 /* All partners count as one geom, which changes its kind and its sizes. */
@@ -97,7 +98,7 @@ Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *
 {
     static _Thread_local Body other;
     other = (Body){body->solid, partner->pose};
-    return rig_ask(collider, body, &other, partner->kind, partner->sizes, (Demand){limit});
+    return rig_ask(collider, body, &other, partner->kind, partner->sizes, (QuerySettings){limit});
 }
 
 Hull *rig_hull_of(Cloud cloud)

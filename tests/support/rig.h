@@ -17,7 +17,7 @@ Shape rig_shape_of(const Body *body, double numbers[16]);
 
 /* A refusal gives a count of -1. */
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               Demand demand);
+               QuerySettings demand);
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
 Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit);

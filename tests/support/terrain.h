@@ -12,12 +12,12 @@ typedef struct {
         Vec3 position, normal;
         double depth;
         int64_t triangle;
-    } at[MAX_TERRAIN_CONTACTS];
+    } at[MAX_MESH_CONTACTS];
 } TerrainContacts;
 
 /* The body's pose is in the ground's frame, and `world` places both. A heightfield is 10 thick. */
 TerrainContacts rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind,
-                                   Pose world, Demand demand);
+                                   Pose world, QuerySettings demand);
 
 /* Moves the body along y until it would have to rise by `depth` to be free. */
 void sink_into(const Ground *ground, Body *body, double depth);
