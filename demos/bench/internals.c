@@ -28,17 +28,18 @@ static double share(const char *part, const char *whole)
 
 static void run_techniques(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
-    InstrumentedKernel faces = instrumented_kernel((Techniques){.no_face_cull = true}, true);
-    InstrumentedKernel edges = instrumented_kernel((Techniques){.no_edge_cull = true}, true);
-    InstrumentedKernel climb = instrumented_kernel((Techniques){.no_climb = true}, true);
-    InstrumentedKernel walk = instrumented_kernel((Techniques){.no_walk = true}, true);
-    InstrumentedKernel cuboids = instrumented_kernel((Techniques){.no_cuboids = true}, true);
-    InstrumentedKernel spines = instrumented_kernel((Techniques){.no_spines = true}, true);
-    const Timed entries[] = {without(NULL, NULL, NULL),          without(&faces, NULL, NULL),
-                             without(&edges, NULL, NULL),        without(&climb, NULL, NULL),
-                             without(&walk, NULL, NULL),         without(&cuboids, NULL, NULL),
-                             without(&spines, NULL, NULL),       without(NULL, "simd", "scalar"),
-                             without(NULL, "cache", "features"), without(NULL, "cache", "off")};
+    static const Techniques off[] = {{.no_face_cull = true}, {.no_edge_cull = true}, {.no_climb = true},
+                                     {.no_walk = true},      {.no_cuboids = true},   {.no_spines = true},
+                                     {.no_gjk_start = true}, {.no_voronoi = true}};
+    InstrumentedKernel kernels[COUNT_OF(off)];
+    Timed entries[COUNT_OF(off) + 4] = {without(NULL, NULL, NULL)};
+    for (int i = 0; i < COUNT_OF(off); i++) {
+        kernels[i] = instrumented_kernel(off[i], true);
+        entries[1 + i] = without(&kernels[i], NULL, NULL);
+    }
+    entries[COUNT_OF(off) + 1] = without(NULL, "simd", "scalar");
+    entries[COUNT_OF(off) + 2] = without(NULL, "cache", "features");
+    entries[COUNT_OF(off) + 3] = without(NULL, "cache", "off");
     double values[COUNT_OF(entries) + 3];
     measure(work, entries, 1, 1, values);
     values[COUNT_OF(entries)] = share("searches", "calls");
@@ -51,7 +52,7 @@ static void run_techniques(const Request *request, Workload *work, const char *c
 const Section TECHNIQUES = {
     "techniques",
     "nanoseconds a dCollide with one technique off; then % of calls searched, and % culled in those",
-    "cube,rock,complex,cylinder,ball256",
+    "cube,rock,complex,cylinder,ball256,prism640,prism6400,complex-sphere,complex-capsule",
     "touch,deep,concentric,roll,rest",
     (const Column[]){{"shape", "shape", LABEL},
                      {"regime", "regime", LABEL},
@@ -62,6 +63,8 @@ const Section TECHNIQUES = {
                      {"no_walk_ns", "walk", 0},
                      {"no_15_axes_ns", "15 axes", 0},
                      {"no_spines_ns", "spines", 0},
+                     {"no_gjk_start_ns", "GJK start", 0},
+                     {"no_voronoi_ns", "Voronoi", 0},
                      {"no_simd_ns", "SIMD", 0},
                      {"no_recycling_ns", "recycling", 0},
                      {"no_cache_ns", "both caches", 0},

@@ -107,7 +107,7 @@ ALWAYS_INLINE WalkState walk_from_vertex(const Hull *hull, const Round *round, b
 /* Starts at the axis's feature. Returns whether it arrived. */
 ALWAYS_INLINE bool walk_to_closest(const Hull *hull, const Round *round, bool is_point, RoundAxis *axis)
 {
-    WalkState state = WALK_ON;
+    WalkState state = IS_SWITCHED_OFF(voronoi) ? WALK_LOST : WALK_ON;
     for (int steps = 0; state == WALK_ON && steps < MAX_VORONOI_STEPS; steps++) {
         if (axis->kind == FACE) state = walk_from_face(hull, round, is_point, axis);
         if (state == WALK_ON && axis->kind == EDGE) state = walk_from_edge(hull, round, is_point, axis);

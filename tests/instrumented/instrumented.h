@@ -14,6 +14,7 @@ typedef struct {
     bool no_cuboids;
     bool no_gjk_start;
     bool no_spines;
+    bool no_voronoi;
 } Techniques;
 
 /* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
