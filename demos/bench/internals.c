@@ -52,7 +52,7 @@ static void run_techniques(const Request *request, Workload *work, const char *c
 const Section TECHNIQUES = {
     "techniques",
     "nanoseconds a dCollide with one technique off; then % of calls searched, and % culled in those",
-    "cube,rock,complex,cylinder,ball256,prism640,prism6400,complex-sphere,complex-capsule",
+    "cube,rock,complex,cylinder,ball256,prism640,prism6400,cone6000,complex-sphere,complex-capsule",
     "touch,deep,concentric,roll,rest",
     (const Column[]){{"shape", "shape", LABEL},
                      {"regime", "regime", LABEL},
