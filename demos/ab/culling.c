@@ -51,7 +51,7 @@ static double write_stop(FILE *out, const Hull *hull, const Pose *moving, char *
     Counters counters = {0};
     double depth = instrumented_baseline.search(hull, hull, moving, &counters, scratch, survivors);
     if (!out || depth < 0) return depth;
-    fprintf(out, "{\"x\":%g,\"depth\":%.3f,\"proven\":%d", moving->position.x, depth / hull->size,
+    fprintf(out, "{\"x\":%g,\"depth\":%.3f,\"proven\":%d", moving->position.x, depth / hull->bounds.size,
             counter_value(&counters, COUNT_SEARCHES) == 0);
     for (int side = 0; side < 2; side++)
         write_list(out, side ? "," : ",\"faces\":[", survivors[side].faces, survivors[side].face_count);
@@ -73,7 +73,7 @@ static void write_pair(FILE *out, const char *name, Cloud cloud, Pose moving)
     fputc(',', out);
     write_hull(out, hull, &moving.rotation);
 
-    moving.position = (Vec3){2 * hull->radius, 0, 0};
+    moving.position = (Vec3){2 * hull->bounds.radius, 0, 0};
     while (write_stop(NULL, hull, &moving, scratch) < 0) moving.position.x *= 0.99;
     double first_contact = moving.position.x;
     for (int stop = STOPS; stop >= 0; stop--) {

@@ -173,16 +173,18 @@ static void open_bare(const Workload *work, Bare *bare)
         clouds[i] = cloud_of_hull(work->hulls[i]);
         prepared[i] = prepared_of(clouds[i]);
         hulls[i] = prepared[i].hull;
-        for (int k = 0; k < clouds[i].count; k++) clouds[i].points[k] = sub(clouds[i].points[k], hulls[i]->center);
+        for (int k = 0; k < clouds[i].count; k++)
+            clouds[i].points[k] = sub(clouds[i].points[k], hulls[i]->bounds.center);
     }
-    int a = hulls[1]->size > hulls[0]->size;
+    int a = hulls[1]->bounds.size > hulls[0]->bounds.size;
     *bare = (Bare){{clouds[a], clouds[1 - a]},
                    {prepared[a], prepared[1 - a]},
                    must_allocate((size_t)work->pairs * SETS, sizeof(Pose)),
                    .scratch = must_allocate(scratch_bytes_for(hulls[0]) + scratch_bytes_for(hulls[1]), 1)};
     for (int i = 0; i < SETS * work->pairs; i++) {
-        Pose larger = compose(work->poses[i][a], pose_at(hulls[a]->center));
-        bare->poses[i] = compose(inverse(&larger), compose(work->poses[i][1 - a], pose_at(hulls[1 - a]->center)));
+        Pose larger = compose(work->poses[i][a], pose_at(hulls[a]->bounds.center));
+        bare->poses[i] =
+            compose(inverse(&larger), compose(work->poses[i][1 - a], pose_at(hulls[1 - a]->bounds.center)));
     }
 }
 

@@ -40,7 +40,6 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
 {
     size_t limit = settings->memory_limit;
     *collider = (Collider){.settings = *settings};
-    collider->round_bounds.scratch_needed = scratch_bytes_for(&collider->round_bounds);
     HullCache *hull_cache = &collider->hull_cache;
     hull_cache->trusted = settings->trust_arrays;
     hull_cache->max_hint_bytes = sixteenths(limit, 1);

@@ -56,7 +56,6 @@ struct Collider {
     Counters counters;
     HullCache hull_cache;
     uint64_t queries_at_tidy;
-    Hull round_bounds;          /* of the round shape in hand; all but its radii stays zero */
     ContactCache terrain_pairs; /* not open until a hull touches terrain */
     Vec3 *proxy;                /* null, or room for the points of one: see convex/proxy.h */
     ConvexMeshCache meshes;

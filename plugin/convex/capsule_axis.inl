@@ -118,7 +118,7 @@ NEVER_INLINE void search_edges_for_segment(const Hull *hull, const Round *round,
 NEVER_INLINE void settle_by_gjk(const Hull *hull, const Round *round, Counters *counters, RoundAxis *axis)
 {
     GjkResult closest = {.normal = axis->normal};
-    double rounding = MIN_OFFSET * (hull->radius + round->sizes.half_length);
+    double rounding = MIN_OFFSET * (hull->bounds.radius + round->sizes.half_length);
     closest_to_core(hull, round, (GjkGoal){INFINITY, rounding, rounding}, &closest);
     tally(counters, COUNT_RESCUES, 1);
     if (round->sizes.ball_radius - closest.gap < axis->depth) measure_round_normal(hull, round, closest.normal, axis);
@@ -131,7 +131,7 @@ ALWAYS_INLINE Counter find_capsule_axis(const Hull *hull, const Round *round, bo
                                         RoundAxis *axis)
 {
     double radius = round->sizes.ball_radius;
-    double noise = HULL_FUZZ * (hull->radius + round->sizes.half_length);
+    double noise = HULL_FUZZ * (hull->bounds.radius + round->sizes.half_length);
     Maximum face = best_face_for_segment(hull, round, is_point);
     axis->kind = FACE;
     axis->index = index_of_max(face);
@@ -141,7 +141,7 @@ ALWAYS_INLINE Counter find_capsule_axis(const Hull *hull, const Round *round, bo
 
     take_face_axis(hull, round, index_of_max(face), axis);
     if (axis->depth < 0) return COUNT_CLIMBS;
-    if (!is_point) search_edges_for_segment(hull, round, face.score + MIN_GAIN * hull->radius, axis);
+    if (!is_point) search_edges_for_segment(hull, round, face.score + MIN_GAIN * hull->bounds.radius, axis);
     if (axis->depth > radius + noise || axis->depth < 0) return COUNT_SEARCHES;
     RoundAxis walked = *axis;
     if ((is_outside && axis->kind == FACE) || axis->depth > radius - noise ||

@@ -158,7 +158,8 @@ static void isolate_edges(const Query *query, const Axis *axis, Basin *basin)
 static inline double skew_of_cuboids(const Query *query)
 {
     const Hull *const *hulls = query->hull;
-    return 4 * CUBOID_FUZZ * (hulls[0]->radius / hulls[0]->shortest_edge + hulls[1]->radius / hulls[1]->shortest_edge);
+    return 4 * CUBOID_FUZZ *
+           (hulls[0]->bounds.radius / hulls[0]->shortest_edge + hulls[1]->bounds.radius / hulls[1]->shortest_edge);
 }
 
 /* ---- the two kinds of certificate. ---- */
@@ -168,7 +169,7 @@ static bool certify_facet(const Query *query, const Axis *axis, MarginRange want
                           double *turn)
 {
     const double max_turn = 0.1; /* which keeps the turn rate of two edges within its factor */
-    double lever = query->hull[1]->lever;
+    double lever = query->bounds[1]->lever;
     if (axis->inset <= 0 || axis->depth > 0.5 * lever) return false;
     Basin basin = {axis->normal[0], axis->depth, axis->inset, .excess = 2 * search_error_of(query)};
     (axis->features.kind[0] == EDGE ? isolate_edges : isolate_face)(query, axis, &basin);
@@ -201,8 +202,8 @@ static bool certify_level_face(const Query *query, const Axis *axis, NativeVec3 
     int face = axis->features.index[0];
     double error = 2 * search_error_of(query);
     double inset = -farthest_side_plane(polygon_of(a, face), lanes3_of(point_into(query, 0, anchor))).score -
-                   SIDE_PLANE_NOISE * a->radius;
-    double spread = min(LEVEL_EXCESS * query->hull[1]->size, 0.6 * LEVEL_ANGLE * inset - error);
+                   SIDE_PLANE_NOISE * a->bounds.radius;
+    double spread = min(LEVEL_EXCESS * query->bounds[1]->size, 0.6 * LEVEL_ANGLE * inset - error);
     Vec3 place = v_plain(anchor);
     *certificate =
         (Certificate){.anchor = {(float)place.x, (float)place.y, (float)place.z}, .max_spread = (float)spread};

@@ -14,7 +14,7 @@ static inline GjkGoal closest_within(double max_gap, double radius)
 
 static inline NativeVec3 normal_in_query(const Query *query, const GjkResult *closest)
 {
-    return normal_of_gap(closest, MAX_ASIDE * query->hull[1]->size + query->tolerance);
+    return normal_of_gap(closest, MAX_ASIDE * query->bounds[1]->size + query->tolerance);
 }
 
 /* A search has shown a gap, and so it stays one if GJK's rounding leaves none. */
@@ -25,7 +25,7 @@ NEVER_INLINE void closest_by_gjk(const Query *query, double max_gap, Axis *axis)
     const ConvexView hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
                                  {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
     GjkResult closest = {.normal = axis->normal[0]};
-    run_gjk(hulls, query->into, closest_within(max_gap, query->hull[0]->radius), &closest);
+    run_gjk(hulls, query->into, closest_within(max_gap, query->bounds[0]->radius), &closest);
     axis->depth = -closest.gap;
     if (closest.gap > max_gap) return;
     measure_axis(query, normal_in_query(query, &closest), axis);
@@ -40,7 +40,7 @@ ALWAYS_INLINE void find_closest(const Query *query, double max_gap, Axis *axis)
     if (axis->inset > 0) return;
     NativeVec3 normal = axis->normal[0];
     bool names_facet = axis->features.kind[0] != VERTEX || axis->features.kind[1] != VERTEX;
-    double narrow = min(NARROW_GAP * query->hull[1]->size, max_gap);
+    double narrow = min(NARROW_GAP * query->bounds[1]->size, max_gap);
     if (names_facet && -axis->depth <= narrow) {
         int steps = query->hull[0]->vertex_count + query->hull[1]->vertex_count;
         bool is_true = climb_until(query, steps, -narrow, 1, axis);
@@ -56,7 +56,7 @@ static void find_closest_to_round(const Query *query, int own, const Round *roun
     if (-axis->depth > max_gap || axis->has_witness) return;
     double ball = round->sizes.ball_radius;
     GjkResult closest = {.normal = axis->normal};
-    closest_to_core(query->hull[own], round, closest_within(max_gap + ball, query->hull[0]->radius), &closest);
+    closest_to_core(query->hull[own], round, closest_within(max_gap + ball, query->bounds[0]->radius), &closest);
     if (closest.gap - ball <= max_gap) {
         measure_round_normal(query->hull[own], round, normal_in_query(query, &closest), axis);
         axis->witness = nearest_on_a(&closest.simplex, closest.nearest);

@@ -60,7 +60,7 @@ ALWAYS_INLINE void search_vertices(const Hull *hull, const Round *round, double 
     NativeVec3 radial = v_add_scaled(v_scaled(round->basis[0], v_dot(offset, round->basis[0])), round->basis[1],
                                      v_dot(offset, round->basis[1]));
     double distance = v_length(radial);
-    if ((distance > MIN_OFFSET * hull->radius) & (round->sizes.disc_radius - distance < axis->depth - gain))
+    if ((distance > MIN_OFFSET * hull->bounds.radius) & (round->sizes.disc_radius - distance < axis->depth - gain))
         offer_direction(hull, round, v_scaled(radial, 1 / distance), round->sizes.disc_radius, gain, axis);
 }
 
@@ -226,7 +226,7 @@ ALWAYS_INLINE void search_edges_for_cylinder(const Hull *hull, const Round *roun
 static inline void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
                                       RoundAxis *axis)
 {
-    double gain = MIN_GAIN * (hull->radius + round->sizes.half_length + round->sizes.disc_radius);
+    double gain = MIN_GAIN * (hull->bounds.radius + round->sizes.half_length + round->sizes.disc_radius);
     take_face_axis(hull, round, index_of_max(best_face_for_cylinder(hull, round)), axis);
     if (axis->depth > -tolerance) search_vertices(hull, round, gain, axis);
     if (axis->depth > -tolerance) search_edges_for_cylinder(hull, round, gain, tolerance, (int32_t *)scratch, axis);

@@ -29,8 +29,9 @@ ALWAYS_INLINE bool advance_to_guess(Query *query, Slide *slide)
     const Hull *b = query->hull[1];
     double nearest = -v_dot(query->into[0].position, slide->direction[0]);
     NativeVec3 passing = v_add_scaled(query->into[0].position, slide->direction[0], clamp(nearest, 0, slide->length));
-    if (v_dot(passing, passing) > (a->radius + b->radius) * (a->radius + b->radius)) return false;
-    double middling = 0.5 * (a->radius + b->radius + a->inner_radius + b->inner_radius);
+    if (v_dot(passing, passing) > (a->bounds.radius + b->bounds.radius) * (a->bounds.radius + b->bounds.radius))
+        return false;
+    double middling = 0.5 * (a->bounds.radius + b->bounds.radius + a->inner_radius + b->inner_radius);
     NativeVec3 aside = v_add_scaled(query->into[0].position, slide->direction[0], nearest);
     advance(query, slide, nearest - sqrt(max(middling * middling - v_dot(aside, aside), 0.04 * middling * middling)));
     return true;

@@ -110,12 +110,12 @@ static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const Cach
 {
     const Hull *b = query->hull[1];
     NativeVec3 vertex = vertex_of(b, axis->features.index[1]);
-    if (axis->inset > 0.5 * b->size || cached->state != PAIR_TOUCHING) return vertex;
+    if (axis->inset > 0.5 * b->bounds.size || cached->state != PAIR_TOUCHING) return vertex;
     NativeVec3 sum = v_splat(0);
     for (int i = 0; i < cached->manifold.count; i++)
         sum = v_add(sum, v_load_floats((const float *)&cached->manifold.points[i]));
     NativeVec3 middle = v_scaled(sum, 1.0 / cached->manifold.count);
-    return scan_planes(b, middle) <= SIDE_PLANE_NOISE * b->radius ? middle : vertex;
+    return scan_planes(b, middle) <= SIDE_PLANE_NOISE * b->bounds.radius ? middle : vertex;
 }
 
 /* Fails unless it finds a clear gap, or the axis of the cold search. */
@@ -146,7 +146,7 @@ ALWAYS_INLINE bool try_last_features(const Settings *settings, const Pair *pair,
 {
     const Query *query = &pair->query;
     CachedPair *cached = pair->cached;
-    double most = settings->cache == CACHE_RECYCLE ? settings->recycle_distance * query->hull[1]->size : 0;
+    double most = settings->cache == CACHE_RECYCLE ? settings->recycle_distance * query->bounds[1]->size : 0;
     if (motion > 2 * most) most = 0;
     bool names_facet = cached->features.kind[0] != VERTEX || cached->features.kind[1] != VERTEX;
     if (!names_facet || is_small_and_deep(query) || (most == 0 && are_cuboids(query))) return false;
@@ -172,7 +172,7 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
     const Query *query = &pair->query;
     CachedPair *cached = pair->cached;
     Hull copies[2];
-    Status status = begin_search(collider, pair, copies);
+    Status status = begin_search(collider, pair, 0, 2, copies);
     if (status != STATUS_OK) return status;
 
     Axis axis;

@@ -39,9 +39,9 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
 {
     if (!reserve_scratch(collider, scratch_bytes_for(hull))) return STATUS_NO_MEMORY;
     int vertices[MAX_CONTACTS];
-    double level = under->level - v_dot(under->down, v_load(&hull->center.x));
+    double level = under->level - v_dot(under->down, v_load(&hull->bounds.center.x));
     int count = pick_submerged_vertices(hull, under->down, level, collider->scratch, vertices);
-    Transform world = world_transform(&shapes[0], &hull->center);
+    Transform world = world_transform(&shapes[0], &hull->bounds.center);
     for (int i = 0; i < count; i++)
         add_plane_contact(&world, hull->vertices[vertices[i]],
                           max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, 0), &shapes[1], contacts);

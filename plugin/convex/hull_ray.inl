@@ -53,7 +53,7 @@ ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], Quer
     ray.point = v_add_scaled(origin, ray.direction, -ray.start);
     double squared = v_dot(ray.point, ray.point);
     if (!is_unit(ray.direction) || !isfinite(squared)) return STATUS_BAD_POSE;
-    if (squared > hull->radius * hull->radius) return STATUS_OK;
+    if (squared > hull->bounds.radius * hull->bounds.radius) return STATUS_OK;
     Hull copy;
     if (!LIKELY(hull->planes) && !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
     return cast_ray_at_hull(hull, &ray, shapes, contacts);

@@ -39,9 +39,9 @@ ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind
 {
     const Query *query = &pair->query;
     Hull copies[2];
-    Status status = begin_search(collider, pair, copies);
-    if (status != STATUS_OK) return status;
     int own = pair->shape[0]->kind == kind;
+    Status status = begin_search(collider, pair, own, 1, copies);
+    if (status != STATUS_OK) return status;
     const Round round = round_in_hull(pair, own);
     RoundAxis axis;
     find_round_axis(query, own, &round, kind, &axis);

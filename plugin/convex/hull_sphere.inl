@@ -21,7 +21,7 @@ ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], Q
     sphere.center = origin_in_hull(shapes, rows, hull);
     for (int i = 0; i < 3; i++) sphere.basis[i] = rows[i]; /* any will do */
     double squared = v_dot(sphere.center, sphere.center);
-    double radii = hull->radius + sphere.sizes.ball_radius;
+    double radii = hull->bounds.radius + sphere.sizes.ball_radius;
     if (!islessequal(squared, radii * radii))
         return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
     NativeVec3 columns[3];
@@ -37,7 +37,7 @@ ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], Q
                              ? axis.witness
                              : v_add_scaled(sphere.center, axis.normal, axis.depth - sphere.sizes.ball_radius);
     NativeVec3 position =
-        v_add(v_combine(columns, v_add(witness, v_load(&hull->center.x))), v_load_foreign(shapes[0].position));
+        v_add(v_combine(columns, v_add(witness, v_load(&hull->bounds.center.x))), v_load_foreign(shapes[0].position));
     add_contact(contacts, position, renormalized(v_combine(columns, axis.normal), -1), axis.depth);
     return STATUS_OK;
 }

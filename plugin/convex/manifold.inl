@@ -32,7 +32,7 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
     Transform lifted[2] = {query->into[0], query->into[1]};
     lifted[0].position = v_add_scaled(lifted[0].position, normal, lift);
     GjkResult closest = {.normal = normal};
-    run_gjk(hulls, lifted, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->hull[0]->radius, 0}, &closest);
+    run_gjk(hulls, lifted, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->bounds[0]->radius, 0}, &closest);
     tally(query->counters, COUNT_RESCUES, 1);
     if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
     NativeVec3 on_b = v_add(nearest_on_a(&closest.simplex, closest.nearest), closest.nearest);
@@ -42,7 +42,7 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 /* Whether a candidate can stand for the deepest point. */
 static inline bool is_deep_enough(const Query *query, double own_depth, double depth)
 {
-    return own_depth >= depth - min(DEEP_ENOUGH * query->hull[1]->size, depth) - query->tolerance;
+    return own_depth >= depth - min(DEEP_ENOUGH * query->bounds[1]->size, depth) - query->tolerance;
 }
 
 /* Candidates on their way into a manifold that has its deepest point. */
@@ -100,7 +100,7 @@ static inline void discount_overhang(const Query *query, double deepest, Axis *a
     double shortfall = axis->depth - deepest;
     double error = search_error_of(query);
     if (axis->features.kind[0] == FACE && axis->inset < 0 && deepest >= 0 && shortfall > error &&
-        shortfall <= LEVEL_EXCESS * query->hull[1]->size + 2 * error)
+        shortfall <= LEVEL_EXCESS * query->bounds[1]->size + 2 * error)
         axis->depth = deepest;
 }
 

@@ -147,7 +147,7 @@ static bool has_left_hull(const Query *query, const SupportingFace *support, Nat
 {
     if (!support->patch || (!support->patch->ragged && support->cosine > SQUARE_ON)) return false;
     double height = scan_planes(query->hull[support->own], v_add_scaled(point, axis, rise));
-    return height > MAX_STRAY * query->hull[1]->size + query->tolerance;
+    return height > MAX_STRAY * query->bounds[1]->size + query->tolerance;
 }
 
 NEVER_INLINE void follow_warps(const Query *query, const Axis *axis, const SupportingFace *reference,
@@ -184,7 +184,7 @@ ALWAYS_INLINE void clip_patches(const Query *query, const Axis *axis, const Supp
 
     ASSERT(is_in_scratch(query, depths + (ptrdiff_t)LANES * candidates->block_count));
 
-    float slack = (float)(CLIP_NOISE * query->hull[0]->radius);
+    float slack = (float)(CLIP_NOISE * query->bounds[0]->radius);
     Target onto_reference;
     Target onto_incident;
     aim_at(query, axis, reference, &onto_reference);

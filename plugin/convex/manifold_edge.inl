@@ -49,7 +49,7 @@ ALWAYS_INLINE bool add_segment(const Query *query, const Axis *axis, const Suppo
 {
     const Hull *other = query->hull[1 - own];
     const SupportingFace *face = &supports[1 - own];
-    double slack = CLIP_NOISE * query->hull[0]->radius;
+    double slack = CLIP_NOISE * query->bounds[0]->radius;
     if (axis->inset < STUB_LENGTH * slack || face->cosine < NEARLY_FLAT || patch_of(other, face->index) >= 0 ||
         !is_ridge(query->hull[own], supports[own].edge))
         return false;

@@ -49,17 +49,17 @@ ALWAYS_INLINE double turn_since(const CachedPair *cached, const Transform *now)
  * that test is easier to predict. */
 ALWAYS_INLINE bool measure_motion(const CachedPair *cached, const Query *query, Motion *motion)
 {
-    const Hull *b = query->hull[1];
+    const ShapeBounds *b = query->bounds[1];
     motion->shift = v_sub(query->into[0].position, v_load_floats(pose_row(cached, 3)));
     if (v_dot(motion->shift, motion->shift) > b->size * b->size || cached->state < PAIR_APART) return false;
-    motion->turn = turn_since(cached, &query->into[0]) * b->lever + POSE_ROUNDING * query->hull[0]->lever;
+    motion->turn = turn_since(cached, &query->into[0]) * b->lever + POSE_ROUNDING * query->bounds[0]->lever;
     return true;
 }
 
 /* A gap is beyond doubt only outside the band. Within it, the cold search must say whether the two touch. */
 static inline bool is_clear_gap(const Query *query, double depth)
 {
-    return depth < -band_between(query->hull[0]->size, query->hull[1]->size);
+    return depth < -band_between(query->bounds[0]->size, query->bounds[1]->size);
 }
 
 static inline bool is_still_apart(const CachedPair *cached, const Query *query, const Motion *motion)

@@ -27,7 +27,7 @@ ALWAYS_INLINE int list_submerged_points(Points points, NativeVec3 down, double l
 ALWAYS_INLINE int pick_submerged(const Hull *hull, const Candidates *candidates, NativeVec3 down, double level,
                                  int picked[MAX_CONTACTS])
 {
-    float surface = (float)max(level, -2 * hull->radius); /* stays inside the range of a float */
+    float surface = (float)max(level, -2 * hull->bounds.radius); /* stays inside the range of a float */
     Maximum deepest = deepest_candidate(candidates);
     picked[0] = index_of_max(deepest);
     return 1 + pick_contacts(&(Choice){down, candidates, surface, deepest.score, true},
@@ -42,7 +42,7 @@ NEVER_INLINE int pick_from_list(const Hull *hull, Points points, NativeVec3 down
     int all[LANES];
     for (int i = 0; i < LANES; i++) {
         all[i] = list[clamped_index(i, count)];
-        block_set(&block, i, sub(point_at(points, (size_t)all[i]), hull->center));
+        block_set(&block, i, sub(point_at(points, (size_t)all[i]), hull->bounds.center));
     }
     lanes_store(depths, lanes3_dot(lanes3_of(down), lanes3_load(&block)));
     int picked[MAX_CONTACTS];

@@ -23,9 +23,10 @@ typedef struct {
 } Transform;
 
 typedef struct {
-    Transform into[2];   /* from the other hull's frame into this one's */
-    const Hull *hull[2]; /* A is at least as large as B */
-    double tolerance;    /* a quarter of the contract's band */
+    Transform into[2];            /* from the other hull's frame into this one's */
+    const ShapeBounds *bounds[2]; /* A is at least as large as B */
+    const Hull *hull[2];          /* null for a round shape */
+    double tolerance;             /* a quarter of the contract's band */
     Counters *counters;
     char *scratch; /* the two hulls' scratch_bytes, added up */
 } Query;
@@ -44,15 +45,10 @@ static inline double band_between(double larger, double smaller)
 {
     return BAND_OF_LARGER * larger + BAND_OF_SMALLER * smaller;
 }
-static inline double pair_tolerance(const Hull *a, const Hull *b)
-{
-    return SEARCH_FRACTION * band_between(a->size, b->size);
-}
-
 /* No search ends on an axis that is deeper than the best by more than this. */
 static inline double search_error_of(const Query *query)
 {
-    return HULL_FUZZ * (query->hull[0]->radius + query->hull[1]->radius);
+    return HULL_FUZZ * (query->bounds[0]->radius + query->bounds[1]->radius);
 }
 
 static inline void invert_transform(const Transform *pose, Transform *inverse)
@@ -71,7 +67,7 @@ static inline NativeVec3 unrotated(const NativeVec3 basis[3], NativeVec3 v)
 /* Completes a query whose hulls and placements are set. */
 static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
-    query->tolerance = pair_tolerance(query->hull[0], query->hull[1]);
+    query->tolerance = SEARCH_FRACTION * band_between(query->bounds[0]->size, query->bounds[1]->size);
     query->counters = counters;
     query->scratch = scratch;
 }
@@ -79,8 +75,9 @@ static inline void complete_query(Query *query, Counters *counters, char *scratc
 /* For assertions. */
 static inline bool is_in_scratch(const Query *query, const void *end)
 {
-    return (size_t)((const char *)end - query->scratch) <=
-           scratch_bytes_for(query->hull[0]) + scratch_bytes_for(query->hull[1]);
+    size_t bytes = 0;
+    for (int i = 0; i < 2; i++) bytes += query->hull[i] ? scratch_bytes_for(query->hull[i]) : 0;
+    return (size_t)((const char *)end - query->scratch) <= bytes;
 }
 
 static inline NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }

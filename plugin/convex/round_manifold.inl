@@ -9,7 +9,7 @@
 #include "manifold.inl"
 
 typedef struct {
-    const Query *query; /* its other hull has only the round shape's bounds */
+    const Query *query;
     const Hull *hull;
     const Round *round;
     RoundAxis *axis;
@@ -226,8 +226,8 @@ static inline bool is_true_witness(const RoundPatch *patch, NativeVec3 witness)
     const RoundAxis *axis = patch->axis;
     if (axis->kind == FACE)
         return farthest_side_plane(polygon_of(patch->hull, axis->index), lanes3_of(witness)).score <
-               -SIDE_PLANE_NOISE * patch->hull->radius;
-    double allowed = DEEP_ENOUGH * patch->query->hull[1]->size + patch->query->tolerance;
+               -SIDE_PLANE_NOISE * patch->hull->bounds.radius;
+    double allowed = DEEP_ENOUGH * patch->query->bounds[1]->size + patch->query->tolerance;
     return distance_to_round(patch->round, v_add_scaled(witness, axis->normal, -axis->depth)) <=
            min(allowed, axis->depth + patch->query->tolerance);
 }

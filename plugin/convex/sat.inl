@@ -20,7 +20,7 @@
 ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
 {
     const Hull *hull = query->hull[0];
-    if (hull->cube_map_size && hull->radius <= LANKY * hull->inner_radius)
+    if (hull->cube_map_size && hull->bounds.radius <= LANKY * hull->inner_radius)
         return face_of(
             hull->edges,
             hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(balls->between))]]);
@@ -110,7 +110,7 @@ static inline bool is_small_and_deep(const Query *query)
     const Hull *b = query->hull[1];
     double radii = a->inner_radius + (1 - DEEP_OVERLAP) * b->inner_radius;
     return v_dot(query->into[0].position, query->into[0].position) < radii * fabs(radii) &&
-           a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->radius < 100 * b->radius;
+           a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->bounds.radius < 100 * b->bounds.radius;
 }
 
 /* The centres are real points too, but they do not face each other. */
@@ -187,7 +187,7 @@ static inline bool are_cuboids(const Query *query)
 
 ALWAYS_INLINE void find_axis(const Query *query, Axis *best)
 {
-    ASSERT(query->hull[0]->size >= query->hull[1]->size);
+    ASSERT(query->bounds[0]->size >= query->bounds[1]->size);
     best->features.is_level = false;
     if (are_cuboids(query)) {
         search_cuboids(query, best);

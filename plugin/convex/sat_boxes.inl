@@ -50,7 +50,7 @@ ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Transform *b,
     NativeVec3 extent_a = v_add(v_mul(v_yzx(half_a), last), v_mul(v_zxy(half_a), next));
     NativeVec3 extent_b =
         v_add_scaled(v_scaled(crosses[(j + 2) % 3], half_b[(j + 1) % 3]), crosses[(j + 1) % 3], half_b[(j + 2) % 3]);
-    NativeVec3 depth = v_sub(v_add(v_add(extent_a, v_splat(DOUBLE_ROUNDING * query->hull[0]->radius)), extent_b),
+    NativeVec3 depth = v_sub(v_add(v_add(extent_a, v_splat(DOUBLE_ROUNDING * query->bounds[0]->radius)), extent_b),
                              v_abs(v_cross(b->basis[j], b->position)));
     NativeVec3 squared =
         v_add(v_add(v_mul(next, next), v_splat(PARALLEL_SQUARED * PARALLEL_SQUARED)), v_mul(last, last));
@@ -73,7 +73,7 @@ ALWAYS_INLINE double least_of_15_axes(const Query *query, const Transform *b, in
     double squared = v_least(v_min(v_min(edges[0], edges[1]), edges[2]));
     double of_edges = copysign(sqrt(fabs(squared)), squared);
     double of_faces = v_least(v_min(faces[0], faces[1]));
-    NativeVec3 enough = v_splat(min(of_faces, of_edges + MIN_GAIN * query->hull[0]->radius)); /* a face keeps a tie */
+    NativeVec3 enough = v_splat(min(of_faces, of_edges + MIN_GAIN * query->bounds[0]->radius)); /* a face keeps a tie */
     unsigned bits = v_at_most(faces[0], enough) | v_at_most(faces[1], enough) << 3;
     for (int j = 0; j < 3; j++) bits |= v_at_most(edges[j], v_splat(squared)) << (6 + 3 * j);
     *winner = lowest_bit(bits | 1u << 14);

@@ -33,7 +33,7 @@ ALWAYS_INLINE void visit_face(const Query *query, Axis *axis, Exit *exit)
 
     Polygon polygon = polygon_of(hull, index);
     Maximum side = farthest_side_plane(polygon, lanes3_of(axis->witness[own]));
-    axis->inset = -side.score - SIDE_PLANE_NOISE * hull->radius;
+    axis->inset = -side.score - SIDE_PLANE_NOISE * hull->bounds.radius;
     int edge = (int)polygon_row(polygon, POLYGON_EDGE)[index_of_max(side)];
     *exit = (Exit){own, edge, other_face(&hull->edges[edge], index), vertex};
 }

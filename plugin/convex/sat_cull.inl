@@ -80,7 +80,7 @@ ALWAYS_INLINE bool local_ball(const Query *query, int own, const Axis *best, Inn
 {
     const Hull *other = query->hull[1 - own];
     NativeVec3 center = v_add_scaled(best->witness[own], best->normal[own], other->inner_radius);
-    double radius = -scan_planes(other, point_into(query, 1 - own, center)) - HULL_FUZZ * other->radius;
+    double radius = -scan_planes(other, point_into(query, 1 - own, center)) - HULL_FUZZ * other->bounds.radius;
     *ball = (InnerBall){lanes3_of(center), lanes_of(radius - best->depth)};
     return radius > 0;
 }
@@ -153,7 +153,8 @@ NEVER_INLINE uint64_t cull_further(const Query *query, int own, FeatureKind kind
     if (!balls->made) {
         const Hull *other = query->hull[1 - own];
         balls->witness = (InnerBall){lanes3_of(best->witness[own]), lanes_of(-best->depth)};
-        balls->lanky = other->radius > LANKY * other->inner_radius && local_ball(query, own, best, &balls->local);
+        balls->lanky =
+            other->bounds.radius > LANKY * other->inner_radius && local_ball(query, own, best, &balls->local);
         balls->made = true;
     }
     bits &= staying(query->hull[own], kind, batch, &balls->witness);

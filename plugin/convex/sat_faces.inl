@@ -5,7 +5,7 @@
 
 static inline double depth_to_beat(const Query *query, const Axis *best)
 {
-    return best->depth - MIN_GAIN * query->hull[0]->radius;
+    return best->depth - MIN_GAIN * query->bounds[0]->radius;
 }
 
 /* Leaves the witnesses as they were: they are still real points, so they still cull. */

@@ -49,7 +49,8 @@ static Stop test_direction(Walk *walk, Flat direction, bool needs_deepest)
     const Query *query = walk->query;
     const Hull *other = query->hull[1 - walk->own];
     NativeVec3 inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
-    double enough = depth_to_beat(query, walk->best) + v_dot(inward, walk->origin) + MIN_GAIN * query->hull[0]->radius;
+    double enough =
+        depth_to_beat(query, walk->best) + v_dot(inward, walk->origin) + MIN_GAIN * query->bounds[0]->radius;
     int vertex = walk->hint = climb_support(other, inward, walk->hint, needs_deepest ? INFINITY : enough);
     Flat offset = offset_of(walk, vertex);
     if (flat_dot(offset, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, offset};
@@ -86,7 +87,7 @@ static void walk_between(Walk *walk, Stop from, Stop end)
             walk->crossings++;
             /* With no new vertex, the two regions are neighbours, and their crossing has been offered. */
             double gain = flat_dot(direction, stop.offset) - flat_dot(direction, from.offset);
-            if (gain > 0.5 * MIN_GAIN * walk->query->hull[0]->radius) {
+            if (gain > 0.5 * MIN_GAIN * walk->query->bounds[0]->radius) {
                 ahead[count++] = stop;
                 continue;
             }

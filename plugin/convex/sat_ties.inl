@@ -23,7 +23,7 @@ NEVER_INLINE bool take_level_face(const Query *query, int face, Axis *axis)
 {
     Axis level;
     measure_level_face(query, face, &level);
-    double excess = LEVEL_EXCESS * query->hull[1]->size + search_error_of(query);
+    double excess = LEVEL_EXCESS * query->bounds[1]->size + search_error_of(query);
     if (level.depth < 0 || level.depth > axis->depth + excess) return false;
     *axis = level;
     return true;

@@ -30,7 +30,7 @@ ALWAYS_INLINE Status add_gap_contacts(const Pair *pair, int own, const HoverPatc
 {
     NativeVec3 normal;
     if (!normal_into_world(pair->shape[0], direction, pair->sign, &normal)) return STATUS_BAD_POSE;
-    Transform world = world_transform(pair->shape[own], &pair->query.hull[own]->center);
+    Transform world = world_transform(pair->shape[own], &pair->query.bounds[own]->center);
     double shift = (pair->sign > 0) == own ? 0 : -1;
     double spacing = max(spacing_of(&pair->query), pair->query.tolerance);
     for (int i = patch->depths[0] >= 0; i < patch->count; i++) {
@@ -111,7 +111,7 @@ ALWAYS_INLINE Status open_pair(Collider *collider, const Shape shapes[2], CacheE
     Status status = kind == SHAPE_CONVEX
                         ? find_hulls(collider, shapes, SHAPE_CONVEX, second_takes_tie(shapes), entry, pair)
                         : find_hulls(collider, shapes, kind, 0, entry, pair);
-    if (status != STATUS_OK || !pair->query.hull[0]) return status == STATUS_OK ? STATUS_EMPTY : status;
+    if (status != STATUS_OK || !pair->query.bounds[0]) return status == STATUS_OK ? STATUS_EMPTY : status;
     if (kind == SHAPE_BOX) box_set_features(&collider->box);
     relate_hulls(pair->shape[0], pair->shape[1], &pair->query);
     return STATUS_OK;
@@ -125,11 +125,13 @@ static Status measure_solids(Collider *collider, const Shape shapes[2], Range ra
     Status status = open_pair(collider, shapes, &entry, &pair);
     if (status != STATUS_OK) return status;
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
-    double reach = pair.query.hull[0]->radius + pair.query.hull[1]->radius + min(range.max_gap, 4 * HULL_LARGEST);
+    double reach = pair.query.bounds[0]->radius + pair.query.bounds[1]->radius + min(range.max_gap, 4 * HULL_LARGEST);
     if (!islessequal(squared, reach * reach)) return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;
 
     Hull copies[2];
-    status = complete_poses(&pair.query) ? begin_search(collider, &pair, copies) : STATUS_BAD_POSE;
+    status = complete_poses(&pair.query)
+                 ? begin_search(collider, &pair, !pair.query.hull[0], 2 - is_round(kind), copies)
+                 : STATUS_BAD_POSE;
     if (status != STATUS_OK) return status;
     range.limit = range.limit < MAX_CONTACTS ? range.limit : MAX_CONTACTS;
     return is_round(kind) ? measure_round(&pair, kind, range, contacts) : measure_hulls(&pair, range, contacts);

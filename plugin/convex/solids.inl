@@ -14,12 +14,13 @@
 #include "scratch.inl"
 #include "unprepared.inl"
 
-/* A is the larger of the two, and B the smaller. A round shape's hull has its bounds and nothing else. */
+/* A is the larger of the two, and B the smaller. */
 typedef struct {
     Query query;
     const Shape *shape[2];
     StoredHull *stored[2]; /* null but for a convex geom */
-    RoundSizes round;
+    RoundSizes round;      /* of the one that is round, if any */
+    ShapeBounds round_bounds;
     CachedPair *cached;
     uint64_t call; /* as in the memory */
     double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
@@ -30,7 +31,7 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manif
                                     Manifold *contacts)
 {
     bool is_rigid = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
-    Transform world = world_transform(pair->shape[1], &pair->query.hull[1]->center);
+    Transform world = world_transform(pair->shape[1], &pair->query.bounds[1]->center);
     place_points(manifold, &world, normal, contacts);
     contacts->points[0].depth = depth;
     return is_rigid ? STATUS_OK : STATUS_BAD_POSE;
@@ -45,10 +46,11 @@ typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, 
 /* Gives the contacts without a search, or fails. */
 typedef bool Recycler(const Pair *pair, double motion, Manifold *contacts);
 
-static inline Status begin_search(Collider *collider, Pair *pair, Hull copies[2])
+/* For `count` of the pair's hulls, from the `first` on. */
+static inline Status begin_search(Collider *collider, Pair *pair, int first, int count, Hull copies[2])
 {
     Query *query = &pair->query;
-    if (!reserve_for_hulls(collider, query->hull, pair->stored, 2, copies)) return STATUS_NO_MEMORY;
+    if (!reserve_for_hulls(collider, query->hull + first, pair->stored + first, count, copies)) return STATUS_NO_MEMORY;
     complete_query(query, &collider->counters, collider->scratch);
     return STATUS_OK;
 }
@@ -112,7 +114,7 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
         }
     }
     if (partner == SHAPE_BOX) box_set_features(&collider->box);
-    if (moved > WARM_DISTANCE * query->hull[1]->size) moved = INFINITY;
+    if (moved > WARM_DISTANCE * query->bounds[1]->size) moved = INFINITY;
     else if (cached->state == PAIR_APART && axis_still_separates(pair, partner))
         return count_answer(collider, COUNT_AXIS_HITS);
     return search(collider, pair, moved, limit, contacts);
@@ -155,23 +157,30 @@ static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
     return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
 }
 
-/* Gives a partner that is not a convex geom a hull, with only its bounds set. */
-ALWAYS_INLINE Status view_partner(Collider *collider, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull)
+static inline ShapeBounds bounds_of_round(RoundSizes sizes, ShapeKind kind)
+{
+    double radius = kind == SHAPE_CYLINDER ? bounding_radius_of(sizes) : sizes.half_length + sizes.ball_radius;
+    radius = max(radius, HULL_SMALLEST);
+    return (ShapeBounds){{0, 0, 0}, radius, radius, radius};
+}
+
+/* Finds the bounds of a box or a round shape. A box also gets a hull, whose features are left until a search needs
+ * them. */
+ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull,
+                                    const ShapeBounds **bounds)
 {
     if (is_round(kind)) {
-        Hull *bounds = &collider->round_bounds;
-        *hull = bounds;
         if (!read_round_sizes(shape, kind, &pair->round)) return STATUS_BAD_SIZE;
-        double radius =
-            kind == SHAPE_CAPSULE ? pair->round.half_length + pair->round.ball_radius : bounding_radius_of(pair->round);
-        bounds->size = bounds->radius = bounds->lever = max(radius, HULL_SMALLEST);
+        pair->round_bounds = bounds_of_round(pair->round, kind);
+        *bounds = &pair->round_bounds;
         return STATUS_OK;
     }
-    Status status = LIKELY(collider->box.hull) ? STATUS_OK : ods_box_open(&collider->box);
+    Status status = LIKELY(box->hull) ? STATUS_OK : ods_box_open(box);
     if (status != STATUS_OK) return status;
     Vec3 half = half_lengths_of(shape);
-    box_set_bounds(&collider->box, half);
-    *hull = collider->box.hull;
+    box_set_bounds(box, half);
+    *hull = box->hull;
+    *bounds = &box->hull->bounds;
     return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
@@ -213,7 +222,7 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
         StoredHull *in_order[2] = {stored[swapped], stored[1 - swapped]};
         Status status =
             fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]}, &entry->cached, in_order);
-        pair->query.hull[0] = NULL;
+        pair->query.bounds[0] = NULL;
         if (status != STATUS_OK || !in_order[swapped]) return status;
         stored[0] = in_order[swapped];
         stored[1] = in_order[1 - swapped];
@@ -222,16 +231,19 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
                                                                   ? stored[1]->fingerprint
                                                                   : fingerprint_of_sizes(&shapes[1], partner)};
     const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : NULL};
-    Status status = partner == SHAPE_CONVEX ? STATUS_OK : view_partner(collider, &shapes[1], partner, pair, &hulls[1]);
+    const ShapeBounds *bounds[2] = {&hulls[0]->bounds, partner == SHAPE_CONVEX ? &hulls[1]->bounds : NULL};
+    Status status = partner == SHAPE_CONVEX
+                        ? STATUS_OK
+                        : view_primitive(&collider->box, &shapes[1], partner, pair, &hulls[1], &bounds[1]);
     if (status != STATUS_OK) return status;
 
     /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
      * hulls. */
     pair->cached = &entry->cached;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
-    bool a_is_second = swapped ^ (LIKELY(hulls[0]->size != hulls[1]->size) ? hulls[1]->size > hulls[0]->size
-                                  : stored[0] != stored[1]                 ? fingerprints[1] > fingerprints[0]
-                                                                           : second_takes_tie(shapes));
+    bool a_is_second = swapped ^ (LIKELY(bounds[0]->size != bounds[1]->size) ? bounds[1]->size > bounds[0]->size
+                                  : stored[0] != stored[1]                   ? fingerprints[1] > fingerprints[0]
+                                                                             : second_takes_tie(shapes));
     if (!LIKELY(entry->key.shapes == key && pair->cached->state >= PAIR_APART &&
                 pair->cached->a_is_second == a_is_second))
         reset_entry(entry, key, a_is_second);
@@ -240,6 +252,7 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
         pair->shape[i] = &shapes[i ^ larger];
         pair->stored[i] = stored[i ^ larger];
         pair->query.hull[i] = hulls[i ^ larger];
+        pair->query.bounds[i] = bounds[i ^ larger];
     }
     pair->sign = 2 * larger - 1;
     if (partner == SHAPE_CONVEX && !collider->hull_cache.trusted) { /* trust goes by the array's address */
@@ -274,6 +287,7 @@ ALWAYS_INLINE bool recall_hulls(HullCache *hull_cache, const Shape shapes[2], in
     for (int i = 0; i < 2; i++) {
         pair->shape[i] = &shapes[i ^ larger];
         pair->query.hull[i] = hull_in(pair->stored[i] = entry->hulls[i]);
+        pair->query.bounds[i] = &pair->query.hull[i]->bounds;
     }
     pair->sign = 2 * larger - 1;
     return true;
@@ -312,11 +326,11 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     Pair pair;
     Status status = find_hulls(collider, shapes, partner, tie, entry, &pair);
     if (status != STATUS_OK) return status;
-    if (!pair.query.hull[0]) return count_answer(collider, COUNT_WITHOUT_HULLS);
+    if (!pair.query.bounds[0]) return count_answer(collider, COUNT_WITHOUT_HULLS);
 
     relate_hulls(pair.shape[0], pair.shape[1], &pair.query);
     double squared = v_dot(pair.query.into[0].position, pair.query.into[0].position);
-    double radii = pair.query.hull[0]->radius + pair.query.hull[1]->radius;
+    double radii = pair.query.bounds[0]->radius + pair.query.bounds[1]->radius;
     if (islessequal(squared, radii * radii))
         return collide_pair(collider, &pair, partner, search, recycle, settings.limit, contacts);
     return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;

@@ -22,9 +22,9 @@ static void pick_hover_points(const Query *query, const Candidates *candidates, 
     double gap = gap_of(patch);
     bool overlaps = patch->depths[0] >= 0;
     Maximum closest = deepest_candidate(candidates);
-    if (!overlaps && closest.score >= -DEEP_ENOUGH * query->hull[1]->size - query->tolerance)
+    if (!overlaps && closest.score >= -DEEP_ENOUGH * query->bounds[1]->size - query->tolerance)
         patch->positions[0] = candidate_at(candidates, index_of_max(closest));
-    float lowest = (float)-min(patch->max_gap - gap, 4 * query->hull[0]->radius);
+    float lowest = (float)-min(patch->max_gap - gap, 4 * query->bounds[0]->radius);
     int picked[MAX_CONTACTS - 1];
     int count = pick_contacts(&(Choice){normal, candidates, lowest, (float)(patch->depths[0] + gap), false},
                               patch->positions[0], picked);

@@ -26,8 +26,8 @@ ALWAYS_INLINE void set_face_beside(const Query *query, int own, int edge, Native
 /* If two side planes are each off by a little, their meeting point is off by that over half their angle. */
 static inline bool is_too_sharp(const Query *query, double angle)
 {
-    double error = 2 * (CLIP_NOISE + SIDE_PLANE_NOISE) * query->hull[0]->radius;
-    return angle < SHARPEST_CORNER || error > angle * (MAX_STRAY * query->hull[1]->size + 2 * query->tolerance);
+    double error = 2 * (CLIP_NOISE + SIDE_PLANE_NOISE) * query->bounds[0]->radius;
+    return angle < SHARPEST_CORNER || error > angle * (MAX_STRAY * query->bounds[1]->size + 2 * query->tolerance);
 }
 
 ALWAYS_INLINE void add_outline(const Query *query, int own, SupportingFace *support)
@@ -156,6 +156,6 @@ ALWAYS_INLINE void set_single_point(const Axis *axis, LocalManifold *manifold)
 /* Points closer than this are one. */
 static inline double spacing_of(const Query *query)
 {
-    double size = query->hull[1]->size;
+    double size = query->bounds[1]->size;
     return MIN_SPACING * size + min(0.5 * query->tolerance, MAX_SPACING * size) + 4 * HULL_SMALLEST;
 }

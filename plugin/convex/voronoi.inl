@@ -29,7 +29,7 @@ static inline NativeVec3 end_against(const Round *round, bool is_point, NativeVe
 /* A shorter way from the hull to the core has no direction. Its rounding grows with the length of the segment too. */
 static inline double least_distance(const Hull *hull, const Round *round, bool is_point)
 {
-    return MIN_OFFSET * (is_point ? hull->radius : hull->radius + round->sizes.half_length);
+    return MIN_OFFSET * (is_point ? hull->bounds.radius : hull->bounds.radius + round->sizes.half_length);
 }
 
 ALWAYS_INLINE WalkState walk_from_face(const Hull *hull, const Round *round, bool is_point, RoundAxis *axis)
@@ -40,12 +40,12 @@ ALWAYS_INLINE WalkState walk_from_face(const Hull *hull, const Round *round, boo
     Maximum side = farthest_side_plane(polygon, lanes3_of(point));
     double height = v_dot(normal_of(face), point) - face->offset;
     /* A point that is high above the face loses as many digits more. */
-    if (side.score > -SIDE_PLANE_NOISE * (hull->radius + height)) {
+    if (side.score > -SIDE_PLANE_NOISE * (hull->bounds.radius + height)) {
         axis->kind = EDGE;
         axis->index = (int)polygon_row(polygon, POLYGON_EDGE)[index_of_max(side)];
         return WALK_ON;
     }
-    if (height < -HULL_FUZZ * hull->radius) return WALK_LOST;
+    if (height < -HULL_FUZZ * hull->bounds.radius) return WALK_LOST;
     return arrive(round, v_add_scaled(point, normal_of(face), -height), normal_of(face), height, axis);
 }
 
@@ -55,7 +55,7 @@ ALWAYS_INLINE WalkState leave_edge(const Hull *hull, const Round *round, bool is
 {
     NativeVec3 normal = normal_of(&hull->faces[face]);
     double height = v_dot(normal, v_sub(end_against(round, is_point, normal), on_edge));
-    double noise = 2 * SIDE_PLANE_NOISE * (hull->radius + fabs(height));
+    double noise = 2 * SIDE_PLANE_NOISE * (hull->bounds.radius + fabs(height));
     axis->kind = FACE;
     axis->index = face;
     /* The face's own test, in floats, would send a point that is so near the edge straight back. */

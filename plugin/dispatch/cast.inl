@@ -26,7 +26,7 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, M
     Query *query = &pair.query;
     if (open_pair(collider, shapes, &entry, &pair) != STATUS_OK ||
         !is_usable_corner(v_plain(query->into[0].position)) || !complete_poses(query) ||
-        begin_search(collider, &pair, copies) != STATUS_OK)
+        begin_search(collider, &pair, 0, 2, copies) != STATUS_OK)
         return false;
     NativeVec3 direction = v_scaled(into_geom(pair.shape[0], path.direction), pair.sign); /* of B */
     Slide slide = {{direction, opposing(query, 0, direction)}, path.length, 0};
@@ -36,7 +36,7 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, M
 
     NativeVec3 normal;
     int resting = pair.sign < 0;
-    Transform world = world_transform(pair.shape[resting], &query->hull[resting]->center);
+    Transform world = world_transform(pair.shape[resting], &query->bounds[resting]->center);
     if (!normal_into_world(pair.shape[0], axis.normal[0], pair.sign, &normal)) return false;
     add_contact(contacts, v_add(v_combine(world.basis, axis.witness[resting]), world.position), normal, slide.distance);
     return true;

@@ -13,7 +13,10 @@ typedef struct {
 } Candidates;
 
 /* Against a partner with no radius of its own: a plane, or terrain. */
-static inline float spacing_for(const Hull *hull) { return (float)(MIN_SPACING * hull->size + 4 * HULL_SMALLEST); }
+static inline float spacing_for(const Hull *hull)
+{
+    return (float)(MIN_SPACING * hull->bounds.size + 4 * HULL_SMALLEST);
+}
 
 static inline NativeVec3 candidate_at(const Candidates *candidates, int index)
 {

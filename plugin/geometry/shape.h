@@ -26,6 +26,15 @@ typedef struct {
     const struct TriangleSource *source; /* of a trimesh or a heightfield */
 } Shape;
 
+/* Spheres around a convex shape. A query places the shape by its centre, so that floats lose nothing to a far origin.
+ */
+typedef struct {
+    Vec3 center;   /* in the geom's frame */
+    double radius; /* around the centre */
+    double size;   /* the contract's radius, which is around the mean of the points */
+    double lever;  /* at least both of those: a turn by some angle moves no point by more than this times the angle */
+} ShapeBounds;
+
 static inline size_t bytes_of_points(Points points)
 {
     return (size_t)points.count * 3 * (points.single ? sizeof(float) : sizeof(double));

@@ -34,8 +34,8 @@ static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
 {
     Transform *b_in_a = &query->into[0];
     relate_geoms(a, b, b_in_a);
-    b_in_a->position = v_add(b_in_a->position,
-                             v_sub(rotated(b_in_a->basis, &query->hull[1]->center), v_load(&query->hull[0]->center.x)));
+    b_in_a->position = v_add(b_in_a->position, v_sub(rotated(b_in_a->basis, &query->bounds[1]->center),
+                                                     v_load(&query->bounds[0]->center.x)));
 }
 
 ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
@@ -49,7 +49,7 @@ ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
 ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 rows[3], const Hull *hull)
 {
     NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
-    return v_sub(v_combine(rows, between), v_load(&hull->center.x));
+    return v_sub(v_combine(rows, between), v_load(&hull->bounds.center.x));
 }
 
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }

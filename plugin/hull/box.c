@@ -15,7 +15,7 @@ Status ods_box_open(BoxView *view)
     if (status != STATUS_OK) return status;
     view->hull = ods_hull_with_tables(view->lean);
     if (!view->hull) return STATUS_NO_MEMORY;
-    view->hull->center = (Vec3){0, 0, 0};
+    view->hull->bounds.center = (Vec3){0, 0, 0};
     view->stretched_to = (Vec3){-1, -1, -1};
     return STATUS_OK;
 }
@@ -61,7 +61,7 @@ static void stretch_edges(Hull *hull, Vec3 half)
         ArcBlock *block = &hull->tables.arcs[block_of(i)];
         block->mid.offset[lane_of(i)] = (float)((to + from) * sqrt(0.5));
         block->tangent.offset[lane_of(i)] = (float)((to - from) * sqrt(0.5));
-        block->min_extent[lane_of(i)] = (float)(min(from, to) - HULL_FUZZ * hull->radius);
+        block->min_extent[lane_of(i)] = (float)(min(from, to) - HULL_FUZZ * hull->bounds.radius);
         hull->tables.inverse_lengths[edge] = 0.5f / (float)fabs(dot(block_get(&block->direction, lane_of(i)), half));
     }
 }
@@ -69,7 +69,7 @@ static void stretch_edges(Hull *hull, Vec3 half)
 void ods_box_stretch(BoxView *view)
 {
     Hull *hull = view->hull;
-    double least = max(MIN_BOX_THICKNESS * hull->radius, HULL_SMALLEST);
+    double least = max(MIN_BOX_THICKNESS * hull->bounds.radius, HULL_SMALLEST);
     Vec3 half = {max(view->wanted.x, least), max(view->wanted.y, least), max(view->wanted.z, least)};
     for (Vec3 *v = hull->vertices; v < hull->vertices + CORNERS; v++)
         *v = (Vec3){copysign(half.x, v->x), copysign(half.y, v->y), copysign(half.z, v->z)};
@@ -80,6 +80,6 @@ void ods_box_stretch(BoxView *view)
     stretch_edges(hull, half);
     memcpy(hull->cuboid->half, &half, sizeof half);
     hull->shortest_edge = 2 * min(half.x, min(half.y, half.z));
-    hull->inner_radius = 0.5 * hull->shortest_edge - HULL_FUZZ * hull->radius;
+    hull->inner_radius = 0.5 * hull->shortest_edge - HULL_FUZZ * hull->bounds.radius;
     view->stretched_to = view->wanted;
 }

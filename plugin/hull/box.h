@@ -21,7 +21,7 @@ void ods_box_stretch(BoxView *view);
 static inline void box_set_bounds(BoxView *view, Vec3 half)
 {
     Hull *hull = view->hull;
-    hull->size = hull->radius = hull->lever = max(length(half), 2 * HULL_SMALLEST);
+    hull->bounds.size = hull->bounds.radius = hull->bounds.lever = max(length(half), 2 * HULL_SMALLEST);
     view->wanted = half;
 }
 

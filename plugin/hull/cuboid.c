@@ -30,7 +30,7 @@ static bool name_vertices(const Hull *hull, Cuboid *cuboid, int corners[8])
     Vec3 half = in_frame(cuboid, hull->vertices[0]);
     half = (Vec3){fabs(half.x), fabs(half.y), fabs(half.z)};
     memcpy(cuboid->half, (double[4]){half.x, half.y, half.z, 0}, sizeof cuboid->half);
-    double allowed = CUBOID_FUZZ * hull->radius;
+    double allowed = CUBOID_FUZZ * hull->bounds.radius;
     unsigned found = 0;
     for (int i = 0; i < 8; i++) {
         Vec3 v = in_frame(cuboid, hull->vertices[i]);
@@ -39,7 +39,7 @@ static bool name_vertices(const Hull *hull, Cuboid *cuboid, int corners[8])
         cuboid->features[CUBOID_VERTEX][corners[i]] = (uint8_t)i;
         found |= 1u << corners[i];
     }
-    return found == 255 && min(half.x, min(half.y, half.z)) > MIN_CUBOID_THICKNESS * hull->radius;
+    return found == 255 && min(half.x, min(half.y, half.z)) > MIN_CUBOID_THICKNESS * hull->bounds.radius;
 }
 
 /* Fails if an edge cuts across the box. */

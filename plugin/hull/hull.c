@@ -131,10 +131,10 @@ static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 center)
     }
     hull->vertices[hull->vertex_count] = (Vec3){0, 0, 0};
     memcpy(hull->vertex_starts, shape->vertex_starts, (size_t)hull->vertex_count * sizeof *hull->vertex_starts);
-    hull->center = add(shape->origin, center);
-    hull->radius = sqrt(squared);
-    hull->size = max(shape->size, HULL_SMALLEST);
-    hull->lever = max(hull->radius, shape->size + length(center));
+    hull->bounds.center = add(shape->origin, center);
+    hull->bounds.radius = sqrt(squared);
+    hull->bounds.size = max(shape->size, HULL_SMALLEST);
+    hull->bounds.lever = max(hull->bounds.radius, shape->size + length(center));
 }
 
 static void add_edges(Hull *hull, const Polyhedron *shape)
@@ -191,10 +191,10 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     }
     hull->spoke_block_count = count_degrees(&shape, degrees);
     add_vertices(hull, &shape, center);
-    hull->inner_radius = nearest - HULL_FUZZ * hull->radius;
+    hull->inner_radius = nearest - HULL_FUZZ * hull->bounds.radius;
     add_edges(hull, &shape);
     add_patches(hull, &patches);
-    if (hull->radius > LANKY * hull->inner_radius) ods_add_spine(hull);
+    if (hull->bounds.radius > LANKY * hull->inner_radius) ods_add_spine(hull);
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
     if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull, degrees);
     ASSERT(ods_hull_fault(hull, points, count) == NULL);

@@ -6,6 +6,7 @@
 #include "../base/assertions.h"
 #include "../base/tolerances.h"
 #include "../base/tuning.h"
+#include "../geometry/shape.h"
 #include "../simd/blocks.h"
 #include "polyhedron.h"
 
@@ -63,10 +64,7 @@ typedef struct {
 enum { CUBOID_EDGE = 0, CUBOID_FACE = 3, CUBOID_VERTEX = 6 };
 
 typedef struct {
-    Vec3 center;         /* of a large inscribed sphere, in the geom's frame */
-    double radius;       /* bounding, around the centre */
-    double size;         /* the contract's radius: bounding, around the mean of the points */
-    double lever;        /* a bound on both radii, around the centre: it turns an angle into motion */
+    ShapeBounds bounds;  /* its centre is that of a large inscribed sphere */
     double inner_radius; /* inscribed, around the centre */
     double shortest_edge;
     /* A long hull's spine runs from minus this to this, and is zero in any other. It has room for a fourth element. */

@@ -130,7 +130,7 @@ static inline void set_cone(const Hull *hull, const Face *const *faces, int coun
 {
     Vec3 axis = {0, 0, 0};
     double cosine = 1;
-    double min_offset = hull->radius;
+    double min_offset = hull->bounds.radius;
     for (int i = 0; i < count; i++) axis = add(axis, faces[i]->normal);
     axis = unit(axis);
     for (int i = 0; i < count; i++) {
@@ -145,7 +145,7 @@ static inline void set_cone(const Hull *hull, const Face *const *faces, int coun
     block_set(&cones->axis, lane, axis);
     cones->cosine[lane] = (float)cosine;
     cones->sine[lane] = (float)sqrt(1 - cosine * cosine);
-    cones->min_offset[lane] = (float)(min_offset - HULL_FUZZ * hull->radius);
+    cones->min_offset[lane] = (float)(min_offset - HULL_FUZZ * hull->bounds.radius);
 }
 
 static void add_cones(Hull *hull)

@@ -21,7 +21,7 @@ static bool find_long_axis(const Hull *hull, Vec3 *axis)
 /* How far along the axis a ball can go, both ways. */
 static double travel_of_ball(const Hull *hull, Vec3 axis, double radius)
 {
-    double travel = hull->radius;
+    double travel = hull->bounds.radius;
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         double rate = fabs(dot(face->normal, axis));
         if (rate * travel > face->offset - radius) travel = (face->offset - radius) / rate;
@@ -35,8 +35,8 @@ void ods_add_spine(Hull *hull)
     if (hull->inner_radius <= 0 || !find_long_axis(hull, &axis)) return;
     /* A prism's ball goes nearly all the way at its full size. Where the hull tapers, a smaller one goes farther. */
     double radius = hull->inner_radius;
-    double travel = travel_of_ball(hull, axis, radius + HULL_FUZZ / 2 * hull->radius);
-    double farther = travel_of_ball(hull, axis, radius / 2 + HULL_FUZZ * hull->radius);
+    double travel = travel_of_ball(hull, axis, radius + HULL_FUZZ / 2 * hull->bounds.radius);
+    double farther = travel_of_ball(hull, axis, radius / 2 + HULL_FUZZ * hull->bounds.radius);
     bool tapers = farther > travel + radius;
     hull->is_long = true;
     hull->spine = scaled(axis, tapers ? farther : travel);

@@ -163,5 +163,5 @@ NEVER_INLINE void measure_axis(const Query *query, NativeVec3 normal, Axis *axis
 ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, NativeVec3 direction)
 {
     if (hull->vertex_count > 2 * LANES && is_peak(hull, vertex, level_edge, direction)) return true;
-    return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->radius;
+    return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->bounds.radius;
 }

@@ -63,7 +63,7 @@ NEVER_INLINE ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
     const Edge *edge = hull->edges;
     const Edge *last = edge + hull->edge_count - 1;
     ArcBlock *end = arcs + blocks_for(hull->edge_count);
-    double fuzz = HULL_FUZZ * hull->radius;
+    double fuzz = HULL_FUZZ * hull->bounds.radius;
     for (ArcBlock *block = arcs; block < end; block++)
         for (int lane = 0; lane < LANES; lane++, edge += edge < last) {
             NormalPair pair = normals_at(hull, edge);

@@ -65,13 +65,13 @@ static const char *face_fault(const Hull *hull, int index, double fuzz)
  * point was lost beyond a sharp one. */
 static const char *support_fault(const Hull *hull, Vec3 point, double fuzz)
 {
-    if (length(point) > hull->radius + fuzz) return "a point is outside the bounding sphere";
+    if (length(point) > hull->bounds.radius + fuzz) return "a point is outside the bounding sphere";
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
         if (dot(face->normal, point) > face->offset + fuzz) return "a point is in front of a face";
     for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
         Vec3 sum = add(hull->faces[edge->half[0].face].normal, hull->faces[edge->half[1].face].normal);
         double height = dot(sum, sub(point, hull->vertices[edge->half[0].vertex]));
-        if (height > 0 && height > fuzz * length(sum) + 1e-11 * hull->radius) return "a point is beyond an edge";
+        if (height > 0 && height > fuzz * length(sum) + 1e-11 * hull->bounds.radius) return "a point is beyond an edge";
     }
     return NULL;
 }
@@ -86,12 +86,13 @@ static const char *spine_fault(const Hull *hull)
 
 const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count)
 {
-    double fuzz = HULL_FUZZ * hull->radius + 1e-15 * length(hull->center) + 4 * HULL_SMALLEST;
+    double fuzz = HULL_FUZZ * hull->bounds.radius + 1e-15 * length(hull->bounds.center) + 4 * HULL_SMALLEST;
     const char *fault = link_fault(hull);
     if (!fault) fault = loop_fault(hull);
     if (!fault) fault = spine_fault(hull);
     for (int i = 0; !fault && i < hull->face_count; i++) fault = face_fault(hull, i, fuzz);
     int stride = 1 + (int)((int64_t)count * hull->edge_count / MAX_COMPARISONS);
-    for (int i = 0; !fault && i < count; i += stride) fault = support_fault(hull, sub(points[i], hull->center), fuzz);
+    for (int i = 0; !fault && i < count; i += stride)
+        fault = support_fault(hull, sub(points[i], hull->bounds.center), fuzz);
     return fault;
 }

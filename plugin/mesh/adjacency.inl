@@ -95,7 +95,7 @@ static void order_triangles(const HullAndTriangles *local, uint64_t *order)
     for (int i = 0; i < local->count; i++) order[i] = (uint64_t)i;
     if (local->count <= LANES * LANES) return;
     for (int i = 0; i < local->count; i++)
-        order[i] |= morton_code(v_plain(local->triangles[i].corners[0]), local->hull->radius) << 32;
+        order[i] |= morton_code(v_plain(local->triangles[i].corners[0]), local->hull->bounds.radius) << 32;
     qsort(order, (size_t)local->count, sizeof *order, by_number);
 }
 

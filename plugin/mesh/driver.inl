@@ -48,7 +48,7 @@ static Status plan_approach(const Shape shapes[2], Approach *approach)
 static void deliver_terrain_contacts(const Shape *convex, const MeshQuery *query, const MeshAnswer *answer,
                                      Manifold *contacts)
 {
-    Transform world = world_transform(convex, &query->hull->center);
+    Transform world = world_transform(convex, &query->hull->bounds.center);
     for (int i = 0; i < answer->count; i++) {
         const MeshPoint *point = &answer->contacts[i];
         set_contact(&contacts->points[i], v_add(v_combine(world.basis, position_of(point)), world.position),
@@ -111,8 +111,8 @@ static Status collide_near_triangles(Collider *collider, const Shape shapes[2], 
 
     const Hull *hull = query->hull = hull_in(stored);
     for (int i = 0; i < 3; i++) query->into_hull.basis[i] = approach->rows[i];
-    query->into_hull.position = v_add(rotated(approach->geom.basis, &hull->center), approach->geom.position);
-    query->mean = v_sub(approach->mean, v_load(&hull->center.x));
+    query->into_hull.position = v_add(rotated(approach->geom.basis, &hull->bounds.center), approach->geom.position);
+    query->mean = v_sub(approach->mean, v_load(&hull->bounds.center.x));
     query->is_buried =
         is_covered &&
         !isless(v_plain(query->into_hull.position).y + scan_height(hull, approach->rows[1]), source->field.bottom);

@@ -152,7 +152,7 @@ static void settle_depth(const HullAndTriangles *local, TriangleManifold *manifo
  * open edge does not push aside while the face's own push is this short. */
 static inline bool steps_over_borders(const HullAndTriangles *local, const TriangleAxis *face)
 {
-    return face->depth < BORDER_STEP * local->hull->size;
+    return face->depth < BORDER_STEP * local->hull->bounds.size;
 }
 
 /* Measures the face within its prism, and takes that unless the meeting's own axis is shallower. */

@@ -27,9 +27,9 @@ static inline HullAndTriangles without_triangles(const MeshQuery *query)
     const Hull *hull = query->hull;
     return (HullAndTriangles){.mean = query->mean,
                               .hull = hull,
-                              .noise = CLIP_NOISE * hull->radius,
-                              .weld = WELD_DISTANCE * hull->size,
-                              .is_thin = hull->inner_radius < THIN_HULL * hull->radius,
+                              .noise = CLIP_NOISE * hull->bounds.radius,
+                              .weld = WELD_DISTANCE * hull->bounds.size,
+                              .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
                               .arena = query->arena,
                               .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
 }

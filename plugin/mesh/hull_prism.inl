@@ -151,7 +151,7 @@ ALWAYS_INLINE Span span_of_line(const HullAndTriangles *local, NativeVec3 start,
 {
     double nearest = -v_dot(start, direction);
     NativeVec3 point = v_add_scaled(start, direction, nearest);
-    double radius = local->hull->radius + local->noise;
+    double radius = local->hull->bounds.radius + local->noise;
     if (v_dot(point, point) > radius * radius) return (Span){radius, -radius};
     if (local->is_thin) return span_in_doubles(local->hull, start, direction);
     Clipping clipping = clip_line(local->hull, point, direction);

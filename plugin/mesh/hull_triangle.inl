@@ -104,7 +104,7 @@ NEVER_INLINE Span span_in_doubles(const Hull *hull, NativeVec3 start, NativeVec3
     Span span = {-INFINITY, INFINITY};
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         double rate = v_dot(normal_of(face), direction);
-        double height = v_dot(normal_of(face), start) - face->offset - DOUBLE_ROUNDING * hull->radius;
+        double height = v_dot(normal_of(face), start) - face->offset - DOUBLE_ROUNDING * hull->bounds.radius;
         double distance = height / max(fabs(rate), MIN_RAY_RATE);
         if (rate > 0) span.to = min(-distance, span.to);
         else span.from = max(distance, span.from);

@@ -63,7 +63,7 @@ static Group take_group(const HullAndTriangles *local, Pool *pool)
 /* In radii. A turn of the normal counts like a shift of the point. */
 static void spread_from(const HullAndTriangles *local, const MeshPoint *contact, Pool *pool)
 {
-    double scale = 1 / (local->hull->radius * local->hull->radius);
+    double scale = 1 / (local->hull->bounds.radius * local->hull->bounds.radius);
     for (int i = 0; i < pool->count; i++) {
         NativeVec3 shift = v_sub(position_of(&pool->points[i]), position_of(contact));
         NativeVec3 turn = v_sub(normal_at(&pool->points[i]), normal_at(contact));

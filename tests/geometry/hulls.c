@@ -76,8 +76,9 @@ START_TEST(every_hull_is_valid_and_has_qhulls_extents)
         for (int f = 0; f < solid.normal_count; f++) {
             double extent = -INFINITY;
             for (int i = 0; i < hull->vertex_count; i++)
-                extent = max(extent, dot(solid.normals[f], add(hull->vertices[i], hull->center)));
-            if (fabs(extent - solid.offsets[f]) > HULL_FUZZ * hull->radius) ck_abort_msg("an extent is not Qhull's");
+                extent = max(extent, dot(solid.normals[f], add(hull->vertices[i], hull->bounds.center)));
+            if (fabs(extent - solid.offsets[f]) > HULL_FUZZ * hull->bounds.radius)
+                ck_abort_msg("an extent is not Qhull's");
         }
         free(hull);
         solid_free(&solid);

@@ -20,6 +20,8 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     Query query;
     query.hull[0] = a;
     query.hull[1] = b;
+    query.bounds[0] = &a->bounds;
+    query.bounds[1] = &b->bounds;
     v_transpose((NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, query.into[0].basis);
     query.into[0].position = v_of(b_in_a->position);
     invert_transform(&query.into[0], &query.into[1]);
