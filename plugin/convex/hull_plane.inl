@@ -3,8 +3,8 @@
  * The geom's own points are scanned first. If none is submerged, or only one, that is the answer. Of several, some may
  * be twins or lie inside, and only the hull can tell. */
 #pragma once
-#include "../geometry/transform.inl"
 #include "plane_manifold.inl"
+#include "transform.inl"
 
 static inline void add_plane_contact(const Transform *world, Vec3 point, double depth, const Shape *plane,
                                      Manifold *contacts)

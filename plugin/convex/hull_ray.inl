@@ -1,7 +1,7 @@
 /* A query about a convex geom and a ray, from end to end. As with ODE's box, the contact is where the ray first crosses
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
-#include "../hull/ray.inl"
+#include "../hull/clip_line.h"
 #include "scratch.inl"
 #include "unprepared.inl"
 

@@ -4,7 +4,7 @@
 #pragma once
 #include "../collider/contact_cache.h"
 #include "../hull/store.h"
-#include "../hull/support.inl"
+#include "../hull/support.h"
 
 /* One step of a chain of hashes. */
 static inline uint64_t stirred(uint64_t chain, uint64_t word)

@@ -1,7 +1,7 @@
 /* A sphere, a capsule or a cylinder, placed in a hull's frame, and what a search can say about the two. */
 #pragma once
 #include "../geometry/round.h"
-#include "../hull/support.inl"
+#include "../hull/support.h"
 
 typedef struct {
     NativeVec3 basis[3]; /* its own axes; the last runs along the segment */

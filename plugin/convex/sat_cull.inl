@@ -4,7 +4,7 @@
  * such things serve: its inscribed sphere (P. Terdiman; for edges, E. Catto) and the best axis's witness
  * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
 #pragma once
-#include "../hull/support.inl"
+#include "../hull/support.h"
 
 #include <string.h>
 

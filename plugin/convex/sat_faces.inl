@@ -1,6 +1,6 @@
 /* The best axis among one hull's face normals. */
 #pragma once
-#include "../hull/support.inl"
+#include "../hull/support.h"
 #include "sat_cull.inl"
 
 static inline double depth_to_beat(const Query *query, const Axis *best)

@@ -4,7 +4,7 @@
  * contract's band, where the search on hulls is bound to agree. */
 #pragma once
 #include "../geometry/gjk.inl"
-#include "../geometry/transform.inl"
+#include "transform.inl"
 
 /* Two shapes in their geoms' own frames. */
 typedef struct {

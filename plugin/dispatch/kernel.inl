@@ -5,7 +5,7 @@
 #include "../convex/hull_ray.inl"
 #include "../convex/hull_round.inl"
 #include "../convex/hull_sphere.inl"
-#include "../mesh/driver.inl"
+#include "../mesh/driver.c"
 
 #define DEFINE_ENTRY(KIND, name, ...) \
     static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts) \

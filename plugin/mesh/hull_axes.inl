@@ -5,7 +5,7 @@
  * constraints (1987). Eight faces or edges of the hull are tried at a time: first against the triangle alone, and only
  * if one is left against its neighbours. A flat or concave feature has no image, so it gives no axis and no ghost. */
 #pragma once
-#include "adjacency.inl"
+#include "adjacency.c"
 
 typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TriangleAxisKind;
 

@@ -4,7 +4,7 @@
  * lies wholly inside the triangle or wholly outside, and any one point of the section tells which. */
 #pragma once
 
-#include "../hull/support.inl"
+#include "../hull/support.h"
 #include "source.h"
 
 /* Edge k runs from corner k to the next. */

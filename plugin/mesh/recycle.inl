@@ -3,7 +3,7 @@
 #pragma once
 #include "../convex/motion.inl"
 #include "cache_entry.h"
-#include "hull_mesh.inl"
+#include "hull_mesh.c"
 
 /* Of the triangles' numbers and corners, in order. Each coordinate has a chain of its own, so that they overlap. */
 static uint64_t fingerprint_of_triangles(Triangles near)

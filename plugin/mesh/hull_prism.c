@@ -3,7 +3,7 @@
  * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
 #pragma once
 #include "../geometry/manifold.h"
-#include "../hull/ray.inl"
+#include "../hull/clip_line.h"
 #include "hull_triangle.inl"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Which side of the surface a hull belongs on. A triangle pushes toward its front, however deep the hull has sunk. So a
  * hull that crosses both sides of a thin wall would be pushed both ways, and one side has to give way. */
 #pragma once
-#include "hull_internal_edges.inl"
+#include "hull_internal_edges.c"
 
 static inline bool are_opposed(NativeVec3 a, NativeVec3 b) { return v_dot(a, b) < -SIDEWAYS; }
 

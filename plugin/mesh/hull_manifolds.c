@@ -2,7 +2,7 @@
  * triangle's face, measured within its own prism, and of those of its edges and corners that apply. */
 #pragma once
 #include "hull_axes.inl"
-#include "hull_prism.inl"
+#include "hull_prism.c"
 
 /* A triangle is compared with no more pushes than this, so that time does not grow with the square of their number. */
 enum { MAX_RIVALS = 6 };

@@ -2,9 +2,9 @@
 #pragma once
 #include "../collider/collider.h"
 #include "hull_cull.inl"
-#include "hull_nearby_features.inl"
-#include "hull_sides.inl"
-#include "reduction.inl"
+#include "hull_nearby_features.c"
+#include "hull_sides.c"
+#include "reduction.c"
 
 typedef struct {
     Transform into_hull; /* as place_triangle takes it */

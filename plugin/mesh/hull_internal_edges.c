@@ -1,6 +1,6 @@
 /* Drops the pushes that another makes needless, and the points that only mark a seam. */
 #pragma once
-#include "hull_manifolds.inl"
+#include "hull_manifolds.c"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  * A spike that sticks in a step's riser, just under the tread, crosses nothing but the riser. Yet a little lift would
  * free it, and a depth may be no more than twice that. So here features count that are near the hull but not in it. */
 #pragma once
-#include "hull_internal_edges.inl"
+#include "hull_internal_edges.c"
 
 /* To get out sideways, the hull must move by the width of its section. The cone from its deepest vertex to its
  * inscribed sphere shows that to be over half of the depth, unless the hull is slender along the push; or unless the

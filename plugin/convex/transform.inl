@@ -1,7 +1,7 @@
 /* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
 #pragma once
 #include "../collider/collider.h"
-#include "../convex/query.inl"
+#include "query.inl"
 
 ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
 {

@@ -1,8 +1,8 @@
 /* Chooses contacts among points that have several normals. Points with one normal form a group, which gets up to four
  * contacts that span it. Every group gets one contact before any gets two. */
 #pragma once
-#include "../geometry/reduce.inl"
-#include "hull_internal_edges.inl"
+#include "../geometry/reduce.h"
+#include "hull_internal_edges.c"
 
 /* A run of the points, with the deepest first. */
 typedef struct {

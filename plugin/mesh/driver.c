@@ -4,8 +4,8 @@
  * the program, and the program may call dCollide. So no hull and no record is held across it. */
 #pragma once
 #include "../convex/scratch.inl"
+#include "../convex/transform.inl"
 #include "../geometry/points.inl"
-#include "../geometry/transform.inl"
 #include "recycle.inl"
 
 /* The geom in the terrain's frame, and where its triangles are sought. */
