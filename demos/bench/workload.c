@@ -172,7 +172,7 @@ static Pose on_terrain(Workload *work, Regime regime)
     return pose;
 }
 
-static Pose relative_pose(Workload *work, Regime regime)
+static Pose pose_for_regime(Workload *work, Regime regime)
 {
     if (work->terrain.geom) return on_terrain(work, regime);
     if (dGeomGetClass(work->geoms[0][1]) == dRayClass) return in_line_of_fire(work);
@@ -206,7 +206,7 @@ void workload_pose(Workload *work, Regime regime)
             pair[1] = start[1];
         } else {
             pair[1] = plane || work->terrain.geom ? origin : random_pose(&work->random, 10);
-            pair[0] = compose(pair[1], relative_pose(work, regime));
+            pair[0] = compose(pair[1], pose_for_regime(work, regime));
         }
     }
     odesat_set_option("cache", NULL);

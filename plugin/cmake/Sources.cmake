@@ -37,11 +37,14 @@ function(odesat_use_avx2 name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c collider/collider.c collider/contact_cache.c hull/box.c
-                      mesh/convex_mesh.c hull/cuboid.c hull/cache.c hull/from_points.c mesh/heightfield.c hull/hull.c
-                      hull/indexes.c mesh/convex_mesh_cache.c hull/packing.c hull/patches.c hull/polyhedron.c convex/proxy.c
+odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c hull/box.c hull/cache.c hull/cuboid.c
+                      hull/from_points.c hull/hull.c hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c
                       hull/quickhull.c hull/regions.c hull/retention.c hull/spine.c hull/store.c hull/tables.c
-                      mesh/trimesh.c hull/validate.c)
+                      hull/validate.c collider/collider.c collider/contact_cache.c convex/proxy.c mesh/adjacency.c
+                      mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
+                      mesh/hull_internal_edges.c mesh/hull_manifolds.c mesh/hull_mesh.c mesh/hull_nearby_features.c
+                      mesh/hull_prism.c mesh/hull_sides.c mesh/recycle.c mesh/reduction.c mesh/triangle.c
+                      mesh/trimesh.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

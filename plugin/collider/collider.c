@@ -1,5 +1,6 @@
 #include "collider.h"
-#include "../mesh/cache_entry.h"
+
+#include "../hull/tables.h"
 
 extern const Backend ods_backend_scalar, ods_backend_sse2, ods_backend_avx2, ods_backend_neon;
 
@@ -23,13 +24,6 @@ Settings ods_default_settings(void)
         .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
 }
 
-/* The shares of a limit, in sixteenths: ten
- * for the store, of which one hull may take three; and for each thread, three for pairs of solids, and one each for
- * pairs with terrain, hints and scratch. Convex trimeshes, if they are asked for, take one more. */
-static size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
-
-size_t ods_store_limit(size_t memory_limit) { return sixteenths(memory_limit, 10); }
-
 static void count_bytes(Collider *collider)
 {
     counter_set(&collider->counters, COUNT_HULL_BYTES,
@@ -45,17 +39,8 @@ bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *
     hull_cache->max_hint_bytes = sixteenths(limit, 1);
     hull_cache->max_hull_bytes = settings->takes_any_hull ? SIZE_MAX : sixteenths(limit, 3);
     hull_cache->counters = &collider->counters;
-    collider->meshes.max_bytes =
-        sixteenths(limit, 1) < MAX_CONVEX_MESH_BYTES ? sixteenths(limit, 1) : MAX_CONVEX_MESH_BYTES;
     return ods_hull_cache_open(hull_cache, store) &&
-           ods_contact_cache_open(&collider->pairs, sizeof(CacheEntry), sixteenths(limit, 3), &collider->counters);
-}
-
-bool ods_collider_open_terrain_pairs(Collider *collider)
-{
-    return collider->terrain_pairs.capacity > 0 ||
-           ods_contact_cache_open(&collider->terrain_pairs, sizeof(MeshCacheEntry),
-                                  sixteenths(collider->settings.memory_limit, 1), &collider->counters);
+           ods_contact_cache_open(&collider->pairs, sixteenths(limit, 4), &collider->counters);
 }
 
 static void free_scratch(Collider *collider)
@@ -67,11 +52,9 @@ static void free_scratch(Collider *collider)
 
 void ods_collider_close(Collider *collider)
 {
-    ods_close_meshes(&collider->meshes, &collider->hull_cache);
     ods_hull_cache_tidy(&collider->hull_cache, collider->queries - collider->queries_at_tidy);
     ods_hull_cache_close(&collider->hull_cache);
     ods_contact_cache_close(&collider->pairs);
-    ods_contact_cache_close(&collider->terrain_pairs);
     ods_box_close(&collider->box);
     free(collider->proxy);
     free_scratch(collider);
@@ -100,9 +83,30 @@ void ods_collider_tidy(Collider *collider)
     collider->queries_at_tidy = collider->queries;
     if (collider->queries % QUERIES_A_TIDY == 0) {
         ods_contact_cache_age(&collider->pairs, QUERIES_A_TIDY);
-        ods_contact_cache_age(&collider->terrain_pairs, QUERIES_A_TIDY);
     }
     if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
         free_scratch(collider); /* the hull that needed so much may be gone */
     count_bytes(collider);
+}
+
+bool ods_unpack_lean_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count, Hull *copies)
+{
+    size_t used = 0;
+    size_t workspaces = 0;
+    for (int i = 0; i < count; i++) {
+        used += scratch_bytes_for(hulls[i]);
+        if (!is_lean(hulls[i])) continue;
+        const Hull *hull = hull_in(stored[i]);
+        hulls[i] = is_lean(hull) ? ods_store_count_search(collider->hull_cache.store, stored[i], hull) : hull;
+        collider->hull_cache.has_built |= hulls[i] != hull;
+        workspaces += is_lean(hulls[i]) ? workspace_bytes_for(hulls[i]) : 0;
+    }
+    if (!reserve_scratch(collider, used + workspaces)) return false;
+    for (int i = 0; i < count; i++) {
+        if (!is_lean(hulls[i])) continue;
+        open_workspace(hulls[i], collider->scratch + used, &copies[i]);
+        used += workspace_bytes_for(hulls[i]);
+        hulls[i] = &copies[i];
+    }
+    return true;
 }

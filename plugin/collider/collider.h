@@ -3,7 +3,7 @@
 #define ODESAT_COLLIDER_COLLIDER_H
 
 #include "../hull/box.h"
-#include "../mesh/convex_mesh_cache.h"
+#include "../hull/cache.h"
 #include "contact_cache.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
@@ -33,6 +33,8 @@ typedef struct {
     const char *name;
     CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
     const QueryKernel *queries;
+    const struct MeshKernel *mesh;
+    Extents (*extents)(Points points, Vec3 center, const Mat3 *axes);
 } Backend;
 
 typedef struct {
@@ -56,9 +58,7 @@ struct Collider {
     Counters counters;
     HullCache hull_cache;
     uint64_t queries_at_tidy;
-    ContactCache terrain_pairs; /* not open until a hull touches terrain */
-    Vec3 *proxy;                /* null, or room for the points of one: see convex/proxy.h */
-    ConvexMeshCache meshes;
+    Vec3 *proxy;                     /* null, or room for the points of one: see convex/proxy.h */
     void (*after_first_query)(void); /* or null */
     bool met_bad_triangle;           /* for the caller to report, and to clear */
 };
@@ -68,8 +68,10 @@ const Backend *ods_backend(int index);
 
 Settings ods_default_settings(void);
 
-/* The share of a memory limit that the store gets. */
-size_t ods_store_limit(size_t memory_limit);
+/* A memory limit is divided into sixteenths. The store gets ten, of which one hull may take three. Each thread gets
+ * four for its pairs, and one each for hints, for scratch and for convex trimeshes. */
+static inline size_t sixteenths(size_t limit, size_t count) { return limit == SIZE_MAX ? limit : limit / 16 * count; }
+static inline size_t store_limit(size_t memory_limit) { return sixteenths(memory_limit, 10); }
 
 /* The collider must not move while it is open. Close it even if opening fails. */
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store);
@@ -78,9 +80,6 @@ void ods_collider_close(Collider *collider);
 /* Has a function called once, at the end of the next query. */
 void ods_collider_listen(Collider *collider, void (*listener)(void));
 
-/* Does nothing if it is open. */
-bool ods_collider_open_terrain_pairs(Collider *collider);
-
 /* The slow halves of reserve_scratch and collide_shapes. */
 bool ods_collider_grow_scratch(Collider *collider, size_t bytes);
 void ods_collider_tidy(Collider *collider);
@@ -88,6 +87,17 @@ void ods_collider_tidy(Collider *collider);
 static inline bool reserve_scratch(Collider *collider, size_t bytes)
 {
     return LIKELY(bytes <= collider->scratch_bytes) || ods_collider_grow_scratch(collider, bytes);
+}
+
+/* A lean hull either gets its tables now, or the query gets a copy of its header that has a workspace. */
+bool ods_unpack_lean_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count, Hull *copies);
+
+/* For one hull or two. Afterwards the collider's scratch has room for them all. Fails if memory is short. */
+static inline bool reserve_for_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count,
+                                     Hull *copies)
+{
+    uint64_t needed = hulls[0]->scratch_needed + (count > 1 ? hulls[1]->scratch_needed : 0);
+    return LIKELY(needed <= collider->scratch_bytes) || ods_unpack_lean_hulls(collider, hulls, stored, count, copies);
 }
 
 static inline Status count_answer(Collider *collider, Counter stage)

@@ -1,4 +1,5 @@
 #include "contact_cache.h"
+
 #include "../base/tuning.h"
 
 #include <stdlib.h>
@@ -14,17 +15,9 @@ enum {
     SAMPLING = 509
 };
 
-static size_t bytes_for(const ContactCache *cache, uint32_t capacity)
-{
-    return capacity * (cache->entry_bytes + 2 * sizeof(PairSlot));
-}
+static size_t bytes_for(uint32_t capacity) { return capacity * (sizeof(CacheEntry) + 2 * sizeof(PairSlot)); }
 
-static PairKey *key_at(const ContactCache *cache, uint32_t index) { return entry_at(cache, index, cache->entry_bytes); }
-
-static void move_entry(ContactCache *cache, uint32_t to, uint32_t from)
-{
-    memmove(key_at(cache, to), key_at(cache, from), cache->entry_bytes);
-}
+static PairKey *key_at(const ContactCache *cache, uint32_t index) { return &cache->entries[index].key; }
 
 static void add_slot(ContactCache *cache, uint32_t index)
 {
@@ -39,9 +32,9 @@ static void add_slot(ContactCache *cache, uint32_t index)
 /* Leaves the slots to be filled again. */
 static bool resize(ContactCache *cache, uint32_t capacity)
 {
-    if (capacity > MAX_CAPACITY || bytes_for(cache, capacity) > cache->limit) return false;
+    if (capacity > MAX_CAPACITY || bytes_for(capacity) > cache->limit) return false;
     PairSlot *slots = calloc(2 * (size_t)capacity, sizeof *slots);
-    char *entries = slots ? realloc(cache->entries, capacity * cache->entry_bytes) : NULL;
+    CacheEntry *entries = slots ? realloc(cache->entries, capacity * sizeof *entries) : NULL;
     if (!entries) {
         free(slots);
         return false;
@@ -49,7 +42,7 @@ static bool resize(ContactCache *cache, uint32_t capacity)
     cache->entries = entries;
     free(cache->slots);
     cache->slots = slots;
-    tally(cache->counters, COUNT_PAIR_BYTES, (uint64_t)bytes_for(cache, capacity) - bytes_for(cache, cache->capacity));
+    tally(cache->counters, COUNT_PAIR_BYTES, (uint64_t)bytes_for(capacity) - bytes_for(cache->capacity));
     cache->capacity = capacity;
     return true;
 }
@@ -76,7 +69,7 @@ static void evict_pairs(ContactCache *cache)
         PairKey *entry = key_at(cache, i);
         entry->overdue = !is_recent(cache, entry);
         bool outstays = entry->sampled && (cache->created - entry->last_use) / SAMPLING < cache->capacity / 4;
-        if (!entry->overdue || outstays) move_entry(cache, kept++, i);
+        if (!entry->overdue || outstays) cache->entries[kept++] = cache->entries[i];
     }
     tally(cache->counters, COUNT_PAIRS_EVICTED, cache->count - kept);
     cache->count = kept;
@@ -94,7 +87,7 @@ static void drop_idle_entries(ContactCache *cache, uint32_t in_use)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < cache->count; i++)
-        if (!key_at(cache, i)->idle) move_entry(cache, kept++, i);
+        if (!key_at(cache, i)->idle) cache->entries[kept++] = cache->entries[i];
     tally(cache->counters, COUNT_PAIRS_EVICTED, cache->count - kept);
     cache->count = kept;
     cache->latest = 0;
@@ -115,22 +108,36 @@ void ods_contact_cache_age(ContactCache *cache, uint64_t queries)
     for (uint32_t i = 0; i < cache->count; i++) key_at(cache, i)->idle = true;
 }
 
-void *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b)
+CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b, bool is_on_mesh)
 {
     if (cache->count == cache->capacity) make_room(cache);
-    PairKey *entry = memset(key_at(cache, cache->count), 0, cache->entry_bytes);
+    CacheEntry *entry = &cache->entries[cache->count];
     cache->created++;
-    *entry = (PairKey){.geoms = {a, b}, .last_use = cache->created, .sampled = cache->created % SAMPLING == 0};
+    *entry = (CacheEntry){.key = {.geoms = {a, b},
+                                  .last_use = cache->created,
+                                  .is_on_mesh = is_on_mesh,
+                                  .sampled = cache->created % SAMPLING == 0},
+                          .on_mesh = {0}};
     add_slot(cache, cache->count++);
     tally(cache->counters, COUNT_PAIRS_CREATED, 1);
     return entry;
 }
 
-bool ods_contact_cache_open(ContactCache *cache, size_t entry_bytes, size_t limit, Counters *counters)
+void ods_contact_cache_revive(ContactCache *cache, CacheEntry *entry, bool is_on_mesh)
 {
-    *cache = (ContactCache){.entry_bytes = entry_bytes, .limit = limit, .counters = counters};
+    cache->returns += entry->key.overdue;
+    entry->key.overdue = entry->key.idle = false;
+    if (entry->key.is_on_mesh == is_on_mesh) return;
+    *entry = (CacheEntry){entry->key, .on_mesh = {0}};
+    entry->key.shapes = 0;
+    entry->key.is_on_mesh = is_on_mesh;
+}
+
+bool ods_contact_cache_open(ContactCache *cache, size_t limit, Counters *counters)
+{
+    *cache = (ContactCache){.limit = limit, .counters = counters};
     if (!resize(cache, FIRST_PAIR_CAPACITY)) return false;
-    memset(cache->entries, 0, entry_bytes); /* the latest, until there is one */
+    memset(cache->entries, 0, sizeof *cache->entries); /* the latest, until there is one */
     return true;
 }
 

@@ -49,26 +49,40 @@ typedef struct {
     };
 } CachedPair;
 
-enum { MAX_SUCCESSOR = (1 << 29) - 1 };
+/* A pair's last answer on a mesh: see mesh/recycle.h. */
+enum { MAX_CACHED_POINTS = 6, CACHED_POINT_BYTES = 32 };
+typedef struct {
+    uint32_t pose; /* a fingerprint of it, at the last call */
+    int32_t count;
+    Vec3 center;
+    char points[MAX_CACHED_POINTS][CACHED_POINT_BYTES];
+} CachedMeshPair;
+
+enum { MAX_SUCCESSOR = (1 << 28) - 1 };
 
 typedef struct {
-    const void *geoms[2];    /* as in the call that made the record */
-    uint64_t shapes;         /* from the fingerprints of both hulls */
-    uint32_t last_use;       /* in records created */
-    uint32_t successor : 29; /* the record that was wanted next, last time; only a hint */
+    const void *geoms[2];    /* as in the call that made the entry */
+    uint64_t shapes;         /* a fingerprint of the shapes that the entry is about */
+    uint32_t last_use;       /* in entries created */
+    uint32_t successor : 28; /* the entry that was wanted next, last time; only a hint */
+    uint32_t is_on_mesh : 1;
     uint32_t sampled : 1;
     uint32_t overdue : 1;
-    uint32_t idle : 1; /* not used since the table was last aged */
+    uint32_t idle : 1; /* not used since the cache was last aged */
 } PairKey;
 
-/* All records of a table have one type, which starts with a key. This is the one for two solids. */
 typedef struct {
     PairKey key;
-    /* For two convex geoms, a short way to their hulls: A's and B's as last found, in this epoch of the store. It is 0
-     * if there are none. Like any hint, they are compared with the geoms' points. */
-    uint64_t epoch;
-    struct StoredHull *hulls[2];
-    CachedPair cached;
+    union {
+        struct {
+            /* For two convex geoms, a short cut to their hulls: A's and B's as last found, in this epoch of the store.
+             * It is 0 if there are none. Like any hint, they are compared with the geoms' points. */
+            uint64_t epoch;
+            struct StoredHull *hulls[2];
+            CachedPair cached;
+        };
+        CachedMeshPair on_mesh;
+    };
 } CacheEntry;
 
 _Static_assert(sizeof(CacheEntry) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
@@ -80,8 +94,7 @@ typedef struct {
 
 typedef struct {
     PairSlot *slots; /* twice the capacity */
-    char *entries;
-    size_t entry_bytes;
+    CacheEntry *entries;
     uint32_t capacity, count, created, latest;
     uint64_t uses, returns; /* since the last sweep */
     uint64_t age;           /* in queries, since it was last aged */
@@ -89,11 +102,14 @@ typedef struct {
     Counters *counters;
 } ContactCache;
 
-bool ods_contact_cache_open(ContactCache *cache, size_t entry_bytes, size_t limit, Counters *counters);
+bool ods_contact_cache_open(ContactCache *cache, size_t limit, Counters *counters);
 void ods_contact_cache_close(ContactCache *cache);
 
 /* For a pair that has no record. The new one is zero behind its key. Other records may move. */
-void *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b);
+CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b, bool is_on_mesh);
+
+/* The slow half of contact_cache_find: for an entry that was about to go, or whose geoms are now of other kinds. */
+void ods_contact_cache_revive(ContactCache *cache, CacheEntry *entry, bool is_on_mesh);
 
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_contact_cache_age(ContactCache *cache, uint64_t queries);
@@ -121,12 +137,6 @@ ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-/* The size is the table's own. It is passed so that the compiler can know it. */
-ALWAYS_INLINE PairKey *entry_at(const ContactCache *cache, uint32_t index, size_t entry_bytes)
-{
-    return (PairKey *)(cache->entries + index * entry_bytes);
-}
-
 ALWAYS_INLINE bool is_entry_of(const PairKey *entry, const void *a, const void *b)
 {
     const void *first = entry->geoms[0];
@@ -135,38 +145,36 @@ ALWAYS_INLINE bool is_entry_of(const PairKey *entry, const void *a, const void *
 }
 
 /* The record's index, or the count if there is none. */
-ALWAYS_INLINE uint32_t look_up(const ContactCache *cache, size_t entry_bytes, const void *a, const void *b)
+ALWAYS_INLINE uint32_t look_up(const ContactCache *cache, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);
     uint32_t mask = 2 * cache->capacity - 1;
     for (uint32_t i = tag & mask; cache->slots[i].number; i = (i + 1) & mask)
-        if (cache->slots[i].tag == tag && is_entry_of(entry_at(cache, cache->slots[i].number - 1, entry_bytes), a, b))
+        if (cache->slots[i].tag == tag && is_entry_of(&cache->entries[cache->slots[i].number - 1].key, a, b))
             return cache->slots[i].number - 1;
     return cache->count;
 }
 
-/* The record of two geoms in either order, or null.
+/* The entry of two geoms in either order, or null.
  *
  * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
- * So each call fetches the record that the next will probably want, and the next tries that one first. */
-ALWAYS_INLINE void *contact_cache_find(ContactCache *cache, size_t entry_bytes, const void *a, const void *b)
+ * So each call fetches the entry that the next will probably want, and the next tries that one first. */
+ALWAYS_INLINE CacheEntry *contact_cache_find(ContactCache *cache, const void *a, const void *b, bool is_on_mesh)
 {
-    PairKey *latest = entry_at(cache, cache->latest, entry_bytes);
+    PairKey *latest = &cache->entries[cache->latest].key;
     uint32_t index = latest->successor;
     cache->uses++;
-    if (index >= cache->count || !is_entry_of(entry_at(cache, index, entry_bytes), a, b)) {
-        index = look_up(cache, entry_bytes, a, b);
+    if (index >= cache->count || !is_entry_of(&cache->entries[index].key, a, b)) {
+        index = look_up(cache, a, b);
         if (index == cache->count) return NULL;
         latest->successor = index & MAX_SUCCESSOR;
     }
-    PairKey *entry = entry_at(cache, cache->latest = index, entry_bytes);
-    for (ptrdiff_t byte = 0; byte < (ptrdiff_t)entry_bytes; byte += 64)
-        prefetch_to_write((const char *)entry_at(cache, entry->successor, entry_bytes) + byte);
-    if (!LIKELY(!entry->overdue && !entry->idle)) {
-        cache->returns += entry->overdue;
-        entry->overdue = entry->idle = false;
-    }
-    entry->last_use = cache->created;
+    CacheEntry *entry = &cache->entries[cache->latest = index];
+    for (size_t byte = 0; byte < sizeof *entry; byte += CACHE_LINE)
+        prefetch_to_write((const char *)&cache->entries[entry->key.successor] + byte);
+    if (!LIKELY(!entry->key.overdue && !entry->key.idle && entry->key.is_on_mesh == is_on_mesh))
+        ods_contact_cache_revive(cache, entry, is_on_mesh);
+    entry->key.last_use = cache->created;
     return entry;
 }
 

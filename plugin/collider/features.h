@@ -2,7 +2,7 @@
 #ifndef ODESAT_COLLIDER_FEATURES_H
 #define ODESAT_COLLIDER_FEATURES_H
 
-#include "../base/vec.h"
+#include "../base/platform.h"
 
 typedef enum { VERTEX, EDGE, FACE } FeatureKind;
 

@@ -1,8 +1,10 @@
 #include "compare.h"
+
 #include "../ode/options.h"
 #include "../ode/shapes.h"
 #include "judge.h"
 #include "measure.h"
+#include "raw_shapes.h"
 #include "stopwatch.h"
 #include "tally.h"
 

@@ -1,4 +1,5 @@
 /* The report as JSON, and as a page that draws that JSON. Its keys are public: docs/comparing.md lists them. */
+#include "../ode/classes.h"
 #include "json.h"
 #include "page.h"
 #include "report.h"

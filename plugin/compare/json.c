@@ -1,5 +1,7 @@
 #include "json.h"
 
+#include "../base/platform.h"
+
 #include <math.h>
 #include <string.h>
 

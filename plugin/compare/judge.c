@@ -1,7 +1,9 @@
 /* The overlap along any direction is at least the true depth. So the smaller of the two answers' overlaps is the best
  * depth that is known, and an answer that is farther from it than the slack is provably not the best. */
 #include "judge.h"
-#include "../base/tolerances.h"
+
+#include "../ode/classes.h"
+#include "raw_shapes.h"
 
 #define SAME_NORMAL_COSINE 0.99985 /* one degree */
 

@@ -2,7 +2,8 @@
 #ifndef ODESAT_COMPARE_JUDGE_H
 #define ODESAT_COMPARE_JUDGE_H
 
-#include "raw_shapes.h"
+#include "../geometry/shape.h"
+#include "results.h"
 
 /* Fills in the answers' overlaps. A call that asks for `yes_or_no` is judged on that alone. */
 void ods_judge_answers(Results *results, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no);

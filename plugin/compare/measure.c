@@ -1,4 +1,6 @@
 #include "measure.h"
+
+#include "../ode/binding.h"
 #include "../ode/threads.h"
 #include "stopwatch.h"
 

@@ -2,8 +2,8 @@
 #ifndef ODESAT_COMPARE_MEASURE_H
 #define ODESAT_COMPARE_MEASURE_H
 
-#include "../ode/binding.h"
-#include "results.h"
+#include "../geometry/manifold.h"
+#include "../ode/abi.h"
 
 /* Room for the contacts that the program does not get. */
 typedef struct {

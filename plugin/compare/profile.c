@@ -1,4 +1,5 @@
 #include "profile.h"
+
 #include "../preload/interpose.h"
 #include "measure.h"
 #include "stopwatch.h"

@@ -1,6 +1,8 @@
 #include "raw_shapes.h"
+
 #include "../geometry/round.h"
 #include "../mesh/source.h"
+#include "../ode/classes.h"
 
 /* More would only hide the contacts in a drawing. */
 enum { KEPT_TRIANGLES = 2000 };

@@ -1,6 +1,8 @@
 /* From a ledger to its sums. */
 #include "report.h"
 
+#include "../ode/classes.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
 #include "session.h"
+
 #include "report.h"
 
 #include <errno.h>

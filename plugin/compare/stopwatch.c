@@ -3,6 +3,7 @@
  * reading it is a system call that takes longer than a collider. So it is read only now and then, and whenever a
  * stretch was long enough to hide a turn. */
 #include "stopwatch.h"
+
 #include "../base/platform.h"
 
 #include <stdbool.h>

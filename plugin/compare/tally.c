@@ -1,4 +1,5 @@
 #include "tally.h"
+
 #include "../ode/options.h"
 #include "../ode/progress.h"
 #include "report.h"

@@ -1,4 +1,5 @@
 /* The report for a terminal. The worst cases are long, so they come early, and the last screen has all the rest. */
+#include "../ode/classes.h"
 #include "report.h"
 #include "wrap.h"
 

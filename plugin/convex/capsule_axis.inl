@@ -3,7 +3,11 @@
  * If the core is outside the hull, the axis runs through their closest points. If not, it is the core's own axis of
  * least overlap by the separating axis test: a face normal, or square to an edge and to the segment. */
 #pragma once
+#include "../collider/features.h"
 #include "../geometry/gjk.inl"
+#include "../geometry/simplex.inl"
+#include "../hull/support.h"
+#include "round_axis.inl"
 #include "voronoi.inl"
 
 /* The face with the widest gap to the segment. */

@@ -3,7 +3,11 @@
  * A separating axis only shows that the distance is at least its gap. The two are equal if the witness lies inside its
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
+#include "../collider/features.h"
 #include "../geometry/gjk.inl"
+#include "../geometry/simplex.inl"
+#include "query.inl"
+#include "round_axis.inl"
 #include "sat_climb.inl"
 
 /* The distance is soon right, but its direction has only half as many digits. So GJK goes on to the end. */

@@ -4,7 +4,12 @@
  * touch. If it lies beyond a boundary, the facet across it still shows a gap, so B can advance to that one's plane.
  * This is the simplex method, and each step comes strictly later. */
 #pragma once
+#include "../collider/features.h"
+#include "../hull/hull.h"
+#include "query.inl"
 #include "sat.inl"
+#include "sat_climb.inl"
+#include "sat_inner_balls.inl"
 
 typedef enum { SLIDE_HITS, SLIDE_MISSES, SLIDE_UNSURE } SlideOutcome;
 

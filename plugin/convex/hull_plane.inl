@@ -3,6 +3,11 @@
  * The geom's own points are scanned first. If none is submerged, or only one, that is the answer. Of several, some may
  * be twins or lie inside, and only the hull can tell. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/points.inl"
+#include "../geometry/reduce.h"
+#include "../geometry/transform.h"
+#include "../hull/support.h"
 #include "plane_manifold.inl"
 #include "transform.inl"
 
@@ -67,7 +72,8 @@ ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], Qu
     Status status = find_hull(&collider->hull_cache, &shapes[0], &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = hull_in(stored);
-    bool all_are_vertices = (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(hull);
+    bool all_are_vertices =
+        (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(&hull->bounds);
     if (count > LANES || !all_are_vertices) return place_submerged_vertices(collider, shapes, hull, &under, contacts);
     bool are_too_many = count > settings.limit;
     if (are_too_many) count = pick_from_list(hull, points, under.down, list, count);

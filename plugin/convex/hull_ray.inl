@@ -1,8 +1,10 @@
 /* A query about a convex geom and a ray, from end to end. As with ODE's box, the contact is where the ray first crosses
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
+#include "../collider/collider.h"
 #include "../hull/clip_line.h"
-#include "scratch.inl"
+#include "../hull/support.h"
+#include "transform.inl"
 #include "unprepared.inl"
 
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
@@ -11,6 +13,12 @@ typedef struct {
     NativeVec3 direction;
     double start;
 } Ray;
+
+/* The face through which a line leaves is the one through which it would enter if it ran the other way. */
+NEVER_INLINE int exit_face(const Hull *hull, NativeVec3 point, NativeVec3 direction)
+{
+    return index_of_max(clip_line(hull, point, v_neg(direction)).entry);
+}
 
 ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Shape shapes[2], Manifold *contacts)
 {

@@ -1,7 +1,14 @@
 /* A real answer about a convex geom and a capsule or a cylinder. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/transform.h"
+#include "capsule_axis.inl"
+#include "cylinder_axis.inl"
+#include "query.inl"
+#include "round_axis.inl"
 #include "round_manifold.inl"
 #include "solids.inl"
+#include "supporting_faces.inl"
 
 /* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
 ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,

@@ -1,8 +1,12 @@
 /* A query about a convex geom and a sphere, from end to end. The search takes about as long as looking the pair up
  * would, so nothing is remembered. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/round.h"
+#include "../hull/tables.h"
 #include "capsule_axis.inl"
-#include "scratch.inl"
+#include "round_axis.inl"
+#include "transform.inl"
 #include "unprepared.inl"
 
 ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,

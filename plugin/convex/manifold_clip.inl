@@ -5,8 +5,10 @@
  * in each lane and needs no branch. Candidates have the reference hull's axes but lie around B's centre,
  * so that floats lose nothing to a huge A. */
 #pragma once
+#include "../base/assertions.h"
 #include "../geometry/reduce.h"
 #include "../hull/support.h"
+#include "query.inl"
 
 /* The part of a hull's surface that faces the axis: a face, with the patch that it is in. */
 typedef struct {

@@ -3,28 +3,8 @@
  * No point of B has moved farther than `shift + turn`, so no depth has changed by more. */
 #pragma once
 #include "../collider/contact_cache.h"
-#include "../hull/store.h"
-#include "../hull/support.h"
-
-/* One step of a chain of hashes. */
-static inline uint64_t stirred(uint64_t chain, uint64_t word)
-{
-    uint64_t product = (chain ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return product << 29 | product >> 35;
-}
-
-/* Of its bits, since even the sign of a zero can settle a tie. Never 0. */
-ALWAYS_INLINE uint64_t fingerprint_of_pose(const Transform *pose, uint64_t salt)
-{
-    uint64_t chains[3] = {salt, 1, 2};
-    for (int i = 0; i < 4; i++) {
-        Vec3 v = v_plain(i < 3 ? pose->basis[i] : pose->position);
-        uint64_t words[3];
-        memcpy(words, &v, sizeof words);
-        for (int k = 0; k < 3; k++) chains[k] = stirred(chains[k], words[k]);
-    }
-    return mix_bits(stirred(chains[0], chains[1]), chains[2]) | 1;
-}
+#include "../geometry/transform.h"
+#include "query.inl"
 
 static inline float *pose_row(const CachedPair *cached, int row)
 {

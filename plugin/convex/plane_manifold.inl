@@ -3,6 +3,7 @@
 #pragma once
 #include "../geometry/points.inl"
 #include "../geometry/reduce.h"
+#include "../hull/hull.h"
 
 /* Lists the points that are submerged or NaN. Returns their number. If they are more than a block, it lists only
  * one, and returns LANES + 1. */
@@ -46,7 +47,7 @@ NEVER_INLINE int pick_from_list(const Hull *hull, Points points, NativeVec3 down
     }
     lanes_store(depths, lanes3_dot(lanes3_of(down), lanes3_load(&block)));
     int picked[MAX_CONTACTS];
-    count = pick_submerged(hull, &(Candidates){&block, depths, 1, spacing_for(hull)}, down, -INFINITY, picked);
+    count = pick_submerged(hull, &(Candidates){&block, depths, 1, spacing_for(&hull->bounds)}, down, -INFINITY, picked);
     for (int i = 0; i < count; i++) list[i] = all[picked[i]];
     return count;
 }
@@ -66,7 +67,8 @@ static inline void measure_depths(const Hull *hull, NativeVec3 down, const Candi
 ALWAYS_INLINE int pick_submerged_vertices(const Hull *hull, NativeVec3 down, double level, char *scratch,
                                           int picked[MAX_CONTACTS])
 {
-    Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count), spacing_for(hull)};
+    Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
+                             spacing_for(&hull->bounds)};
     measure_depths(hull, down, &candidates);
     return pick_submerged(hull, &candidates, down, level, picked);
 }

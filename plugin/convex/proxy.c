@@ -1,5 +1,7 @@
 #include "proxy.h"
 
+#include "../geometry/round.h"
+
 static uint32_t add_corners(Vec3 half, Vec3 *points)
 {
     for (int i = 0; i < 8; i++)

@@ -2,7 +2,7 @@
 #ifndef ODESAT_CONVEX_PROXY_H
 #define ODESAT_CONVEX_PROXY_H
 
-#include "../geometry/round.h"
+#include "../geometry/shape.h"
 
 enum { MAX_PROXY_POINTS = 2 * PROXY_SIDES };
 

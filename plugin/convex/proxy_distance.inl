@@ -5,8 +5,15 @@
  * So two round shapes go to GJK first, which is exact and quicker, and need a proxy only if their cores overlap or
  * they lie along each other. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/gjk.inl"
+#include "../geometry/simplex.inl"
+#include "../geometry/transform.h"
+#include "closest_points.inl"
 #include "proxy.h"
 #include "solid_distance.inl"
+#include "transform.inl"
+#include "unprepared.inl"
 
 static inline double ball_radius_of(const Shape *shape)
 {

@@ -6,21 +6,15 @@
  *
  * Most functions work for either hull: `own` is the index of the one in hand, and `1 - own` that of the other. */
 #pragma once
-#include "../base/assertions.h"
 #include "../base/counters.h"
 #include "../collider/features.h"
-#include "../hull/indexes.h"
-#include "../hull/tables.h"
-#include "../simd/lanes.h"
+#include "../geometry/transform.h"
+#include "../hull/support.h"
 
 /* Marks a technique that only saves time. The instrumented build for tests and tools can switch those off. */
 #ifndef IS_SWITCHED_OFF
 #define IS_SWITCHED_OFF(technique) false
 #endif
-
-typedef struct {
-    NativeVec3 basis[3], position;
-} Transform;
 
 typedef struct {
     Transform into[2];            /* from the other hull's frame into this one's */
@@ -51,19 +45,6 @@ static inline double search_error_of(const Query *query)
     return HULL_FUZZ * (query->bounds[0]->radius + query->bounds[1]->radius);
 }
 
-static inline void invert_transform(const Transform *pose, Transform *inverse)
-{
-    v_transpose(pose->basis, inverse->basis);
-    inverse->position = v_neg(v_combine(inverse->basis, pose->position));
-}
-
-static inline NativeVec3 unrotated(const NativeVec3 basis[3], NativeVec3 v)
-{
-    NativeVec3 rows[3];
-    v_transpose(basis, rows);
-    return v_combine(rows, v);
-}
-
 /* Completes a query whose hulls and placements are set. */
 static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
@@ -78,13 +59,6 @@ static inline bool is_in_scratch(const Query *query, const void *end)
     size_t bytes = 0;
     for (int i = 0; i < 2; i++) bytes += query->hull[i] ? scratch_bytes_for(query->hull[i]) : 0;
     return (size_t)((const char *)end - query->scratch) <= bytes;
-}
-
-static inline NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
-static inline NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
-static inline NativeVec3 rotated(const NativeVec3 basis[3], const Vec3 *v)
-{
-    return v_combine_parts(basis, v->x, v->y, v->z);
 }
 
 /* A point of the other hull, in the own hull's frame. */
@@ -113,4 +87,17 @@ static inline void set_normal(const Query *query, Axis *axis, int own, NativeVec
 {
     axis->normal[own] = normal;
     axis->normal[1 - own] = opposing(query, own, normal);
+}
+
+/* The depth along any direction of A, from the real vertices. It names no facet. */
+NEVER_INLINE void measure_axis(const Query *query, NativeVec3 normal, Axis *axis)
+{
+    set_normal(query, axis, 0, normal);
+    for (int own = 0; own < 2; own++) {
+        axis->features.kind[own] = VERTEX;
+        axis->features.index[own] = scan_support(query->hull[own], axis->normal[own]);
+        axis->witness[1 - own] = vertex_into(query, 1 - own, axis->features.index[own]);
+    }
+    axis->depth = v_dot(normal, v_sub(vertex_of(query->hull[0], axis->features.index[0]), axis->witness[0]));
+    axis->inset = 0;
 }

@@ -5,8 +5,18 @@
  *   2. Put the deepest first. If none of those is deep enough, that is the witness.
  *   3. Keep the others that span the most. */
 #pragma once
+#include "../collider/features.h"
+#include "../geometry/gjk.inl"
+#include "../geometry/reduce.h"
+#include "../geometry/simplex.inl"
+#include "../geometry/transform.h"
+#include "../hull/support.h"
 #include "cylinder_axis.inl"
 #include "manifold.inl"
+#include "manifold_clip.inl"
+#include "query.inl"
+#include "round_axis.inl"
+#include "supporting_faces.inl"
 
 typedef struct {
     const Query *query;

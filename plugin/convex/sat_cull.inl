@@ -4,7 +4,10 @@
  * such things serve: its inscribed sphere (P. Terdiman; for edges, E. Catto) and the best axis's witness
  * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
 #pragma once
+#include "../base/assertions.h"
+#include "../collider/features.h"
 #include "../hull/support.h"
+#include "query.inl"
 
 #include <string.h>
 

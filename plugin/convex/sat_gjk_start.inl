@@ -2,7 +2,12 @@
  * halves the way. GJK needs a gap, so B is lifted out along the best direction so far. The way between the closest
  * points is then a better direction, along which a shorter lift will do. */
 #pragma once
+#include "../collider/features.h"
 #include "../geometry/gjk.inl"
+#include "../geometry/transform.h"
+#include "../hull/support.h"
+#include "capsule_axis.inl"
+#include "query.inl"
 #include "sat_climb.inl"
 
 /* Improves a direction of A that has this depth, and returns the new depth. */

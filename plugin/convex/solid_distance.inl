@@ -4,10 +4,20 @@
  *   2. Otherwise go on from the separating axis to the closest points.
  *   3. Add the points at which the surfaces hover over each other. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/round.h"
+#include "../geometry/transform.h"
 #include "closest_points.inl"
 #include "hull_round.inl"
+#include "manifold.inl"
+#include "query.inl"
+#include "round_axis.inl"
+#include "round_manifold.inl"
 #include "sat.inl"
+#include "solids.inl"
 #include "speculative.inl"
+#include "supporting_faces.inl"
+#include "transform.inl"
 
 typedef struct {
     double max_gap;

@@ -10,8 +10,13 @@
  *
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
+#include "../collider/collider.h"
+#include "../geometry/round.h"
+#include "../geometry/transform.h"
+#include "../hull/support.h"
 #include "motion.inl"
-#include "scratch.inl"
+#include "query.inl"
+#include "transform.inl"
 #include "unprepared.inl"
 
 /* A is the larger of the two, and B the smaller. */
@@ -30,11 +35,11 @@ typedef struct {
 ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manifold, NativeVec3 normal, double depth,
                                     Manifold *contacts)
 {
-    bool is_rigid = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
+    bool is_unit_normal = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
     Transform world = world_transform(pair->shape[1], &pair->query.bounds[1]->center);
     place_points(manifold, &world, normal, contacts);
     contacts->points[0].depth = depth;
-    return is_rigid ? STATUS_OK : STATUS_BAD_POSE;
+    return is_unit_normal ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* ---- a real answer ---- */
@@ -71,7 +76,9 @@ ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit
 {
     const CachedPair *cached = pair->cached;
     if (collider->settings.cache != CACHE_RECYCLE) return false;
-    pair->call = fingerprint_of_pose(&pair->query.into[0], (uint64_t)limit);
+    const Transform *b = &pair->query.into[0];
+    const Vec3 axes[3] = {v_plain(b->basis[0]), v_plain(b->basis[1]), v_plain(b->basis[2])};
+    pair->call = fingerprint_of_pose(axes, v_plain(b->position), (uint64_t)limit);
     return cached->certificate.single_point_depth == 0 && cached->call == pair->call &&
            place_manifold(pair, &cached->manifold, v_load(cached->normal), cached->depth, contacts) == STATUS_OK;
 }
@@ -150,13 +157,6 @@ NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2]
     return STATUS_OK;
 }
 
-static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
-{
-    uint64_t bits[3] = {0, 0, 0};
-    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : kind == SHAPE_SPHERE ? 1 : 2) * sizeof *bits);
-    return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
-}
-
 static inline ShapeBounds bounds_of_round(RoundSizes sizes, ShapeKind kind)
 {
     double radius = kind == SHAPE_CYLINDER ? bounding_radius_of(sizes) : sizes.half_length + sizes.ball_radius;
@@ -188,13 +188,13 @@ ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind 
 NEVER_INLINE CacheEntry *new_entry(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
-        CacheEntry *entry = (CacheEntry *)collider->pairs.entries;
+        CacheEntry *entry = collider->pairs.entries;
         make_temporary_entry(entry, shapes[0].id);
         return entry;
     }
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
     if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
-    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id);
+    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id, false);
 }
 
 /* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
@@ -319,7 +319,7 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     }
     int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
     keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
-    CacheEntry *entry = contact_cache_find(&collider->pairs, sizeof(CacheEntry), shapes[0].id, shapes[1].id);
+    CacheEntry *entry = contact_cache_find(&collider->pairs, shapes[0].id, shapes[1].id, false);
     if (!LIKELY(entry)) entry = new_entry(collider, shapes);
     if (!entry) return count_answer(collider, COUNT_SPHERES_APART);
 

@@ -3,7 +3,15 @@
  * If the shapes are apart, they are brought together until they touch. The patch is then clipped as for any contact,
  * and those of its corners are kept that are out of contact, but not too far. */
 #pragma once
+#include "../collider/features.h"
+#include "../geometry/reduce.h"
+#include "../hull/support.h"
+#include "manifold.inl"
+#include "manifold_clip.inl"
+#include "query.inl"
+#include "round_axis.inl"
 #include "round_manifold.inl"
+#include "supporting_faces.inl"
 
 /* It starts with the closest or the deepest point alone. */
 typedef struct {

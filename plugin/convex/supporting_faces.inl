@@ -1,8 +1,11 @@
 /* How the two surfaces lie around the witness: which face of each best faces the axis, and whether they part so
  * quickly that the witness is the only contact. */
 #pragma once
+#include "../collider/features.h"
+#include "../geometry/manifold.h"
+#include "../hull/support.h"
 #include "manifold_clip.inl"
-#include "sat_climb.inl"
+#include "query.inl"
 
 static inline void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
 {

@@ -1,6 +1,8 @@
 /* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
 #pragma once
-#include "../collider/collider.h"
+#include "../geometry/manifold.h"
+#include "../geometry/transform.h"
+#include "../hull/hull.h"
 #include "query.inl"
 
 ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
@@ -54,10 +56,10 @@ ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 
 
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
 
-/* Under a rotation and then its transpose, a skew vector comes back as it was. */
+/* As is_rigid, for a matrix that is in registers. */
 static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
 {
-    const Vec3 skew = {0.48, 0.6, 0.64};
+    const Vec3 skew = SKEW_VECTOR;
     NativeVec3 error = v_sub(v_combine(transpose, rotated(basis, &skew)), v_of(skew));
     return islessequal(v_dot(error, error), 4 * MAX_SKEW * MAX_SKEW);
 }

@@ -3,7 +3,13 @@
  * Whether a hull is at hand depends on other threads and on evictions, and no answer may. So "clearly" means beyond the
  * contract's band, where the search on hulls is bound to agree. */
 #pragma once
+#include "../collider/collider.h"
 #include "../geometry/gjk.inl"
+#include "../geometry/points.inl"
+#include "../geometry/round.h"
+#include "../geometry/simplex.inl"
+#include "../geometry/transform.h"
+#include "query.inl"
 #include "transform.inl"
 
 /* Two shapes in their geoms' own frames. */
@@ -68,9 +74,9 @@ static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
     if (b->kind == SHAPE_RAY) cut_ray_to_range(b->parameters[0], pair);
     invert_transform(&pair->into[0], &pair->into[1]);
     bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
-    bool is_rigid =
+    bool is_turned =
         b->kind == SHAPE_RAY ? is_unit(pair->into[0].basis[2]) : is_rotation(pair->into[0].basis, pair->into[1].basis);
-    return is_finite && is_rigid ? STATUS_OK : STATUS_BAD_POSE;
+    return is_finite && is_turned ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* No less than the band. A radius around the mean is at most twice one around the origin. */

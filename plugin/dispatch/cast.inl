@@ -1,8 +1,21 @@
 /* Where a moving shape first touches another, from end to end. Two hulls slide from facet to facet. GJK answers for all
  * other pairs, and where that fails. */
 #pragma once
+#include "../collider/collider.h"
 #include "../convex/hull_cast.inl"
+#include "../convex/proxy_distance.inl"
+#include "../convex/query.inl"
+#include "../convex/solid_distance.inl"
+#include "../convex/solids.inl"
+#include "../convex/transform.inl"
+#include "../convex/unprepared.inl"
+#include "../geometry/gjk.inl"
 #include "../geometry/gjk_cast.inl"
+#include "../geometry/points.inl"
+#include "../geometry/round.h"
+#include "../geometry/transform.h"
+#include "../mesh/source.h"
+#include "../mesh/visitor.inl"
 #include "distance.inl"
 
 /* In the world's frame. */
@@ -24,9 +37,8 @@ static bool cast_at_hull(Collider *collider, const Shape shapes[2], Path path, M
     Pair pair;
     Hull copies[2];
     Query *query = &pair.query;
-    if (open_pair(collider, shapes, &entry, &pair) != STATUS_OK ||
-        !is_usable_corner(v_plain(query->into[0].position)) || !complete_poses(query) ||
-        begin_search(collider, &pair, 0, 2, copies) != STATUS_OK)
+    if (open_pair(collider, shapes, &entry, &pair) != STATUS_OK || !is_in_range(v_plain(query->into[0].position)) ||
+        !complete_poses(query) || begin_search(collider, &pair, 0, 2, copies) != STATUS_OK)
         return false;
     NativeVec3 direction = v_scaled(into_geom(pair.shape[0], path.direction), pair.sign); /* of B */
     Slide slide = {{direction, opposing(query, 0, direction)}, path.length, 0};

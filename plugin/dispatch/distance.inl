@@ -1,6 +1,9 @@
 /* The contacts of two shapes out to a gap, from end to end. */
 #pragma once
+#include "../collider/collider.h"
 #include "../convex/proxy_distance.inl"
+#include "../convex/solid_distance.inl"
+#include "../convex/unprepared.inl"
 #include "../mesh/speculative.inl"
 
 /* The plane is raised by the gap, but not beyond the hull, and the depths are lowered again. */

@@ -5,7 +5,10 @@
 #include "../convex/hull_ray.inl"
 #include "../convex/hull_round.inl"
 #include "../convex/hull_sphere.inl"
-#include "../mesh/driver.c"
+#include "../mesh/driver.h"
+
+#define collide_trimesh ods_collide_hull_mesh
+#define collide_heightfield ods_collide_hull_mesh
 
 #define DEFINE_ENTRY(KIND, name, ...) \
     static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts) \
@@ -17,7 +20,7 @@
 EACH_PARTNER(DEFINE_ENTRY)
 
 #define KERNEL_ENTRY(KIND, name, ...) enter_##name,
-#define KERNEL_NAMED(text, queries) \
+#define KERNEL_NAMED(text, ...) \
     { \
-        text, {EACH_PARTNER(KERNEL_ENTRY)}, queries \
+        text, {EACH_PARTNER(KERNEL_ENTRY)}, __VA_ARGS__ \
     }

@@ -1,4 +1,5 @@
 /* The kernel's distances and casts. The build compiles this file once for each instruction set. */
+#include "../collider/collider.h"
 #include "cast.inl"
 #include "distance.inl"
 

@@ -4,9 +4,11 @@
  * distance cannot be below. It also joins a simplex inside the Minkowski difference, whose distance from the origin the
  * shapes' cannot be above; and the way to that simplex is the next direction. The two bounds close in. */
 #pragma once
-#include "../convex/round_axis.inl"
+#include "../base/tuning.h"
 #include "points.inl"
+#include "round.h"
 #include "simplex.inl"
+#include "transform.h"
 
 /* Anything that can give its support point. */
 typedef struct {
@@ -95,13 +97,4 @@ static inline NativeVec3 normal_of_gap(const GjkResult *result, double max_aside
 {
     NativeVec3 aside = v_add_scaled(result->nearest, result->normal, -v_dot(result->nearest, result->normal));
     return v_dot(aside, aside) > max_aside * max_aside ? v_unit(result->nearest) : result->normal;
-}
-
-static inline void closest_to_core(const Hull *hull, const Round *round, GjkGoal goal, GjkResult *result)
-{
-    const ConvexView shapes[2] = {{.kind = SUPPORT_OF_HULL, .hull = hull},
-                                  {.kind = SUPPORT_OF_CORE, .round = round->sizes}};
-    Transform into[2] = {{{round->basis[0], round->basis[1], round->basis[2]}, round->center}};
-    invert_transform(&into[0], &into[1]);
-    run_gjk(shapes, into, goal, result);
 }

@@ -5,6 +5,8 @@
  * on where it was. */
 #pragma once
 #include "gjk.inl"
+#include "simplex.inl"
+#include "transform.h"
 
 /* In A's frame. */
 typedef struct {

@@ -37,15 +37,11 @@ typedef struct {
     ContactPoint points[MAX_MESH_CONTACTS];
 } Manifold;
 
-/* A contact with terrain, in the hull's frame. */
-typedef struct {
-    float position[3];
-    float depth;
-    float normal[3];  /* into the hull */
-    int32_t triangle; /* its place among the near ones */
-    int32_t vertex;   /* of the hull, if the point is one; or one of the two below */
-} MeshPoint;
-
-enum { ON_HULL = -1, ON_MESH = -2 };
+static inline ContactPoint *add_to_manifold(Manifold *manifold, Vec3 position, Vec3 normal, double depth)
+{
+    ContactPoint *point = &manifold->points[manifold->count++];
+    *point = (ContactPoint){{position.x, position.y, position.z}, {normal.x, normal.y, normal.z}, depth, -1, false};
+    return point;
+}
 
 #endif

@@ -86,19 +86,6 @@ ALWAYS_INLINE uint64_t points_beyond(Points points, bool single, ptrdiff_t first
     return bits;
 }
 
-static inline NativeVec3 mean_of_points(Points points)
-{
-    Vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < points.count; i++) sum = add(sum, point_at(points, i));
-    return v_of(scaled(sum, 1.0 / points.count));
-}
-
-/* How far some points lie from a centre: along three axes, and in any direction. */
-typedef struct {
-    Vec3 low, high;
-    double radius;
-} Extents;
-
 /* The points must be finite. */
 static inline Extents extents_of_points(Points points, NativeVec3 center, const NativeVec3 axes[3])
 {

@@ -1,9 +1,11 @@
 /* Picks the few candidate points that span a patch. */
-#pragma once
-#include "../base/assertions.h"
-#include "../hull/hull.h"
+#ifndef ODESAT_GEOMETRY_REDUCE_H
+#define ODESAT_GEOMETRY_REDUCE_H
+
+#include "../base/tuning.h"
 #include "../simd/lanes.h"
 #include "manifold.h"
+#include "shape.h"
 
 typedef struct {
     const VecBlock *positions;
@@ -13,9 +15,9 @@ typedef struct {
 } Candidates;
 
 /* Against a partner with no radius of its own: a plane, or terrain. */
-static inline float spacing_for(const Hull *hull)
+static inline float spacing_for(const ShapeBounds *bounds)
 {
-    return (float)(MIN_SPACING * hull->bounds.size + 4 * HULL_SMALLEST);
+    return (float)(MIN_SPACING * bounds->size + 4 * HULL_SMALLEST);
 }
 
 static inline NativeVec3 candidate_at(const Candidates *candidates, int index)
@@ -133,3 +135,5 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int pi
     picked[2] = index_of_max(fourth);
     return fourth.score > min_area ? 3 : 2;
 }
+
+#endif

@@ -5,7 +5,6 @@
 #ifndef ODESAT_GEOMETRY_ROUND_H
 #define ODESAT_GEOMETRY_ROUND_H
 
-#include "../base/tolerances.h"
 #include "shape.h"
 
 static inline bool is_round(ShapeKind kind)

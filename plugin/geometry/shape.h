@@ -2,8 +2,9 @@
 #ifndef ODESAT_GEOMETRY_SHAPE_H
 #define ODESAT_GEOMETRY_SHAPE_H
 
+#include "../base/hash.h"
 #include "../base/kinds.h"
-#include "../base/vec.h"
+#include "../base/tolerances.h"
 
 /* A program's own array: x, y and z of each point, packed. */
 typedef struct {
@@ -49,6 +50,19 @@ static inline Vec3 point_at(Points points, size_t index)
     return points.single ? (Vec3){single[0], single[1], single[2]} : (Vec3){twice[0], twice[1], twice[2]};
 }
 
+static inline Vec3 mean_of_points(Points points)
+{
+    Vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < points.count; i++) sum = add(sum, point_at(points, i));
+    return scaled(sum, 1.0 / points.count);
+}
+
+/* How far some points lie from a centre: along three axes, and in any direction. */
+typedef struct {
+    Vec3 low, high;
+    double radius;
+} Extents;
+
 static inline Vec3 half_lengths_of(const Shape *box)
 {
     return (Vec3){0.5 * fabs(box->parameters[0]), 0.5 * fabs(box->parameters[1]), 0.5 * fabs(box->parameters[2])};
@@ -59,6 +73,37 @@ static inline Pose pose_of(const Shape *shape)
     const double *r = shape->rotation;
     const double *p = shape->position;
     return (Pose){{{{r[0], r[1], r[2]}, {r[4], r[5], r[6]}, {r[8], r[9], r[10]}}}, {p[0], p[1], p[2]}};
+}
+
+static inline double manhattan_length(Vec3 v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
+static inline bool is_in_range(Vec3 v) { return islessequal(manhattan_length(v), HULL_LARGEST); }
+
+/* The second shape's pose in the first one's frame. */
+static inline Pose relative_pose(const Shape *first, const Shape *second)
+{
+    Pose a = pose_of(first);
+    Pose b = pose_of(second);
+    Pose pose = {inverse(&a).rotation, unrotate(&a.rotation, sub(b.position, a.position))};
+    for (int i = 0; i < 3; i++) pose.rotation.row[i] = unrotate(&b.rotation, pose.rotation.row[i]);
+    return pose;
+}
+
+/* A direction that lies in no plane of symmetry. Under a rotation and then its transpose, it comes back as it was. */
+#define SKEW_VECTOR ((Vec3){0.48, 0.6, 0.64})
+
+/* Whether a pose is a rotation and a shift that is in range. */
+static inline bool is_rigid(const Pose *pose)
+{
+    Vec3 error = sub(unrotate(&pose->rotation, rotate(&pose->rotation, SKEW_VECTOR)), SKEW_VECTOR);
+    return is_in_range(pose->position) && islessequal(squared_length(error), 4 * MAX_SKEW * MAX_SKEW);
+}
+
+/* Of a box or a round shape. */
+static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
+{
+    uint64_t bits[3] = {0, 0, 0};
+    memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : kind == SHAPE_SPHERE ? 1 : 2) * sizeof *bits);
+    return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "box.h"
 
+#include "tables.h"
+
 #include <string.h>
 
 enum { CORNERS = 8, FACES = 6, EDGES = 12, COLUMNS = 5 };

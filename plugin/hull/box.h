@@ -2,7 +2,7 @@
 #ifndef ODESAT_HULL_BOX_H
 #define ODESAT_HULL_BOX_H
 
-#include "tables.h"
+#include "hull.h"
 
 typedef struct {
     Hull *hull; /* null until it is first needed */

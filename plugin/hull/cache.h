@@ -72,11 +72,6 @@ static inline void end_reading_hulls(HullCache *cache)
     atomic_store_explicit(&cache->reader.epoch, 0, memory_order_release);
 }
 
-static inline uint64_t hash_of_address(const void *address)
-{
-    return (uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15);
-}
-
 static inline Hint *hint_set(const HullCache *cache, const void *address)
 {
     return &cache->hints[(size_t)(hash_of_address(address) >> 32) & cache->hint_mask];

@@ -1,7 +1,10 @@
 /* Where a line crosses a hull's surface. The line is clipped against all the planes, eight at a time: it is inside
  * after the last that it enters, and until the first that it leaves. */
-#pragma once
-#include "../convex/query.inl"
+#ifndef ODESAT_HULL_CLIP_LINE_H
+#define ODESAT_HULL_CLIP_LINE_H
+
+#include "../simd/lanes.h"
+#include "hull.h"
 
 /* As distances along the line. If it misses, it leaves before it enters. */
 typedef struct {
@@ -32,8 +35,4 @@ ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 
     return (Clipping){argmax_result(&entering), -lanes_reduce_max(leaving)};
 }
 
-/* The face through which a line leaves is the one through which it would enter if it ran the other way. */
-NEVER_INLINE int exit_face(const Hull *hull, NativeVec3 point, NativeVec3 direction)
-{
-    return index_of_max(clip_line(hull, point, v_neg(direction)).entry);
-}
+#endif

@@ -5,9 +5,7 @@
  *   3. Merge coplanar triangles.
  *   4. Write the faces as half-edges. The vertices are the real points, not the rounded ones. */
 #include "../base/assertions.h"
-#include "../base/tolerances.h"
 #include "indexes.h"
-#include "polyhedron.h"
 #include "regions.h"
 
 #include <string.h>
@@ -21,7 +19,7 @@ typedef struct {
     double thickness; /* the simplex's least height; 0 if even its base is too narrow */
 } Cloud;
 
-static bool is_in_range(Vec3 v)
+static bool are_in_range(Vec3 v)
 {
     return islessequal(fabs(v.x), HULL_LARGEST) & islessequal(fabs(v.y), HULL_LARGEST) &
            islessequal(fabs(v.z), HULL_LARGEST);
@@ -31,7 +29,7 @@ static Status center_points(const Vec3 *points, Cloud *cloud, Polyhedron *shape)
 {
     Vec3 sum = {0, 0, 0};
     for (int i = 0; i < cloud->count; i++) {
-        if (!is_in_range(points[i])) return STATUS_BAD_POINTS;
+        if (!are_in_range(points[i])) return STATUS_BAD_POINTS;
         sum = add(sum, sub(points[i], points[0]));
     }
     shape->origin = add_scaled(points[0], sum, 1.0 / cloud->count);
@@ -165,7 +163,7 @@ static void write_vertices_by_faces(const Writer *writer, const Cloud *cloud, co
         int arriving;
         EACH_IN_CYCLE (corner, start,
                        regions->all_are_triangles ? next_in_triangle(corner)
-                                                  : next_corner(regions, corner, &arriving)) {
+                                                  : next_outline_corner(regions, corner, &arriving)) {
             int point = mesh_tail(regions->mesh, corner);
             if (writer->vertex_of_point[point] >= 0) continue;
             writer->vertex_of_point[point] = shape->vertex_count;
@@ -210,7 +208,7 @@ static inline void write_polygon(Writer *writer, int seed, int face)
     int corner = writer->regions->start[seed];
     do {
         int arriving;
-        int next = next_corner(writer->regions, corner, &arriving);
+        int next = next_outline_corner(writer->regions, corner, &arriving);
         *link = number_half_edge(writer, corner, mesh_twin(mesh, arriving));
         link = &write_half_edge(writer, *link, mesh_tail(mesh, corner), face)->next;
         corner = next;

@@ -1,5 +1,7 @@
 /* A polyhedron to a lean prepared hull. */
 #include "hull.h"
+
+#include "../base/assertions.h"
 #include "../simd/lanes.h"
 #include "cuboid.h"
 #include "indexes.h"

@@ -3,9 +3,6 @@
 #ifndef ODESAT_HULL_HULL_H
 #define ODESAT_HULL_HULL_H
 
-#include "../base/assertions.h"
-#include "../base/tolerances.h"
-#include "../base/tuning.h"
 #include "../geometry/shape.h"
 #include "../simd/blocks.h"
 #include "polyhedron.h"

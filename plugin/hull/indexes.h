@@ -3,6 +3,7 @@
 #ifndef ODESAT_HULL_INDEXES_H
 #define ODESAT_HULL_INDEXES_H
 
+#include "../base/tuning.h"
 #include "hull.h"
 
 static inline int cone_blocks(int count) { return blocks_for(count) > FEW_BLOCKS ? blocks_for(blocks_for(count)) : 0; }

@@ -1,4 +1,5 @@
 #include "packing.h"
+
 #include "indexes.h"
 
 static inline int32_t *next_list(int32_t *array, int *used, int length)

@@ -9,6 +9,7 @@
  * with nothing to repair. Rounding only affects which point comes next, and whether one that is barely outside comes.
  */
 #include "quickhull.h"
+
 #include "../base/assertions.h"
 #include "../base/tolerances.h"
 #include "../base/tuning.h"

@@ -7,6 +7,7 @@
  * Exactly coplanar triangles of a convex surface always form a convex polygon. So after a few rounds every region is
  * made that way, and there is no way to fail. A region keeps its seed's plane, which no point is in front of. */
 #include "regions.h"
+
 #include "../base/assertions.h"
 #include "../base/tolerances.h"
 
@@ -161,12 +162,12 @@ static bool is_convex(const Merger *merger, int seed)
     double reflex = 0;
     int arriving;
     int corner = regions->start[seed];
-    int next = next_corner(regions, corner, &arriving);
+    int next = next_outline_corner(regions, corner, &arriving);
     Vec3 edge = sub(tail_position(merger->mesh, next), tail_position(merger->mesh, corner));
     do {
         if (arriving != corner && !is_straight(merger, corner, next, edge)) return false;
         corner = next;
-        next = next_corner(regions, corner, &arriving);
+        next = next_outline_corner(regions, corner, &arriving);
         Vec3 following = sub(tail_position(merger->mesh, next), tail_position(merger->mesh, corner));
         double turn = dot(normal, cross(edge, following));
         if (turn <= 0 && !merger->exact[seed])

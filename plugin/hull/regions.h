@@ -34,7 +34,7 @@ static inline bool leaves_corner(const Regions *regions, int half_edge)
 }
 
 /* Follows the boundary to the next corner. Returns the half-edge that leaves there, and gives the one that arrives. */
-static inline int next_corner(const Regions *regions, int half_edge, int *arriving)
+static inline int next_outline_corner(const Regions *regions, int half_edge, int *arriving)
 {
 
     do {

@@ -1,4 +1,5 @@
 #include "store.h"
+
 #include "tables.h"
 
 enum { MIN_SLOTS = 64, AGE_CLASSES = 65 };

@@ -6,7 +6,6 @@
 #ifndef ODESAT_HULL_STORE_H
 #define ODESAT_HULL_STORE_H
 
-#include "../geometry/shape.h"
 #include "../simd/bytes.h"
 #include "hull.h"
 #include "retention.h"
@@ -98,13 +97,6 @@ size_t ods_store_purge(HullStore *store);
 /* Builds a hull that stays until it is disowned, whatever else happens to the store. */
 Status ods_store_own(HullStore *store, Points points, StoredHull **stored);
 void ods_store_disown(HullStore *store, StoredHull *stored);
-
-static inline uint64_t mix_bits(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * UINT64_C(0xD6E8FEB86659FD93);
-    hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 29;
-}
 
 /* `trusted` stands for the program's promise that the contents are the same. */
 ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool trusted)

@@ -1,6 +1,13 @@
 /* The vertex of a hull that lies farthest along a direction, and the plane that a point is highest over. */
-#pragma once
-#include "../convex/query.inl"
+#ifndef ODESAT_HULL_SUPPORT_H
+#define ODESAT_HULL_SUPPORT_H
+
+#include "../simd/lanes.h"
+#include "indexes.h"
+#include "tables.h"
+
+static inline NativeVec3 vertex_of(const Hull *hull, int vertex) { return v_load(&hull->vertices[vertex].x); }
+static inline NativeVec3 normal_of(const Face *face) { return v_load(&face->normal.x); }
 
 ALWAYS_INLINE float scan_height(const Hull *hull, NativeVec3 direction)
 {
@@ -146,22 +153,11 @@ static inline int sure_support(const Hull *hull, int vertex, NativeVec3 directio
     return is_peak(hull, vertex, -1, direction) ? vertex : scan_support(hull, direction);
 }
 
-/* The depth along any direction of A, from the real vertices. It names no facet. */
-NEVER_INLINE void measure_axis(const Query *query, NativeVec3 normal, Axis *axis)
-{
-    set_normal(query, axis, 0, normal);
-    for (int own = 0; own < 2; own++) {
-        axis->features.kind[own] = VERTEX;
-        axis->features.index[own] = scan_support(query->hull[own], axis->normal[own]);
-        axis->witness[1 - own] = vertex_into(query, 1 - own, axis->features.index[own]);
-    }
-    axis->depth = v_dot(normal, v_sub(vertex_of(query->hull[0], axis->features.index[0]), axis->witness[0]));
-    axis->inset = 0;
-}
-
 /* Whether no vertex of one hull stands out along the axis beyond this one. */
 ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, NativeVec3 direction)
 {
     if (hull->vertex_count > 2 * LANES && is_peak(hull, vertex, level_edge, direction)) return true;
     return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->bounds.radius;
 }
+
+#endif

@@ -1,4 +1,6 @@
 #include "tables.h"
+
+#include "../base/assertions.h"
 #include "../simd/lanes.h"
 
 #include <string.h>

@@ -113,4 +113,6 @@ ALWAYS_INLINE float *polygon_row(Polygon polygon, int row)
     return polygon.rows + (ptrdiff_t)row * (polygon.count + 1);
 }
 
+static inline bool is_lean(const Hull *hull) { return hull->edge_count > 0 && !hull->tables.polygons; }
+
 #endif

@@ -1,36 +1,8 @@
-/* The surface around one point of terrain: the ways in which it leads on from there.
- *
- * A direction is a normal of the surface at that point only if none of those ways rises along it. On the Gauss map that
- * leaves an arc for a convex edge and a region for a convex corner, and nothing new where the surface is flat or
- * concave. Neighbours are found by position, so it does not matter whether the mesh is welded or has T-junctions. */
-#pragma once
-#include "hull_triangle.inl"
+#include "adjacency.h"
+
+#include "../simd/lanes.h"
 
 #include <stdlib.h>
-
-typedef struct {
-    VecBlock low, high;
-} BoxBlock;
-
-/* Boxes around the site's triangles, around each eight of those boxes, and so on up to a single block. */
-enum { MAX_BOX_LEVELS = 9 };
-typedef struct {
-    BoxBlock *levels[MAX_BOX_LEVELS];
-    uint64_t *order; /* for each of the lowest boxes, its triangle in the low half */
-    int top;
-} BoxTree;
-
-typedef struct {
-    float x, y, z, spare;
-} Tangent;
-
-typedef struct {
-    BoxTree boxes;     /* made at the first look-up */
-    Tangent *tangents; /* unit vectors */
-    int tangent_count;
-    int32_t *triangles; /* those that touch the point */
-    int triangle_count;
-} Adjacency;
 
 /* One triangle adds at most so many. */
 enum { TANGENTS_A_TRIANGLE = 4 };
@@ -90,81 +62,80 @@ static int by_number(const void *a, const void *b)
 }
 
 /* Many triangles are sorted, so that the boxes around each eight are small. */
-static void order_triangles(const HullAndTriangles *local, uint64_t *order)
+static void order_triangles(const LocalMesh *mesh, uint64_t *order)
 {
-    for (int i = 0; i < local->count; i++) order[i] = (uint64_t)i;
-    if (local->count <= LANES * LANES) return;
-    for (int i = 0; i < local->count; i++)
-        order[i] |= morton_code(v_plain(local->triangles[i].corners[0]), local->hull->bounds.radius) << 32;
-    qsort(order, (size_t)local->count, sizeof *order, by_number);
+    for (int i = 0; i < mesh->count; i++) order[i] = (uint64_t)i;
+    if (mesh->count <= LANES * LANES) return;
+    for (int i = 0; i < mesh->count; i++) order[i] |= morton_code(mesh->triangles[i].corners[0], mesh->radius) << 32;
+    qsort(order, (size_t)mesh->count, sizeof *order, by_number);
 }
 
-static bool prepare_adjacency(const HullAndTriangles *local, Adjacency *adjacency)
+static bool prepare_adjacency(const LocalMesh *mesh, Adjacency *adjacency)
 {
     BoxTree *tree = &adjacency->boxes;
     tree->top = 0;
-    tree->levels[0] = new_box_level(local->arena, local->count);
-    adjacency->triangles = arena_take(local->arena, local->count, sizeof *adjacency->triangles);
-    adjacency->tangents = arena_take(local->arena, TANGENTS_A_TRIANGLE * local->count, sizeof *adjacency->tangents);
-    tree->order = arena_take(local->arena, local->count, sizeof *tree->order);
-    if (local->arena->failed) return false;
-    order_triangles(local, tree->order);
-    const Vec3 weld = {local->weld, local->weld, local->weld};
-    for (int i = 0; i < local->count; i++) {
-        const NativeVec3 *corners = local->triangles[(uint32_t)tree->order[i]].corners;
-        Vec3 a = v_plain(corners[0]);
-        Vec3 b = v_plain(corners[1]);
-        Vec3 c = v_plain(corners[2]);
+    tree->levels[0] = new_box_level(mesh->arena, mesh->count);
+    adjacency->triangles = arena_take(mesh->arena, mesh->count, sizeof *adjacency->triangles);
+    adjacency->tangents = arena_take(mesh->arena, TANGENTS_A_TRIANGLE * mesh->count, sizeof *adjacency->tangents);
+    tree->order = arena_take(mesh->arena, mesh->count, sizeof *tree->order);
+    if (mesh->arena->failed) return false;
+    order_triangles(mesh, tree->order);
+    const Vec3 weld = {mesh->weld, mesh->weld, mesh->weld};
+    for (int i = 0; i < mesh->count; i++) {
+        const Vec3 *corners = mesh->triangles[(uint32_t)tree->order[i]].corners;
+        Vec3 a = corners[0];
+        Vec3 b = corners[1];
+        Vec3 c = corners[2];
         set_box(tree->levels[0], i, sub(lower_of(a, lower_of(b, c)), weld), add(higher_of(a, higher_of(b, c)), weld));
     }
-    for (int count = blocks_for(local->count); count > 1; count = blocks_for(count))
-        if (!add_box_level(tree, count, local->arena)) return false;
+    for (int count = blocks_for(mesh->count); count > 1; count = blocks_for(count))
+        if (!add_box_level(tree, count, mesh->arena)) return false;
     return true;
 }
 
-static inline void add_tangent(Adjacency *adjacency, NativeVec3 tangent)
+static inline void add_tangent(Adjacency *adjacency, Vec3 v)
 {
-    v_store_floats((float *)&adjacency->tangents[adjacency->tangent_count++], tangent);
+    adjacency->tangents[adjacency->tangent_count++] = (Tangent){(float)v.x, (float)v.y, (float)v.z};
 }
 
 static void add_tangents_at_corner(const PlacedTriangle *triangle, int corner, Adjacency *adjacency)
 {
-    NativeVec3 out = triangle->along[corner];
-    NativeVec3 back = v_neg(triangle->along[previous_corner(corner)]);
+    Vec3 out = triangle->along[corner];
+    Vec3 back = neg(triangle->along[previous_corner(corner)]);
     add_tangent(adjacency, out);
     add_tangent(adjacency, back);
     /* Two edges that are nearly opposite say little about the surface between them. */
-    if (v_dot(out, back) < -0.5) add_tangent(adjacency, triangle->inward[corner]);
+    if (dot(out, back) < -0.5) add_tangent(adjacency, triangle->inward[corner]);
 }
 
 /* Adds the ways that lead into a triangle from a point on it: from a corner, from an edge, or from within. */
-static void add_tangents_into(const HullAndTriangles *local, int index, NativeVec3 point, Adjacency *adjacency)
+static void add_tangents_into(const LocalMesh *mesh, int index, Vec3 point, Adjacency *adjacency)
 {
-    const PlacedTriangle *triangle = &local->triangles[index];
-    if (fabs(height_over_triangle(triangle, point)) > local->weld) return;
+    const PlacedTriangle *triangle = &mesh->triangles[index];
+    if (fabs(height_over_triangle(triangle, point)) > mesh->weld) return;
     int edge = 0;
     int corner = 0;
     double least_inset = INFINITY;
     double least_squared = INFINITY;
     for (int k = 0; k < 3; k++) {
-        NativeVec3 offset = v_sub(point, triangle->corners[k]);
-        double inset = v_dot(triangle->inward[k], offset);
-        double squared = v_dot(offset, offset);
+        Vec3 offset = sub(point, triangle->corners[k]);
+        double inset = dot(triangle->inward[k], offset);
+        double squared = dot(offset, offset);
         edge = inset < least_inset ? k : edge;
         corner = squared < least_squared ? k : corner;
         least_inset = min(inset, least_inset);
         least_squared = min(squared, least_squared);
     }
-    if (least_inset < -local->weld) return;
+    if (least_inset < -mesh->weld) return;
     adjacency->triangles[adjacency->triangle_count++] = index;
-    if (least_squared <= local->weld * local->weld) {
+    if (least_squared <= mesh->weld * mesh->weld) {
         add_tangents_at_corner(triangle, corner, adjacency);
         return;
     }
     add_tangent(adjacency, triangle->inward[edge]);
     add_tangent(adjacency, triangle->along[edge]);
-    add_tangent(adjacency, v_neg(triangle->along[edge]));
-    if (least_inset > local->weld) add_tangent(adjacency, v_neg(triangle->inward[edge]));
+    add_tangent(adjacency, neg(triangle->along[edge]));
+    if (least_inset > mesh->weld) add_tangent(adjacency, neg(triangle->inward[edge]));
 }
 
 ALWAYS_INLINE unsigned boxes_holding(const BoxBlock *block, Lanes3 point)
@@ -176,10 +147,9 @@ ALWAYS_INLINE unsigned boxes_holding(const BoxBlock *block, Lanes3 point)
     return lanes_bits(lanes_at_least(lanes_splat(0), outside));
 }
 
-/* The star must start with its ways null. Fails if memory is short. */
-NEVER_INLINE bool find_neighbours(const HullAndTriangles *local, NativeVec3 point, Adjacency *adjacency)
+bool ods_find_neighbours(const LocalMesh *mesh, Vec3 point, Adjacency *adjacency)
 {
-    if (local->arena->failed || (!adjacency->tangents && !prepare_adjacency(local, adjacency))) return false;
+    if (mesh->arena->failed || (!adjacency->tangents && !prepare_adjacency(mesh, adjacency))) return false;
     struct {
         int level, block;
     } stack[MAX_BOX_LEVELS * LANES];
@@ -190,11 +160,11 @@ NEVER_INLINE bool find_neighbours(const HullAndTriangles *local, NativeVec3 poin
     while (count > 0) {
         int level = stack[--count].level;
         int block = stack[count].block;
-        for (unsigned bits = boxes_holding(&adjacency->boxes.levels[level][block], lanes3_of(point)); bits;
+        for (unsigned bits = boxes_holding(&adjacency->boxes.levels[level][block], lanes3_of_vec(point)); bits;
              bits &= bits - 1) {
             int index = block * LANES + lowest_bit(bits);
             if (level == 0) {
-                add_tangents_into(local, (int)(uint32_t)adjacency->boxes.order[index], point, adjacency);
+                add_tangents_into(mesh, (int)(uint32_t)adjacency->boxes.order[index], point, adjacency);
             } else {
                 stack[count].level = level - 1;
                 stack[count++].block = index;
@@ -204,48 +174,46 @@ NEVER_INLINE bool find_neighbours(const HullAndTriangles *local, NativeVec3 poin
     return true;
 }
 
-/* A mask of those of the hull's outward normals whose opposite the surface has at the star's point. */
-ALWAYS_INLINE Lanes opposes_active_feature(const Adjacency *adjacency, Lanes3 normals)
-{
-    Lanes least = lanes_splat(0);
-    for (int i = 0; i < adjacency->tangent_count; i++)
-        least = lanes_min(lanes3_dot(normals, lanes3_spread((const float *)&adjacency->tangents[i], 1)), least);
-    return lanes_above(least, lanes_of(-MAX_RISE));
-}
-
-/* Whether the front of some triangle there looks along a direction. */
-static bool any_neighbour_faces(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 direction)
+bool ods_any_neighbour_faces(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 direction)
 {
     for (int i = 0; i < adjacency->triangle_count; i++)
-        if (v_dot(local->triangles[adjacency->triangles[i]].normal, direction) > MAX_RISE / 4) return true;
+        if (dot(mesh->triangles[adjacency->triangles[i]].normal, direction) > MAX_RISE / 4) return true;
     return false;
 }
 
-/* Whether a direction leads out of the back of a pit. Seen from there, the pit is a peak. */
-static bool leaves_back_of_pit(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 direction)
+bool ods_leaves_back_of_pit(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 direction)
 {
-    NativeVec3 front = v_of((Vec3){0, 0, 0});
+    Vec3 front = (Vec3){0, 0, 0};
     for (int i = 0; i < adjacency->triangle_count; i++)
-        front = v_add(front, local->triangles[adjacency->triangles[i]].normal);
+        front = add(front, mesh->triangles[adjacency->triangles[i]].normal);
     double rise = 0;
-    for (int i = 0; i < adjacency->tangent_count; i++)
-        rise += v_dot(front, v_load_floats((const float *)&adjacency->tangents[i]));
-    return rise > MAX_RISE && v_dot(front, direction) < 0;
+    for (int i = 0; i < adjacency->tangent_count; i++) rise += dot(front, tangent_at(adjacency, i));
+    return rise > MAX_RISE && dot(front, direction) < 0;
 }
 
-/* Whether an open edge, one with a triangle on one side only, runs to or through the star's point. Two triangles run
- * along the edge between them in opposite directions, so in a sum over all edges only the open ones are left. */
-static bool is_on_border(const HullAndTriangles *local, const Adjacency *adjacency, NativeVec3 point)
+/* Two triangles run along the edge between them in opposite directions, so a sum over all edges leaves the open ones.
+ */
+bool ods_is_on_border(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 point)
 {
-    NativeVec3 sum = v_of((Vec3){0, 0, 0});
+    Vec3 sum = (Vec3){0, 0, 0};
     for (int i = 0; i < adjacency->triangle_count; i++) {
-        const PlacedTriangle *triangle = &local->triangles[adjacency->triangles[i]];
+        const PlacedTriangle *triangle = &mesh->triangles[adjacency->triangles[i]];
         for (int k = 0; k < 3; k++) {
-            double behind = v_dot(triangle->along[k], v_sub(point, triangle->corners[k]));
+            double behind = dot(triangle->along[k], sub(point, triangle->corners[k]));
             double ahead = triangle->lengths[k] - behind;
-            if (inset_from_edge(triangle, k, point) > local->weld || min(behind, ahead) < -local->weld) continue;
-            sum = v_add_scaled(sum, triangle->along[k], (behind > local->weld) + (ahead > local->weld));
+            if (inset_from_edge(triangle, k, point) > mesh->weld || min(behind, ahead) < -mesh->weld) continue;
+            sum = add_scaled(sum, triangle->along[k], (behind > mesh->weld) + (ahead > mesh->weld));
         }
     }
-    return v_dot(sum, sum) > MIN_OPENING * MIN_OPENING;
+    return dot(sum, sum) > MIN_OPENING * MIN_OPENING;
+}
+
+bool ods_is_active_edge(const Adjacency *adjacency, const PlacedTriangle *triangle, int edge)
+{
+    for (int i = 0; i < adjacency->tangent_count; i++) {
+        Vec3 direction = tangent_at(adjacency, i);
+        double rise = dot(direction, triangle->normal);
+        if (rise > 0.1 || (rise > -MAX_RISE && dot(direction, triangle->inward[edge]) < -0.1)) return false;
+    }
+    return true;
 }

@@ -4,7 +4,8 @@
  *   2. Seen from the middle, they all face away, and cover the whole sphere once.
  *   3. Each lies in a face of the hull of their corners. */
 #include "convex_mesh.h"
-#include "../hull/store.h"
+
+#include "../hull/polyhedron.h"
 #include "../simd/lanes.h"
 #include "mesh_arrays.h"
 
@@ -29,7 +30,7 @@ static bool areas_cancel(const Trimesh *mesh, Vec3 *middle, int32_t *culprit)
     double total = 0;
     for (int32_t i = 0; i < mesh->triangle_count; i++) {
         Vec3 c[3] = {corner_of(mesh, i, 0), corner_of(mesh, i, 1), corner_of(mesh, i, 2)};
-        if (!is_usable_corner(c[0]) || !is_usable_corner(c[1]) || !is_usable_corner(c[2])) {
+        if (!is_in_range(c[0]) || !is_in_range(c[1]) || !is_in_range(c[2])) {
             *culprit = i;
             return false;
         }

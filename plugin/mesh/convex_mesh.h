@@ -2,8 +2,7 @@
 #ifndef ODESAT_MESH_CONVEX_MESH_H
 #define ODESAT_MESH_CONVEX_MESH_H
 
-#include "../geometry/shape.h"
-#include "../hull/hull.h"
+#include "../simd/blocks.h"
 #include "source.h"
 
 /* A convex mesh is compared whole on each call, so a larger one is better left a mesh. */

@@ -1,4 +1,5 @@
 #include "convex_mesh_cache.h"
+
 #include "mesh_arrays.h"
 
 enum {
@@ -17,14 +18,14 @@ typedef struct {
     size_t index_bytes;
     size_t vertex_bytes;
     ptrdiff_t vertex_start;
-} Span;
+} ArrayRange;
 
 typedef struct MeshEntry {
     struct MeshEntry *next;
     Trimesh arrays;
     ConvexMesh *convex;
     char *copy; /* of the span, or null if the hashes serve */
-    Span span;
+    ArrayRange span;
     uint64_t hash; /* of all triangles */
     uint64_t hash_so_far;
     uint64_t culprit_hash;
@@ -50,7 +51,7 @@ static uint64_t hash_of_triangles(const Trimesh *mesh, int32_t first, int32_t en
     return sum;
 }
 
-static bool find_span(const Trimesh *mesh, Span *span)
+static bool find_span(const Trimesh *mesh, ArrayRange *span)
 {
     if (mesh->vertex_stride <= 0 || mesh->triangle_stride <= 0) return false;
     uint32_t low = UINT32_MAX;
@@ -60,8 +61,9 @@ static bool find_span(const Trimesh *mesh, Span *span)
         low = index < low ? index : low;
         high = index > high ? index : high;
     }
-    *span = (Span){(size_t)((mesh->triangle_count - 1) * mesh->triangle_stride) + (mesh->short_indices ? 6 : 12),
-                   (size_t)((high - low) * mesh->vertex_stride) + (mesh->single ? 12 : 24), low * mesh->vertex_stride};
+    *span = (ArrayRange){(size_t)((mesh->triangle_count - 1) * mesh->triangle_stride) + (mesh->short_indices ? 6 : 12),
+                         (size_t)((high - low) * mesh->vertex_stride) + (mesh->single ? 12 : 24),
+                         low * mesh->vertex_stride};
     return span->index_bytes + span->vertex_bytes <= (size_t)mesh->triangle_count * MAX_BYTES_A_TRIANGLE;
 }
 
@@ -86,7 +88,7 @@ static bool seems_unchanged(MeshEntry *entry)
 static bool is_unchanged(MeshEntry *entry)
 {
     const Trimesh *mesh = &entry->arrays;
-    const Span *span = &entry->span;
+    const ArrayRange *span = &entry->span;
     if (entry->copy)
         return memcmp(entry->copy, mesh->indices, span->index_bytes) == 0 &&
                memcmp(entry->copy + span->index_bytes, mesh->vertices + span->vertex_start, span->vertex_bytes) == 0;
@@ -114,7 +116,7 @@ static void drop_verdict(ConvexMeshCache *cache, MeshEntry *entry, HullCache *hu
 static void copy_arrays(MeshEntry *entry)
 {
     const Trimesh *mesh = &entry->arrays;
-    Span *span = &entry->span;
+    ArrayRange *span = &entry->span;
     if (!entry->convex && mesh->triangle_count > SMALL_MESH_BYTES / 6) return;
     if (!find_span(mesh, span)) return;
     size_t bytes = span->index_bytes + span->vertex_bytes;

@@ -20,6 +20,11 @@ typedef struct {
     int queries_running; /* a callback of a mesh's may start another */
 } ConvexMeshCache;
 
+static inline ConvexMeshCache empty_convex_mesh_cache(size_t limit)
+{
+    return (ConvexMeshCache){.max_bytes = limit < MAX_CONVEX_MESH_BYTES ? limit : MAX_CONVEX_MESH_BYTES};
+}
+
 /* Null unless the mesh qualifies. The result lasts until the table is tidied, or this mesh is edited. */
 const ConvexMesh *ods_look_up_mesh(ConvexMeshCache *cache, const Trimesh *mesh, HullCache *hull_cache);
 

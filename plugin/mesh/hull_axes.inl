@@ -5,59 +5,39 @@
  * constraints (1987). Eight faces or edges of the hull are tried at a time: first against the triangle alone, and only
  * if one is left against its neighbours. A flat or concave feature has no image, so it gives no axis and no ghost. */
 #pragma once
-#include "adjacency.c"
+#include "../hull/tables.h"
+#include "hull_search.h"
+#include "hull_triangle.inl"
 
-typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TriangleAxisKind;
-
-typedef struct {
-    NativeVec3 normal; /* into the hull */
-    double depth;      /* a push of this length along it frees the triangle */
-    TriangleAxisKind kind;
-    int feature;   /* which edge or corner */
-    int hull_edge; /* that an edge crosses */
-    bool is_open;  /* the edge or corner lies on the surface's border */
-} TriangleAxis;
-
-static inline TriangleAxis axis_of_face(const PlacedTriangle *triangle, double depth)
+/* A mask of those of the hull's outward normals whose opposite the surface has at the star's point. */
+ALWAYS_INLINE Lanes opposes_active_feature(const Adjacency *adjacency, Lanes3 normals)
 {
-    return (TriangleAxis){
-        .normal = triangle->normal, .depth = depth, .kind = AXIS_OF_FACE, .feature = -1, .hull_edge = -1};
+    Lanes least = lanes_splat(0);
+    for (int i = 0; i < adjacency->tangent_count; i++)
+        least = lanes_min(lanes3_dot(normals, lanes3_spread((const float *)&adjacency->tangents[i], 1)), least);
+    return lanes_above(least, lanes_of(-MAX_RISE));
 }
-
-/* If the edge gave no axis, its hull edge is -1, and its depth is the one that was to be beaten. */
-typedef struct {
-    NativeVec3 middle, direction;
-    TriangleAxis axis;
-} EdgeOutcome;
-
-/* What the triangles of one query share. */
-enum { EDGES_REMEMBERED = 8 };
-typedef struct {
-    EdgeOutcome edges[EDGES_REMEMBERED];
-    int edge_count; /* ever */
-    Adjacency adjacency;
-} AxisSearch;
 
 /* The search at one edge or corner. */
 typedef struct {
-    NativeVec3 point; /* of the feature, inside the hull */
+    Vec3 point; /* of the feature, inside the hull */
     Lanes3 front, to_mean;
-    const HullAndTriangles *local;
+    const HullMeshPair *pair;
     Adjacency *adjacency;
     bool has_neighbours;
     float limit; /* the depth to beat */
 } Probe;
 
 /* No axis through a point is shallower than the point lies inside the inscribed sphere. Fails if that settles it. */
-ALWAYS_INLINE bool start_probe(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 point,
-                               double limit, Probe *probe)
+ALWAYS_INLINE bool start_probe(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 point, double limit,
+                               Probe *probe)
 {
-    double room = local->hull->inner_radius - limit;
-    if (limit <= 0 || (room > 0 && v_dot(point, point) <= room * room)) return false;
+    double room = pair->hull->inner_radius - limit;
+    if (limit <= 0 || (room > 0 && dot(point, point) <= room * room)) return false;
     probe->point = point;
-    probe->front = lanes3_of(triangle->normal);
-    probe->to_mean = lanes3_of(v_sub(local->mean, point));
-    probe->local = local;
+    probe->front = lanes3_of_vec(triangle->normal);
+    probe->to_mean = lanes3_of_vec(sub(pair->mean, point));
+    probe->pair = pair;
     probe->has_neighbours = false;
     probe->limit = (float)limit;
     return true;
@@ -76,7 +56,7 @@ ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes d
     mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(0), backward), is_new));
     if (!lanes_bits(mask)) return -1;
     if (!probe->has_neighbours &&
-        !(probe->has_neighbours = find_neighbours(probe->local, probe->point, probe->adjacency)))
+        !(probe->has_neighbours = ods_find_neighbours(&probe->pair->mesh, probe->point, probe->adjacency)))
         return -1;
     mask = lanes_and(mask, opposes_active_feature(probe->adjacency, normals));
     if (!lanes_bits(mask)) return -1;
@@ -91,28 +71,23 @@ ALWAYS_INLINE Lanes falls_along(Lanes3 normals, Lanes3 direction)
 }
 
 /* At an open border the arc goes on round to the back, where the surface has no normals. It is cut at the side. */
-static NativeVec3 kept_in_front(const Probe *probe, const PlacedTriangle *triangle, NativeVec3 normal)
+static Vec3 kept_in_front(const Probe *probe, const PlacedTriangle *triangle, Vec3 normal)
 {
-    double facing = v_dot(normal, triangle->normal);
-    if (facing > MAX_RISE || any_neighbour_faces(probe->local, probe->adjacency, normal)) return normal;
-    return v_unit(v_add_scaled(normal, triangle->normal, MAX_RISE - facing));
+    double facing = dot(normal, triangle->normal);
+    if (facing > MAX_RISE || ods_any_neighbour_faces(&probe->pair->mesh, probe->adjacency, normal)) return normal;
+    return unit(add_scaled(normal, triangle->normal, MAX_RISE - facing));
 }
 
-static inline double limit_set_by(const HullAndTriangles *local, const TriangleAxis *axis)
-{
-    return axis->depth * (1 - FACE_PREFERENCE) - 4 * local->noise;
-}
-
-static void try_corner(const HullAndTriangles *local, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
+static void try_corner(const HullMeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
                        TriangleAxis *axis)
 {
-    const Hull *hull = local->hull;
+    const Hull *hull = pair->hull;
     Probe probe;
     probe.adjacency = adjacency;
-    if (!start_probe(local, triangle, triangle->corners[corner], limit_set_by(local, axis), &probe)) return;
-    Lanes3 point = lanes3_of(probe.point);
-    Lanes3 out = lanes3_of(triangle->along[corner]);
-    Lanes3 back = lanes3_of(v_neg(triangle->along[previous_corner(corner)]));
+    if (!start_probe(pair, triangle, triangle->corners[corner], limit_set_by(pair, axis), &probe)) return;
+    Lanes3 point = lanes3_of_vec(probe.point);
+    Lanes3 out = lanes3_of_vec(triangle->along[corner]);
+    Lanes3 back = lanes3_of_vec(neg(triangle->along[previous_corner(corner)]));
     int face = -1;
     for (int i = 0; i < blocks_for(hull->face_count); i++) {
         Lanes3 normals = lanes3_load(&hull->planes[i].normal);
@@ -123,9 +98,9 @@ static void try_corner(const HullAndTriangles *local, const PlacedTriangle *tria
         face = lane < 0 ? face : clamped_index(i * LANES + lane, hull->face_count);
     }
     if (face < 0) return;
-    NativeVec3 normal = v_neg(normal_of(&hull->faces[face]));
-    bool is_open = is_on_border(local, adjacency, probe.point);
-    if (!is_open && leaves_back_of_pit(local, adjacency, normal)) return;
+    Vec3 normal = neg(hull->faces[face].normal);
+    bool is_open = ods_is_on_border(&pair->mesh, adjacency, probe.point);
+    if (!is_open && ods_leaves_back_of_pit(&pair->mesh, adjacency, normal)) return;
     normal = kept_in_front(&probe, triangle, normal);
     *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1, is_open};
 }
@@ -167,37 +142,24 @@ ALWAYS_INLINE uint64_t blocks_within(const Hull *hull, int first, Lanes3 point, 
     return bits;
 }
 
-/* Whether the surface at an edge falls away from a triangle's plane. If it rises or goes on level, the edge has no arc.
- */
-static bool is_active_edge(const Adjacency *adjacency, const PlacedTriangle *triangle, int edge)
-{
-    for (const Tangent *tangent = adjacency->tangents; tangent < adjacency->tangents + adjacency->tangent_count;
-         tangent++) {
-        NativeVec3 direction = v_load_floats((const float *)tangent);
-        double rise = v_dot(direction, triangle->normal);
-        if (rise > 0.1 || (rise > -MAX_RISE && v_dot(direction, triangle->inward[edge]) < -0.1)) return false;
-    }
-    return true;
-}
-
 /* The axis comes with its edge, and with the depth to beat. */
-static void search_edge(const HullAndTriangles *local, const PlacedTriangle *triangle, NativeVec3 middle,
-                        Adjacency *adjacency, TriangleAxis *axis)
+static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, Adjacency *adjacency,
+                        TriangleAxis *axis)
 {
-    const Hull *hull = local->hull;
+    const Hull *hull = pair->hull;
     int edge = axis->feature;
     Probe probe;
     probe.adjacency = adjacency;
-    if (!start_probe(local, triangle, middle, axis->depth, &probe)) return;
-    if (!(probe.has_neighbours = find_neighbours(local, middle, adjacency))) return;
-    if (!is_active_edge(adjacency, triangle, edge)) {
+    if (!start_probe(pair, triangle, middle, axis->depth, &probe)) return;
+    if (!(probe.has_neighbours = ods_find_neighbours(&pair->mesh, middle, adjacency))) return;
+    if (!ods_is_active_edge(adjacency, triangle, edge)) {
         axis->depth = INFINITY;
         return;
     }
     require_arcs(hull);
-    Lanes3 point = lanes3_of(middle);
-    Lanes3 along = lanes3_of(triangle->along[edge]);
-    Lanes3 inward = lanes3_of(triangle->inward[edge]);
+    Lanes3 point = lanes3_of_vec(middle);
+    Lanes3 along = lanes3_of_vec(triangle->along[edge]);
+    Lanes3 inward = lanes3_of_vec(triangle->inward[edge]);
     VecBlock best;
     int hull_edge = -1;
     for (int first = 0; first < blocks_for(hull->edge_count); first += 64)
@@ -214,37 +176,37 @@ static void search_edge(const HullAndTriangles *local, const PlacedTriangle *tri
             lanes3_store(&best, normals);
         }
     if (hull_edge < 0) return;
-    NativeVec3 normal = kept_in_front(&probe, triangle, v_neg(v_of(block_get(&best, lane_of(hull_edge)))));
+    Vec3 normal = kept_in_front(&probe, triangle, neg(block_get(&best, lane_of(hull_edge))));
     hull_edge = clamped_index(hull_edge, hull->edge_count);
     *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE,
-                           edge,   hull_edge,           is_on_border(local, adjacency, middle)};
+                           edge,   hull_edge,           ods_is_on_border(&pair->mesh, adjacency, middle)};
 }
 
 /* An edge that two triangles share is searched once. Returns the outcome of an earlier search that settles this one. */
-static const EdgeOutcome *recall_edge(const HullAndTriangles *local, const AxisSearch *search, NativeVec3 middle,
-                                      NativeVec3 direction, double limit)
+static const EdgeOutcome *recall_edge(const HullMeshPair *pair, const AxisSearch *search, Vec3 middle, Vec3 direction,
+                                      double limit)
 {
     for (int i = 0; i < search->edge_count && i < EDGES_REMEMBERED; i++) {
         const EdgeOutcome *outcome = &search->edges[i];
-        NativeVec3 offset = v_sub(outcome->middle, middle);
-        NativeVec3 turn = v_add(outcome->direction, direction);
-        if (v_dot(offset, offset) <= local->weld * local->weld && v_dot(turn, turn) <= PARALLEL_SQUARED &&
+        Vec3 offset = sub(outcome->middle, middle);
+        Vec3 turn = add(outcome->direction, direction);
+        if (dot(offset, offset) <= pair->mesh.weld * pair->mesh.weld && dot(turn, turn) <= PARALLEL_SQUARED &&
             (outcome->axis.hull_edge >= 0 || outcome->axis.depth >= limit))
             return outcome;
     }
     return NULL;
 }
 
-static void try_edge(const HullAndTriangles *local, const PlacedTriangle *triangle, int edge, Span span,
-                     AxisSearch *search, TriangleAxis *axis)
+static void try_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, int edge, Span span, AxisSearch *search,
+                     TriangleAxis *axis)
 {
-    NativeVec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
-    double limit = limit_set_by(local, axis);
-    const EdgeOutcome *outcome = recall_edge(local, search, middle, triangle->along[edge], limit);
+    Vec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
+    double limit = limit_set_by(pair, axis);
+    const EdgeOutcome *outcome = recall_edge(pair, search, middle, triangle->along[edge], limit);
     if (!outcome) {
         EdgeOutcome *fresh = &search->edges[search->edge_count++ % EDGES_REMEMBERED];
         *fresh = (EdgeOutcome){middle, triangle->along[edge], {triangle->normal, limit, AXIS_OF_EDGE, edge, -1, false}};
-        search_edge(local, triangle, middle, &search->adjacency, &fresh->axis);
+        search_edge(pair, triangle, middle, &search->adjacency, &fresh->axis);
         outcome = fresh;
     }
     if (outcome->axis.hull_edge < 0 || outcome->axis.depth >= limit) return;
@@ -252,12 +214,11 @@ static void try_edge(const HullAndTriangles *local, const PlacedTriangle *triang
     axis->feature = edge;
 }
 
-/* Replaces the face's axis, if an edge or a corner that lies in the hull gives a shallower one. */
-NEVER_INLINE void improve_axis(const HullAndTriangles *local, const PlacedTriangle *triangle, const Overlap *overlap,
-                               AxisSearch *search, TriangleAxis *axis)
+static void improve_axis(const HullMeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
+                         AxisSearch *search, TriangleAxis *axis)
 {
     for (unsigned bits = overlap->edges; bits; bits &= bits - 1)
-        try_edge(local, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], search, axis);
+        try_edge(pair, triangle, lowest_bit(bits), overlap->spans[lowest_bit(bits)], search, axis);
     for (int corner = 0; corner < 3; corner++)
-        if (holds_corner(overlap, corner)) try_corner(local, triangle, corner, &search->adjacency, axis);
+        if (holds_corner(overlap, corner)) try_corner(pair, triangle, corner, &search->adjacency, axis);
 }

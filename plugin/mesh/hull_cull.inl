@@ -4,7 +4,9 @@
  * The triangle's extent along an axis comes from its corners, so an axis that rounding has spoilt is still a true one.
  */
 #pragma once
-#include "hull_triangle.inl"
+#include "../hull/hull.h"
+#include "../simd/lanes.h"
+#include "triangle.h"
 
 ALWAYS_INLINE Lanes sum_of_sizes(Lanes3 a)
 {
@@ -82,14 +84,14 @@ ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const
     return lanes_sub(gap, lanes_mul(size, lanes_of(SIDE_PLANE_NOISE)));
 }
 
-/* Each gap is no more than the distance of its triangle. `gaps` has room for whole blocks. */
-NEVER_INLINE void measure_gaps(const Hull *hull, const Transform *into_hull, Triangles near, float *gaps)
+NEVER_INLINE void measure_gaps(const Hull *hull, const Pose *pose, Triangles near, float *gaps)
 {
     FloatBasis basis;
-    float_basis(&basis, into_hull->basis);
+    const Vec3 *rows = pose->rotation.row;
+    float_basis(&basis, (NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])});
     for (int first = 0; first < near.count; first += LANES) {
         Lanes3 corners[3];
-        load_corners(near.at + first, near.count - first, into_hull->position, corners);
+        load_corners(near.at + first, near.count - first, v_of(pose->position), corners);
         lanes_store(gaps + first, gaps_to(hull, &basis, corners));
     }
 }

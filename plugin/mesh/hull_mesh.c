@@ -1,88 +1,61 @@
-/* A real answer about a hull and the triangles near it: prune them, let each that is left push, and choose contacts. */
-#pragma once
-#include "../collider/collider.h"
-#include "hull_cull.inl"
-#include "hull_nearby_features.c"
-#include "hull_sides.c"
-#include "reduction.c"
+/* A hull against a mesh.
+ *
+ *   1. Cull the near triangles, eight at a time (hull_cull.inl).
+ *   2. Find those that cross the hull (hull_triangle.inl), and the best axis of each (hull_axes.inl).
+ *   3. Of the two sides of a thin wall, keep one (hull_sides.c).
+ *   4. Give each triangle a manifold (hull_manifolds.c).
+ *   5. Look for a shorter axis at the features beside the hull (hull_nearby_features.c).
+ *   6. Drop the contacts that come from internal edges (hull_internal_edges.c). */
+#include "../hull/support.h"
+#include "driver.h"
+#include "hull_manifolds.h"
+#include "hull_prism.h"
 
 typedef struct {
-    Transform into_hull; /* as place_triangle takes it */
-    NativeVec3 mean;     /* in the hull's frame, around its centre */
-    const Hull *hull;
-    Triangles near;
-    bool is_buried; /* in a heightfield, with its mean under the surface */
-    QuerySettings settings;
-    Arena *arena;
-} MeshQuery;
+    const MeshQuery *mesh;
+    Pose frame;  /* of the hull, around its centre, in the mesh */
+    float *gaps; /* for each near triangle, a distance from the hull that it is not nearer than */
+} HullQuery;
 
-typedef struct {
-    double reach; /* beyond the hull, to which it needed the triangles */
-    int count;
-    MeshPoint contacts[MAX_MESH_CONTACTS];
-} MeshAnswer;
-
-static inline HullAndTriangles without_triangles(const MeshQuery *query)
+static inline bool is_over_mean(const HullMeshPair *pair, const PlacedTriangle *triangle)
 {
-    const Hull *hull = query->hull;
-    return (HullAndTriangles){.mean = query->mean,
-                              .hull = hull,
-                              .noise = CLIP_NOISE * hull->bounds.radius,
-                              .weld = WELD_DISTANCE * hull->bounds.size,
-                              .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
-                              .arena = query->arena,
-                              .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock))};
-}
-
-static inline bool is_over_mean(const HullAndTriangles *local, const PlacedTriangle *triangle)
-{
-    return height_over_triangle(triangle, local->mean) <= 0;
+    return height_over_triangle(triangle, pair->mean) <= 0;
 }
 
 /* Takes the triangles that may be within reach of the hull. `gaps` has a distance that each is not nearer than. */
-static void place_triangles_within(const MeshQuery *query, const float *gaps, double reach, HullAndTriangles *local)
+static void place_triangles_within(const HullQuery *query, double reach, HullMeshPair *pair)
 {
-    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
+    int32_t *slots = arena_take(pair->mesh.arena, query->mesh->near.count, sizeof *slots);
     int kept = 0;
-    for (int i = 0; slots && i < query->near.count; i++) {
+    for (int i = 0; slots && i < query->mesh->near.count; i++) {
         slots[kept] = i;
-        kept += gaps[i] <= reach;
+        kept += query->gaps[i] <= reach;
     }
-    local->triangles = take_aligned(query->arena, kept, sizeof *local->triangles);
-    local->count = 0;
-    for (int i = 0; !query->arena->failed && i < kept; i++) {
-        PlacedTriangle *placed = &local->triangles[local->count];
+    pair->mesh.triangles = arena_take(pair->mesh.arena, kept, sizeof *pair->mesh.triangles);
+    pair->mesh.count = 0;
+    for (int i = 0; !pair->mesh.arena->failed && i < kept; i++) {
+        PlacedTriangle *placed = &pair->mesh.triangles[pair->mesh.count];
         placed->slot = slots[i];
-        local->count += place_triangle(&query->near.at[slots[i]], &query->into_hull, placed);
+        pair->mesh.count += ods_place_triangle(&query->mesh->near.at[slots[i]], &query->frame, placed);
     }
 }
 
 /* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
-static double try_nearby_features(const MeshQuery *query, const float *gaps, double margin,
-                                  const HullAndTriangles *local, TriangleManifolds *manifolds)
+static double try_nearby_features(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    const TriangleManifold *stuck = deepest_manifold(manifolds);
-    if (query->is_buried || query->settings.yes_or_no || !may_have_shorter_axis(local, stuck, manifolds)) return 0;
+    const TriangleManifold *stuck = ods_deepest_manifold(manifolds);
+    if (query->mesh->is_buried || query->mesh->settings.yes_or_no || !ods_may_have_shorter_axis(pair, stuck, manifolds))
+        return 0;
     double reach = stuck->axis.depth / MAX_STRETCH;
-    if (reach > margin) return reach;
-    HullAndTriangles wider = *local;
-    place_triangles_within(query, gaps, reach + local->weld, &wider);
-    add_nearby_feature(&wider, stuck, manifolds);
+    if (reach > query->mesh->margin) return reach;
+    HullMeshPair wider = *pair;
+    place_triangles_within(query, reach + pair->mesh.weld, &wider);
+    ods_add_nearby_feature(&wider, stuck, manifolds);
     return reach;
 }
 
-static bool open_manifolds(const HullAndTriangles *local, TriangleManifolds *manifolds)
-{
-    enum { FIRST_CAPACITY = 32 };
-    manifolds->at = take_aligned(local->arena, local->count + 1, sizeof *manifolds->at);
-    manifolds->waiting = take_aligned(local->arena, local->count, sizeof *manifolds->waiting);
-    manifolds->points = (PointList){arena_take(local->arena, FIRST_CAPACITY, sizeof(MeshPoint)), 0, FIRST_CAPACITY};
-    manifolds->insets = arena_take(local->arena, blocks_for(local->hull->vertex_count), sizeof *manifolds->insets);
-    return !local->arena->failed;
-}
-
 /* Lists the triangles that cross the hull, as waiting to push. Returns how many it tested. */
-static int find_hits(const MeshQuery *query, const HullAndTriangles *local, TriangleManifolds *manifolds)
+static int find_hits(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     manifolds->count = manifolds->points.count = 0;
     TriangleHit *hit = manifolds->waiting;
@@ -90,14 +63,14 @@ static int find_hits(const MeshQuery *query, const HullAndTriangles *local, Tria
     search.edge_count = 0;
     search.adjacency.tangents = NULL;
     int tested = 0;
-    while (tested < local->count &&
-           !(query->settings.yes_or_no && (manifolds->count > 0 || hit > manifolds->waiting))) {
-        const PlacedTriangle *triangle = hit->triangle = &local->triangles[tested++];
-        if (query->is_buried && is_over_mean(local, triangle)) {
-            add_lift(local, triangle, query->into_hull.basis[1], manifolds);
-        } else if (crosses_triangle(local, triangle, v_of((Vec3){0, 0, 0}), &hit->overlap)) {
+    while (tested < pair->mesh.count &&
+           !(query->mesh->settings.yes_or_no && (manifolds->count > 0 || hit > manifolds->waiting))) {
+        const PlacedTriangle *triangle = hit->triangle = &pair->mesh.triangles[tested++];
+        if (query->mesh->is_buried && is_over_mean(pair, triangle)) {
+            ods_add_lift(pair, triangle, query->frame.rotation.row[1], manifolds);
+        } else if (pair->kernel->crosses_triangle(pair, triangle, (Vec3){0, 0, 0}, &hit->overlap)) {
             hit->axis = axis_of_face(triangle, hit->overlap.depth);
-            improve_axis(local, triangle, &hit->overlap, &search, &hit->axis);
+            pair->kernel->improve_axis(pair, triangle, &hit->overlap, &search, &hit->axis);
             hit++;
         }
     }
@@ -105,100 +78,119 @@ static int find_hits(const MeshQuery *query, const HullAndTriangles *local, Tria
     return tested;
 }
 
-/* The direct pushes come first, since they may spare the others. */
-static void add_manifolds(const HullAndTriangles *local, TriangleManifolds *manifolds)
+static bool lies_in_plane_of(const HullMeshPair *pair, const PlacedTriangle *plane, const PlacedTriangle *triangle)
 {
-    TriangleHit *hits = manifolds->waiting;
-    int count = manifolds->waiting_count;
-    manifolds->waiting_count = 0;
-    for (int i = 0; i < count; i++)
-        if (!add_direct_manifold(local, &hits[i], manifolds)) hits[manifolds->waiting_count++] = hits[i];
-    add_indirect_manifolds(local, manifolds);
-}
-
-static bool lies_in_plane_of(const HullAndTriangles *local, const PlacedTriangle *plane, const PlacedTriangle *triangle)
-{
-    NativeVec3 nearest = v_scaled(triangle->normal, v_dot(triangle->normal, triangle->corners[0]));
-    return is_same_normal(plane->normal, triangle->normal) && fabs(height_over_triangle(plane, nearest)) <= local->weld;
+    Vec3 nearest = scaled(triangle->normal, dot(triangle->normal, triangle->corners[0]));
+    return is_same_normal(plane->normal, triangle->normal) &&
+           fabs(height_over_triangle(plane, nearest)) <= pair->mesh.weld;
 }
 
 /* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
-NEVER_INLINE void add_vertices_under_plane(const MeshQuery *query, const HullAndTriangles *local,
-                                           TriangleManifolds *manifolds)
+static void add_vertices_under_plane(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    for (int slot = 0; slot < query->near.count; slot++) {
+    for (int slot = 0; slot < query->mesh->near.count; slot++) {
         PlacedTriangle triangle;
         triangle.slot = slot;
-        if (!place_triangle(&query->near.at[slot], &query->into_hull, &triangle) ||
-            !lies_in_plane_of(local, manifolds->at[0].triangle, &triangle))
+        if (!ods_place_triangle(&query->mesh->near.at[slot], &query->frame, &triangle) ||
+            !lies_in_plane_of(pair, manifolds->at[0].triangle, &triangle))
             continue;
         Prism prism = prism_behind(&triangle, manifolds->insets);
-        if (measure_prism(local, &prism).within > 0) add_prism_points(local, &prism, false, &manifolds->points);
+        if (pair->kernel->measure_prism(pair, &prism).within > 0)
+            ods_add_prism_points(pair, &prism, false, &manifolds->points);
     }
 }
 
 /* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless.
  * Returns how far from the hull it needs the triangles: those over a hull that has sunk deep may be far from it. */
-static double remove_internal_contacts(const MeshQuery *query, const HullAndTriangles *local,
-                                       TriangleManifolds *manifolds)
+static double remove_internal_contacts(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    if (!is_one_plane(local, manifolds)) {
-        if (!query->is_buried) keep_needed_manifolds(local, manifolds);
+    if (!ods_is_one_plane(pair, manifolds)) {
+        if (!query->mesh->is_buried) ods_keep_needed_manifolds(pair, manifolds);
         return 0;
     }
-    if (drop_seam_points(local, manifolds)) return 0;
-    add_vertices_under_plane(query, local, manifolds);
+    if (ods_drop_seam_points(pair, manifolds)) return 0;
+    add_vertices_under_plane(query, pair, manifolds);
     const PlacedTriangle *plane = manifolds->at[0].triangle;
-    if (drop_seam_points(local, manifolds) || query->is_buried || query->settings.yes_or_no ||
-        !is_over_mean(local, plane))
+    if (ods_drop_seam_points(pair, manifolds) || query->mesh->is_buried || query->mesh->settings.yes_or_no ||
+        !is_over_mean(pair, plane))
         return 0;
-    return scan_height(local->hull, v_neg(plane->normal)) + v_dot(plane->normal, plane->corners[0]);
+    return scan_height(pair->hull, v_of(neg(plane->normal))) + dot(plane->normal, plane->corners[0]);
 }
 
 /* Turns the meetings into points. Returns how far from the hull it needs the triangles. */
-static double build_and_filter_manifolds(const MeshQuery *query, const float *gaps, double margin,
-                                         const HullAndTriangles *local, TriangleManifolds *manifolds)
+static double build_and_filter_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    add_manifolds(local, manifolds);
+    ods_add_manifolds(pair, manifolds);
     if (manifolds->count == 0) return 0;
-    double to_nearby = try_nearby_features(query, gaps, margin, local, manifolds);
-    return max(remove_internal_contacts(query, local, manifolds), to_nearby);
+    double to_nearby = try_nearby_features(query, pair, manifolds);
+    return max(remove_internal_contacts(query, pair, manifolds), to_nearby);
 }
 
 /* The same, but the far side of a wall gives way. That is judged by the near side's whole plane. If the hull turns out
  * to be far less deep in the triangles themselves, they are no wall, and both sides push after all. */
-static double build_one_sided_manifolds(const MeshQuery *query, const float *gaps, double margin,
-                                        const HullAndTriangles *local, TriangleManifolds *manifolds)
+static double build_one_sided_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    double relied_on =
-        may_have_opposed(manifolds->waiting, manifolds->waiting_count) ? drop_far_sides(local, manifolds) : 0;
-    double reach = build_and_filter_manifolds(query, gaps, margin, local, manifolds);
-    bool will_repeat = margin == 0 && reach > 0;
-    if (relied_on == 0 || will_repeat || MAX_STRETCH * greatest_depth(&manifolds->points) >= relied_on) return reach;
-    find_hits(query, local, manifolds);
-    return build_and_filter_manifolds(query, gaps, margin, local, manifolds);
+    double relied_on = ods_drop_far_sides(pair, manifolds);
+    double reach = build_and_filter_manifolds(query, pair, manifolds);
+    bool will_repeat = query->mesh->margin == 0 && reach > 0;
+    if (relied_on == 0 || will_repeat || MAX_STRETCH * ods_greatest_depth(&manifolds->points) >= relied_on)
+        return reach;
+    find_hits(query, pair, manifolds);
+    return build_and_filter_manifolds(query, pair, manifolds);
 }
 
-/* The triangles are known out to the leeway around the hull. If the arena fails, the answer is not to be used. */
-NEVER_INLINE void search_terrain(const MeshQuery *query, double margin, Counters *counters, MeshAnswer *answer)
+static HullMeshPair pair_without_triangles(const MeshQuery *query, const Hull *hull)
 {
-    HullAndTriangles local = without_triangles(query);
-    TriangleManifolds manifolds;
-    int tested = 0;
-    answer->count = 0;
-    answer->reach = 0;
-    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
-    if (!gaps) return;
-    measure_gaps(query->hull, &query->into_hull, query->near, gaps);
-    place_triangles_within(query, gaps, query->is_buried ? INFINITY : local.weld, &local);
-    if (local.count > 0 && open_manifolds(&local, &manifolds)) {
-        tested = find_hits(query, &local, &manifolds);
-        answer->reach = build_one_sided_manifolds(query, gaps, margin, &local, &manifolds);
-        if (manifolds.count > 0) {
-            if (!query->is_buried) hold_where_pierced(&local, &manifolds);
-            answer->count = choose_contacts(&local, &manifolds.points, query->settings.limit, answer->contacts);
-        }
-    }
-    tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - tested));
-    tally(counters, COUNT_TRIANGLES_TESTED, (uint64_t)tested);
+    return (HullMeshPair){{NULL, 0, WELD_DISTANCE * hull->bounds.size, hull->bounds.radius, query->arena},
+                          .hull = hull,
+                          .mean = sub(query->mean, hull->bounds.center),
+                          .noise = CLIP_NOISE * hull->bounds.radius,
+                          .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
+                          .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock)),
+                          .kernel = query->collider->settings.backend->mesh};
+}
+
+/* For a pair whose triangles are placed. Returns how many of them it tested. */
+static int search_triangles(const HullQuery *query, const HullMeshPair *pair, MeshPoints *found)
+{
+    Arena *arena = pair->mesh.arena;
+    TriangleManifolds manifolds = {.points = found->points};
+    manifolds.at = arena_take(arena, pair->mesh.count + 1, sizeof *manifolds.at);
+    manifolds.waiting = arena_take(arena, pair->mesh.count, sizeof *manifolds.waiting);
+    manifolds.insets = arena_take(arena, blocks_for(pair->hull->vertex_count), sizeof *manifolds.insets);
+    if (arena->failed) return 0;
+
+    int tested = find_hits(query, pair, &manifolds);
+    found->wanted_margin = build_one_sided_manifolds(query, pair, &manifolds);
+    if (manifolds.count == 0) return tested;
+    if (!query->mesh->is_buried) ods_hold_where_pierced(pair, &manifolds);
+    found->points = manifolds.points;
+    return tested;
+}
+
+static Status find_hull_points(const MeshQuery *mesh, MeshPoints *found)
+{
+    Collider *collider = mesh->collider;
+    StoredHull *stored;
+    Hull copy;
+    begin_reading_hulls(&collider->hull_cache);
+    Status status = find_hull(&collider->hull_cache, &mesh->shapes[0], &stored);
+    if (status != STATUS_OK) return status;
+    const Hull *hull = hull_in(stored);
+    found->bounds = hull->bounds;
+    HullQuery query = {mesh,
+                       {mesh->pose.rotation, transform(&mesh->pose, hull->bounds.center)},
+                       arena_take(mesh->arena, blocks_for(mesh->near.count) * LANES, sizeof(float))};
+    if (!query.gaps || !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
+
+    HullMeshPair pair = pair_without_triangles(mesh, hull);
+    pair.kernel->measure_gaps(hull, &query.frame, mesh->near, query.gaps);
+    place_triangles_within(&query, mesh->is_buried ? INFINITY : pair.mesh.weld, &pair);
+    if (pair.mesh.count > 0) found->tested = search_triangles(&query, &pair, found);
+    return STATUS_OK;
+}
+
+Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
+{
+    return ods_collide_with_mesh(collider, shapes, settings, find_hull_points, manifold);
 }

@@ -1,8 +1,7 @@
-/* Chooses contacts among points that have several normals. Points with one normal form a group, which gets up to four
- * contacts that span it. Every group gets one contact before any gets two. */
-#pragma once
+#include "reduction.h"
+
 #include "../geometry/reduce.h"
-#include "hull_internal_edges.c"
+#include "triangle.h"
 
 /* A run of the points, with the deepest first. */
 typedef struct {
@@ -31,21 +30,21 @@ static inline void swap_points(Pool *pool, int a, int b)
 
 /* The deepest point at first. After that, one that is deep and also far from the contacts so far: if there are more
  * normals than the caller has room for, they must not all come from around one bump. */
-static int next_seed(const HullAndTriangles *local, const Pool *pool)
+static int next_seed(const ShapeBounds *bounds, const Pool *pool)
 {
     int seed = 0;
     double best = -1;
     for (int i = 0; i < pool->count; i++) {
-        double score = pool->spreads[i] * (pool->points[i].depth + local->noise);
+        double score = pool->spreads[i] * (pool->points[i].depth + CLIP_NOISE * bounds->radius);
         seed = score > best ? i : seed;
         best = max(score, best);
     }
     return seed;
 }
 
-static Group take_group(const HullAndTriangles *local, Pool *pool)
+static Group take_group(const ShapeBounds *bounds, Pool *pool)
 {
-    NativeVec3 normal = normal_at(&pool->points[next_seed(local, pool)]);
+    Vec3 normal = normal_at(&pool->points[next_seed(bounds, pool)]);
     int count = 0;
     int deepest = 0;
     for (int i = 0; i < pool->count; i++) {
@@ -61,52 +60,52 @@ static Group take_group(const HullAndTriangles *local, Pool *pool)
 }
 
 /* In radii. A turn of the normal counts like a shift of the point. */
-static void spread_from(const HullAndTriangles *local, const MeshPoint *contact, Pool *pool)
+static void spread_from(const ShapeBounds *bounds, const MeshPoint *contact, Pool *pool)
 {
-    double scale = 1 / (local->hull->bounds.radius * local->hull->bounds.radius);
+    double scale = 1 / (bounds->radius * bounds->radius);
     for (int i = 0; i < pool->count; i++) {
-        NativeVec3 shift = v_sub(position_of(&pool->points[i]), position_of(contact));
-        NativeVec3 turn = v_sub(normal_at(&pool->points[i]), normal_at(contact));
-        pool->spreads[i] = (float)min(v_dot(shift, shift) * scale + v_dot(turn, turn), pool->spreads[i]);
+        Vec3 shift = sub(position_of(&pool->points[i]), position_of(contact));
+        Vec3 turn = sub(normal_at(&pool->points[i]), normal_at(contact));
+        pool->spreads[i] = (float)min(dot(shift, shift) * scale + dot(turn, turn), pool->spreads[i]);
     }
 }
 
-static void span_group(const HullAndTriangles *local, Group *group)
+static void span_group(const ShapeBounds *bounds, Group *group, Arena *arena)
 {
     int block_count = blocks_for(group->count);
-    VecBlock *positions = arena_take(local->arena, block_count, sizeof *positions);
-    float *depths = arena_take(local->arena, block_count * LANES, sizeof *depths);
-    if (local->arena->failed) return;
-    lanes3_store(&positions[block_count - 1], lanes3_of(position_of(group->points)));
+    VecBlock *positions = arena_take(arena, block_count, sizeof *positions);
+    float *depths = arena_take(arena, block_count * LANES, sizeof *depths);
+    if (arena->failed) return;
+    lanes3_store(&positions[block_count - 1], lanes3_of_vec(position_of(group->points)));
     lanes_store(depths + (ptrdiff_t)(block_count - 1) * LANES, lanes_splat(LANES_LOWEST));
     for (int i = 0; i < group->count; i++) {
-        block_set(&positions[block_of(i)], lane_of(i), v_plain(position_of(&group->points[i])));
+        block_set(&positions[block_of(i)], lane_of(i), position_of(&group->points[i]));
         depths[i] = group->points[i].depth;
     }
-    Candidates candidates = {positions, depths, block_count, spacing_for(local->hull)};
-    Choice choice = {normal_at(group->points), &candidates, 0, depths[0], false};
-    group->other_count = pick_contacts(&choice, position_of(group->points), group->others);
+    Candidates candidates = {positions, depths, block_count, spacing_for(bounds)};
+    Choice choice = {v_of(normal_at(group->points)), &candidates, 0, depths[0], false};
+    group->other_count = pick_contacts(&choice, v_of(position_of(group->points)), group->others);
 }
 
-/* Returns how many it chose. The deepest is first. The points are put in another order. */
-static int choose_contacts(const HullAndTriangles *local, const PointList *points, int limit,
-                           MeshPoint chosen[MAX_MESH_CONTACTS])
+int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int limit,
+                        MeshPoint chosen[MAX_MESH_CONTACTS])
 {
     const float farthest = 8; /* two diameters, of the hull and of the unit sphere, squared */
+    Arena *arena = points->arena;
     Group groups[MAX_MESH_CONTACTS];
-    Pool pool = {points->at, arena_take(local->arena, points->count, sizeof(float)), points->count};
+    Pool pool = {points->at, arena_take(arena, points->count, sizeof(float)), points->count};
     if (!pool.spreads) return 0;
     for (int i = 0; i < pool.count; i++) pool.spreads[i] = farthest;
     int count = 0;
     for (; count < limit && pool.count > 0; count++) {
-        groups[count] = take_group(local, &pool);
+        groups[count] = take_group(bounds, &pool);
         chosen[count] = groups[count].points[0];
-        spread_from(local, &chosen[count], &pool);
+        spread_from(bounds, &chosen[count], &pool);
     }
     int group_count = count;
     for (int rank = 0; rank < MAX_CONTACTS - 1; rank++)
         for (Group *group = groups; group < groups + group_count && count < limit; group++) {
-            if (rank == 0 && group->count > 1) span_group(local, group);
+            if (rank == 0 && group->count > 1) span_group(bounds, group, arena);
             if (rank >= group->other_count) continue;
             chosen[count] = group->points[group->others[rank]];
             memcpy(chosen[count++].normal, group->points[0].normal, sizeof chosen->normal);

@@ -5,8 +5,7 @@
 
 #include "../base/arena.h"
 #include "../base/status.h"
-#include "../base/tolerances.h"
-#include "../base/vec.h"
+#include "../geometry/shape.h"
 
 /* Its front is where the corners run counter-clockwise. */
 typedef struct {
@@ -113,7 +112,10 @@ bool ods_trimesh_is_finite(const TriangleSource *source);
 /* Whether a point is under the surface, however far. */
 bool ods_heightfield_covers(const TriangleSource *source, Vec3 point);
 
-static inline double size_of_corner(Vec3 corner) { return fabs(corner.x) + fabs(corner.y) + fabs(corner.z); }
-static inline bool is_usable_corner(Vec3 corner) { return islessequal(size_of_corner(corner), HULL_LARGEST); }
+static inline Status gather_triangles(const Shape *mesh, const Region *region, Triangles *near, Arena *arena)
+{
+    return (mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(mesh->source, region, near,
+                                                                                       arena);
+}
 
 #endif

@@ -6,8 +6,16 @@
  *      the end of a triangle, and the normal would be a ghost. The back of a triangle counts only if nothing is nearer.
  *   4. Add the patch that goes with each normal. */
 #pragma once
+#include "../collider/collider.h"
 #include "../convex/closest_points.inl"
+#include "../convex/query.inl"
+#include "../convex/unprepared.inl"
+#include "../geometry/gjk.inl"
+#include "../geometry/simplex.inl"
+#include "../geometry/transform.h"
+#include "source.h"
 #include "speculative_patch.inl"
+#include "visitor.inl"
 
 enum { MAX_GAPS = 128 };
 

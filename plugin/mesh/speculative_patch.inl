@@ -1,7 +1,12 @@
 /* The patch over which a hull hovers above terrain. The hull is pushed a little into the terrain along the normal of a
  * contact, the lead, and the points that then touch with that normal are carried back. */
 #pragma once
+#include "../collider/collider.h"
+#include "../convex/transform.inl"
+#include "../geometry/gjk.inl"
 #include "../geometry/gjk_cast.inl"
+#include "../geometry/points.inl"
+#include "../geometry/transform.h"
 #include "visitor.inl"
 
 static bool is_alike(const ContactPoint *point, NativeVec3 normal)
@@ -20,7 +25,8 @@ static int count_with_normal(const Manifold *contacts, NativeVec3 normal)
 static double reach_against(const Shape *convex, const ConvexVisitor *own, NativeVec3 normal)
 {
     NativeVec3 down = v_neg(into_geom(convex, normal));
-    return v_dot(down, v_sub(support_of_points(own->pair.shapes[0].points, down), mean_of_points(convex->points)));
+    return v_dot(down,
+                 v_sub(support_of_points(own->pair.shapes[0].points, down), v_of(mean_of_points(convex->points))));
 }
 
 static bool has_point_near(const Manifold *contacts, NativeVec3 position, NativeVec3 normal, double spacing)

@@ -18,7 +18,7 @@ ALWAYS_INLINE bool read_triangle(const TriangleSource *source, int32_t index, Tr
         mesh->fetch(source->context, index, corners);
         triangle->index = index;
     }
-    return islessequal(size_of_corner(corners[0]) + size_of_corner(corners[1]) + size_of_corner(corners[2]),
+    return islessequal(manhattan_length(corners[0]) + manhattan_length(corners[1]) + manhattan_length(corners[2]),
                        3 * HULL_LARGEST);
 }
 
@@ -166,7 +166,7 @@ static Branch branch_to(uintptr_t child, const TreeVisitor *visitor)
     const TreeNode *node = (const TreeNode *)child;
     Vec3 center = {node->center[0], node->center[1], node->center[2]};
     Vec3 half = {node->extents[0], node->extents[1], node->extents[2]};
-    double noise = TREE_NOISE * (size_of_corner(center) + size_of_corner(half));
+    double noise = TREE_NOISE * (manhattan_length(center) + manhattan_length(half));
     half = add(half, (Vec3){noise, noise, noise});
     return (Branch){child, visitor->bound(visitor, sub(center, half), add(center, half))};
 }

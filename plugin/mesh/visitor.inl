@@ -1,7 +1,12 @@
 /* What a distance and a cast against terrain have in common. Both run GJK on the geom's own points and one triangle at
  * a time, so no hull is held while the program is called back. */
 #pragma once
+#include "../collider/collider.h"
+#include "../convex/transform.inl"
 #include "../convex/unprepared.inl"
+#include "../geometry/gjk.inl"
+#include "../geometry/points.inl"
+#include "../geometry/transform.h"
 #include "source.h"
 
 typedef struct {
@@ -19,11 +24,11 @@ static Status open_visitor(const Shape shapes[2], ConvexVisitor *own)
     if (status != STATUS_OK) return status;
     relate_geoms(&shapes[0], &shapes[1], &pair->into[0]);
     invert_transform(&pair->into[0], &pair->into[1]);
-    if (!is_usable_corner(v_plain(pair->into[0].position)) || !is_rotation(pair->into[0].basis, pair->into[1].basis))
+    if (!is_in_range(v_plain(pair->into[0].position)) || !is_rotation(pair->into[0].basis, pair->into[1].basis))
         return STATUS_BAD_POSE;
     pair->shapes[1] = (ConvexView){.kind = SUPPORT_OF_POINTS, .points = {pair->copies[1], 4, false}};
 
-    NativeVec3 mean = mean_of_points(shapes[0].points);
+    NativeVec3 mean = v_of(mean_of_points(shapes[0].points));
     Extents extents = extents_of_points(pair->shapes[0].points, mean, pair->into[0].basis);
     own->mean = v_add(v_combine(pair->into[1].basis, mean), pair->into[1].position);
     own->radius = extents.radius;

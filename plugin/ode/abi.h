@@ -3,8 +3,8 @@
 #ifndef ODESAT_ODE_ABI_H
 #define ODESAT_ODE_ABI_H
 
+#include "../base/kinds.h"
 #include "../base/vec.h"
-#include "classes.h"
 
 #include <string.h>
 

@@ -1,4 +1,6 @@
 #include "binding.h"
+
+#include "classes.h"
 #include "messages.h"
 #include "options.h"
 #include "progress.h"

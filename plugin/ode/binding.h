@@ -2,8 +2,9 @@
 #ifndef ODESAT_ODE_BINDING_H
 #define ODESAT_ODE_BINDING_H
 
-#include "../collider/collider.h"
 #include "probe.h"
+
+#include <stdatomic.h>
 
 /* For a table of collider functions: defines two for a partner that each call `function`, and names them in their
  * places. */

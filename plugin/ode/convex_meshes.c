@@ -17,14 +17,14 @@ static const ConvexMesh *convex_mesh_of(Collider *collider, const Binding *bindi
 {
     Trimesh mesh;
     if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.mesh, geom, &mesh)) return NULL;
-    return ods_look_up_mesh(&collider->meshes, &mesh, &collider->hull_cache);
+    return ods_look_up_mesh(ods_convex_meshes_of(collider), &mesh, &collider->hull_cache);
 }
 
 /* Fails if the pair is not ours. */
 static bool find_convex_meshes(Collider *collider, const Binding *binding, const Call *call, ShapeKind partner,
                                MeshPair *pair)
 {
-    ods_tidy_meshes(&collider->meshes, &collider->hull_cache);
+    ods_tidy_meshes(ods_convex_meshes_of(collider), &collider->hull_cache);
     const ConvexMesh *first = convex_mesh_of(collider, binding, call->convex);
     const ConvexMesh *second = partner == SHAPE_TRIMESH ? convex_mesh_of(collider, binding, call->other) : NULL;
     if (first) *pair = (MeshPair){{call->convex, call->other}, {first, second}, second ? SHAPE_CONVEX : partner, false};
@@ -82,9 +82,9 @@ static int collide_as_hulls(Collider *collider, const MeshPair *pair, const Call
     ShapePair view;
     Manifold found;
     read_mesh_pair(pair, single, &view);
-    collider->meshes.queries_running++;
+    ods_convex_meshes_of(collider)->queries_running++;
     Status status = collide_shapes(collider, view.shapes, query_settings_of(call->flags, pair->partner), &found);
-    collider->meshes.queries_running--;
+    ods_convex_meshes_of(collider)->queries_running--;
     if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
     collider->met_bad_triangle = false;
     if (status != STATUS_OK) return -1;

@@ -1,10 +1,9 @@
 /* A point cloud to the arrays and the mass that ODE wants. */
+#include "../include/odesat.h"
 #include "abi.h"
 #include "linked.h"
 #include "messages.h"
 #include "threads.h"
-
-#include "../include/odesat.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* The public functions, for a program that links odesat and ODE. */
 #include "linked.h"
+
+#include "../include/odesat.h"
 #include "binding.h"
 #include "messages.h"
 #include "options.h"
 #include "stats.h"
 #include "threads.h"
-
-#include "../include/odesat.h"
 
 #define SAME_PLACE(theirs, ours) \
     (offsetof(dContactGeom, theirs) == (IS_SINGLE ? offsetof(SingleContact, ours) : offsetof(DoubleContact, ours)))

@@ -1,5 +1,6 @@
 #include "mesh_data.h"
-#include "../hull/store.h"
+
+#include <stdatomic.h>
 
 /* ---- trimeshes ---- */
 

@@ -1,4 +1,5 @@
 #include "options.h"
+
 #include "messages.h"
 
 #include <stdio.h>

@@ -1,5 +1,7 @@
 #include "probe.h"
 
+#include "classes.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,10 @@
 /* odesat_collide and odesat_cast. */
 #include "../geometry/round.h"
+#include "../include/odesat.h"
 #include "linked.h"
 #include "messages.h"
 #include "repair.h"
 #include "threads.h"
-
-#include "../include/odesat.h"
 
 /* One call. The geoms are in the kernel's order. */
 typedef struct {

@@ -2,7 +2,9 @@
 #ifndef ODESAT_ODE_SHAPES_H
 #define ODESAT_ODE_SHAPES_H
 
+#include "../collider/collider.h"
 #include "binding.h"
+#include "classes.h"
 
 /* Numbers in double precision are read where they are, and others are copied. */
 typedef struct {

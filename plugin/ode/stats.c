@@ -1,4 +1,5 @@
 #include "stats.h"
+
 #include "classes.h"
 #include "messages.h"
 #include "threads.h"

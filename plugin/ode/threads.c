@@ -1,8 +1,10 @@
 #include "threads.h"
+
 #include "progress.h"
 
 typedef struct Thread {
     Collider collider;
+    ConvexMeshCache meshes;
     Collider *uncached; /* for distances and casts; null until the first */
     struct Thread *next;
     struct Thread **link;
@@ -40,6 +42,7 @@ static void unlist(Thread *thread)
 
 static void retire_thread(Thread *thread)
 {
+    ods_close_meshes(&thread->meshes, &thread->collider.hull_cache);
     ods_collider_close(&thread->collider);
     if (thread->uncached) ods_collider_close(thread->uncached);
     unlist(thread);
@@ -126,6 +129,7 @@ Collider *ods_thread_start(void)
     Thread *thread = allocate_aligned(CACHE_LINE, aligned_size(sizeof *thread));
     if (!thread) return NULL;
     thread->uncached = NULL;
+    thread->meshes = empty_convex_mesh_cache(sixteenths(settings_in_force.memory_limit, 1));
     if (!ods_collider_open(&thread->collider, &settings_in_force, ods_shared_store()) || !enlist(thread)) {
         ods_collider_close(&thread->collider);
         free_aligned(thread);
@@ -135,6 +139,8 @@ Collider *ods_thread_start(void)
     if (!ods_has_reported(PROGRESS_QUERIED)) ods_collider_listen(&thread->collider, report_query);
     return &thread->collider;
 }
+
+ConvexMeshCache *ods_convex_meshes_of(Collider *collider) { return &((Thread *)collider)->meshes; }
 
 Collider *ods_uncached_collider(void)
 {
@@ -165,7 +171,7 @@ void ods_threads_release(const Settings *settings)
     have_key = false;
     mutex_unlock(&lock);
     ods_store_purge(&store);
-    store.limit = ods_store_limit(settings->memory_limit);
+    store.limit = store_limit(settings->memory_limit);
 }
 
 void ods_threads_release_own(void)

@@ -3,6 +3,7 @@
 #define ODESAT_ODE_THREADS_H
 
 #include "../collider/collider.h"
+#include "../mesh/convex_mesh_cache.h"
 
 #ifdef ON_WINDOWS
 
@@ -43,6 +44,9 @@ ALWAYS_INLINE Collider *thread_collider(void)
     Collider *collider = started_collider();
     return LIKELY(collider) ? collider : ods_thread_start();
 }
+
+/* For what thread_collider has returned. */
+ConvexMeshCache *ods_convex_meshes_of(Collider *collider);
 
 /* A second collider of this thread's, which remembers no pairs. What it is asked cannot change what the first answers.
  * Null if memory is short. */

@@ -1,6 +1,9 @@
 /* One function stands in for each of ODE's own colliders until its first call, and then puts it back. For a trimesh it
  * stays until it has met a convex one, or enough others. */
 #include "census.h"
+
+#include "../mesh/convex_mesh.h"
+#include "../ode/classes.h"
 #include "../ode/progress.h"
 #include "interpose.h"
 

@@ -1,5 +1,7 @@
 #include "interpose.h"
 
+#include "../ode/classes.h"
+
 static Binding watched;
 static bool is_single_precision;
 static ColliderFunction *placed;

@@ -1,5 +1,7 @@
 #include "job_control.h"
 
+#include "../base/platform.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -10,7 +10,6 @@
 #include "../ode/messages.h"
 #include "../ode/options.h"
 #include "../ode/progress.h"
-#include "../ode/threads.h"
 #include "census.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,6 @@
 #include "silence.h"
+
+#include "../ode/classes.h"
 #include "../ode/progress.h"
 
 #include <stdio.h>

@@ -156,6 +156,8 @@ ALWAYS_INLINE Lanes3 lanes3_of(NativeVec3 v)
     return (Lanes3){lanes_splat(float_part(f, 0)), lanes_splat(float_part(f, 1)), lanes_splat(float_part(f, 2))};
 }
 
+ALWAYS_INLINE Lanes3 lanes3_of_vec(Vec3 v) { return (Lanes3){lanes_of(v.x), lanes_of(v.y), lanes_of(v.z)}; }
+
 /* Three rows of floats, `stride` apart: the first eight of each, or the first of each in every lane. */
 ALWAYS_INLINE Lanes3 lanes3_rows(const float *x, ptrdiff_t stride)
 {

@@ -13,8 +13,8 @@ static bool use_pair(ContactCache *table, uintptr_t number, uintptr_t spacing)
 {
     const void *a = (const void *)(8 + number / 1000 * spacing);
     const void *b = (const void *)(4 + number % 1000 * spacing);
-    if (contact_cache_find(table, sizeof(CacheEntry), b, a)) return true;
-    ods_contact_cache_insert(table, a, b);
+    if (contact_cache_find(table, b, a, false)) return true;
+    ods_contact_cache_insert(table, a, b, false);
     return false;
 }
 
@@ -22,7 +22,7 @@ START_TEST(a_stream_of_pairs_stays_bounded_and_spares_one_in_use)
 {
     ContactCache table;
     size_t limit = _i ? MIN_MEMORY_LIMIT / 4 : SIZE_MAX;
-    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), limit, &counters));
+    ck_assert(ods_contact_cache_open(&table, limit, &counters));
     for (uintptr_t i = 1; i <= 500000; i++) {
         use_pair(&table, 0, 16);
         use_pair(&table, i, 16);
@@ -37,7 +37,7 @@ START_TEST(a_million_live_pairs_keep_their_records)
 {
     ContactCache table;
     uint64_t created = 0;
-    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), SIZE_MAX, &counters));
+    ck_assert(ods_contact_cache_open(&table, SIZE_MAX, &counters));
     for (int step = 0; step < 4; step++) {
         created = count(COUNT_PAIRS_CREATED);
         for (uintptr_t i = 0; i < 1000000; i++) use_pair(&table, i, 16);
@@ -52,7 +52,7 @@ START_TEST(which_pairs_are_kept_does_not_depend_on_addresses)
 {
     Random random = seeded(900);
     ContactCache tables[2];
-    for (int i = 0; i < 2; i++) ck_assert(ods_contact_cache_open(&tables[i], sizeof(CacheEntry), SIZE_MAX, &counters));
+    for (int i = 0; i < 2; i++) ck_assert(ods_contact_cache_open(&tables[i], SIZE_MAX, &counters));
     for (int i = 0; i < 400000; i++) {
         uintptr_t number = (uintptr_t)random_below(&random, 90000);
         if (use_pair(&tables[0], number, 16) != use_pair(&tables[1], number, 4096 + 48))
@@ -66,7 +66,7 @@ END_TEST
 START_TEST(the_table_shrinks_after_most_pairs_end)
 {
     ContactCache table;
-    ck_assert(ods_contact_cache_open(&table, sizeof(CacheEntry), SIZE_MAX, &counters));
+    ck_assert(ods_contact_cache_open(&table, SIZE_MAX, &counters));
     for (uintptr_t i = 0; i < 10000; i++) use_pair(&table, i, 16);
     for (int round = 0; round < 1000; round++) {
         for (uintptr_t i = 0; i < 1000; i++)

@@ -45,6 +45,8 @@ static inline InstrumentedKernel instrumented_kernel(Techniques techniques, bool
     if (fastest && processor_has_avx2()) kernel = instrumented_avx2;
 #endif
     (void)fastest;
+    kernel.backend.mesh = ods_backend(0)->mesh;
+    kernel.backend.extents = ods_backend(0)->extents;
     kernel.techniques = techniques;
     return kernel;
 }

@@ -21,7 +21,7 @@ Collider *rig_open(Settings settings)
 {
     Rig *rig = aligned_zeros(sizeof *rig);
     rig->store = (HullStore)EMPTY_STORE;
-    rig->store.limit = ods_store_limit(settings.memory_limit);
+    rig->store.limit = store_limit(settings.memory_limit);
     if (!ods_collider_open(&rig->collider, &settings, &rig->store)) abort();
     return &rig->collider;
 }

@@ -1,0 +1,46 @@
+/* The mesh driver: any convex shape against a trimesh or a heightfield.
+ *
+ *   1. Bound the shape in the mesh's frame, and gather the triangles there.
+ *   2. If nothing has changed since the pair's last call, repeat that answer.
+ *   3. Let the shape's own search find its points on those triangles.
+ *   4. Choose contacts among the points.
+ *
+ * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
+ * So no hull and no cache entry is held across it. */
+#ifndef ODESAT_MESH_DRIVER_H
+#define ODESAT_MESH_DRIVER_H
+
+#include "../collider/collider.h"
+#include "reduction.h"
+#include "source.h"
+
+typedef struct {
+    Collider *collider;
+    const Shape *shapes; /* the convex one, and then the mesh */
+    QuerySettings settings;
+    Pose pose;       /* of the convex shape, in the mesh's frame */
+    Vec3 mean;       /* of the convex shape, in its own frame */
+    Extents extents; /* around the mean, along the mesh's axes */
+    double margin;   /* the near triangles are all that come within this of those extents */
+    Triangles near;
+    bool is_buried; /* in a heightfield, with its mean under the surface */
+    Arena *arena;
+} MeshQuery;
+
+/* What a search has found. It starts with no points, and with bounds around the shape's mean. */
+typedef struct {
+    ShapeBounds bounds; /* of the convex shape. The points lie around this centre */
+    PointList points;
+    int tested;           /* how many of the near triangles it did not cull */
+    double wanted_margin; /* if it needs triangles beside the shape. It is then run once more, with that margin */
+} MeshPoints;
+
+typedef Status MeshSearch(const MeshQuery *query, MeshPoints *found);
+
+Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, MeshSearch *search,
+                             Manifold *manifold);
+
+/* Each pair is the driver with a search of its own, in a file of its own. */
+Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
+
+#endif
