@@ -34,7 +34,7 @@ typedef struct {
     CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
     const QueryKernel *queries;
     const struct MeshKernel *mesh;
-    Extents (*extents)(Points points, Vec3 center, const Mat3 *axes);
+    void (*extents)(Points points, const Vec3 *center, const Mat3 *axes, Extents *extents);
 } Backend;
 
 typedef struct {

@@ -7,17 +7,16 @@
 #include "../mesh/hull_search.h"
 #include "../mesh/hull_triangle.inl"
 
-static Extents enter_extents(Points points, Vec3 center, const Mat3 *axes)
+static void enter_extents(Points points, const Vec3 *center, const Mat3 *axes, Extents *extents)
 {
     Vec3 copy[4];
     const NativeVec3 rows[3] = {v_of(axes->row[0]), v_of(axes->row[1]), v_of(axes->row[2])};
-    Extents extents = extents_of_points(with_four_points(points, copy), v_of(center), rows);
+    *extents = extents_of_points(with_four_points(points, copy), v_of(*center), rows);
     clear_wide_registers();
-    return extents;
 }
 
-static const MeshKernel mesh_kernel = {measure_gaps, crosses_triangle, improve_axis,
-                                       try_corner,   search_edge,      measure_prism};
+static const MeshKernel mesh_kernel = {measure_gaps, place_triangles, crosses_triangle, improve_axis,
+                                       try_corner,   search_edge,     measure_prism};
 
 #define DEFINE_BACKEND(name) \
     extern const QueryKernel ods_queries_##name; \

@@ -36,7 +36,6 @@
 #include "../mesh/hull_sides.c"
 #include "../mesh/recycle.c"
 #include "../mesh/reduction.c"
-#include "../mesh/triangle.c"
 #include "../mesh/trimesh.c"
 #include "../ode/binding.c"
 #include "../ode/collide.c"

@@ -40,7 +40,11 @@ typedef struct {
 static inline ContactPoint *add_to_manifold(Manifold *manifold, Vec3 position, Vec3 normal, double depth)
 {
     ContactPoint *point = &manifold->points[manifold->count++];
-    *point = (ContactPoint){{position.x, position.y, position.z}, {normal.x, normal.y, normal.z}, depth, -1, false};
+    point->position[0] = position.x, point->position[1] = position.y, point->position[2] = position.z;
+    point->normal[0] = normal.x, point->normal[1] = normal.y, point->normal[2] = normal.z;
+    point->position[3] = point->normal[3] = 0;
+    point->depth = depth;
+    point->feature = -1;
     return point;
 }
 

@@ -10,7 +10,7 @@ static Status open_query(MeshQuery *query)
     if (!is_rigid(&query->pose)) return STATUS_BAD_POSE;
     query->mean = mean_of_points(points);
     if (!is_in_range(query->mean)) return STATUS_BAD_POINTS;
-    query->extents = query->collider->settings.backend->extents(points, query->mean, &query->pose.rotation);
+    query->collider->settings.backend->extents(points, &query->mean, &query->pose.rotation, &query->extents);
     return query->extents.radius <= 2 * HULL_LARGEST ? STATUS_OK : STATUS_BAD_POINTS;
 }
 
@@ -26,7 +26,7 @@ static Status gather(MeshQuery *query)
     Status status = gather_triangles(mesh, &region, &query->near, query->arena);
     query->collider->met_bad_triangle |= query->near.met_bad_data;
     tally(&query->collider->counters, COUNT_TRIANGLES_NEAR, (uint64_t)query->near.count);
-    query->is_buried = status == STATUS_OK && query->near.count > 0 && mesh->kind == SHAPE_HEIGHTFIELD &&
+    query->is_buried = status == STATUS_OK && query->near.count > 0 && center.y <= query->near.top &&
                        ods_heightfield_covers(mesh->source, center) &&
                        !isless(center.y + extents.high.y, mesh->source->field.bottom);
     return status;

@@ -82,23 +82,29 @@ typedef struct {
     double *x, *z;     /* of the samples */
     int *stored_x;
     double *heights; /* row by row; minus infinity for one that is not finite */
+    double top;      /* the greatest of them */
 } Window;
 
 /* Returns whether all are finite. */
-ALWAYS_INLINE bool read_row_of_kind(const TriangleSource *source, SampleKind kind, const Window *window, int z,
+ALWAYS_INLINE bool read_row_of_kind(const TriangleSource *source, SampleKind kind, Window *window, int z,
                                     double *restrict heights)
 {
     bool all_are_finite = true;
+    double top = window->top;
     for (int i = 0; i <= window->columns; i++) {
         heights[i] = height_of_kind(source, kind, window->stored_x[i], z);
-        if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) continue;
-        heights[i] = -INFINITY;
-        all_are_finite = false;
+        if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) {
+            top = max(heights[i], top);
+        } else {
+            heights[i] = -INFINITY;
+            all_are_finite = false;
+        }
     }
+    window->top = top;
     return all_are_finite;
 }
 
-ALWAYS_INLINE bool read_row(const TriangleSource *source, const Window *window, int z, double *heights)
+ALWAYS_INLINE bool read_row(const TriangleSource *source, Window *window, int z, double *heights)
 {
     SampleKind kind = source->field.kind;
     return kind == SAMPLES_FLOAT ? read_row_of_kind(source, SAMPLES_FLOAT, window, z, heights)
@@ -183,7 +189,7 @@ static void drop_bad_triangles(Triangles *near)
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
     const Heightfield *field = &source->field;
-    *near = (Triangles){0};
+    *near = (Triangles){.top = -INFINITY};
     if (!has_cells(field)) return STATUS_OK;
     GridAxis x = grid_axis_of(field->columns, field->width);
     GridAxis z = grid_axis_of(field->rows, field->depth);
@@ -192,7 +198,7 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
     if (2 * (double)across.count * (double)along.count > MAX_FIELD_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
 
-    Window window = {.columns = (int)across.count, .rows = (int)along.count};
+    Window window = {.columns = (int)across.count, .rows = (int)along.count, .top = -HULL_LARGEST};
     window.x = arena_take(arena, window.columns + 1, sizeof(double));
     window.z = arena_take(arena, window.rows + 1, sizeof(double));
     window.stored_x = arena_take(arena, window.columns + 1, sizeof(int));
@@ -201,6 +207,7 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
     if (arena->failed) return STATUS_NO_MEMORY;
     near->met_bad_data = !read_window(source, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
+    near->top = window.top;
     near->count = add_triangles(&window, region, squared_gaps, near->at);
     if (near->met_bad_data) drop_bad_triangles(near);
     return STATUS_OK;
@@ -255,15 +262,12 @@ static void offer_cells(const TriangleSource *source, const GridAxis axes[2], co
     double places[2][SIDE];
     double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
-    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights};
+    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights, -HULL_LARGEST};
     visitor->met_bad_data |= !read_window(source, axes, cells, &window);
     double bottom = HULL_LARGEST;
-    double top = -HULL_LARGEST;
-    for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++) {
+    for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++)
         bottom = clamp(heights[i], -HULL_LARGEST, bottom);
-        top = max(heights[i], top);
-    }
-    if (bound_of_cells(axes, cells, bottom, top, visitor) > visitor->limit) return;
+    if (bound_of_cells(axes, cells, bottom, window.top, visitor) > visitor->limit) return;
     for (int i = 0; i < 2 * window.columns * window.rows; i++) {
         Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
         const Vec3 *corners = triangle.corners;

@@ -19,20 +19,15 @@ ALWAYS_INLINE Lanes inverse_length_of(Lanes3 a)
     return lanes_div(lanes_splat(1), lanes_sqrt(lanes_add(lanes3_dot(a, a), lanes_splat(LANES_TINY))));
 }
 
-/* Around the hull's centre, with the terrain's axes. The last lanes repeat the last triangle. */
+/* Around the hull's centre, with the mesh's axes. The last lanes repeat the last triangle. */
 ALWAYS_INLINE void load_corners(const Triangle *triangles, int count, NativeVec3 center, Lanes3 corners[3])
 {
-    VecBlock blocks[3];
-    for (int lane = 0; lane < LANES; lane++) {
-        const Triangle *triangle = &triangles[clamped_index(lane, count)];
-        for (int k = 0; k < 3; k++) {
-            NativeFloat3 corner = v_floats(v_sub(v_load_foreign(&triangle->corners[k].x), center));
-            blocks[k].x[lane] = float_part(corner, 0);
-            blocks[k].y[lane] = float_part(corner, 1);
-            blocks[k].z[lane] = float_part(corner, 2);
-        }
+    for (int k = 0; k < 3; k++) {
+        NativeFloat3 each[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            each[lane] = v_floats(v_sub(v_load_foreign(&triangles[clamped_index(lane, count)].corners[k].x), center));
+        corners[k] = lanes3_transpose(each);
     }
-    for (int k = 0; k < 3; k++) corners[k] = lanes3_load(&blocks[k]);
 }
 
 /* Away from the origin. The edges are scaled first, so that no square overflows. */
@@ -75,10 +70,14 @@ ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const
     const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
     const Lanes3 own_axes[2] = {lanes3_rotate(into_hull, axes[0]), lanes3_rotate(into_hull, axes[1])};
     Lanes extents[2] = {lanes_splat(0), lanes_splat(0)};
-    for (int i = 0; i < hull->vertex_count; i++) {
-        Lanes3 vertex = lanes3_splat(&hull->vertex_blocks[block_of(i)], lane_of(i));
-        for (int k = 0; k < 2; k++) extents[k] = lanes_max(lanes3_dot(own_axes[k], vertex), extents[k]);
-    }
+    const VecBlock *block = hull->vertex_blocks;
+    for (int left = hull->vertex_count; left > 0; left -= LANES, block++)
+        for (int lane = 0; lane < LANES && lane < left; lane += 2) { /* the padding repeats a vertex */
+            const Lanes3 vertices[2] = {lanes3_splat(block, lane), lanes3_splat(block, lane + 1)};
+            for (int k = 0; k < 2; k++)
+                extents[k] = lanes_max(
+                    lanes_max(lanes3_dot(own_axes[k], vertices[0]), lanes3_dot(own_axes[k], vertices[1])), extents[k]);
+        }
     Lanes gap = lanes_max(lanes_sub(least_along(corners, axes[0]), extents[0]),
                           lanes_sub(least_along(corners, axes[1]), extents[1]));
     return lanes_sub(gap, lanes_mul(size, lanes_of(SIDE_PLANE_NOISE)));
@@ -87,11 +86,29 @@ ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const
 NEVER_INLINE void measure_gaps(const Hull *hull, const Pose *pose, Triangles near, float *gaps)
 {
     FloatBasis basis;
-    const Vec3 *rows = pose->rotation.row;
-    float_basis(&basis, (NativeVec3[]){v_of(rows[0]), v_of(rows[1]), v_of(rows[2])});
+    const Transform frame = into_frame(pose);
+    float_basis(&basis, frame.basis);
     for (int first = 0; first < near.count; first += LANES) {
         Lanes3 corners[3];
-        load_corners(near.at + first, near.count - first, v_of(pose->position), corners);
+        load_corners(near.at + first, near.count - first, frame.position, corners);
         lanes_store(gaps + first, gaps_to(hull, &basis, corners));
+    }
+}
+
+static void place_triangles(const Pose *pose, Triangles near, const float *gaps, double reach, LocalMesh *mesh)
+{
+    int32_t *slots = arena_take(mesh->arena, near.count, sizeof *slots);
+    int kept = 0;
+    for (int i = 0; slots && i < near.count; i++) {
+        slots[kept] = i;
+        kept += gaps[i] <= reach;
+    }
+    const Transform frame = into_frame(pose);
+    mesh->triangles = arena_take(mesh->arena, kept, sizeof *mesh->triangles);
+    mesh->count = 0;
+    for (int i = 0; mesh->triangles && i < kept; i++) {
+        PlacedTriangle *placed = &mesh->triangles[mesh->count];
+        placed->slot = slots[i];
+        mesh->count += place_triangle(&near.at[slots[i]], &frame, placed);
     }
 }

@@ -6,16 +6,34 @@
 bool ods_is_freed_by(const HullMeshPair *pair, const TriangleManifold *manifold, const TriangleAxis *other)
 {
     double distance = min(MAX_STRETCH * other->depth + 0.5 * pair->mesh.weld, CLEARLY_SHALLOWER * manifold->axis.depth);
-    Overlap overlap;
     if (distance <= other->depth || is_same_normal(manifold->axis.normal, other->normal)) return false;
-    Vec3 shift = scaled(other->normal, distance);
-    return !pair->kernel->crosses_triangle(pair, manifold->triangle, shift, &overlap) &&
-           !(manifold->obstacle && pair->kernel->crosses_triangle(pair, manifold->obstacle, shift, &overlap));
+    return is_freed_after(pair, manifold->triangle, other->normal, distance) &&
+           (!manifold->obstacle || is_freed_after(pair, manifold->obstacle, other->normal, distance));
 }
 
+/* The shallower first. Equal ones keep the order of their array. */
 static int by_depth(const void *a, const void *b)
 {
-    return compare_axes(&(*(const TriangleManifold *const *)a)->axis, &(*(const TriangleManifold *const *)b)->axis);
+    const TriangleAxis *first = *(void *const *)a;
+    const TriangleAxis *second = *(void *const *)b;
+    if (first->depth != second->depth) return first->depth < second->depth ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+/* There are mostly two or three, and for so few qsort takes longer to start than an insertion sort to finish. */
+void **ods_sort_by_depth(void *items, int count, size_t size, Arena *arena)
+{
+    enum { FEW = 12 };
+    void **sorted = arena_take(arena, count, sizeof *sorted);
+    for (int i = 0; sorted && i < count; i++) {
+        void *item = (char *)items + (size_t)i * size;
+        int place = i;
+        for (; count <= FEW && place > 0 && by_depth(&item, &sorted[place - 1]) < 0; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = item;
+    }
+    if (sorted && count > FEW) qsort(sorted, (size_t)count, sizeof *sorted, by_depth);
+    return sorted;
 }
 
 /* Takes out the pushes that have no points. Returns whether there were any. */
@@ -44,10 +62,8 @@ static bool drop_redundant_manifolds(const HullMeshPair *pair, TriangleManifolds
     const TriangleAxis *rivals[MAX_RIVALS];
     int rival_count = 0;
     int oldest = 0;
-    TriangleManifold **sorted = arena_take(pair->mesh.arena, manifolds->count, sizeof(TriangleManifold *));
+    void **sorted = ods_sort_by_depth(manifolds->at, manifolds->count, sizeof *manifolds->at, pair->mesh.arena);
     if (!sorted) return false;
-    for (int i = 0; i < manifolds->count; i++) sorted[i] = &manifolds->at[i];
-    qsort((void *)sorted, (size_t)manifolds->count, sizeof(TriangleManifold *), by_depth);
     for (int i = 0; i < manifolds->count; i++) {
         TriangleManifold *manifold = sorted[i];
         int place = -1;

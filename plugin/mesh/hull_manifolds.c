@@ -91,7 +91,7 @@ static void set_face_manifold(const HullMeshPair *pair, const Prism *prism, Subm
     ods_add_prism_points(pair, prism, submerged.within < submerged.all || is_sliver, points);
     if (is_sliver) ods_drop_points_beyond_tips(pair, prism, manifold->first_point, points);
     manifold->submerged = submerged.all;
-    manifold->axis = axis_of_face(prism->triangle, 0);
+    set_face_axis(&manifold->axis, prism->triangle, 0);
     for (int i = manifold->first_point; i < points->count; i++)
         manifold->axis.depth = max(points->at[i].depth, manifold->axis.depth);
 }
@@ -112,9 +112,7 @@ static void settle_depth(const HullMeshPair *pair, TriangleManifold *manifold, P
     for (MeshPoint *point = deepest; point < points->at + points->count; point++)
         deepest = point->depth > deepest->depth ? point : deepest;
     double distance = MAX_STRETCH * deepest->depth + 0.5 * pair->mesh.weld;
-    Overlap overlap;
-    if (distance < manifold->axis.depth &&
-        pair->kernel->crosses_triangle(pair, manifold->triangle, scaled(manifold->axis.normal, distance), &overlap))
+    if (distance < manifold->axis.depth && !is_freed_after(pair, manifold->triangle, manifold->axis.normal, distance))
         deepest->depth = (float)manifold->axis.depth;
     manifold->axis.depth = deepest->depth;
 }

@@ -10,8 +10,8 @@ enum { MAX_RIVALS = 6 };
 
 /* A triangle that crosses the hull, with the best axis of its edges and corners, or else that of its whole plane. */
 typedef struct {
-    Overlap overlap;
     TriangleAxis axis;
+    Overlap overlap;
     const PlacedTriangle *triangle;
 } TriangleHit;
 
@@ -39,13 +39,6 @@ static inline bool steps_over_borders(const HullMeshPair *pair, const TriangleAx
     return face->depth < BORDER_STEP * pair->hull->bounds.size;
 }
 
-/* The shallower first. Equal ones keep the order of their array. */
-static inline int compare_axes(const TriangleAxis *first, const TriangleAxis *second)
-{
-    if (first->depth != second->depth) return first->depth < second->depth ? -1 : 1;
-    return (first > second) - (first < second);
-}
-
 /* ---- hull_manifolds.c ---- */
 
 /* Along the triangle's edge, to where the hull's edge passes it. */
@@ -68,6 +61,9 @@ void ods_add_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds);
 void ods_add_lift(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds);
 
 /* ---- hull_internal_edges.c ---- */
+
+/* The addresses of some hits or manifolds, the shallowest first; or null. Both types start with their axis. */
+void **ods_sort_by_depth(void *items, int count, size_t size, Arena *arena);
 
 bool ods_is_freed_by(const HullMeshPair *pair, const TriangleManifold *manifold, const TriangleAxis *other);
 

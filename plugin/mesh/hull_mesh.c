@@ -22,24 +22,6 @@ static inline bool is_over_mean(const HullMeshPair *pair, const PlacedTriangle *
     return height_over_triangle(triangle, pair->mean) <= 0;
 }
 
-/* Takes the triangles that may be within reach of the hull. `gaps` has a distance that each is not nearer than. */
-static void place_triangles_within(const HullQuery *query, double reach, HullMeshPair *pair)
-{
-    int32_t *slots = arena_take(pair->mesh.arena, query->mesh->near.count, sizeof *slots);
-    int kept = 0;
-    for (int i = 0; slots && i < query->mesh->near.count; i++) {
-        slots[kept] = i;
-        kept += query->gaps[i] <= reach;
-    }
-    pair->mesh.triangles = arena_take(pair->mesh.arena, kept, sizeof *pair->mesh.triangles);
-    pair->mesh.count = 0;
-    for (int i = 0; !pair->mesh.arena->failed && i < kept; i++) {
-        PlacedTriangle *placed = &pair->mesh.triangles[pair->mesh.count];
-        placed->slot = slots[i];
-        pair->mesh.count += ods_place_triangle(&query->mesh->near.at[slots[i]], &query->frame, placed);
-    }
-}
-
 /* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
 static double try_nearby_features(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
@@ -49,7 +31,7 @@ static double try_nearby_features(const HullQuery *query, const HullMeshPair *pa
     double reach = stuck->axis.depth / MAX_STRETCH;
     if (reach > query->mesh->margin) return reach;
     HullMeshPair wider = *pair;
-    place_triangles_within(query, reach + pair->mesh.weld, &wider);
+    pair->kernel->place_triangles(&query->frame, query->mesh->near, query->gaps, reach + pair->mesh.weld, &wider.mesh);
     ods_add_nearby_feature(&wider, stuck, manifolds);
     return reach;
 }
@@ -62,14 +44,15 @@ static int find_hits(const HullQuery *query, const HullMeshPair *pair, TriangleM
     AxisSearch search;
     search.edge_count = 0;
     search.adjacency.tangents = NULL;
+    static const Vec3 no_shift;
     int tested = 0;
     while (tested < pair->mesh.count &&
            !(query->mesh->settings.yes_or_no && (manifolds->count > 0 || hit > manifolds->waiting))) {
         const PlacedTriangle *triangle = hit->triangle = &pair->mesh.triangles[tested++];
         if (query->mesh->is_buried && is_over_mean(pair, triangle)) {
             ods_add_lift(pair, triangle, query->frame.rotation.row[1], manifolds);
-        } else if (pair->kernel->crosses_triangle(pair, triangle, (Vec3){0, 0, 0}, &hit->overlap)) {
-            hit->axis = axis_of_face(triangle, hit->overlap.depth);
+        } else if (pair->kernel->crosses_triangle(pair, triangle, &no_shift, &hit->overlap)) {
+            set_face_axis(&hit->axis, triangle, hit->overlap.depth);
             pair->kernel->improve_axis(pair, triangle, &hit->overlap, &search, &hit->axis);
             hit++;
         }
@@ -88,10 +71,11 @@ static bool lies_in_plane_of(const HullMeshPair *pair, const PlacedTriangle *pla
 /* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
 static void add_vertices_under_plane(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
+    const Transform frame = into_frame(&query->frame);
     for (int slot = 0; slot < query->mesh->near.count; slot++) {
         PlacedTriangle triangle;
         triangle.slot = slot;
-        if (!ods_place_triangle(&query->mesh->near.at[slot], &query->frame, &triangle) ||
+        if (!place_triangle(&query->mesh->near.at[slot], &frame, &triangle) ||
             !lies_in_plane_of(pair, manifolds->at[0].triangle, &triangle))
             continue;
         Prism prism = prism_behind(&triangle, manifolds->insets);
@@ -185,7 +169,8 @@ static Status find_hull_points(const MeshQuery *mesh, MeshPoints *found)
 
     HullMeshPair pair = pair_without_triangles(mesh, hull);
     pair.kernel->measure_gaps(hull, &query.frame, mesh->near, query.gaps);
-    place_triangles_within(&query, mesh->is_buried ? INFINITY : pair.mesh.weld, &pair);
+    pair.kernel->place_triangles(&query.frame, mesh->near, query.gaps, mesh->is_buried ? INFINITY : pair.mesh.weld,
+                                 &pair.mesh);
     if (pair.mesh.count > 0) found->tested = search_triangles(&query, &pair, found);
     return STATUS_OK;
 }

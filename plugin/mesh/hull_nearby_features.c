@@ -70,13 +70,13 @@ static void try_features_of(const HullMeshPair *pair, const PlacedTriangle *tria
     TriangleHit hit = {.triangle = triangle};
     Overlap *overlap = &hit.overlap;
     overlap->point = overlap->lowest = pair->hull->vertices[scan_support(pair->hull, v_of(neg(triangle->normal)))];
-    hit.axis = axis_of_face(triangle, -height_over_triangle(triangle, overlap->lowest));
+    set_face_axis(&hit.axis, triangle, -height_over_triangle(triangle, overlap->lowest));
     /* A face can bear on the tip, even if the hull goes lower somewhere else. */
     if (height_over_triangle(triangle, tip) <= 0 && is_in_prism(pair, triangle, tip))
         overlap->point = overlap->lowest = tip;
     offer_nearby_feature(pair, stuck, &hit, best);
     for (int k = 0; k < 3; k++) {
-        hit.axis = axis_of_face(triangle, best->axis.depth);
+        set_face_axis(&hit.axis, triangle, best->axis.depth);
         overlap->spans[k] = (Span){0, 0};
         pair->kernel->try_corner(pair, triangle, k, adjacency, &hit.axis);
         offer_nearby_feature(pair, stuck, &hit, best);

@@ -79,12 +79,16 @@ typedef struct {
     int all, within;
 } Submerged;
 
+/* Vectors are passed by address: a copy of one would be read in wider pieces than it was written, which stalls. */
 typedef struct MeshKernel {
     /* Gives each triangle a gap that is no more than its distance from the hull, whose pose in the mesh this is. There
      * must be room for whole blocks of gaps. */
     void (*measure_gaps)(const Hull *hull, const Pose *pose, Triangles near, float *gaps);
+    /* Fills the local mesh with the triangles whose gaps are within reach. */
+    void (*place_triangles)(const Pose *pose, Triangles near, const float *gaps, double reach, LocalMesh *mesh);
     /* Whether the hull crosses a triangle after it has been shifted. The overlap is in the shifted hull's frame. */
-    bool (*crosses_triangle)(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift, Overlap *overlap);
+    bool (*crosses_triangle)(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift,
+                             Overlap *overlap);
     /* Replaces the axis, if one of the triangle's edges or corners that lie in the hull gives a shallower one. */
     void (*improve_axis)(const HullMeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
                          AxisSearch *search, TriangleAxis *axis);
@@ -97,10 +101,13 @@ typedef struct MeshKernel {
     Submerged (*measure_prism)(const HullMeshPair *pair, const Prism *prism);
 } MeshKernel;
 
-static inline TriangleAxis axis_of_face(const PlacedTriangle *triangle, double depth)
+static inline void set_face_axis(TriangleAxis *axis, const PlacedTriangle *triangle, double depth)
 {
-    return (TriangleAxis){
-        .normal = triangle->normal, .depth = depth, .kind = AXIS_OF_FACE, .feature = -1, .hull_edge = -1};
+    axis->normal = triangle->normal;
+    axis->depth = depth;
+    axis->kind = AXIS_OF_FACE;
+    axis->feature = axis->hull_edge = -1;
+    axis->is_open = false;
 }
 
 static inline double limit_set_by(const HullMeshPair *pair, const TriangleAxis *axis)
@@ -132,6 +139,15 @@ ALWAYS_INLINE Lanes submerged_in(const HullMeshPair *pair, const InsetBlock *blo
 {
     return lanes_and(lanes_at_least(lanes_load(block->rows[DEPTH_ROW]), lanes_splat(0)),
                      lanes_first(pair->hull->vertex_count - first));
+}
+
+/* Whether the hull no longer crosses a triangle once it has moved so far along a normal. */
+static inline bool is_freed_after(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 normal,
+                                  double distance)
+{
+    Overlap overlap;
+    const Vec3 shift = scaled(normal, distance);
+    return !pair->kernel->crosses_triangle(pair, triangle, &shift, &overlap);
 }
 
 #endif

@@ -17,16 +17,9 @@ static bool may_have_opposed(const TriangleHit *hits, int count)
 static bool yields_to(const HullMeshPair *pair, const TriangleHit *hit, const TriangleHit *shorter)
 {
     const TriangleAxis *axis = &shorter->axis;
-    Overlap overlap;
     return are_opposed(hit->axis.normal, axis->normal) &&
            height_over_triangle(shorter->triangle, hit->overlap.point) <= pair->mesh.weld &&
-           !pair->kernel->crosses_triangle(pair, hit->triangle,
-                                           scaled(axis->normal, axis->depth + 0.5 * pair->mesh.weld), &overlap);
-}
-
-static int by_axis_depth(const void *a, const void *b)
-{
-    return compare_axes(&(*(const TriangleHit *const *)a)->axis, &(*(const TriangleHit *const *)b)->axis);
+           is_freed_after(pair, hit->triangle, axis->normal, axis->depth + 0.5 * pair->mesh.weld);
 }
 
 double ods_drop_far_sides(const HullMeshPair *pair, TriangleManifolds *manifolds)
@@ -35,10 +28,8 @@ double ods_drop_far_sides(const HullMeshPair *pair, TriangleManifolds *manifolds
     int count = manifolds->waiting_count;
     if (!may_have_opposed(hits, count)) return 0;
     double relied_on = 0;
-    TriangleHit **sorted = arena_take(pair->mesh.arena, count, sizeof(TriangleHit *));
+    void **sorted = ods_sort_by_depth(hits, count, sizeof *hits, pair->mesh.arena);
     if (!sorted) return 0;
-    for (int i = 0; i < count; i++) sorted[i] = &hits[i];
-    qsort((void *)sorted, (size_t)count, sizeof(TriangleHit *), by_axis_depth);
 
     const TriangleHit *rivals[MAX_RIVALS];
     int rival_count = 0;

@@ -18,7 +18,7 @@ ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle
     Lanes clear[3] = {zero, zero, zero}; /* the most that both ends of an edge are in front of a plane */
     Lanes all_clear = zero;
 
-    for (int k = 0; k < 3; k++) corners[k] = lanes3_of_vec(sub(triangle->corners[k], shift));
+    for (int k = 0; k < 3; k++) corners[k] = lanes3_of(v_sub(v_load(&triangle->corners[k].x), v_of(shift)));
     for (int i = 0; i < blocks_for(pair->hull->face_count); i++) {
         Lanes3 normals = lanes3_load(&pair->hull->planes[i].normal);
         Lanes offsets = lanes_add(lanes_load(pair->hull->planes[i].offset), lanes_of(pair->noise));
@@ -66,12 +66,13 @@ static bool holds_section(const HullMeshPair *pair, const PlacedTriangle *triang
     return is_in_prism(pair, triangle, add(overlap->point, shift));
 }
 
-NEVER_INLINE bool crosses_triangle(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift,
+NEVER_INLINE bool crosses_triangle(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *by,
                                    Overlap *overlap)
 {
+    const Vec3 shift = {by->x, by->y, by->z};
     int edges = measure_heights(pair, triangle, shift);
     if (edges < 0) return false;
-    overlap->lowest = pair->hull->vertices[scan_support(pair->hull, v_of(neg(triangle->normal)))];
+    overlap->lowest = pair->hull->vertices[scan_support(pair->hull, v_neg(v_load(&triangle->normal.x)))];
     overlap->depth = -height_over_triangle(triangle, add(overlap->lowest, shift));
     if (overlap->depth < 0) return false;
     overlap->edges = 0;

@@ -90,6 +90,9 @@ static void span_group(const ShapeBounds *bounds, Group *group, Arena *arena)
 int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int limit,
                         MeshPoint chosen[MAX_MESH_CONTACTS])
 {
+    if (points->count == 1) chosen[0] = points->at[0];
+    if (points->count <= 1) return points->count;
+
     const float farthest = 8; /* two diameters, of the hull and of the unit sphere, squared */
     Arena *arena = points->arena;
     Group groups[MAX_MESH_CONTACTS];

@@ -68,6 +68,7 @@ typedef struct TriangleSource {
 typedef struct {
     Triangle *at;
     int count;
+    double top;        /* of a heightfield, the greatest height there; of a trimesh, minus infinity */
     bool met_bad_data; /* some triangle was left out, as it is not finite */
 } Triangles;
 

@@ -2,6 +2,7 @@
 #ifndef ODESAT_MESH_TRIANGLE_H
 #define ODESAT_MESH_TRIANGLE_H
 
+#include "../geometry/transform.h"
 #include "source.h"
 
 /* Edge k runs from corner k to the next. */
@@ -22,9 +23,6 @@ typedef struct {
     double radius; /* of the shape, which lies around the origin */
     Arena *arena;
 } LocalMesh;
-
-/* `frame` is the pose, in the mesh, of the frame that the triangle goes into. Fails if the triangle has no area. */
-bool ods_place_triangle(const Triangle *triangle, const Pose *frame, PlacedTriangle *placed);
 
 static inline int next_corner(int corner) { return corner == 2 ? 0 : corner + 1; }
 static inline int previous_corner(int corner) { return corner == 0 ? 2 : corner - 1; }
@@ -48,6 +46,41 @@ static inline bool is_same_normal(Vec3 a, Vec3 b)
 {
     Vec3 difference = sub(a, b);
     return dot(difference, difference) <= SAME_NORMAL * SAME_NORMAL;
+}
+
+/* Fails if the triangle has no area.
+ * Each vector is stored with a fourth element, so they must be stored in the order of the fields. */
+static inline bool place_triangle(const Triangle *triangle, const Transform *frame, PlacedTriangle *placed)
+{
+    NativeVec3 corners[3];
+    NativeVec3 edges[3];
+    double lengths[3];
+    for (int k = 0; k < 3; k++)
+        corners[k] = v_combine(frame->basis, v_sub(v_load_foreign(&triangle->corners[k].x), frame->position));
+    for (int k = 0; k < 3; k++) {
+        edges[k] = v_sub(corners[next_corner(k)], corners[k]);
+        lengths[k] = v_length(edges[k]);
+    }
+    double longest = max(lengths[0], max(lengths[1], lengths[2]));
+    NativeVec3 area = v_cross(edges[0], edges[1]);
+    double size = v_length(area);
+    double rounding = DOUBLE_ROUNDING * manhattan_length(v_plain(corners[0]));
+    if (size <= (MIN_TRIANGLE_WIDTH * longest + rounding) * longest) return false;
+
+    NativeVec3 normal = v_scaled(area, 1 / size);
+    for (int k = 0; k < 3; k++) v_store(&placed->corners[k].x, corners[k]);
+    v_store(&placed->normal.x, normal);
+    for (int k = 0; k < 3; k++) v_store(&placed->along[k].x, edges[k] = v_scaled(edges[k], 1 / lengths[k]));
+    for (int k = 0; k < 3; k++) v_store(&placed->inward[k].x, v_cross(normal, edges[k]));
+    for (int k = 0; k < 3; k++) placed->lengths[k] = lengths[k];
+    return true;
+}
+
+/* For place_triangle, from the pose of a frame in the mesh. */
+static inline Transform into_frame(const Pose *pose)
+{
+    const Vec3 *rows = pose->rotation.row;
+    return (Transform){{v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, v_of(pose->position)};
 }
 
 #endif

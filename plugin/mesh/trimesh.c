@@ -124,7 +124,7 @@ static Status scan(const TriangleSource *source, const Region *region, IndexList
 Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
     const Trimesh *mesh = &source->mesh;
-    *near = (Triangles){0};
+    *near = (Triangles){.top = -INFINITY};
     IndexList found = {NULL, 0, 0};
     Status status = mesh->tree ? descend(mesh->tree, region, &found, arena)
                                : scan(source, region, &found, &near->met_bad_data, arena);

@@ -1,6 +1,7 @@
 /* Eight lanes. No fused multiply-add: it would round differently from the other back ends. */
 #include <immintrin.h>
 
+#define NATIVE_IS_AVX2
 enum { NATIVE_WIDTH = 8 };
 typedef __m256 Native;
 

@@ -181,6 +181,24 @@ ALWAYS_INLINE void lanes3_store(VecBlock *block, Lanes3 v)
     lanes_store(block->z, v.z);
 }
 
+/* A vector in each lane. By way of memory, the wide loads would have to wait for the narrow stores. */
+ALWAYS_INLINE Lanes3 lanes3_transpose(const NativeFloat3 v[LANES])
+{
+#ifdef NATIVE_IS_AVX2
+    __m256 rows[4];
+    for (int i = 0; i < 4; i++) rows[i] = _mm256_set_m128(v[i + 4], v[i]);
+    const __m256 xy[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+    const __m256 z[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+    return (Lanes3){{{_mm256_shuffle_ps(xy[0], xy[1], 0x44)}},
+                    {{_mm256_shuffle_ps(xy[0], xy[1], 0xEE)}},
+                    {{_mm256_shuffle_ps(z[0], z[1], 0x44)}}};
+#else
+    VecBlock block;
+    for (int i = 0; i < LANES; i++) block_set(&block, i, (Vec3){v[i].part[0], v[i].part[1], v[i].part[2]});
+    return lanes3_load(&block);
+#endif
+}
+
 /* One vector of a block, in every lane. */
 ALWAYS_INLINE Lanes3 lanes3_splat(const VecBlock *block, int lane)
 {
