@@ -43,7 +43,7 @@ odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c h
                       hull/validate.c collider/collider.c collider/contact_cache.c convex/proxy.c mesh/adjacency.c
                       mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
                       mesh/hull_internal_edges.c mesh/hull_manifolds.c mesh/hull_mesh.c mesh/hull_nearby_features.c
-                      mesh/hull_prism.c mesh/hull_sides.c mesh/recycle.c mesh/reduction.c mesh/trimesh.c)
+                      mesh/hull_prism.c mesh/hull_sides.c mesh/recycle.c geometry/reduction.c mesh/trimesh.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

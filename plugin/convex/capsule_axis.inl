@@ -4,8 +4,8 @@
  * least overlap by the separating axis test: a face normal, or square to an edge and to the segment. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
-#include "../geometry/simplex.inl"
+#include "../geometry/gjk.c"
+#include "../geometry/simplex.h"
 #include "../hull/support.h"
 #include "round_axis.inl"
 #include "voronoi.inl"

@@ -4,8 +4,8 @@
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
-#include "../geometry/simplex.inl"
+#include "../geometry/gjk.c"
+#include "../geometry/simplex.h"
 #include "query.inl"
 #include "round_axis.inl"
 #include "sat_climb.inl"

@@ -15,7 +15,7 @@
 #include "sat.inl"
 #include "sat_climb.inl"
 #include "sat_ties.inl"
-#include "solids.inl"
+#include "cached_pair.inl"
 #include "supporting_faces.inl"
 
 /* ---- 1. recycling ---- */

@@ -5,7 +5,7 @@
 #pragma once
 #include "../collider/collider.h"
 #include "../geometry/points.inl"
-#include "../geometry/reduce.h"
+#include "../geometry/spanning.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
 #include "plane_manifold.inl"

@@ -5,7 +5,7 @@
 #include "../hull/clip_line.h"
 #include "../hull/support.h"
 #include "transform.inl"
-#include "unprepared.inl"
+#include "unprepared.c"
 
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
 typedef struct {

@@ -7,7 +7,7 @@
 #include "query.inl"
 #include "round_axis.inl"
 #include "round_manifold.inl"
-#include "solids.inl"
+#include "cached_pair.inl"
 #include "supporting_faces.inl"
 
 /* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */

@@ -7,7 +7,7 @@
 #include "capsule_axis.inl"
 #include "round_axis.inl"
 #include "transform.inl"
-#include "unprepared.inl"
+#include "unprepared.c"
 
 ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,
                                     Manifold *contacts)

@@ -9,9 +9,9 @@
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
-#include "../geometry/reduce.h"
-#include "../geometry/simplex.inl"
+#include "../geometry/gjk.c"
+#include "../geometry/spanning.h"
+#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "manifold_clip.inl"
 #include "manifold_edge.inl"

@@ -6,7 +6,7 @@
  * so that floats lose nothing to a huge A. */
 #pragma once
 #include "../base/assertions.h"
-#include "../geometry/reduce.h"
+#include "../geometry/spanning.h"
 #include "../hull/support.h"
 #include "query.inl"
 

@@ -2,7 +2,7 @@
  * `down` is a unit vector in the geom's frame, and the surface lies at `level` along it. */
 #pragma once
 #include "../geometry/points.inl"
-#include "../geometry/reduce.h"
+#include "../geometry/spanning.h"
 #include "../hull/hull.h"
 
 /* Lists the points that are submerged or NaN. Returns their number. If they are more than a block, it lists only

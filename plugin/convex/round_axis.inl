@@ -1,7 +1,7 @@
 /* A sphere, a capsule or a cylinder, placed in a hull's frame, and what a search can say about the two. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
+#include "../geometry/gjk.c"
 #include "../geometry/round.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"

@@ -6,9 +6,9 @@
  *   3. Keep the others that span the most. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
-#include "../geometry/reduce.h"
-#include "../geometry/simplex.inl"
+#include "../geometry/gjk.c"
+#include "../geometry/spanning.h"
+#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
 #include "cylinder_axis.inl"

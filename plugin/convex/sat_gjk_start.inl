@@ -3,7 +3,7 @@
  * points is then a better direction, along which a shorter lift will do. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.inl"
+#include "../geometry/gjk.c"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
 #include "capsule_axis.inl"

@@ -14,7 +14,7 @@
 #include "round_axis.inl"
 #include "round_manifold.inl"
 #include "sat.inl"
-#include "solids.inl"
+#include "cached_pair.inl"
 #include "speculative.inl"
 #include "supporting_faces.inl"
 #include "transform.inl"

@@ -4,7 +4,7 @@
  * and those of its corners are kept that are out of contact, but not too far. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/reduce.h"
+#include "../geometry/spanning.h"
 #include "../hull/support.h"
 #include "manifold.inl"
 #include "manifold_clip.inl"

@@ -1,10 +1,10 @@
 /* The contacts of two shapes out to a gap, from end to end. */
 #pragma once
 #include "../collider/collider.h"
-#include "../convex/proxy_distance.inl"
+#include "../convex/round_round.c"
 #include "../convex/solid_distance.inl"
-#include "../convex/unprepared.inl"
-#include "../mesh/speculative.inl"
+#include "../convex/unprepared.c"
+#include "../mesh/speculative.c"
 
 /* The plane is raised by the gap, but not beyond the hull, and the depths are lowered again. */
 static Status measure_plane(Collider *collider, const Shape shapes[2], Range range, Manifold *contacts)

@@ -1,5 +1,5 @@
 /* The build compiles this file once for each instruction set. */
-#include "kernel.inl"
+#include "../convex/kernel.inl"
 #include "../collider/collider.h"
 #include "../geometry/points.inl"
 #include "../mesh/hull_axes.inl"

@@ -1,6 +1,6 @@
 /* The kernel's distances and casts. The build compiles this file once for each instruction set. */
 #include "../collider/collider.h"
-#include "cast.inl"
+#include "../convex/cast.c"
 #include "distance.inl"
 
 static Status enter_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit, Manifold *contacts)

@@ -35,7 +35,7 @@
 #include "../mesh/hull_prism.c"
 #include "../mesh/hull_sides.c"
 #include "../mesh/recycle.c"
-#include "../mesh/reduction.c"
+#include "../geometry/reduction.c"
 #include "../mesh/trimesh.c"
 #include "../ode/binding.c"
 #include "../ode/collide.c"

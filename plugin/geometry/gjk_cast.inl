@@ -4,8 +4,8 @@
  * advance until that gap has closed; and if it is not closing, they never touch. The simplex moves along, so GJK goes
  * on where it was. */
 #pragma once
-#include "gjk.inl"
-#include "simplex.inl"
+#include "gjk.c"
+#include "simplex.h"
 #include "transform.h"
 
 /* In A's frame. */

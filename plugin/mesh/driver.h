@@ -11,7 +11,7 @@
 #define ODESAT_MESH_DRIVER_H
 
 #include "../collider/collider.h"
-#include "reduction.h"
+#include "../geometry/reduction.h"
 #include "source.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define ODESAT_MESH_HULL_MANIFOLDS_H
 
 #include "hull_search.h"
-#include "reduction.h"
+#include "../geometry/reduction.h"
 
 /* A triangle is compared with no more pushes than this, so that time does not grow with the square of their number. */
 enum { MAX_RIVALS = 6 };

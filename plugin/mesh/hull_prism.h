@@ -5,7 +5,7 @@
 #define ODESAT_MESH_HULL_PRISM_H
 
 #include "hull_search.h"
-#include "reduction.h"
+#include "../geometry/reduction.h"
 
 static inline Prism prism_behind(const PlacedTriangle *triangle, InsetBlock *insets)
 {

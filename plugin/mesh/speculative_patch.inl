@@ -3,11 +3,11 @@
 #pragma once
 #include "../collider/collider.h"
 #include "../convex/transform.inl"
-#include "../geometry/gjk.inl"
+#include "../geometry/gjk.c"
 #include "../geometry/gjk_cast.inl"
 #include "../geometry/points.inl"
 #include "../geometry/transform.h"
-#include "visitor.inl"
+#include "visitor.c"
 
 static bool is_alike(const ContactPoint *point, NativeVec3 normal)
 {

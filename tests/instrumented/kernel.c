@@ -3,7 +3,7 @@
 static _Thread_local Techniques techniques;
 #define IS_SWITCHED_OFF(technique) (techniques.no_##technique)
 
-#include "dispatch/kernel.inl"
+#include "convex/kernel.inl"
 
 static Status collide_with_techniques(Collider *collider, const Shape shapes[2], QuerySettings demand,
                                       Manifold *contacts)

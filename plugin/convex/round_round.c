@@ -6,14 +6,14 @@
  * they lie along each other. */
 #pragma once
 #include "../collider/collider.h"
-#include "../geometry/gjk.inl"
-#include "../geometry/simplex.inl"
+#include "../geometry/gjk.c"
+#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "closest_points.inl"
 #include "proxy.h"
 #include "solid_distance.inl"
 #include "transform.inl"
-#include "unprepared.inl"
+#include "unprepared.c"
 
 static inline double ball_radius_of(const Shape *shape)
 {

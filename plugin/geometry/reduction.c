@@ -1,7 +1,7 @@
 #include "reduction.h"
 
-#include "../geometry/reduce.h"
-#include "triangle.h"
+#include "spanning.h"
+#include "../mesh/triangle.h"
 
 /* A run of the points, with the deepest first. */
 typedef struct {

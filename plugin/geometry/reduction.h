@@ -2,12 +2,12 @@
  *
  * Unlike two convex shapes, a shape and a mesh can touch along several normals. Points with one normal form a group,
  * which gets up to four contacts that span it. Every group gets one contact before any gets two. */
-#ifndef ODESAT_MESH_REDUCTION_H
-#define ODESAT_MESH_REDUCTION_H
+#ifndef ODESAT_GEOMETRY_REDUCTION_H
+#define ODESAT_GEOMETRY_REDUCTION_H
 
 #include "../base/arena.h"
-#include "../geometry/manifold.h"
-#include "../geometry/shape.h"
+#include "manifold.h"
+#include "shape.h"
 
 /* In the convex shape's frame, around its centre. */
 typedef struct {

@@ -17,7 +17,7 @@
 #include "motion.inl"
 #include "query.inl"
 #include "transform.inl"
-#include "unprepared.inl"
+#include "unprepared.c"
 
 /* A is the larger of the two, and B the smaller. */
 typedef struct {

@@ -7,7 +7,7 @@
 #include "../base/tuning.h"
 #include "points.inl"
 #include "round.h"
-#include "simplex.inl"
+#include "simplex.h"
 #include "transform.h"
 
 /* Anything that can give its support point. */

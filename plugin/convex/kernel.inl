@@ -1,10 +1,10 @@
 /* The kernel: a function for each partner. */
 #pragma once
-#include "../convex/hull_hull.inl"
-#include "../convex/hull_plane.inl"
-#include "../convex/hull_ray.inl"
-#include "../convex/hull_round.inl"
-#include "../convex/hull_sphere.inl"
+#include "hull_hull.inl"
+#include "hull_plane.inl"
+#include "hull_ray.inl"
+#include "hull_round.inl"
+#include "hull_sphere.inl"
 #include "../mesh/driver.h"
 
 #define collide_trimesh ods_collide_hull_mesh

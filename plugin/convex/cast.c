@@ -2,21 +2,21 @@
  * other pairs, and where that fails. */
 #pragma once
 #include "../collider/collider.h"
-#include "../convex/hull_cast.inl"
-#include "../convex/proxy_distance.inl"
-#include "../convex/query.inl"
-#include "../convex/solid_distance.inl"
-#include "../convex/solids.inl"
-#include "../convex/transform.inl"
-#include "../convex/unprepared.inl"
-#include "../geometry/gjk.inl"
+#include "hull_cast.inl"
+#include "round_round.c"
+#include "query.inl"
+#include "solid_distance.inl"
+#include "cached_pair.inl"
+#include "transform.inl"
+#include "unprepared.c"
+#include "../geometry/gjk.c"
 #include "../geometry/gjk_cast.inl"
 #include "../geometry/points.inl"
 #include "../geometry/round.h"
 #include "../geometry/transform.h"
 #include "../mesh/source.h"
-#include "../mesh/visitor.inl"
-#include "distance.inl"
+#include "../mesh/visitor.c"
+#include "../dispatch/distance.inl"
 
 /* In the world's frame. */
 typedef struct {

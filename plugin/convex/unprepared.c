@@ -4,10 +4,10 @@
  * contract's band, where the search on hulls is bound to agree. */
 #pragma once
 #include "../collider/collider.h"
-#include "../geometry/gjk.inl"
+#include "../geometry/gjk.c"
 #include "../geometry/points.inl"
 #include "../geometry/round.h"
-#include "../geometry/simplex.inl"
+#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "query.inl"
 #include "transform.inl"

@@ -3,8 +3,8 @@
 #pragma once
 #include "../collider/collider.h"
 #include "../convex/transform.inl"
-#include "../convex/unprepared.inl"
-#include "../geometry/gjk.inl"
+#include "../convex/unprepared.c"
+#include "../geometry/gjk.c"
 #include "../geometry/points.inl"
 #include "../geometry/transform.h"
 #include "source.h"

@@ -1,6 +1,6 @@
 /* Picks the few candidate points that span a patch. */
-#ifndef ODESAT_GEOMETRY_REDUCE_H
-#define ODESAT_GEOMETRY_REDUCE_H
+#ifndef ODESAT_GEOMETRY_SPANNING_H
+#define ODESAT_GEOMETRY_SPANNING_H
 
 #include "../base/tuning.h"
 #include "../simd/lanes.h"

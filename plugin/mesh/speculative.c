@@ -9,13 +9,13 @@
 #include "../collider/collider.h"
 #include "../convex/closest_points.inl"
 #include "../convex/query.inl"
-#include "../convex/unprepared.inl"
-#include "../geometry/gjk.inl"
-#include "../geometry/simplex.inl"
+#include "../convex/unprepared.c"
+#include "../geometry/gjk.c"
+#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "source.h"
 #include "speculative_patch.inl"
-#include "visitor.inl"
+#include "visitor.c"
 
 enum { MAX_GAPS = 128 };
 
