@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* The names are public: see docs/api.md. Before these come all calls, and those for each optional partner. */
+/* The names are public: see docs/api.md. */
 #define EACH_COUNTER(X) \
     X(CONTACTS, "contacts") \
     X(SPHERES_APART, "spheres_apart") \
@@ -39,14 +39,13 @@
     X(MESH_BYTES, "mesh_bytes")
 
 #define COUNTER_ENUMERATOR(id, name) COUNT_##id,
-#define PARTNER_COUNTER(KIND, ...) COUNT_##KIND##_CALLS,
+/* First come the calls for each two kinds, in the order of the table of pairs. */
 typedef enum {
-    COUNT_CALLS,
-    EACH_OPTIONAL_PARTNER(PARTNER_COUNTER) EACH_COUNTER(COUNTER_ENUMERATOR) COUNTER_KINDS
+    LAST_PAIR_COUNTER = SHAPE_KINDS * SHAPE_KINDS - 1,
+    EACH_COUNTER(COUNTER_ENUMERATOR) COUNTER_KINDS
 } Counter;
 
-/* For an optional partner. */
-static inline Counter calls_with(ShapeKind kind) { return (Counter)(COUNT_CALLS + (int)kind); }
+static inline Counter calls_of(ShapeKind first, ShapeKind second) { return (Counter)(first * SHAPE_KINDS + second); }
 
 /* From here on the values are levels, not totals: they are never reset, and end with their thread. */
 enum { FIRST_GAUGE = COUNT_HULL_BYTES };

@@ -45,12 +45,12 @@
 
 #ifdef ON_WINDOWS
 #define INTERNAL
-#define PRINTF_LIKE __attribute__((format(gnu_printf, 1, 2)))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #else
 /* A variable that is declared so is reached without the dynamic linker's table. */
 #define INTERNAL __attribute__((visibility("hidden")))
 #define EXPORTED __attribute__((visibility("default")))
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #endif
 /* Runs at exit, and when the library or the module that holds it is unloaded. */
 #define DESTRUCTOR __attribute__((destructor))

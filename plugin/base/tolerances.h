@@ -131,12 +131,12 @@
 
 /* ---- contacts across a gap ---- */
 
-/* A prism of so many sides lies within 3e-4 radii of its cylinder, which is inside the slack. */
-enum { PROXY_SIDES = 128 };
+/* A rim is tried at so many points for where it comes closest to another curve, and each best one is refined by so many
+ * halvings of the step, which leave an angle of 1e-5. */
+enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
+
 /* In r: how far aside from its true partner the far end of a contact may lie. */
 #define MAX_ASIDE (0.25 * SLACK)
-/* In r. A hull that is pushed this far into terrain shows the patch that it hovers over. */
-#define SLIGHT_SINK 1e-2
 /* In r. Parts of a terrain that are farther than the closest by more than this give no contact. */
 #define MAX_SPECULATIVE_RANGE 1.0
 

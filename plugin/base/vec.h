@@ -16,6 +16,8 @@ typedef struct {
     Vec3 row[3];
 } Mat3;
 
+#define IDENTITY ((Mat3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
+
 typedef struct {
     Mat3 rotation;
     Vec3 position;
@@ -52,6 +54,9 @@ ALWAYS_INLINE Vec3 add_scaled(Vec3 a, Vec3 b, double s) { return add(a, scaled(b
 ALWAYS_INLINE double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 ALWAYS_INLINE double squared_length(Vec3 a) { return dot(a, a); }
 ALWAYS_INLINE double length(Vec3 a) { return sqrt(dot(a, a)); }
+
+ALWAYS_INLINE Vec3 lower_of(Vec3 a, Vec3 b) { return (Vec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+ALWAYS_INLINE Vec3 higher_of(Vec3 a, Vec3 b) { return (Vec3){max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
 ALWAYS_INLINE Vec3 cross(Vec3 a, Vec3 b)
 {

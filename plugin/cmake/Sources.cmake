@@ -37,13 +37,15 @@ function(odesat_use_avx2 name)
 endfunction()
 
 # The geometry needs no ODE.
-odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c hull/box.c hull/cache.c hull/cuboid.c
-                      hull/from_points.c hull/hull.c hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c
-                      hull/quickhull.c hull/regions.c hull/retention.c hull/spine.c hull/store.c hull/tables.c
-                      hull/validate.c collider/collider.c collider/contact_cache.c convex/proxy.c mesh/adjacency.c
-                      mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
+odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c geometry/gjk.c geometry/reduction.c
+                      geometry/view.c hull/box.c hull/cache.c hull/cuboid.c hull/from_points.c hull/hull.c
+                      hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c hull/quickhull.c hull/regions.c
+                      hull/retention.c hull/spine.c hull/store.c hull/tables.c hull/validate.c collider/collider.c
+                      collider/contact_cache.c convex/cast.c convex/round_round.c convex/unprepared.c mesh/adjacency.c
+                      mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
                       mesh/hull_internal_edges.c mesh/hull_manifolds.c mesh/hull_mesh.c mesh/hull_nearby_features.c
-                      mesh/hull_prism.c mesh/hull_sides.c mesh/recycle.c geometry/reduction.c mesh/trimesh.c)
+                      mesh/hull_prism.c mesh/hull_sides.c mesh/recycle.c mesh/speculative.c mesh/trimesh.c
+                      mesh/visitor.c dispatch/dispatch.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -56,7 +58,7 @@ elseif(ODESAT_ON_AARCH64)
   list(APPEND ODESAT_BACKENDS neon)
 endif()
 foreach(backend ${ODESAT_BACKENDS})
-  odesat_plugin_objects(odesat_${backend} dispatch/kernel.c dispatch/queries.c)
+  odesat_plugin_objects(odesat_${backend} dispatch/kernel.c)
   target_compile_definitions(odesat_${backend} PRIVATE ODESAT_BACKEND=${backend} ODESAT_SIMD_HEADER="${backend}.h")
   list(APPEND ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_${backend}>)
 endforeach()

@@ -55,8 +55,7 @@ void ods_collider_close(Collider *collider)
     ods_hull_cache_tidy(&collider->hull_cache, collider->queries - collider->queries_at_tidy);
     ods_hull_cache_close(&collider->hull_cache);
     ods_contact_cache_close(&collider->pairs);
-    ods_box_close(&collider->box);
-    free(collider->proxy);
+    for (int i = 0; i < 2; i++) ods_box_close(&collider->boxes[i]);
     free_scratch(collider);
 }
 

@@ -4,38 +4,10 @@
 
 #include "../hull/box.h"
 #include "../hull/cache.h"
+#include "backend.h"
 #include "contact_cache.h"
 
 typedef enum { CACHE_RECYCLE, CACHE_FEATURES, CACHE_OFF } CacheMode;
-
-typedef struct Collider Collider;
-
-typedef struct {
-    int limit;      /* from 1 to MAX_CONTACTS, or for terrain to MAX_MESH_CONTACTS */
-    bool yes_or_no; /* one contact of any quality will do */
-} QuerySettings;
-
-/* The first shape is convex. The contacts start empty, and their normals point into the first shape. */
-typedef Status CollideFunction(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts);
-
-/* Questions that dCollide cannot ask. They need a collider whose cache is off. The first shape is convex, or else both
- * are solids, and then it is a box if either is. */
-typedef struct {
-    /* Also gives contacts across a gap of up to `max_gap`. Those lie on the first shape, and have negative depths. */
-    Status (*measure)(Collider *collider, const Shape shapes[2], double max_gap, int limit, Manifold *contacts);
-    /* Moves the first shape along a unit vector, for up to `length`. If it touches, the one contact has the distance
-     * as its depth. */
-    Status (*cast)(Collider *collider, const Shape shapes[2], Vec3 direction, double length, Manifold *contacts);
-} QueryKernel;
-
-/* The kernel, compiled for one instruction set. */
-typedef struct {
-    const char *name;
-    CollideFunction *collide[SHAPE_KINDS]; /* by the kind of the second shape */
-    const QueryKernel *queries;
-    const struct MeshKernel *mesh;
-    void (*extents)(Points points, const Vec3 *center, const Mat3 *axes, Extents *extents);
-} Backend;
 
 typedef struct {
     const Backend *backend;
@@ -54,17 +26,13 @@ struct Collider {
     char *scratch;
     size_t scratch_bytes;
     ContactCache pairs;
-    BoxView box;
+    BoxView boxes[2]; /* for the first shape of a pair, and the second */
     Counters counters;
     HullCache hull_cache;
     uint64_t queries_at_tidy;
-    Vec3 *proxy;                     /* null, or room for the points of one: see convex/proxy.h */
     void (*after_first_query)(void); /* or null */
     bool met_bad_triangle;           /* for the caller to report, and to clear */
 };
-
-/* The back ends that this processor can run, fastest first, and null after the last. */
-const Backend *ods_backend(int index);
 
 Settings ods_default_settings(void);
 
@@ -110,17 +78,6 @@ static inline void end_query(Collider *collider)
 {
     end_reading_hulls(&collider->hull_cache);
     if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->hull_cache.has_built) ods_collider_tidy(collider);
-}
-
-/* One query. The first shape is convex. Contacts are in the world's frame, and their normals point into it. */
-ALWAYS_INLINE Status collide_shapes(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                    Manifold *contacts)
-{
-    contacts->count = 0;
-    Status status = collider->settings.backend->collide[shapes[1].kind](collider, shapes, settings, contacts);
-    contacts->count = contacts->count < settings.limit ? contacts->count : settings.limit;
-    end_query(collider);
-    return status;
 }
 
 #endif

@@ -8,11 +8,6 @@
 #include "stopwatch.h"
 #include "tally.h"
 
-static int ask_odesat(bool single, ShapeKind partner, const Call *call)
-{
-    return ods_colliders[single][partner](call->convex, call->other, call->flags, call->contacts, call->skip);
-}
-
 /* Keeps the deepest contact, and then the first of the others. */
 static void read_answer(const Call *call, bool single, int count, Answer *answer)
 {
@@ -20,7 +15,7 @@ static void read_answer(const Call *call, bool single, int count, Answer *answer
     answer->sound = true;
     answer->overlap = NAN;
     for (ptrdiff_t i = 0; i < count; i++) {
-        Contact contact = read_contact((char *)call->contacts + i * call->skip, single);
+        Contact contact = read_contact(slot_of(call, i), single);
         answer->sound &= is_sound(&contact);
         bool is_deepest = i > 0 && isgreater(contact.depth, answer->contacts[0].depth);
         if (i < KEPT_CONTACTS) answer->contacts[i] = is_deepest ? answer->contacts[0] : contact;
@@ -28,53 +23,93 @@ static void read_answer(const Call *call, bool single, int count, Answer *answer
     }
 }
 
-static int time_collider(Side side, bool single, ShapeKind partner, const Call *call, int64_t *nanoseconds)
+static int ask(Side side, bool single, const ShapeKind kinds[2], const Call *call)
 {
-    if (side == SIDE_STOCK) return ods_time_stock(ods_bindings[single].previous[partner], single, call, nanoseconds);
+    return side == SIDE_ODESAT ? call_function(ods_colliders[single][kinds[0]][kinds[1]], call)
+                               : ods_call_entry(ods_bindings[single].previous[kinds[0]][kinds[1]], single, call);
+}
+
+static int time_side(Side side, bool single, const ShapeKind kinds[2], const Call *call, int64_t *nanoseconds)
+{
+    ods_results()->running = number_of_call(side, kinds[0], kinds[1]);
     Stopwatch stopwatch = ods_start_stopwatch();
-    int count = ask_odesat(single, partner, call);
-    *nanoseconds = ods_read_stopwatch(stopwatch);
+    int count = side == SIDE_STOCK
+                    ? ods_time_stock(ods_bindings[single].previous[kinds[0]][kinds[1]], single, call, nanoseconds)
+                    : ask(side, single, kinds, call);
+    if (side == SIDE_ODESAT) *nanoseconds = ods_read_stopwatch(stopwatch);
+    ods_results()->running = 0;
     return count;
 }
 
 static int ask_both(const Call *call, bool single, const Shape shapes[2], Side fed_by)
 {
     static unsigned turn; /* whoever goes second finds the geoms in the processor's cache */
-    Results *results = ods_results();
-    ShapeKind partner = shapes[1].kind;
+    const ShapeKind kinds[2] = {shapes[0].kind, shapes[1].kind};
     SpareContacts spare;
     const Call aside = call_aside(*call, &spare);
     Answer answers[SIDES];
     int64_t nanoseconds[SIDES];
+
     ods_lock_comparisons();
     turn = turn * 1664525u + 1013904223u; /* a plain count would keep step with a program's own cycle of pairs */
     for (unsigned i = 0; i < SIDES; i++) {
         Side side = (Side)(i ^ turn >> 31);
         const Call *own = side == fed_by ? call : &aside;
-        results->running = number_of_call(side, SHAPE_CONVEX, partner);
-        read_answer(own, single, time_collider(side, single, partner, own, &nanoseconds[side]), &answers[side]);
+        read_answer(own, single, time_side(side, single, kinds, own, &nanoseconds[side]), &answers[side]);
     }
-    results->running = 0;
-    ods_tally_call(GROUP_SERVED, SHAPE_CONVEX, partner, nanoseconds);
-    ods_judge_answers(results, shapes, answers, query_settings_of(call->flags, partner).yes_or_no);
+    ods_tally_call(GROUP_SERVED, kinds[0], kinds[1], nanoseconds);
+    ods_judge_answers(ods_results(), shapes, single, answers, query_settings_of(call, 1).yes_or_no);
     ods_unlock_comparisons();
     return answers[fed_by].count > 0 ? answers[fed_by].count : 0;
 }
 
-static int compare(Call call, bool single, ShapeKind partner)
+static int compare_served(const Call *call, bool single, const ShapeKind kinds[2], Side fed_by)
 {
-    Side fed_by = ods_options()->compare == COMPARE_FEED_STOCK ? SIDE_STOCK : SIDE_ODESAT;
     ShapePair pair;
-    read_shapes(call.convex, call.other, single, partner, &pair);
+    read_shapes(call, single, kinds[0], kinds[1], &pair);
     /* Stock can hang on what is not finite, and a program that is fed by odesat would never have called it. */
-    if ((fed_by == SIDE_ODESAT && !ods_can_compare(pair.shapes)) || !ods_begin_measuring())
-        return fed_by == SIDE_ODESAT ? ask_odesat(single, partner, &call)
-                                     : ods_call_entry(ods_bindings[single].previous[partner], single, &call);
-    int count = ask_both(&call, single, pair.shapes, fed_by);
+    if (fed_by == SIDE_ODESAT && !ods_can_compare(pair.shapes)) return ask(fed_by, single, kinds, call);
+    return ask_both(call, single, pair.shapes, fed_by);
+}
+
+/* Under --convex-meshes. Such answers are timed but not judged. Returns -1 if neither geom is a convex trimesh. */
+static int compare_as_hull(const Call *call, bool single, const ShapeKind kinds[2])
+{
+    int64_t nanoseconds[SIDES];
+    int count = ods_time_as_hull(call, single, kinds, &nanoseconds[SIDE_ODESAT]);
+    if (count < 0) return count;
+    SpareContacts spare;
+    const Call aside = call_aside(*call, &spare);
+    ods_lock_comparisons();
+    time_side(SIDE_STOCK, single, kinds, &aside, &nanoseconds[SIDE_STOCK]);
+    ods_unlock_comparisons();
+    ods_tally_call(GROUP_MESHES, kinds[0], kinds[1], nanoseconds);
+    return count;
+}
+
+static int time_as_left(const Call *call, bool single, const ShapeKind kinds[2])
+{
+    Stopwatch stopwatch = ods_start_stopwatch();
+    int count = ask(SIDE_STOCK, single, kinds, call);
+    ods_tally_call(GROUP_LEFT, kinds[0], kinds[1], (int64_t[SIDES]){[SIDE_STOCK] = ods_read_stopwatch(stopwatch)});
+    return count;
+}
+
+static int compare(const Call *call, bool single)
+{
+    const Binding *binding = &ods_bindings[single];
+    const ShapeKind kinds[2] = {kind_of_geom(binding, call->geoms[0]), kind_of_geom(binding, call->geoms[1])};
+    Side fed_by = ods_options()->compare == COMPARE_FEED_STOCK ? SIDE_STOCK : SIDE_ODESAT;
+    bool may_be_hull = binding->has_convex_meshes && may_collide_as_hull(binding, kinds[0], kinds[1]);
+    if (!ods_begin_measuring())
+        return may_be_hull ? call_function(ods_trimesh_colliders[single], call) : ask(fed_by, single, kinds, call);
+
+    int count = may_be_hull ? compare_as_hull(call, single, kinds) : -1;
+    if (count < 0)
+        count = binding->serves[kinds[0]][kinds[1]] ? compare_served(call, single, kinds, fed_by)
+                                                    : time_as_left(call, single, kinds);
     ods_end_measuring();
     return count;
 }
 
-#define COMPARERS(KIND, name, ...) DEFINE_COLLIDERS(compare, KIND, name)
-EACH_PARTNER(COMPARERS)
-ColliderFunction *const ods_comparers[2][SHAPE_KINDS] = {EACH_PARTNER(COLLIDER_SLOTS)};
+DEFINE_FOR_BOTH_PRECISIONS(ods_comparers, compare);

@@ -41,10 +41,11 @@ static void write_triples(FILE *out, const char *key, const Vec3 *vectors, size_
 
 /* ---- a case ---- */
 
-static void write_geom(FILE *out, ShapeKind kind, const Snapshot *geom, const double *parameters)
+static void write_geom(FILE *out, const Snapshot *geom)
 {
-    fprintf(out, "\n    {\"class\": \"%s\", \"parameters\": ", partner_of(kind).name);
-    write_numbers(out, parameters, partner_of(kind).parameter_count);
+    ShapeKind kind = geom->kind;
+    fprintf(out, "\n    {\"class\": \"%s\", \"parameters\": ", class_of(kind).name);
+    write_numbers(out, geom->parameters, class_of(kind).parameter_count);
     if (kind != SHAPE_PLANE) {
         write_triple(out, ", \"position\": ", geom->pose.position);
         write_triples(out, "rotation_rows", geom->pose.rotation.row, 3);
@@ -69,14 +70,15 @@ static void write_answer(FILE *out, Side side, const Answer *answer)
 
 static void write_case(FILE *out, const Case *found, bool for_page)
 {
-    fprintf(out, "{\"pair\": \"convex-%s\", \"better\": ", partner_of(found->partner).name);
+    fprintf(out, "{\"pair\": \"%s-%s\", \"better\": ", class_of(found->geoms[0].kind).name,
+            class_of(found->geoms[1].kind).name);
     if (found->better == NEITHER_SIDE) fputs("null", out);
     else ods_write_json_text(out, ods_sides[found->better].key);
     for (Side side = SIDE_ODESAT; side < SIDES; side++) write_answer(out, side, &found->answers[side]);
     fputs(",\n   \"geoms\": [", out);
-    write_geom(out, SHAPE_CONVEX, &found->geoms[0], NULL);
+    write_geom(out, &found->geoms[0]);
     fputc(',', out);
-    write_geom(out, found->partner, &found->geoms[1], found->parameters);
+    write_geom(out, &found->geoms[1]);
     fputs(for_page ? "],\n   \"drawing\": " : "]", out);
     if (for_page) ods_write_drawing(out, found);
     fputc('}', out);

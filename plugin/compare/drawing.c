@@ -52,17 +52,17 @@ static void draw_hull(Pen *pen, const Pose *pose, const Vec3 *points, uint32_t c
     ods_arena_close(&arena);
 }
 
-static RoundSizes round_sizes_in(const Case *found)
+static RoundSizes round_sizes_in(const Snapshot *geom)
 {
     RoundSizes sizes = {0, 0, 0};
-    if (is_round(found->partner)) read_round_sizes(&(Shape){.parameters = found->parameters}, found->partner, &sizes);
+    if (is_round(geom->kind)) read_round_sizes(&(Shape){.parameters = geom->parameters}, geom->kind, &sizes);
     return sizes;
 }
 
-static void draw_round(Pen *pen, const Case *found)
+static void draw_round(Pen *pen, const Snapshot *geom)
 {
     const double half_turn = acos(-1);
-    RoundSizes sizes = round_sizes_in(found);
+    RoundSizes sizes = round_sizes_in(geom);
     Vec3 points[MERIDIANS * PARALLELS];
     for (int i = 0; i < MERIDIANS * PARALLELS; i++) {
         int parallel = i / MERIDIANS;
@@ -71,7 +71,7 @@ static void draw_round(Pen *pen, const Case *found)
         Vec3 outward = {cos(longitude) * cos(latitude), sin(longitude) * cos(latitude), sin(latitude)};
         points[i] = add_scaled(support_of_core(sizes, outward), outward, sizes.ball_radius);
     }
-    draw_hull(pen, &found->geoms[1].pose, points, MERIDIANS * PARALLELS);
+    draw_hull(pen, &geom->pose, points, MERIDIANS * PARALLELS);
 }
 
 /* A square of it, under the focus. */
@@ -102,25 +102,25 @@ static void draw_triangles(Pen *pen, const Snapshot *source)
     }
 }
 
-static void draw_partner(Pen *pen, const Case *found)
+static void draw_geom(Pen *pen, const Snapshot *geom)
 {
-    const Snapshot *geom = &found->geoms[1];
-    if (found->partner == SHAPE_PLANE) draw_plane(pen, found->parameters);
-    else if (found->partner == SHAPE_RAY) draw_ray(pen, &geom->pose, found->parameters[0]);
-    else if (is_round(found->partner)) draw_round(pen, found);
-    else if (is_mesh(found->partner)) draw_triangles(pen, geom);
+    if (geom->kind == SHAPE_PLANE) draw_plane(pen, geom->parameters);
+    else if (geom->kind == SHAPE_RAY) draw_ray(pen, &geom->pose, geom->parameters[0]);
+    else if (is_round(geom->kind)) draw_round(pen, geom);
+    else if (is_mesh(geom->kind)) draw_triangles(pen, geom);
     else draw_hull(pen, &geom->pose, geom->points, geom->point_count);
 }
 
-/* On the smaller of two solids, or else on the hull. */
+/* On the smaller of two solids, or else on the first. */
 static Pen aim_pen(FILE *out, const Case *found)
 {
     Pen pen = {.out = out, .reach = INFINITY};
-    bool has_two_solids = found->partner != SHAPE_PLANE && found->partner != SHAPE_RAY && !is_mesh(found->partner);
+    ShapeKind second = found->geoms[1].kind;
+    bool has_two_solids = second != SHAPE_PLANE && second != SHAPE_RAY && !is_mesh(second);
     for (int i = 0; i <= has_two_solids; i++) {
         const Snapshot *geom = &found->geoms[i];
         Vec3 mean = {0, 0, 0};
-        double radius = i ? bounding_radius_of(round_sizes_in(found)) : 0;
+        double radius = bounding_radius_of(round_sizes_in(geom));
         for (uint32_t k = 0; k < geom->point_count; k++)
             mean = add_scaled(mean, geom->points[k], 1.0 / geom->point_count);
         for (uint32_t k = 0; k < geom->point_count; k++) radius = max(radius, length(sub(geom->points[k], mean)));
@@ -139,9 +139,9 @@ void ods_write_drawing(FILE *out, const Case *found)
     fputs(", \"reach\": ", out);
     ods_write_json_number(out, pen.reach, 17);
     fputs(", \"shapes\": [[", out);
-    draw_hull(&pen, &found->geoms[0].pose, found->geoms[0].points, found->geoms[0].point_count);
+    draw_geom(&pen, &found->geoms[0]);
     fputs("], [", out);
     pen.polygons = 0;
-    draw_partner(&pen, found);
+    draw_geom(&pen, &found->geoms[1]);
     fputs("]]}", out);
 }

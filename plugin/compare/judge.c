@@ -2,7 +2,6 @@
  * depth that is known, and an answer that is farther from it than the slack is provably not the best. */
 #include "judge.h"
 
-#include "../ode/classes.h"
 #include "raw_shapes.h"
 
 #define SAME_NORMAL_COSINE 0.99985 /* one degree */
@@ -97,7 +96,7 @@ static Judgement judge_overlaps(const Answer answers[SIDES], Tolerances within)
     return (Judgement){kind, better_of(errors, within.slack), worst / within.radius};
 }
 
-static Judgement judge(const Shape shapes[2], Answer answers[SIDES], bool yes_or_no)
+static Judgement judge(const Shape shapes[2], bool single, Answer answers[SIDES], bool yes_or_no)
 {
     ShapeKind partner = shapes[1].kind;
     if (answers[SIDE_STOCK].count < 0) return (Judgement){ABORTED, SIDE_ODESAT, 0};
@@ -108,7 +107,7 @@ static Judgement judge(const Shape shapes[2], Answer answers[SIDES], bool yes_or
 
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         if (answers[side].count > 0) answers[side].overlap = ods_overlap_along(shapes, &answers[side].contacts[0]);
-    Tolerances within = tolerances_for(shapes, shapes[0].points.single);
+    Tolerances within = tolerances_for(shapes, single);
     if (caches == 1) return judge_lone_contact(partner, answers, within);
     if (is_mesh(partner)) return judge_on_mesh(answers, within);
     return partner == SHAPE_RAY ? judge_hits(answers, within) : judge_overlaps(answers, within);
@@ -127,11 +126,8 @@ static void keep_if_worst(Finding *finding, Judgement judgement, const Shape sha
     unsigned written = finding->cases_written;
     if (written == 0 || is_worse(judgement, &finding->cases[written % 2])) {
         Case *found = &finding->cases[(written + 1) % 2];
-        found->partner = shapes[1].kind;
         found->better = judgement.better;
         found->severity = judgement.severity;
-        for (int i = 0; i < partner_of(found->partner).parameter_count; i++)
-            found->parameters[i] = shapes[1].parameters[i];
         memcpy(found->answers, answers, sizeof found->answers);
         ods_take_snapshots(shapes, found->geoms);
         finding->cases_written = written + 1;
@@ -139,11 +135,11 @@ static void keep_if_worst(Finding *finding, Judgement judgement, const Shape sha
     finding->is_being_written = false;
 }
 
-void ods_judge_answers(Results *results, const Shape shapes[2], Answer answers[SIDES], bool yes_or_no)
+void ods_judge_answers(Results *results, const Shape shapes[2], bool single, Answer answers[SIDES], bool yes_or_no)
 {
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         if (answers[side].count > 0) results->contacts[side] += (uint64_t)answers[side].count;
-    Judgement judgement = judge(shapes, answers, yes_or_no);
+    Judgement judgement = judge(shapes, single, answers, yes_or_no);
     if (judgement.kind == DIFFERENCES) {
         results->within_slack += judgement.severity > BAND_OF_SMALLER;
         return;

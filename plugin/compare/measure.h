@@ -25,11 +25,14 @@ void ods_unlock_comparisons(void);
 /* Needs the lock. Returns -1 if an assertion fails. */
 int ods_time_stock(ColliderEntry entry, bool single, const Call *call, int64_t *nanoseconds);
 
+/* As ods_collide_mesh_as_hull. */
+int ods_time_as_hull(const Call *call, bool single, const ShapeKind kinds[2], int64_t *nanoseconds);
+
 static inline Call call_aside(Call call, SpareContacts *spare)
 {
     int limit = call.flags & ODE_LIMIT_MASK;
     int flags = call.flags - limit + (limit < MAX_MESH_CONTACTS ? limit : MAX_MESH_CONTACTS);
-    return (Call){call.convex, call.other, flags, spare->contacts, sizeof *spare->contacts};
+    return (Call){{call.geoms[0], call.geoms[1]}, flags, spare->contacts, sizeof *spare->contacts};
 }
 
 #endif

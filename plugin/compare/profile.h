@@ -1,5 +1,4 @@
-/* Under --compare, times the rest of the narrow phase: the pairs that are left to ODE, and those with a convex trimesh
- * both ways, whether or not --convex-meshes is given. */
+/* Under --compare, times the rest of the narrow phase: the pairs that are left to ODE. */
 #ifndef ODESAT_COMPARE_PROFILE_H
 #define ODESAT_COMPARE_PROFILE_H
 

@@ -74,6 +74,13 @@ double ods_overlap_along(const Shape shapes[2], const Contact *contact)
            (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
 }
 
+static bool has_sound_sizes(const Shape *shape)
+{
+    RoundSizes sizes;
+    if (shape->kind == SHAPE_RAY) return isgreaterequal(shape->parameters[0], 0);
+    return !is_round(shape->kind) || read_round_sizes(shape, shape->kind, &sizes);
+}
+
 bool ods_can_compare(const Shape shapes[2])
 {
     if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].source->mesh.triangle_count < 2) return false;
@@ -83,11 +90,7 @@ bool ods_can_compare(const Shape shapes[2])
         Pose pose = pose_of(geom);
         if (!isfinite(length(transform(&pose, mean_of(geom))))) return false;
     }
-    bool has_sizes = is_round(shapes[1].kind) || shapes[1].kind == SHAPE_RAY;
-    for (int i = 0; has_sizes && i < partner_of(shapes[1].kind).parameter_count; i++)
-        if (!isgreaterequal(shapes[1].parameters[i], 0) || (is_solid(shapes[1].kind) && isinf(shapes[1].parameters[i])))
-            return false;
-    return true;
+    return has_sound_sizes(&shapes[0]) && has_sound_sizes(&shapes[1]);
 }
 
 PairSize ods_size_of_pair(const Shape shapes[2])
@@ -106,14 +109,13 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
     const Vec3 corner = {reach, reach, reach};
     const Region region = {sub(center, corner), add(center, corner), center, reach};
     TriangleSource source = *shapes[1].source;
+    const Shape mesh = {shapes[1].kind, .source = &source};
     if (shapes[1].kind == SHAPE_TRIMESH) source.mesh.filter = NULL; /* the program's callbacks must not hear of this */
 
     Triangles near;
     Arena arena;
     arena_open(&arena);
-    if (isfinite(length(center) + reach) &&
-        (shapes[1].kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(&source, &region, &near,
-                                                                                        &arena) == STATUS_OK)
+    if (isfinite(length(center) + reach) && gather_triangles(&mesh, &region, &near, &arena) == STATUS_OK)
         for (int i = 0; i < near.count && i < KEPT_TRIANGLES; i++)
             for (int k = 0; k < 3; k++) snapshot->points[snapshot->point_count++] = near.at[i].corners[k];
     ods_arena_close(&arena);
@@ -123,6 +125,9 @@ void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
 {
     for (int i = 0; i < 2; i++) {
         Snapshot *snapshot = &snapshots[i];
+        snapshot->kind = shapes[i].kind;
+        for (int k = 0; k < class_of(shapes[i].kind).parameter_count; k++)
+            snapshot->parameters[k] = shapes[i].parameters[k];
         size_t count = is_polyhedron(shapes[i].kind) ? point_count(&shapes[i]) : 0;
         snapshot->point_count = count < KEPT_POINTS ? (uint32_t)count : KEPT_POINTS;
         for (uint64_t k = 0; k < snapshot->point_count; k++) /* of too many, an even sample */

@@ -21,7 +21,7 @@ const Term ods_differences[DIFFERENCES] = {{"only_odesat", "only odesat finds co
 
 static void name_pair(char name[PAIR_NAME_BYTES], ShapeKind first, ShapeKind second)
 {
-    snprintf(name, PAIR_NAME_BYTES, "%s-%s", partner_of(first).name, partner_of(second).name);
+    snprintf(name, PAIR_NAME_BYTES, "%s-%s", class_of(first).name, class_of(second).name);
 }
 
 static bool is_fault(int signal)
@@ -90,8 +90,9 @@ static Case *copy_worst_case(const Finding *finding)
     Case *copy = written ? malloc(sizeof *copy) : NULL;
     if (!copy) return NULL;
     *copy = finding->cases[written % 2];
-    if ((unsigned)copy->partner < SHAPE_KINDS && (unsigned)copy->better <= NEITHER_SIDE &&
-        copy->geoms[0].point_count <= KEPT_POINTS && copy->geoms[1].point_count <= KEPT_POINTS)
+    if ((unsigned)copy->geoms[0].kind < SHAPE_KINDS && (unsigned)copy->geoms[1].kind < SHAPE_KINDS &&
+        (unsigned)copy->better <= NEITHER_SIDE && copy->geoms[0].point_count <= KEPT_POINTS &&
+        copy->geoms[1].point_count <= KEPT_POINTS)
         return copy;
     free(copy);
     return NULL;

@@ -12,7 +12,7 @@
 
 typedef enum { SIDE_ODESAT, SIDE_STOCK, SIDES, NEITHER_SIDE = SIDES } Side;
 
-/* Pairs with a convex geom, those that --convex-meshes makes ours, and the rest. */
+/* Pairs that odesat serves, those that --convex-meshes makes ours, and the rest. */
 typedef enum { GROUP_SERVED, GROUP_MESHES, GROUP_LEFT, GROUPS } Group;
 
 typedef enum { ONLY_ODESAT, ONLY_STOCK, OTHER_NORMAL, OTHER_DEPTH, UNSOUND, ABORTED, DIFFERENCES } Difference;
@@ -30,17 +30,17 @@ typedef struct {
 } Answer;
 
 typedef struct {
+    ShapeKind kind;
+    double parameters[MAX_PARAMETERS];
     Pose pose;
     uint32_t point_count;
-    Vec3 points[KEPT_POINTS]; /* of a hull or a box, or three for each triangle of terrain that is near the hull */
+    Vec3 points[KEPT_POINTS]; /* of a hull or a box, or three for each triangle of a mesh that is near the other geom */
 } Snapshot;
 
-/* One call on which the colliders differ. Its first geom is convex. */
+/* One call on which the colliders differ. Its geoms are in the order of the table of pairs. */
 typedef struct {
-    ShapeKind partner;
     Side better;
     double severity;
-    double parameters[MAX_PARAMETERS];
     Answer answers[SIDES];
     Snapshot geoms[2];
 } Case;

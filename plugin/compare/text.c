@@ -28,33 +28,33 @@ static void write_answer(FILE *out, Side side, const Answer *answer, bool is_ray
     fputc('\n', out);
 }
 
-static void write_geoms(FILE *out, const Case *found)
+static void write_geom(FILE *out, int number, const Snapshot *geom)
 {
-    Partner partner = partner_of(found->partner);
-    bool has_points = found->partner == SHAPE_CONVEX || found->partner == SHAPE_BOX;
-    for (int i = 0; i < (found->partner == SHAPE_PLANE ? 1 : 2); i++) {
-        const Snapshot *geom = &found->geoms[i];
-        if (i == 0 || has_points) write_vectors(out, "points", i + 1, geom->points, geom->point_count);
-        write_vectors(out, "position", i + 1, &geom->pose.position, 1);
-        write_vectors(out, "rotation_rows", i + 1, geom->pose.rotation.row, 3);
+    GeomClass type = class_of(geom->kind);
+    bool has_points = geom->kind == SHAPE_CONVEX || geom->kind == SHAPE_BOX;
+    if (has_points) write_vectors(out, "points", number, geom->points, geom->point_count);
+    if (geom->kind != SHAPE_PLANE) {
+        write_vectors(out, "position", number, &geom->pose.position, 1);
+        write_vectors(out, "rotation_rows", number, geom->pose.rotation.row, 3);
     }
-    for (int i = 0; i < SIDES && is_mesh(found->partner); i++)
-        if (found->answers[i].count > 0)
-            write_vectors(out, "contact_of_answer", i + 1, &found->answers[i].contacts[0].position, 1);
-    if (has_points || is_mesh(found->partner)) return;
-    fprintf(out, "    %s = {", partner.name);
-    for (int i = 0; i < partner.parameter_count; i++) fprintf(out, "%s%.17g", i ? ", " : "", found->parameters[i]);
+    if (has_points || is_mesh(geom->kind)) return;
+    fprintf(out, "    %s = {", type.name);
+    for (int i = 0; i < type.parameter_count; i++) fprintf(out, "%s%.17g", i ? ", " : "", geom->parameters[i]);
     fputs("}\n", out);
 }
 
 static void write_case(FILE *out, Difference kind, const Case *found)
 {
-    fprintf(out, "  worst case of \"%s\" (convex-%s):\n", ods_differences[kind].words, partner_of(found->partner).name);
+    fprintf(out, "  worst case of \"%s\" (%s-%s):\n", ods_differences[kind].words, class_of(found->geoms[0].kind).name,
+            class_of(found->geoms[1].kind).name);
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
-        write_answer(out, side, &found->answers[side], found->partner == SHAPE_RAY);
+        write_answer(out, side, &found->answers[side], found->geoms[1].kind == SHAPE_RAY);
     if (found->better != NEITHER_SIDE)
         fprintf(out, "    %s's answer is the better one\n", ods_sides[found->better].words);
-    write_geoms(out, found);
+    for (int i = 0; i < 2; i++) write_geom(out, i + 1, &found->geoms[i]);
+    for (int i = 0; i < SIDES && is_mesh(found->geoms[1].kind); i++)
+        if (found->answers[i].count > 0)
+            write_vectors(out, "contact_of_answer", i + 1, &found->answers[i].contacts[0].position, 1);
 }
 
 /* ---- the tables ---- */

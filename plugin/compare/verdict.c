@@ -111,7 +111,7 @@ static void describe_accuracy(const Report *report, char text[SENTENCE_BYTES])
                  ods_sides[report->crashed_in].words, report->crashed_on);
     else if (judged == 0) text[0] = '\0';
     else if (differing == 0)
-        snprintf(text, SENTENCE_BYTES, " The answers agree in all %" PRIu64 " calls with a convex geom.", judged);
+        snprintf(text, SENTENCE_BYTES, " The answers agree in all %" PRIu64 " calls that odesat serves.", judged);
     else if (poor_answers_of(report) + fatal_answers_of(report) + report->better[SIDE_STOCK] == 0)
         snprintf(text, SENTENCE_BYTES,
                  " The answers differ in %" PRIu64 " of %" PRIu64 " calls, with no proof of which is better.",

@@ -10,37 +10,14 @@
  *
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
-#include "../collider/collider.h"
-#include "../geometry/round.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
 #include "motion.inl"
+#include "pair.inl"
 #include "query.inl"
+#include "speculative.inl"
 #include "transform.inl"
-#include "unprepared.c"
-
-/* A is the larger of the two, and B the smaller. */
-typedef struct {
-    Query query;
-    const Shape *shape[2];
-    StoredHull *stored[2]; /* null but for a convex geom */
-    RoundSizes round;      /* of the one that is round, if any */
-    ShapeBounds round_bounds;
-    CachedPair *cached;
-    uint64_t call; /* as in the memory */
-    double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
-} Pair;
-
-/* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
-ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manifold, NativeVec3 normal, double depth,
-                                    Manifold *contacts)
-{
-    bool is_unit_normal = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
-    Transform world = world_transform(pair->shape[1], &pair->query.bounds[1]->center);
-    place_points(manifold, &world, normal, contacts);
-    contacts->points[0].depth = depth;
-    return is_unit_normal ? STATUS_OK : STATUS_BAD_POSE;
-}
+#include "unprepared.h"
 
 /* ---- a real answer ---- */
 
@@ -50,15 +27,6 @@ typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, 
 
 /* Gives the contacts without a search, or fails. */
 typedef bool Recycler(const Pair *pair, double motion, Manifold *contacts);
-
-/* For `count` of the pair's hulls, from the `first` on. */
-static inline Status begin_search(Collider *collider, Pair *pair, int first, int count, Hull copies[2])
-{
-    Query *query = &pair->query;
-    if (!reserve_for_hulls(collider, query->hull + first, pair->stored + first, count, copies)) return STATUS_NO_MEMORY;
-    complete_query(query, &collider->counters, collider->scratch);
-    return STATUS_OK;
-}
 
 /* Unless the depth is negative, the memory has its manifold. */
 ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Manifold *contacts)
@@ -120,7 +88,7 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
             return count_answer(collider, COUNT_RECYCLED);
         }
     }
-    if (partner == SHAPE_BOX) box_set_features(&collider->box);
+    if (partner == SHAPE_BOX) box_set_features(&collider->boxes[1]);
     if (moved > WARM_DISTANCE * query->bounds[1]->size) moved = INFINITY;
     else if (cached->state == PAIR_APART && axis_still_separates(pair, partner))
         return count_answer(collider, COUNT_AXIS_HITS);
@@ -132,77 +100,6 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
 static inline bool is_same_array(Points a, Points b)
 {
     return a.data == b.data && a.count == b.count && a.single == b.single;
-}
-
-/* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
- * alone show the pair to be apart. */
-NEVER_INLINE Status fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached,
-                                StoredHull *stored[2])
-{
-    bool all_found = cached->state == PAIR_NEW && !collider->hull_cache.built_last;
-    for (int i = 0; i < 2 && all_found; i++)
-        if (!stored[i] && shapes[i]->kind == SHAPE_CONVEX)
-            all_found = (stored[i] = ods_hull_cache_look_up(&collider->hull_cache, shapes[i]->points)) != NULL;
-    if (all_found) return STATUS_OK;
-
-    int a = cached->state != PAIR_NEW && cached->a_is_second;
-    int steps = cached->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(shapes[a], shapes[1 - a], cached);
-    cached->a_is_second = a;
-    for (int i = 0; i < 2; i++) {
-        if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
-        Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
-        if (status != STATUS_OK) return status;
-    }
-    if (steps > 0) stored[0] = stored[1] = NULL;
-    return STATUS_OK;
-}
-
-static inline ShapeBounds bounds_of_round(RoundSizes sizes, ShapeKind kind)
-{
-    double radius = kind == SHAPE_CYLINDER ? bounding_radius_of(sizes) : sizes.half_length + sizes.ball_radius;
-    radius = max(radius, HULL_SMALLEST);
-    return (ShapeBounds){{0, 0, 0}, radius, radius, radius};
-}
-
-/* Finds the bounds of a box or a round shape. A box also gets a hull, whose features are left until a search needs
- * them. */
-ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull,
-                                    const ShapeBounds **bounds)
-{
-    if (is_round(kind)) {
-        if (!read_round_sizes(shape, kind, &pair->round)) return STATUS_BAD_SIZE;
-        pair->round_bounds = bounds_of_round(pair->round, kind);
-        *bounds = &pair->round_bounds;
-        return STATUS_OK;
-    }
-    Status status = LIKELY(box->hull) ? STATUS_OK : ods_box_open(box);
-    if (status != STATUS_OK) return status;
-    Vec3 half = half_lengths_of(shape);
-    box_set_bounds(box, half);
-    *hull = box->hull;
-    *bounds = &box->hull->bounds;
-    return islessequal(squared_length(half), 4 * HULL_LARGEST * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
-}
-
-/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. */
-NEVER_INLINE CacheEntry *new_entry(Collider *collider, const Shape shapes[2])
-{
-    if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
-        CacheEntry *entry = collider->pairs.entries;
-        make_temporary_entry(entry, shapes[0].id);
-        return entry;
-    }
-    uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
-    if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(shapes)) return NULL;
-    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id, false);
-}
-
-/* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
- * keeps its memory and mirrors its answer if the geoms come in the other order. */
-static inline bool second_takes_tie(const Shape shapes[2])
-{
-    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
-    return isless(v_dot(between, v_of((Vec3){0.36, 0.48, 0.8})), 0);
 }
 
 /* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
@@ -220,41 +117,30 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
                         : hinted_hull(&collider->hull_cache, shapes[1].points);
     if (!LIKELY(stored[0] && (stored[1] || partner != SHAPE_CONVEX))) {
         StoredHull *in_order[2] = {stored[swapped], stored[1 - swapped]};
-        Status status =
-            fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]}, &entry->cached, in_order);
+        Status status = ods_fetch_hulls(collider, (const Shape *[]){&shapes[swapped], &shapes[1 - swapped]},
+                                        &entry->cached, in_order);
         pair->query.bounds[0] = NULL;
         if (status != STATUS_OK || !in_order[swapped]) return status;
         stored[0] = in_order[swapped];
         stored[1] = in_order[1 - swapped];
     }
-    const uint64_t fingerprints[2] = {stored[0]->fingerprint, partner == SHAPE_CONVEX
-                                                                  ? stored[1]->fingerprint
-                                                                  : fingerprint_of_sizes(&shapes[1], partner)};
+    const uint64_t fingerprints[2] = {stored[0]->fingerprint, fingerprint_of(&shapes[1], partner, stored[1])};
     const Hull *hulls[2] = {hull_in(stored[0]), partner == SHAPE_CONVEX ? hull_in(stored[1]) : NULL};
     const ShapeBounds *bounds[2] = {&hulls[0]->bounds, partner == SHAPE_CONVEX ? &hulls[1]->bounds : NULL};
     Status status = partner == SHAPE_CONVEX
                         ? STATUS_OK
-                        : view_primitive(&collider->box, &shapes[1], partner, pair, &hulls[1], &bounds[1]);
+                        : view_primitive(&collider->boxes[1], &shapes[1], partner, pair, &hulls[1], &bounds[1]);
     if (status != STATUS_OK) return status;
 
     /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
      * hulls. */
     pair->cached = &entry->cached;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
-    bool a_is_second = swapped ^ (LIKELY(bounds[0]->size != bounds[1]->size) ? bounds[1]->size > bounds[0]->size
-                                  : stored[0] != stored[1]                   ? fingerprints[1] > fingerprints[0]
-                                                                             : second_takes_tie(shapes));
+    bool a_is_second = swapped ^ second_is_larger(shapes, bounds, stored);
     if (!LIKELY(entry->key.shapes == key && pair->cached->state >= PAIR_APART &&
                 pair->cached->a_is_second == a_is_second))
         reset_entry(entry, key, a_is_second);
-    int larger = pair->cached->a_is_second ^ swapped;
-    for (int i = 0; i < 2; i++) {
-        pair->shape[i] = &shapes[i ^ larger];
-        pair->stored[i] = stored[i ^ larger];
-        pair->query.hull[i] = hulls[i ^ larger];
-        pair->query.bounds[i] = bounds[i ^ larger];
-    }
-    pair->sign = 2 * larger - 1;
+    set_pair(pair, shapes, stored, hulls, bounds, pair->cached->a_is_second ^ swapped);
     if (partner == SHAPE_CONVEX && !collider->hull_cache.trusted) { /* trust goes by the array's address */
         entry->epoch = collider->hull_cache.epoch;
         for (int i = 0; i < 2; i++) entry->hulls[i] = pair->stored[i];
@@ -311,7 +197,8 @@ ALWAYS_INLINE Status find_hulls(Collider *collider, const Shape shapes[2], Shape
 ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], ShapeKind partner, Search *search,
                                     Recycler *recycle, QuerySettings settings, Manifold *contacts)
 {
-    if (settings.yes_or_no) return collide_yes_or_no(collider, shapes, contacts);
+    if (settings.yes_or_no) return ods_collide_yes_or_no(collider, shapes, contacts);
+    if (!LIKELY(settings.max_separation == 0)) return collide_within_separation(collider, shapes, settings, contacts);
     for (int i = 0; i < 2; i++) { /* so that these misses overlap those of the look-ups */
         prefetch(shapes[i].position);
         prefetch(shapes[i].rotation + 4);
@@ -320,7 +207,7 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
     keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
     CacheEntry *entry = contact_cache_find(&collider->pairs, shapes[0].id, shapes[1].id, false);
-    if (!LIKELY(entry)) entry = new_entry(collider, shapes);
+    if (!LIKELY(entry)) entry = ods_new_entry(collider, shapes);
     if (!entry) return count_answer(collider, COUNT_SPHERES_APART);
 
     Pair pair;

@@ -4,9 +4,9 @@
  * least overlap by the separating axis test: a face normal, or square to an edge and to the segment. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
-#include "../geometry/simplex.h"
+#include "../geometry/gjk.h"
 #include "../hull/support.h"
+#include "hull_gjk.inl"
 #include "round_axis.inl"
 #include "voronoi.inl"
 
@@ -121,12 +121,13 @@ NEVER_INLINE void search_edges_for_segment(const Hull *hull, const Round *round,
  * replaces that of the separating axis test. */
 NEVER_INLINE void settle_by_gjk(const Hull *hull, const Round *round, Counters *counters, RoundAxis *axis)
 {
-    GjkResult closest = {.normal = axis->normal};
+    GjkResult closest = {.normal = v_plain(axis->normal)};
     double rounding = MIN_OFFSET * (hull->bounds.radius + round->sizes.half_length);
-    closest_to_core(hull, round, (GjkGoal){INFINITY, rounding, rounding}, &closest);
+    gjk_of_hull_and_core(hull, round, (GjkGoal){INFINITY, rounding, rounding}, &closest);
     tally(counters, COUNT_RESCUES, 1);
-    if (round->sizes.ball_radius - closest.gap < axis->depth) measure_round_normal(hull, round, closest.normal, axis);
-    axis->witness = nearest_on_a(&closest.simplex, closest.nearest);
+    if (round->sizes.ball_radius - closest.gap < axis->depth)
+        measure_round_normal(hull, round, v_of(closest.normal), axis);
+    axis->witness = v_of(ods_gjk_point_on_a(&closest));
     axis->has_witness = true;
 }
 

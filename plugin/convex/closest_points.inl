@@ -4,21 +4,15 @@
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
-#include "../geometry/simplex.h"
+#include "../geometry/gjk.h"
+#include "hull_gjk.inl"
 #include "query.inl"
 #include "round_axis.inl"
 #include "sat_climb.inl"
 
-/* The distance is soon right, but its direction has only half as many digits. So GJK goes on to the end. */
-static inline GjkGoal closest_within(double max_gap, double radius)
-{
-    return (GjkGoal){max_gap, MIN_OFFSET * radius, DOUBLE_ROUNDING * radius};
-}
-
 static inline NativeVec3 normal_in_query(const Query *query, const GjkResult *closest)
 {
-    return normal_of_gap(closest, MAX_ASIDE * query->bounds[1]->size + query->tolerance);
+    return v_of(normal_of_gap(closest, MAX_ASIDE * query->bounds[1]->size + query->tolerance));
 }
 
 /* A search has shown a gap, and so it stays one if GJK's rounding leaves none. */
@@ -26,15 +20,13 @@ static inline double depth_of_gap(double gap) { return -max(gap, HULL_SMALLEST *
 
 NEVER_INLINE void closest_by_gjk(const Query *query, double max_gap, Axis *axis)
 {
-    const ConvexView hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
-                                 {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
-    GjkResult closest = {.normal = axis->normal[0]};
-    run_gjk(hulls, query->into, closest_within(max_gap, query->bounds[0]->radius), &closest);
+    GjkResult closest = {.normal = v_plain(axis->normal[0])};
+    gjk_of_hulls(query, support_of_hull, 0, closest_within(max_gap, query->bounds[0]->radius), &closest);
     axis->depth = -closest.gap;
     if (closest.gap > max_gap) return;
     measure_axis(query, normal_in_query(query, &closest), axis);
     axis->depth = depth_of_gap(closest.gap);
-    axis->witness[1] = point_into(query, 1, nearest_on_a(&closest.simplex, closest.nearest));
+    axis->witness[1] = point_into(query, 1, v_of(ods_gjk_point_on_a(&closest)));
 }
 
 /* Afterwards the axis has the distance and A's closest point, as witness[1]; or it has a gap above `max_gap`. */
@@ -59,11 +51,11 @@ static void find_closest_to_round(const Query *query, int own, const Round *roun
 {
     if (-axis->depth > max_gap || axis->has_witness) return;
     double ball = round->sizes.ball_radius;
-    GjkResult closest = {.normal = axis->normal};
-    closest_to_core(query->hull[own], round, closest_within(max_gap + ball, query->bounds[0]->radius), &closest);
+    GjkResult closest = {.normal = v_plain(axis->normal)};
+    gjk_of_hull_and_core(query->hull[own], round, closest_within(max_gap + ball, query->bounds[0]->radius), &closest);
     if (closest.gap - ball <= max_gap) {
         measure_round_normal(query->hull[own], round, normal_in_query(query, &closest), axis);
-        axis->witness = nearest_on_a(&closest.simplex, closest.nearest);
+        axis->witness = v_of(ods_gjk_point_on_a(&closest));
         axis->has_witness = true;
     }
     axis->depth = depth_of_gap(closest.gap - ball);

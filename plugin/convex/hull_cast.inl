@@ -4,41 +4,43 @@
  * touch. If it lies beyond a boundary, the facet across it still shows a gap, so B can advance to that one's plane.
  * This is the simplex method, and each step comes strictly later. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/hull.h"
+#include "../collider/collider.h"
+#include "../geometry/transform.h"
+#include "pair.inl"
 #include "query.inl"
 #include "sat.inl"
 #include "sat_climb.inl"
 #include "sat_inner_balls.inl"
+#include "transform.inl"
 
-typedef enum { SLIDE_HITS, SLIDE_MISSES, SLIDE_UNSURE } SlideOutcome;
+typedef enum { CAST_HITS, CAST_MISSES, CAST_UNSURE } CastOutcome;
 
 typedef struct {
     NativeVec3 direction[2]; /* of the other hull, in each one's frame */
     double length;
     double distance; /* that B has gone */
-} Slide;
+} Advance;
 
-ALWAYS_INLINE void advance(Query *query, Slide *slide, double step)
+ALWAYS_INLINE void advance(Query *query, Advance *cast, double step)
 {
     for (int i = 0; i < 2; i++)
-        query->into[i].position = v_add_scaled(query->into[i].position, slide->direction[i], step);
-    slide->distance += step;
+        query->into[i].position = v_add_scaled(query->into[i].position, cast->direction[i], step);
+    cast->distance += step;
 }
 
 /* To where two balls of the hulls' middling sizes would meet, or come closest. Fails if the hulls' bounding spheres
  * never do. */
-ALWAYS_INLINE bool advance_to_guess(Query *query, Slide *slide)
+ALWAYS_INLINE bool advance_to_guess(Query *query, Advance *cast)
 {
     const Hull *a = query->hull[0];
     const Hull *b = query->hull[1];
-    double nearest = -v_dot(query->into[0].position, slide->direction[0]);
-    NativeVec3 passing = v_add_scaled(query->into[0].position, slide->direction[0], clamp(nearest, 0, slide->length));
+    double nearest = -v_dot(query->into[0].position, cast->direction[0]);
+    NativeVec3 passing = v_add_scaled(query->into[0].position, cast->direction[0], clamp(nearest, 0, cast->length));
     if (v_dot(passing, passing) > (a->bounds.radius + b->bounds.radius) * (a->bounds.radius + b->bounds.radius))
         return false;
     double middling = 0.5 * (a->bounds.radius + b->bounds.radius + a->inner_radius + b->inner_radius);
-    NativeVec3 aside = v_add_scaled(query->into[0].position, slide->direction[0], nearest);
-    advance(query, slide, nearest - sqrt(max(middling * middling - v_dot(aside, aside), 0.04 * middling * middling)));
+    NativeVec3 aside = v_add_scaled(query->into[0].position, cast->direction[0], nearest);
+    advance(query, cast, nearest - sqrt(max(middling * middling - v_dot(aside, aside), 0.04 * middling * middling)));
     return true;
 }
 
@@ -54,28 +56,53 @@ NEVER_INLINE bool line_misses(const Query *query, NativeVec3 direction, NativeVe
 }
 
 /* After a hit, the query has the hulls touching, and the axis has the witness. */
-ALWAYS_INLINE SlideOutcome slide_to_touch(Query *query, Slide *slide, Axis *axis)
+ALWAYS_INLINE CastOutcome advance_to_touch(Query *query, Advance *cast, Axis *axis)
 {
-    if (!advance_to_guess(query, slide)) return SLIDE_MISSES;
+    if (!advance_to_guess(query, cast)) return CAST_MISSES;
     const InnerBalls balls = nearest_balls(query);
     set_face_facet(query, 0, guess_face(query, &balls), &axis->features);
-    NativeVec3 last_normal = slide->direction[0];
+    NativeVec3 last_normal = cast->direction[0];
     double along[2] = {0, 0};
     int most = query->hull[0]->vertex_count + query->hull[1]->vertex_count;
     for (int steps = 0;; steps++) {
         Exit exit;
-        if (steps == most || !visit_facet(query, axis, &exit, along)) return SLIDE_UNSURE;
-        double rate = -v_dot(axis->normal[0], slide->direction[0]);
+        if (steps == most || !visit_facet(query, axis, &exit, along)) return CAST_UNSURE;
+        double rate = -v_dot(axis->normal[0], cast->direction[0]);
         if (rate < MIN_CLOSING_RATE)
-            return steps > 0 && line_misses(query, slide->direction[0], last_normal, axis->normal[0]) ? SLIDE_MISSES
-                                                                                                      : SLIDE_UNSURE;
-        advance(query, slide, -axis->depth / rate);
+            return steps > 0 && line_misses(query, cast->direction[0], last_normal, axis->normal[0]) ? CAST_MISSES
+                                                                                                     : CAST_UNSURE;
+        advance(query, cast, -axis->depth / rate);
         visit_facet(query, axis, &exit, along);
-        if ((axis->inset >= 0) | (slide->distance > slide->length)) break;
+        if ((axis->inset >= 0) | (cast->distance > cast->length)) break;
         last_normal = axis->normal[0];
         turn(query, &exit, axis);
     }
     bool is_true = axis->features.kind[0] == EDGE ? finish_edges(query, along, axis) : finish_face(query, axis);
-    if (!is_true || slide->distance <= 0) return SLIDE_UNSURE;
-    return slide->distance > slide->length ? SLIDE_MISSES : axis->inset > 0 ? SLIDE_HITS : SLIDE_UNSURE;
+    if (!is_true || cast->distance <= 0) return CAST_UNSURE;
+    return cast->distance > cast->length ? CAST_MISSES : axis->inset > 0 ? CAST_HITS : CAST_UNSURE;
+}
+
+/* For a convex geom or a box, and another. Fails if GJK must answer, or say why there is no answer. */
+static inline bool cast_hulls(Collider *collider, const Shape shapes[2], const Translation *move, Manifold *contacts)
+{
+    Pair pair;
+    Hull copies[2];
+    Query *query = &pair.query;
+    if (IS_SWITCHED_OFF(hull_cast) || open_uncached_pair(collider, shapes, &pair) != STATUS_OK ||
+        !is_in_range(v_plain(query->into[0].position)) || !complete_poses(query) ||
+        begin_search(collider, &pair, 0, 2, copies) != STATUS_OK)
+        return false;
+
+    NativeVec3 direction = v_scaled(into_geom(pair.shape[0], v_of(move->direction)), pair.sign); /* of B */
+    Advance cast = {{direction, opposing(query, 0, direction)}, move->length, 0};
+    Axis axis;
+    CastOutcome outcome = advance_to_touch(query, &cast, &axis);
+    if (outcome != CAST_HITS) return outcome == CAST_MISSES;
+
+    NativeVec3 normal;
+    int resting = pair.sign < 0;
+    Transform world = world_transform(pair.shape[resting], &query->bounds[resting]->center);
+    if (!normal_into_world(pair.shape[0], axis.normal[0], pair.sign, &normal)) return false;
+    add_contact(contacts, v_add(v_combine(world.basis, axis.witness[resting]), world.position), normal, cast.distance);
+    return true;
 }

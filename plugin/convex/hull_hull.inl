@@ -8,14 +8,15 @@
 #pragma once
 #include "../collider/collider.h"
 #include "../hull/support.h"
+#include "cached_pair.inl"
 #include "certificate.inl"
 #include "manifold.inl"
 #include "motion.inl"
+#include "pair.inl"
 #include "query.inl"
 #include "sat.inl"
 #include "sat_climb.inl"
 #include "sat_ties.inl"
-#include "cached_pair.inl"
 #include "supporting_faces.inl"
 
 /* ---- 1. recycling ---- */
@@ -205,13 +206,14 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
     return status;
 }
 
-ALWAYS_INLINE Status collide_convex(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                    Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_hull(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                       Manifold *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CONVEX, search_hulls, recycle_point, settings, contacts);
 }
 
-ALWAYS_INLINE Status collide_box(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_box(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                      Manifold *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_BOX, search_hulls, recycle_point, settings, contacts);
 }

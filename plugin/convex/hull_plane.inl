@@ -11,6 +11,27 @@
 #include "plane_manifold.inl"
 #include "transform.inl"
 
+/* A plane in a geom's frame: the points that lie beyond `level` along `down` are under it. */
+typedef struct {
+    NativeVec3 down;
+    double level;
+    double lowest; /* the least depth of a contact */
+} HalfSpace;
+
+/* The second shape in the first one's frame. Fails if the pose is bad. */
+ALWAYS_INLINE bool view_half_space(const Shape shapes[2], double max_separation, HalfSpace *under)
+{
+    const double *plane = shapes[1].parameters;
+    NativeVec3 rows[3];
+    NativeVec3 columns[3];
+    load_rows(&shapes[0], rows);
+    v_transpose(rows, columns);
+    *under =
+        (HalfSpace){v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
+                    v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3], 0 - max_separation};
+    return isfinite(under->level) && is_unit(under->down) && is_rotation(rows, columns);
+}
+
 static inline void add_plane_contact(const Transform *world, Vec3 point, double depth, const Shape *plane,
                                      Manifold *contacts)
 {
@@ -32,7 +53,7 @@ ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points
         Vec3 point = point_at(points, (size_t)list[i]);
         if (!islessequal(fabs(point.x) + fabs(point.y) + fabs(point.z), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
         set_contact(&contacts->points[i], v_add(rotated(basis, &point), origin), normal,
-                    max(dot(point, v_plain(under->down)) - under->level, 0));
+                    max(dot(point, v_plain(under->down)) - under->level, under->lowest));
     }
     contacts->count = count;
 
@@ -45,25 +66,26 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
     if (!reserve_scratch(collider, scratch_bytes_for(hull))) return STATUS_NO_MEMORY;
     int vertices[MAX_CONTACTS];
     double level = under->level - v_dot(under->down, v_load(&hull->bounds.center.x));
-    int count = pick_submerged_vertices(hull, under->down, level, collider->scratch, vertices);
+    int count = pick_submerged_vertices(hull, under->down, level + under->lowest, collider->scratch, vertices);
     Transform world = world_transform(&shapes[0], &hull->bounds.center);
     for (int i = 0; i < count; i++)
         add_plane_contact(&world, hull->vertices[vertices[i]],
-                          max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, 0), &shapes[1], contacts);
+                          max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, under->lowest), &shapes[1],
+                          contacts);
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status collide_plane(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                   Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_plane(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                        Manifold *contacts)
 {
     HalfSpace under;
     if (is_empty(shapes[0].points)) return STATUS_EMPTY;
-    if (!view_half_space(shapes, &under)) return STATUS_BAD_POSE;
+    if (!view_half_space(shapes, settings.max_separation, &under)) return STATUS_BAD_POSE;
 
     Vec3 copy[4];
     int list[LANES];
     Points points = with_four_points(shapes[0].points, copy);
-    int count = list_submerged_points(points, under.down, under.level, list);
+    int count = list_submerged_points(points, under.down, under.level + under.lowest, list);
     if (count == 0) return STATUS_OK;
     if (count == 1 || settings.yes_or_no) return place_submerged_points(shapes, points, &under, list, 1, contacts);
 

@@ -1,11 +1,10 @@
 /* A query about a convex geom and a ray, from end to end. As with ODE's box, the contact is where the ray first crosses
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
-#include "../collider/collider.h"
 #include "../hull/clip_line.h"
 #include "../hull/support.h"
 #include "transform.inl"
-#include "unprepared.c"
+#include "unprepared.h"
 
 /* In the hull's frame. Distances count from `point`, which is the nearest of the ray's line to the hull's centre. */
 typedef struct {
@@ -43,7 +42,8 @@ ALWAYS_INLINE Status cast_ray_at_hull(const Hull *hull, const Ray *ray, const Sh
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status collide_ray(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_ray(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                      Manifold *contacts)
 {
     (void)settings; /* the one contact is as quickly found as any */
     if (!isgreaterequal(shapes[1].parameters[0], 0)) return STATUS_BAD_SIZE;

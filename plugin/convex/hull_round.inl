@@ -1,46 +1,12 @@
 /* A real answer about a convex geom and a capsule or a cylinder. */
 #pragma once
 #include "../collider/collider.h"
-#include "../geometry/transform.h"
-#include "capsule_axis.inl"
-#include "cylinder_axis.inl"
+#include "cached_pair.inl"
+#include "pair.inl"
 #include "query.inl"
 #include "round_axis.inl"
 #include "round_manifold.inl"
-#include "cached_pair.inl"
-#include "supporting_faces.inl"
-
-/* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
-ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,
-                                        LocalManifold *manifold)
-{
-    for (int i = 0; i < found->count; i++) {
-        NativeVec3 position = found->positions[i];
-        if (own == 0) position = point_into(query, 1, v_add_scaled(position, axis->normal, -found->depths[i]));
-        set_point(&manifold->points[i], position, (float)found->depths[i]);
-    }
-    manifold->count = found->count;
-}
-
-ALWAYS_INLINE Round round_in_hull(const Pair *pair, int own)
-{
-    const Transform *pose = &pair->query.into[own];
-    return (Round){{pose->basis[0], pose->basis[1], pose->basis[2]}, pose->position, pair->round};
-}
-
-/* A normal out of the hull, as the normal out of A. */
-ALWAYS_INLINE NativeVec3 out_of_a(const Query *query, int own, NativeVec3 normal)
-{
-    return own == 0 ? normal : opposing(query, 1, normal);
-}
-
-ALWAYS_INLINE void find_round_axis(const Query *query, int own, const Round *round, ShapeKind kind, RoundAxis *axis)
-{
-    Counter stage = COUNT_SEARCHES;
-    if (kind == SHAPE_CYLINDER) find_cylinder_axis(query->hull[own], round, query->tolerance, query->scratch, axis);
-    else stage = find_capsule_axis(query->hull[own], round, kind == SHAPE_SPHERE, query->counters, axis);
-    tally(query->counters, stage, 1);
-}
+#include "round_pair.inl"
 
 ALWAYS_INLINE Status search_round(Collider *collider, Pair *pair, ShapeKind kind, Manifold *contacts)
 {
@@ -72,14 +38,14 @@ NEVER_INLINE Status search_cylinder(Collider *collider, Pair *pair, double motio
     return search_round(collider, pair, SHAPE_CYLINDER, contacts);
 }
 
-ALWAYS_INLINE Status collide_capsule(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                     Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_capsule(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                          Manifold *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CAPSULE, search_capsule, NULL, settings, contacts);
 }
 
-ALWAYS_INLINE Status collide_cylinder(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                      Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_cylinder(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                           Manifold *contacts)
 {
     return collide_solids(collider, shapes, SHAPE_CYLINDER, search_cylinder, NULL, settings, contacts);
 }

@@ -1,18 +1,18 @@
 /* A query about a convex geom and a sphere, from end to end. The search takes about as long as looking the pair up
  * would, so nothing is remembered. */
 #pragma once
-#include "../collider/collider.h"
-#include "../geometry/round.h"
 #include "../hull/tables.h"
 #include "capsule_axis.inl"
 #include "round_axis.inl"
+#include "speculative.inl"
 #include "transform.inl"
-#include "unprepared.c"
+#include "unprepared.h"
 
-ALWAYS_INLINE Status collide_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,
-                                    Manifold *contacts)
+ALWAYS_INLINE Status collide_hull_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                         Manifold *contacts)
 {
-    if (!LIKELY(!settings.yes_or_no)) return collide_yes_or_no(collider, shapes, contacts);
+    if (!LIKELY(!settings.yes_or_no)) return ods_collide_yes_or_no(collider, shapes, contacts);
+    if (!LIKELY(settings.max_separation == 0)) return collide_within_separation(collider, shapes, settings, contacts);
     Round sphere;
     if (!read_round_sizes(&shapes[1], SHAPE_SPHERE, &sphere.sizes)) return STATUS_BAD_SIZE;
     StoredHull *stored;

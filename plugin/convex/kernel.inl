@@ -1,26 +1,40 @@
-/* The kernel: a function for each partner. */
+/* The ways into the kernel for convex pairs. */
 #pragma once
+#include "../collider/collider.h"
+#include "hull_cast.inl"
 #include "hull_hull.inl"
 #include "hull_plane.inl"
 #include "hull_ray.inl"
 #include "hull_round.inl"
 #include "hull_sphere.inl"
-#include "../mesh/driver.h"
+#include "speculative.inl"
 
-#define collide_trimesh ods_collide_hull_mesh
-#define collide_heightfield ods_collide_hull_mesh
+/* The instrumented build for tests and tools learns here which techniques are off. */
+#ifndef ON_ENTRY
+#define ON_ENTRY(collider) ((void)0)
+#endif
 
-#define DEFINE_ENTRY(KIND, name, ...) \
-    static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *contacts) \
+/* ODE keeps these pairs, so only a query with a separation asks for them. */
+#define collide_box_solid collide_within_separation
+
+#define DEFINE_ENTRY(name) \
+    static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold) \
     { \
-        Status status = collide_##name(collider, shapes, settings, contacts); \
+        ON_ENTRY(collider); \
+        Status status = collide_##name(collider, shapes, settings, manifold); \
         clear_wide_registers(); \
         return status; \
     }
-EACH_PARTNER(DEFINE_ENTRY)
+EACH_KERNEL_PAIR(DEFINE_ENTRY)
 
-#define KERNEL_ENTRY(KIND, name, ...) enter_##name,
-#define KERNEL_NAMED(text, ...) \
-    { \
-        text, {EACH_PARTNER(KERNEL_ENTRY)}, __VA_ARGS__ \
-    }
+static bool enter_cast_hulls(Collider *collider, const Shape shapes[2], const Translation *move, Manifold *manifold)
+{
+    ON_ENTRY(collider);
+    bool is_answered = cast_hulls(collider, shapes, move, manifold);
+    clear_wide_registers();
+    return is_answered;
+}
+
+/* The fields of a Backend that come from here. */
+#define KERNEL_PAIR_ENTRY(name) enter_##name,
+#define CONVEX_KERNEL EACH_KERNEL_PAIR(KERNEL_PAIR_ENTRY) enter_cast_hulls

@@ -9,10 +9,9 @@
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
+#include "../geometry/gjk.h"
 #include "../geometry/spanning.h"
-#include "../geometry/simplex.h"
-#include "../geometry/transform.h"
+#include "hull_gjk.inl"
 #include "manifold_clip.inl"
 #include "manifold_edge.inl"
 #include "query.inl"
@@ -34,15 +33,12 @@ NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
     NativeVec3 normal = axis->normal[0];
-    const ConvexView hulls[2] = {{.kind = SUPPORT_OF_HULL, .hull = query->hull[0]},
-                                 {.kind = SUPPORT_OF_HULL, .hull = query->hull[1]}};
-    Transform lifted[2] = {query->into[0], query->into[1]};
-    lifted[0].position = v_add_scaled(lifted[0].position, normal, lift);
-    GjkResult closest = {.normal = normal};
-    run_gjk(hulls, lifted, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->bounds[0]->radius, 0}, &closest);
+    GjkResult closest = {.normal = v_plain(normal)};
+    gjk_of_hulls(query, support_of_hull, lift, (GjkGoal){INFINITY, DOUBLE_ROUNDING * query->bounds[0]->radius, 0},
+                 &closest);
     tally(query->counters, COUNT_RESCUES, 1);
-    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, closest.normal, axis);
-    NativeVec3 on_b = v_add(nearest_on_a(&closest.simplex, closest.nearest), closest.nearest);
+    if (closest.gap > lift + 0.5 * query->tolerance) measure_axis(query, v_of(closest.normal), axis);
+    NativeVec3 on_b = v_add(v_of(ods_gjk_point_on_a(&closest)), v_of(closest.nearest));
     return point_into(query, 1, v_add_scaled(on_b, normal, -lift));
 }
 
@@ -90,12 +86,12 @@ ALWAYS_INLINE bool take_all(const Gathering *gathering, uint64_t bits)
 }
 
 /* The general case: too many candidates, or none that is deep enough. */
-NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, NativeVec3 first)
+NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, float lowest, NativeVec3 first)
 {
     const Candidates *candidates = gathering->candidates;
     int picked[MAX_CONTACTS - 1];
     int count =
-        pick_contacts(&(Choice){axis, candidates, 0, gathering->manifold->points[0].depth, false}, first, picked);
+        pick_contacts(&(Choice){axis, candidates, lowest, gathering->manifold->points[0].depth, false}, first, picked);
     for (int i = 0; i < count; i++) take_candidate(gathering, picked[i], i + 1);
     gathering->manifold->count = count + 1;
 }
@@ -131,9 +127,10 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
                            : v_combine(from_b, axis->inset > 0 ? witness_on_b(axis) : rescue_deepest(query, axis));
     set_point(&manifold->points[0], v_combine(into_b, first), (float)axis->depth);
     const Gathering gathering = {&candidates, into_b, manifold};
-    uint64_t bits = deep_enough && deepest.score >= 0 ? candidates_in_contact(&candidates) : UINT64_MAX;
+    uint64_t bits =
+        deep_enough && deepest.score >= query->lowest ? candidates_in_contact(&candidates, query->lowest) : UINT64_MAX;
     if (count_bits(bits) > limit || !take_all(&gathering, bits ^ UINT64_C(1) << index_of_max(deepest)))
-        reduce_patch(&gathering, axis->normal[own != 0], first);
+        reduce_patch(&gathering, axis->normal[own != 0], query->lowest, first);
 }
 
 /* For a witness that is not plainly alone. If the faces beside one hull's edge fall away steeply, that edge is all of

@@ -21,6 +21,7 @@ typedef struct {
     const ShapeBounds *bounds[2]; /* A is at least as large as B */
     const Hull *hull[2];          /* null for a round shape */
     double tolerance;             /* a quarter of the contract's band */
+    float lowest;                 /* the least depth of a point of the manifold: minus the maximum separation */
     Counters *counters;
     char *scratch; /* the two hulls' scratch_bytes, added up */
 } Query;
@@ -35,10 +36,6 @@ typedef struct {
     Features features;
 } Axis;
 
-static inline double band_between(double larger, double smaller)
-{
-    return BAND_OF_LARGER * larger + BAND_OF_SMALLER * smaller;
-}
 /* No search ends on an axis that is deeper than the best by more than this. */
 static inline double search_error_of(const Query *query)
 {
@@ -49,6 +46,7 @@ static inline double search_error_of(const Query *query)
 static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
     query->tolerance = SEARCH_FRACTION * band_between(query->bounds[0]->size, query->bounds[1]->size);
+    query->lowest = 0;
     query->counters = counters;
     query->scratch = scratch;
 }

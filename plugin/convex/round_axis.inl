@@ -1,7 +1,6 @@
 /* A sphere, a capsule or a cylinder, placed in a hull's frame, and what a search can say about the two. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
 #include "../geometry/round.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
@@ -72,13 +71,4 @@ static inline double distance_to_round(const Round *round, NativeVec3 point)
     double beyond_cap = max(fabs(p.z) - round->sizes.half_length, 0);
     double beyond_side = max(sqrt(p.x * p.x + p.y * p.y) - round->sizes.disc_radius, 0);
     return max(sqrt(beyond_cap * beyond_cap + beyond_side * beyond_side) - round->sizes.ball_radius, 0);
-}
-
-static inline void closest_to_core(const Hull *hull, const Round *round, GjkGoal goal, GjkResult *result)
-{
-    const ConvexView shapes[2] = {{.kind = SUPPORT_OF_HULL, .hull = hull},
-                                  {.kind = SUPPORT_OF_CORE, .round = round->sizes}};
-    Transform into[2] = {{{round->basis[0], round->basis[1], round->basis[2]}, round->center}};
-    invert_transform(&into[0], &into[1]);
-    run_gjk(shapes, into, goal, result);
 }

@@ -6,12 +6,13 @@
  *   3. Keep the others that span the most. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
+#include "../geometry/clip.h"
+#include "../geometry/gjk.h"
 #include "../geometry/spanning.h"
-#include "../geometry/simplex.h"
 #include "../geometry/transform.h"
 #include "../hull/support.h"
 #include "cylinder_axis.inl"
+#include "hull_gjk.inl"
 #include "manifold.inl"
 #include "manifold_clip.inl"
 #include "query.inl"
@@ -164,16 +165,8 @@ static inline Landing dropped_on_cap(const RoundPatch *patch, NativeVec3 point)
 /* The part of an edge of the outline that lands on the cap: its start, and its end if the rim cuts that off. */
 static inline void add_edge_on_cap(RoundPatch *patch, const Landing *from, const Landing *to)
 {
-    double x = to->x - from->x;
-    double y = to->y - from->y;
-    double squared = x * x + y * y;
-    double radius = patch->round->sizes.disc_radius;
-    double aside = from->x * y - from->y * x;
-    double chord = radius * radius * squared - aside * aside;
-    if (chord <= 0) return;
-    double middle = -(from->x * x + from->y * y) / squared;
-    double half = sqrt(chord) / squared;
-    const double fractions[2] = {max(middle - half, 0), middle + half};
+    Span span = span_in_circle(from->x, from->y, to->x - from->x, to->y - from->y, patch->round->sizes.disc_radius);
+    const double fractions[2] = {max(span.from, 0), span.to};
     for (int end = 0; end < 2 && fractions[end] < 1 && fractions[1] > 0; end++)
         add_round_candidate(patch, v_add_scaled(from->point, v_sub(to->point, from->point), fractions[end]),
                             from->depth + fractions[end] * (to->depth - from->depth), true);
@@ -251,12 +244,12 @@ NEVER_INLINE NativeVec3 rescue_witness(const RoundPatch *patch)
     double lift = axis->depth + tolerance;
     Round lifted = *patch->round;
     lifted.center = v_add_scaled(lifted.center, axis->normal, lift);
-    GjkResult closest = {.normal = axis->normal};
-    closest_to_core(patch->hull, &lifted, (GjkGoal){INFINITY, 0.1 * tolerance, 0.1 * tolerance}, &closest);
+    GjkResult closest = {.normal = v_plain(axis->normal)};
+    gjk_of_hull_and_core(patch->hull, &lifted, (GjkGoal){INFINITY, 0.1 * tolerance, 0.1 * tolerance}, &closest);
     tally(patch->query->counters, COUNT_RESCUES, 1);
     if (closest.gap - lifted.sizes.ball_radius > lift + 0.5 * tolerance)
-        measure_round_normal(patch->hull, patch->round, closest.normal, axis);
-    return nearest_on_a(&closest.simplex, closest.nearest);
+        measure_round_normal(patch->hull, patch->round, v_of(closest.normal), axis);
+    return v_of(ods_gjk_point_on_a(&closest));
 }
 
 static inline NativeVec3 find_witness(const RoundPatch *patch)
@@ -303,7 +296,8 @@ NEVER_INLINE void reduce_round_patch(RoundPatch *patch, RoundContacts *contacts)
                            ? candidate_at(&candidates, index_of_max(deepest))
                            : v_sub(find_witness(patch), patch->origin);
     int picked[MAX_CONTACTS - 1];
-    int count = pick_contacts(&(Choice){axis->normal, &candidates, 0, (float)axis->depth, false}, first, picked);
+    int count =
+        pick_contacts(&(Choice){axis->normal, &candidates, query->lowest, (float)axis->depth, false}, first, picked);
     contacts->positions[0] = v_add(first, patch->origin);
     for (int i = 0; i < count; i++) {
         contacts->positions[i + 1] = v_add(candidate_at(&candidates, picked[i]), patch->origin);

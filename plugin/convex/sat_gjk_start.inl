@@ -3,27 +3,24 @@
  * points is then a better direction, along which a shorter lift will do. */
 #pragma once
 #include "../collider/features.h"
-#include "../geometry/gjk.c"
-#include "../geometry/transform.h"
+#include "../geometry/gjk.h"
 #include "../hull/support.h"
 #include "capsule_axis.inl"
+#include "hull_gjk.inl"
 #include "query.inl"
 #include "sat_climb.inl"
 
 /* Improves a direction of A that has this depth, and returns the new depth. */
 static inline double improve_by_gjk(const Query *query, NativeVec3 *normal, double depth)
 {
-    const ConvexView hulls[2] = {{.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[0]},
-                                 {.kind = QUICK_SUPPORT_OF_HULL, .hull = query->hull[1]}};
     double precision = query->tolerance + GJK_START_PRECISION * query->hull[1]->inner_radius;
-    Transform lifted[2] = {query->into[0], query->into[1]};
     double lift = 0; /* the hulls may be apart as they are */
     for (int round = 0; round < GJK_START_ROUNDS && depth >= -query->tolerance; round++) {
-        GjkResult result = {.normal = *normal};
-        lifted[0].position = v_add_scaled(query->into[0].position, *normal, lift);
-        run_gjk(hulls, lifted, (GjkGoal){lift + query->tolerance, precision, precision}, &result);
-        double new_depth = lift * v_dot(*normal, result.normal) - result.gap;
-        if (new_depth < depth) *normal = result.normal;
+        GjkResult result = {.normal = v_plain(*normal)};
+        gjk_of_hulls(query, quick_support_of_hull, lift, (GjkGoal){lift + query->tolerance, precision, precision},
+                     &result);
+        double new_depth = lift * v_dot(*normal, v_of(result.normal)) - result.gap;
+        if (new_depth < depth) *normal = v_of(result.normal);
         depth = min(new_depth, depth);
         lift = depth + 10 * precision;
     }

@@ -1,73 +1,90 @@
-/* The further contacts of two surfaces that hover over each other, nearly parallel.
+/* A convex geom or a box against another solid, with a maximum separation.
  *
- * If the shapes are apart, they are brought together until they touch. The patch is then clipped as for any contact,
- * and those of its corners are kept that are out of contact, but not too far. */
+ *   1. Search as for dCollide. If the two overlap, those contacts come first.
+ *   2. If not, go on from the separating axis to the closest points, and bring the two together along it.
+ *   3. Build the manifold with the separation that is left. Its points that are apart are the speculative contacts.
+ *
+ * The contact cache has no part in it. */
 #pragma once
-#include "../collider/features.h"
-#include "../geometry/spanning.h"
+#include "../collider/collider.h"
 #include "../hull/support.h"
+#include "closest_points.inl"
 #include "manifold.inl"
 #include "manifold_clip.inl"
+#include "pair.inl"
 #include "query.inl"
 #include "round_axis.inl"
 #include "round_manifold.inl"
+#include "round_pair.inl"
+#include "sat.inl"
 #include "supporting_faces.inl"
+#include "transform.inl"
 
-/* It starts with the closest or the deepest point alone. */
-typedef struct {
-    NativeVec3 positions[MAX_CONTACTS];
-    double depths[MAX_CONTACTS];
-    int count;
-    double max_gap;
-} HoverPatch;
-
-static inline double gap_of(const HoverPatch *patch) { return max(-patch->depths[0], 0); }
-
-/* The candidates are as they are with the shapes together. Between parallel faces any point is the closest, and then a
- * corner takes the first place, since it spans more. */
-static void pick_hover_points(const Query *query, const Candidates *candidates, NativeVec3 normal, HoverPatch *patch)
+static inline bool has_contact_near(const Manifold *contacts, NativeVec3 position, double spacing)
 {
-    double gap = gap_of(patch);
-    bool overlaps = patch->depths[0] >= 0;
-    Maximum closest = deepest_candidate(candidates);
-    if (!overlaps && closest.score >= -DEEP_ENOUGH * query->bounds[1]->size - query->tolerance)
-        patch->positions[0] = candidate_at(candidates, index_of_max(closest));
-    float lowest = (float)-min(patch->max_gap - gap, 4 * query->bounds[0]->radius);
-    int picked[MAX_CONTACTS - 1];
-    int count = pick_contacts(&(Choice){normal, candidates, lowest, (float)(patch->depths[0] + gap), false},
-                              patch->positions[0], picked);
-    for (int i = 0; i < count; i++) {
-        double depth = candidates->depths[picked[i]];
-        if (overlaps && depth >= 0) continue; /* the overlap has its contacts already */
-        patch->positions[patch->count] = candidate_at(candidates, picked[i]);
-        patch->depths[patch->count++] = max(min(depth, 0) - gap, -patch->max_gap);
+    for (int i = 0; i < contacts->count; i++) {
+        NativeVec3 offset = v_sub(v_load(contacts->points[i].position), position);
+        if (v_dot(offset, offset) <= spacing * spacing) return true;
     }
+    return false;
 }
 
-NEVER_INLINE void clip_hover_patch(const Query *apart, const Axis *axis, SupportingFace supports[2], HoverPatch *patch)
+/* Moves B along the normal out of A until a gap has closed, and lets the manifold have points that are apart. */
+static void bring_together(Query *query, NativeVec3 normal, double gap, double max_separation)
 {
-    Query query = *apart;
-    for (int i = 0; i < 2; i++) {
-        query.into[i].position = v_add_scaled(query.into[i].position, axis->normal[i], -gap_of(patch));
-        add_outline(&query, i, &supports[i]);
-    }
-    int own = reference_hull(supports);
-    if (own < 0) return;
-    Candidates candidates = {.spacing = (float)spacing_of(&query)};
-    clip_patches(&query, axis, &supports[own], &supports[1 - own], &candidates);
-    if (own == 0) patch->positions[0] = v_combine(query.into[0].basis, patch->positions[0]);
-    pick_hover_points(&query, &candidates, axis->normal[own], patch);
-    for (int i = 0; own == 0 && i < patch->count; i++)
-        patch->positions[i] = v_combine(query.into[1].basis, patch->positions[i]);
+    query->into[0].position = v_add_scaled(query->into[0].position, normal, -gap);
+    query->into[1].position = v_add_scaled(query->into[1].position, opposing(query, 0, normal), -gap);
+    query->lowest = (float)-min(max_separation - gap, 4 * query->bounds[0]->radius);
 }
 
-/* For two hulls. The points are on B's surface and in its frame. */
-ALWAYS_INLINE void find_hover_points(const Query *query, const Axis *axis, HoverPatch *patch)
+/* For a manifold that was built after a gap had been closed. Its points are on B, and go onto the caller's first shape.
+ */
+static Status add_speculative_contacts(const Pair *pair, const LocalManifold *local, NativeVec3 normal, double gap,
+                                       double max_separation, Manifold *contacts)
 {
-    SupportingFace supports[2];
-    double steepness = find_supporting_faces(query, axis, supports);
-    if (steepness < 1 - NEARLY_FLAT * NEARLY_FLAT && !is_single_point(query, axis, steepness, patch->max_gap))
-        clip_hover_patch(query, axis, supports, patch);
+    Manifold together;
+    Status status = place_manifold(pair, local, normal, 0, &together);
+    double spacing = max(spacing_of(&pair->query), pair->query.tolerance);
+    for (const ContactPoint *point = together.points; point < together.points + together.count; point++) {
+        double depth = max(min(point->depth, 0) - gap, -max_separation);
+        NativeVec3 position = v_add_scaled(v_load(point->position), v_load(point->normal), pair->sign < 0 ? -depth : 0);
+        if (depth < 0 && !has_contact_near(contacts, position, spacing))
+            add_contact(contacts, position, v_load(point->normal), depth);
+    }
+    return status;
+}
+
+static inline bool has_room(QuerySettings settings, const Manifold *contacts)
+{
+    return settings.limit > (contacts->count > 0 ? contacts->count : 1) && settings.max_separation > 0;
+}
+
+static Status collide_hulls_within(Pair *pair, QuerySettings settings, Manifold *contacts)
+{
+    Query *query = &pair->query;
+    LocalManifold local;
+    Axis axis;
+    find_axis(query, &axis);
+    if (axis.depth >= 0) build_manifold(query, &axis, settings.limit, &local);
+    if (axis.depth < 0) find_closest(query, settings.max_separation, &axis);
+    else if (place_manifold(pair, &local, axis.normal[0], axis.depth, contacts) != STATUS_OK) return STATUS_BAD_POSE;
+    double gap = max(-axis.depth, 0);
+    if (gap > settings.max_separation) return STATUS_OK;
+
+    bring_together(query, axis.normal[0], gap, settings.max_separation);
+    if (gap > 0) { /* the closest points now are the witness of a touch */
+        axis.witness[1] = witness_on_b(&axis);
+        axis.inset = max(axis.inset, HULL_SMALLEST);
+        axis.depth = 0;
+    }
+    set_single_point(&axis, &local);
+    if (has_room(settings, contacts)) {
+        SupportingFace supports[2];
+        double steepness = find_supporting_faces(query, &axis, supports);
+        if (steepness < 1 - NEARLY_FLAT * NEARLY_FLAT && !is_single_point(query, &axis, steepness, -query->lowest))
+            add_patch(query, &axis, supports, MAX_CONTACTS, &local);
+    }
+    return add_speculative_contacts(pair, &local, axis.normal[0], gap, settings.max_separation, contacts);
 }
 
 /* GJK names a vertex, even where a whole face is closest. */
@@ -82,17 +99,57 @@ static void name_supporting_face(const Query *query, int own, RoundAxis *axis)
     axis->index = support.index;
 }
 
-/* For the query's hull `own` and a round shape. The points are on that hull and in its frame. */
-static void find_round_hover_points(const Query *query, int own, Round round, RoundAxis axis, HoverPatch *patch)
+static void build_local_round_manifold(const Pair *pair, int own, RoundAxis *axis, LocalManifold *local)
 {
-    round.center = v_add_scaled(round.center, axis.normal, -gap_of(patch));
+    const Round round = round_in_hull(pair, own);
+    RoundContacts found;
+    build_round_manifold(&pair->query, own, &round, axis, &found);
+    store_round_contacts(&pair->query, own, axis, &found, local);
+}
+
+/* The pair's shape `own` is the one with a hull. */
+static Status collide_round_within(Pair *pair, int own, QuerySettings settings, Manifold *contacts)
+{
+    Query *query = &pair->query;
+    const Round round = round_in_hull(pair, own);
+    LocalManifold local;
+    RoundAxis axis;
+    find_round_axis(query, own, &round, pair->shape[1 - own]->kind, &axis);
+    if (axis.depth >= 0) build_local_round_manifold(pair, own, &axis, &local);
+    if (axis.depth < 0) find_closest_to_round(query, own, &round, settings.max_separation, &axis);
+    NativeVec3 normal = out_of_a(query, own, axis.normal);
+    if (axis.depth >= 0 && place_manifold(pair, &local, normal, axis.depth, contacts) != STATUS_OK)
+        return STATUS_BAD_POSE;
+    double gap = max(-axis.depth, 0);
+    if (gap > settings.max_separation || (gap == 0 && !has_room(settings, contacts))) return STATUS_OK;
+
+    bring_together(query, normal, gap, settings.max_separation);
     axis.depth = max(axis.depth, 0);
-    name_supporting_face(query, own, &axis);
-    RoundPatch clipped;
-    open_round_patch(query, own, &round, &axis, &clipped);
-    if (clipped.count == 0) return;
-    Candidates candidates = candidates_in(&clipped);
-    patch->positions[0] = v_sub(patch->positions[0], clipped.origin);
-    pick_hover_points(query, &candidates, axis.normal, patch);
-    for (int i = 0; i < patch->count; i++) patch->positions[i] = v_add(patch->positions[i], clipped.origin);
+    if (has_room(settings, contacts)) {
+        name_supporting_face(query, own, &axis);
+        build_local_round_manifold(pair, own, &axis, &local);
+    } else {
+        store_round_contacts(query, own, &axis, &(RoundContacts){{axis.witness}, {0}, 1}, &local);
+    }
+    return add_speculative_contacts(pair, &local, normal, gap, settings.max_separation, contacts);
+}
+
+NEVER_INLINE Status collide_within_separation(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                              Manifold *contacts)
+{
+    Pair pair;
+    Query *query = &pair.query;
+    Status status = open_uncached_pair(collider, shapes, &pair);
+    if (status != STATUS_OK) return status;
+    double squared = v_dot(query->into[0].position, query->into[0].position);
+    double reach = query->bounds[0]->radius + query->bounds[1]->radius + settings.max_separation;
+    if (!islessequal(squared, reach * reach)) return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;
+
+    Hull copies[2];
+    bool has_round = is_round(shapes[1].kind);
+    int own = !query->hull[0];
+    status = complete_poses(query) ? begin_search(collider, &pair, own, 2 - has_round, copies) : STATUS_BAD_POSE;
+    if (status != STATUS_OK) return status;
+    return has_round ? collide_round_within(&pair, own, settings, contacts)
+                     : collide_hulls_within(&pair, settings, contacts);
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "../collider/features.h"
 #include "../geometry/manifold.h"
-#include "../hull/support.h"
+#include "../hull/supporting_face.h"
 #include "manifold_clip.inl"
 #include "query.inl"
 
@@ -15,14 +15,10 @@ static inline void set_supporting_face(const Query *query, int own, int index, d
     support->cosine = cosine;
 }
 
-/* Whichever of an edge's two faces better faces a direction. */
 ALWAYS_INLINE void set_face_beside(const Query *query, int own, int edge, NativeVec3 direction, SupportingFace *support)
 {
-    const Hull *hull = query->hull[own];
-    const HalfEdge *halves = hull->edges[edge].half;
-    double first = v_dot(direction, normal_of(&hull->faces[halves[0].face]));
-    double second = v_dot(direction, normal_of(&hull->faces[halves[1].face]));
-    set_supporting_face(query, own, halves[second > first].face, max(first, second), support);
+    FacingFace best = face_beside(query->hull[own], edge, direction);
+    set_supporting_face(query, own, best.index, best.cosine, support);
     support->edge = edge;
 }
 

@@ -56,7 +56,7 @@ ALWAYS_INLINE NativeVec3 origin_in_hull(const Shape shapes[2], const NativeVec3 
 
 static inline bool is_unit(NativeVec3 v) { return islessequal(fabs(v_dot(v, v) - 1), 2 * ROTATION_ERROR); }
 
-/* As is_rigid, for a matrix that is in registers. */
+/* As is_orthonormal, for a matrix that is in registers. */
 static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 transpose[3])
 {
     const Vec3 skew = SKEW_VECTOR;
@@ -69,25 +69,6 @@ ALWAYS_INLINE bool complete_poses(Query *query)
 {
     invert_transform(&query->into[0], &query->into[1]);
     return is_rotation(query->into[0].basis, query->into[1].basis);
-}
-
-/* A plane in a geom's frame: the points that lie beyond `level` along `down` are under it. */
-typedef struct {
-    NativeVec3 down;
-    double level;
-} HalfSpace;
-
-/* The second shape in the first one's frame. Fails if the pose is bad. */
-ALWAYS_INLINE bool view_half_space(const Shape shapes[2], HalfSpace *under)
-{
-    const double *plane = shapes[1].parameters;
-    NativeVec3 rows[3];
-    NativeVec3 columns[3];
-    load_rows(&shapes[0], rows);
-    v_transpose(rows, columns);
-    *under = (HalfSpace){v_neg(v_combine_parts(rows, plane[0], plane[1], plane[2])),
-                         v_dot(v_load_foreign(plane), v_load_foreign(shapes[0].position)) - plane[3]};
-    return isfinite(under->level) && is_unit(under->down) && is_rotation(rows, columns);
 }
 
 /* A nearly unit vector, times a sign. One Newton step takes out what a slightly stretched rotation has put in. */
@@ -119,7 +100,7 @@ static inline void set_contact(ContactPoint *contact, NativeVec3 position, Nativ
     v_store(contact->position, position);
     v_store(contact->normal, normal);
     contact->depth = depth;
-    contact->feature = -1;
+    contact->features[0] = contact->features[1] = NO_FEATURE;
 }
 
 static inline void add_contact(Manifold *contacts, NativeVec3 position, NativeVec3 normal, double depth)

@@ -1,120 +1,75 @@
-/* What can be told about two solids without a hull: that they are clearly apart, or whether they overlap at all.
- *
- * Whether a hull is at hand depends on other threads and on evictions, and no answer may. So "clearly" means beyond the
- * contract's band, where the search on hulls is bound to agree. */
-#pragma once
-#include "../collider/collider.h"
-#include "../geometry/gjk.c"
-#include "../geometry/points.inl"
-#include "../geometry/round.h"
-#include "../geometry/simplex.h"
-#include "../geometry/transform.h"
-#include "query.inl"
-#include "transform.inl"
+#include "unprepared.h"
 
-/* Two shapes in their geoms' own frames. */
-typedef struct {
-    Transform into[2];
-    ConvexView shapes[2];
-    double radii[2];    /* around each geom's origin */
-    double ball_radius; /* of the round shapes together, which GJK leaves out */
-    Vec3 copies[2][4];
-} RawPair;
+#include "../geometry/gjk.h"
 
-ALWAYS_INLINE Status read_convex(const Shape *shape, int index, RawPair *pair)
+/* A ray is a segment, which is cut to size once it has been placed. */
+static Status view_both(const Collider *collider, const Shape *a, const Shape *b, ViewPair *pair)
 {
-    if (is_empty(shape->points)) return STATUS_EMPTY;
-    pair->shapes[index].kind = SUPPORT_OF_POINTS;
-    pair->shapes[index].points = with_four_points(shape->points, pair->copies[index]);
-    pair->radii[index] = radius_of_points(pair->shapes[index].points);
-    return islessequal(pair->radii[index], 2 * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
-}
-
-ALWAYS_INLINE Status read_solid(const Shape *shape, int index, RawPair *pair)
-{
-    if (shape->kind == SHAPE_CONVEX) return read_convex(shape, index, pair);
-    ConvexView *convex = &pair->shapes[index];
-    double *radius = &pair->radii[index];
-    if (shape->kind == SHAPE_BOX) {
-        convex->kind = SUPPORT_OF_BOX;
-        convex->half_lengths = half_lengths_of(shape);
-        *radius = length(convex->half_lengths);
-    } else {
-        convex->kind = SUPPORT_OF_CORE;
-        convex->round = (RoundSizes){0, 0, 0}; /* a ray is cut to size once it has been placed */
-        if (shape->kind != SHAPE_RAY && !read_round_sizes(shape, shape->kind, &convex->round)) return STATUS_BAD_SIZE;
-        pair->ball_radius += convex->round.ball_radius;
-        *radius = bounding_radius_of(convex->round);
+    for (int i = 0; i < 2; i++) {
+        const Shape *shape = i ? b : a;
+        Status status = STATUS_OK;
+        if (shape->kind == SHAPE_RAY) pair->views[i] = ods_view_round((RoundSizes){0, 0, 0});
+        else status = ods_view_shape(shape, &collider->settings.backend->scans, &pair->views[i]);
+        if (status == STATUS_OK) status = ods_bounding_radius(&pair->views[i], &pair->radii[i]);
+        if (status != STATUS_OK) return status;
     }
-    return islessequal(*radius, 2 * HULL_LARGEST) ? STATUS_OK : STATUS_BAD_POINTS;
+    return STATUS_OK;
 }
 
-static inline Status read_solids(const Shape *a, const Shape *b, RawPair *pair)
+/* Makes the second shape the segment of a ray that comes within range of the first. Fails if it has no direction. */
+static bool cut_ray_to_range(double length, ViewPair *pair)
 {
-    pair->ball_radius = 0;
-    Status status = read_solid(a, 0, pair);
-    return status == STATUS_OK ? read_solid(b, 1, pair) : status;
-}
-
-/* Makes the second shape the segment of a ray that comes within range of the first. */
-static inline void cut_ray_to_range(double length, RawPair *pair)
-{
-    Transform *ray = &pair->into[0];
-    ray->basis[0] = ray->basis[1] = v_of((Vec3){0, 0, 0}); /* dGeomRaySet leaves them as they were */
-    double nearest = -v_dot(ray->position, ray->basis[2]);
+    Vec3 *rows = pair->b_in_a.rotation.row;
+    const Vec3 along = {rows[0].z, rows[1].z, rows[2].z};
+    for (int i = 0; i < 3; i++) rows[i].x = rows[i].y = 0; /* dGeomRaySet leaves them as they were */
+    double nearest = -dot(pair->b_in_a.position, along);
     double from = clamp(nearest - 2 * pair->radii[0], 0, length);
     double to = clamp(nearest + 2 * pair->radii[0], 0, length);
-    ray->position = v_add_scaled(ray->position, ray->basis[2], 0.5 * (from + to));
-    pair->shapes[1].round.half_length = 0.5 * (to - from);
+    pair->b_in_a.position = add_scaled(pair->b_in_a.position, along, 0.5 * (from + to));
+    pair->views[1].round.half_length = 0.5 * (to - from);
+    return islessequal(fabs(squared_length(along) - 1), 2 * ROTATION_ERROR);
 }
 
-static inline Status place_solids(const Shape *a, const Shape *b, RawPair *pair)
+Status ods_view_pair(const Collider *collider, const Shape *a, const Shape *b, ViewPair *pair)
 {
-    relate_geoms(a, b, &pair->into[0]);
-    if (b->kind == SHAPE_RAY) cut_ray_to_range(b->parameters[0], pair);
-    invert_transform(&pair->into[0], &pair->into[1]);
-    bool is_finite = isfinite(v_dot(pair->into[0].position, pair->into[0].position));
-    bool is_turned =
-        b->kind == SHAPE_RAY ? is_unit(pair->into[0].basis[2]) : is_rotation(pair->into[0].basis, pair->into[1].basis);
-    return is_finite && is_turned ? STATUS_OK : STATUS_BAD_POSE;
+    Status status = view_both(collider, a, b, pair);
+    if (status != STATUS_OK) return status;
+    pair->b_in_a = relative_pose(a, b);
+    bool is_rigid =
+        b->kind == SHAPE_RAY ? cut_ray_to_range(b->parameters[0], pair) : is_orthonormal(&pair->b_in_a.rotation);
+    return is_rigid && isfinite(squared_length(pair->b_in_a.position)) ? STATUS_OK : STATUS_BAD_POSE;
 }
 
 /* No less than the band. A radius around the mean is at most twice one around the origin. */
-static inline double clear_gap_of(const RawPair *pair)
+static double clear_gap_of(const ViewPair *pair)
 {
     return 2 * band_between(max(pair->radii[0], pair->radii[1]), min(pair->radii[0], pair->radii[1])) +
            8 * HULL_SMALLEST;
 }
 
-static inline NativeVec3 line_between(const RawPair *pair)
-{
-    NativeVec3 between = pair->into[0].position;
-    return v_dot(between, between) > HULL_SMALLEST * HULL_SMALLEST ? v_unit(between) : v_of((Vec3){0, 0, 1});
-}
-
 /* Whether the solids could not touch however they were turned. If in any doubt, they could. */
-static inline bool is_out_of_range(const Shape shapes[2])
+static bool is_out_of_range(const Collider *collider, const Shape shapes[2])
 {
-    RawPair pair;
-    if (read_solids(&shapes[0], &shapes[1], &pair) != STATUS_OK) return false;
-    NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
+    ViewPair pair;
+    if (view_both(collider, &shapes[0], &shapes[1], &pair) != STATUS_OK) return false;
     double range = pair.radii[0] + pair.radii[1] + clear_gap_of(&pair);
-    double squared = v_dot(between, between);
+    double squared = squared_length(sub(vec_of(shapes[1].position), vec_of(shapes[0].position)));
     return isgreater(squared, range * range) && isfinite(squared);
 }
 
-/* Starts from the axis that the pair's memory has, and leaves the new one there. `a` must be the geom that it is for.
- * Returns how many steps it took to find the solids clearly apart, or 0. */
-NEVER_INLINE int steps_to_clear_gap(const Shape *a, const Shape *b, CachedPair *cached)
+/* Starts from the cached axis, which is in the frame of `a`, and leaves the new one there. Returns how many steps of
+ * GJK it took to find the solids clearly apart, or 0. */
+static int steps_to_clear_gap(const Collider *collider, const Shape *a, const Shape *b, CachedPair *cached)
 {
-    RawPair pair;
-    if (read_solids(a, b, &pair) != STATUS_OK || place_solids(a, b, &pair) != STATUS_OK) return 0;
-    double gap = clear_gap_of(&pair) + pair.ball_radius;
+    ViewPair pair;
+    if (ods_view_pair(collider, a, b, &pair) != STATUS_OK) return 0;
+    double gap = clear_gap_of(&pair) + radii_of(&pair);
     GjkResult result;
-    result.normal = cached->state == PAIR_NEW ? line_between(&pair) : v_load(cached->normal);
-    run_gjk(pair.shapes, pair.into, (GjkGoal){gap, gap, 0}, &result);
+    result.normal = cached->state == PAIR_NEW ? line_between(&pair) : vec_of(cached->normal);
+    ods_gjk_distance(pair.views, &pair.b_in_a, (GjkGoal){gap, gap, 0}, &result);
     if (result.gap <= gap) return 0;
-    v_store(cached->normal, result.normal);
+
+    memcpy(cached->normal, &result.normal, sizeof result.normal);
     cached->state = PAIR_HAS_AXIS;
     return result.steps;
 }
@@ -128,48 +83,64 @@ static inline Status fetch_unless_apart(Collider *collider, const Shape *convex,
     return steps > 0 ? STATUS_OK : status;
 }
 
-NEVER_INLINE Status fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
+Status ods_fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
 {
     *stored = collider->hull_cache.built_last ? NULL : ods_hull_cache_look_up(&collider->hull_cache, shapes[0].points);
     if (*stored) return STATUS_OK;
     CachedPair cached;
     cached.state = PAIR_NEW;
-    int steps = steps_to_clear_gap(&shapes[0], &shapes[1], &cached);
+    int steps = steps_to_clear_gap(collider, &shapes[0], &shapes[1], &cached);
     Status status = fetch_unless_apart(collider, &shapes[0], steps, stored);
     if (status != STATUS_OK || steps > 0) *stored = NULL;
     return steps > 0 && shapes[1].kind != SHAPE_RAY ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
 }
 
-/* For a partner of which nothing is remembered. Gives null if there is no need for the hull, or if that fails. */
-ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
+Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached, StoredHull *stored[2])
 {
-    begin_reading_hulls(&collider->hull_cache);
-    *stored = hinted_hull(&collider->hull_cache, shapes[0].points);
-    if (LIKELY(*stored)) return STATUS_OK;
-    StoredHull *fetched;
-    Status status = fetch_hull_unless_apart(collider, shapes, &fetched);
-    *stored = fetched;
-    return status;
+    bool all_found = cached->state == PAIR_NEW && !collider->hull_cache.built_last;
+    for (int i = 0; i < 2 && all_found; i++)
+        if (!stored[i] && shapes[i]->kind == SHAPE_CONVEX)
+            all_found = (stored[i] = ods_hull_cache_look_up(&collider->hull_cache, shapes[i]->points)) != NULL;
+    if (all_found) return STATUS_OK;
+
+    int a = cached->state != PAIR_NEW && cached->a_is_second;
+    int steps = cached->state == PAIR_TOUCHING ? 0 : steps_to_clear_gap(collider, shapes[a], shapes[1 - a], cached);
+    cached->a_is_second = a;
+    for (int i = 0; i < 2; i++) {
+        if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
+        Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
+        if (status != STATUS_OK) return status;
+    }
+    if (steps > 0) stored[0] = stored[1] = NULL;
+    return STATUS_OK;
 }
 
-/* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
-NEVER_INLINE Status collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *contacts)
+CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2])
 {
-    RawPair pair;
-    Status status = read_solids(&shapes[0], &shapes[1], &pair);
-    if (status == STATUS_OK) status = place_solids(&shapes[0], &shapes[1], &pair);
+    if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
+        CacheEntry *entry = collider->pairs.entries;
+        make_temporary_entry(entry, shapes[0].id);
+        return entry;
+    }
+    uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
+    if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(collider, shapes)) return NULL;
+    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id, false);
+}
+
+Status ods_collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *manifold)
+{
+    ViewPair pair;
+    Status status = ods_view_pair(collider, &shapes[0], &shapes[1], &pair);
     if (status != STATUS_OK) return status;
-    double touching = MIN_OFFSET * (pair.radii[0] + pair.radii[1]) + HULL_SMALLEST + pair.ball_radius;
+
+    double touching = rounding_of(&pair) + radii_of(&pair);
     GjkResult result;
     result.normal = line_between(&pair);
-    run_gjk(pair.shapes, pair.into, (GjkGoal){touching, touching, 0}, &result);
+    ods_gjk_distance(pair.views, &pair.b_in_a, (GjkGoal){touching, touching, 0}, &result);
     tally(&collider->counters, COUNT_WITHOUT_HULLS, 1);
     if (result.gap > touching) return STATUS_OK;
 
-    NativeVec3 normal;
-    if (!normal_into_world(&shapes[0], result.normal, -1, &normal)) return STATUS_BAD_POSE;
-    Transform world = world_transform(&shapes[0], &(Vec3){0, 0, 0});
-    add_contact(contacts, v_add(v_combine(world.basis, nearest_on_a(&result.simplex, result.nearest)), world.position),
-                normal, 0);
+    const Pose world = pose_of(&shapes[0]);
+    add_in_frame(manifold, &world, ods_gjk_point_on_a(&result), neg(result.normal), 0);
     return STATUS_OK;
 }

@@ -14,7 +14,6 @@
 #define ODESAT_BACKEND avx2
 #define ODESAT_SIMD_HEADER "avx2.h"
 #include "../dispatch/kernel.c"
-#include "../dispatch/queries.c"
 
 #ifdef __clang__
 #pragma clang attribute pop

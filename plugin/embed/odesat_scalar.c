@@ -5,4 +5,3 @@
 #define ODESAT_BACKEND scalar
 #define ODESAT_SIMD_HEADER "scalar.h"
 #include "../dispatch/kernel.c"
-#include "../dispatch/queries.c"

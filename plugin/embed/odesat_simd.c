@@ -11,5 +11,4 @@
 
 #ifdef ODESAT_BACKEND
 #include "../dispatch/kernel.c"
-#include "../dispatch/queries.c"
 #endif

@@ -2,8 +2,9 @@
  * four may overlap those before. So there must be at least four: see with_four_points. */
 #pragma once
 #include "../base/assertions.h"
+#include "../simd/lanes.h"
 #include "../simd/quad.h"
-#include "shape.h"
+#include "view.h"
 
 /* The same points, or a padded copy of them if they are fewer than four. */
 static inline Points with_four_points(Points points, Vec3 copy[4])
@@ -62,12 +63,12 @@ ALWAYS_INLINE ptrdiff_t index_of_support(Points points, bool single, const Quad 
 }
 
 /* The point that lies farthest along a direction. */
-static inline NativeVec3 support_of_points(Points points, NativeVec3 direction)
+static inline Vec3 support_of_points(Points points, NativeVec3 direction)
 {
     Quad parts[3];
     quad_splat_vector(direction, parts);
     ptrdiff_t index = points.single ? index_of_support(points, true, parts) : index_of_support(points, false, parts);
-    return v_of(point_at(points, (size_t)index));
+    return point_at(points, (size_t)index);
 }
 
 /* Of up to 64 points from `first` on: a bit for each that is at least as high as `level`, or NaN. It may stop once it
@@ -116,4 +117,30 @@ static inline Extents extents_of_points(Points points, NativeVec3 center, const 
                      {MOST(high[0]), MOST(high[1]), MOST(high[2])},
                      sqrt(MOST(squared))};
 #undef MOST
+}
+
+/* ---- for a convex view, whose points may be fewer than four ---- */
+
+static inline Vec3 enter_support(const ConvexView *view, const Vec3 *direction)
+{
+    Vec3 copy[4];
+    Vec3 support = support_of_points(with_four_points(view->points, copy), v_of(*direction));
+    clear_wide_registers();
+    return support;
+}
+
+static inline double enter_radius(Points points)
+{
+    Vec3 copy[4];
+    double radius = radius_of_points(with_four_points(points, copy));
+    clear_wide_registers();
+    return radius;
+}
+
+static inline void enter_extents(Points points, const Vec3 *center, const Mat3 *axes, Extents *extents)
+{
+    Vec3 copy[4];
+    const NativeVec3 rows[3] = {v_of(axes->row[0]), v_of(axes->row[1]), v_of(axes->row[2])};
+    *extents = extents_of_points(with_four_points(points, copy), v_of(*center), rows);
+    clear_wide_registers();
 }

@@ -1,11 +1,10 @@
 #include "reduction.h"
 
 #include "spanning.h"
-#include "../mesh/triangle.h"
 
 /* A run of the points, with the deepest first. */
 typedef struct {
-    MeshPoint *points;
+    LocalContact *points;
     int count;
     int others[MAX_CONTACTS - 1]; /* the contacts that go with the deepest */
     int other_count;
@@ -13,14 +12,14 @@ typedef struct {
 
 /* The points that are in no group yet, each with its squared distance from the nearest contact so far. */
 typedef struct {
-    MeshPoint *points;
+    LocalContact *points;
     float *spreads;
     int count;
 } Pool;
 
 static inline void swap_points(Pool *pool, int a, int b)
 {
-    MeshPoint point = pool->points[a];
+    LocalContact point = pool->points[a];
     float spread = pool->spreads[a];
     pool->points[a] = pool->points[b];
     pool->spreads[a] = pool->spreads[b];
@@ -60,7 +59,7 @@ static Group take_group(const ShapeBounds *bounds, Pool *pool)
 }
 
 /* In radii. A turn of the normal counts like a shift of the point. */
-static void spread_from(const ShapeBounds *bounds, const MeshPoint *contact, Pool *pool)
+static void spread_from(const ShapeBounds *bounds, const LocalContact *contact, Pool *pool)
 {
     double scale = 1 / (bounds->radius * bounds->radius);
     for (int i = 0; i < pool->count; i++) {
@@ -88,7 +87,7 @@ static void span_group(const ShapeBounds *bounds, Group *group, Arena *arena)
 }
 
 int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int limit,
-                        MeshPoint chosen[MAX_MESH_CONTACTS])
+                        LocalContact chosen[MAX_MESH_CONTACTS])
 {
     if (points->count == 1) chosen[0] = points->at[0];
     if (points->count <= 1) return points->count;
@@ -114,4 +113,49 @@ int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int 
             memcpy(chosen[count++].normal, group->points[0].normal, sizeof chosen->normal);
         }
     return count;
+}
+
+/* ---- a patch. Its points lie around the first, and their depths run up from 0 to its range. ---- */
+
+void ods_open_patch(ContactPatch *patch, const ContactPoint *first, double size, double max_separation, Arena *arena)
+{
+    *patch = (ContactPatch){vec_of(first->position),
+                            vec_of(first->normal),
+                            first->depth,
+                            clamp(first->depth + max_separation, 0, size),
+                            size,
+                            {.arena = arena}};
+    add_point(&patch->points, (Vec3){0, 0, 0}, patch->normal, patch->range, first->features[1], NO_FEATURE);
+}
+
+void ods_offer_to_patch(ContactPatch *patch, Vec3 position, double depth, int32_t feature)
+{
+    double rank = min(depth - patch->depth, 0) + patch->range;
+    if (rank >= 0) add_point(&patch->points, sub(position, patch->position), patch->normal, rank, feature, NO_FEATURE);
+}
+
+/* Between parallel faces any point is the closest. So the first place goes to a corner, which spans more. */
+static void put_corner_first(ContactPatch *patch)
+{
+    LocalContact *corner = patch->points.at;
+    for (LocalContact *point = corner; point < patch->points.at + patch->points.count; point++)
+        if (point->depth >= patch->range - DEEP_ENOUGH * patch->size &&
+            squared_length(position_of(point)) > squared_length(position_of(corner)))
+            corner = point;
+    corner->depth = (float)(patch->range + DEEP_ENOUGH * patch->size);
+}
+
+void ods_finish_patch(ContactPatch *patch, const Pose *frame, Manifold *manifold)
+{
+    if (patch->points.count > 0) put_corner_first(patch);
+    LocalContact chosen[MAX_MESH_CONTACTS];
+    const ShapeBounds bounds = {{0, 0, 0}, patch->size, patch->size, patch->size};
+    int count = ods_choose_contacts(&bounds, &patch->points, MAX_CONTACTS, chosen);
+    manifold->count = 0;
+    for (int i = 0; i < count; i++) {
+        double depth =
+            patch->depth - (i > 0 ? clamp(patch->range - chosen[i].depth, 0, patch->range * (1 - FLOAT_ROUNDING)) : 0);
+        add_in_frame(manifold, frame, add(patch->position, position_of(&chosen[i])), patch->normal, depth)
+            ->features[1] = chosen[i].triangle;
+    }
 }

@@ -1,7 +1,7 @@
-/* Contact points on a mesh, and the choice of a few among them.
+/* Manifold reduction: the choice of a few contacts among many points.
  *
- * Unlike two convex shapes, a shape and a mesh can touch along several normals. Points with one normal form a group,
- * which gets up to four contacts that span it. Every group gets one contact before any gets two. */
+ * A shape and a mesh can touch along several normals. Points with one normal form a group, which gets up to four
+ * contacts that span it. Every group gets one contact before any gets two. */
 #ifndef ODESAT_GEOMETRY_REDUCTION_H
 #define ODESAT_GEOMETRY_REDUCTION_H
 
@@ -9,20 +9,18 @@
 #include "manifold.h"
 #include "shape.h"
 
-/* In the convex shape's frame, around its centre. */
+/* Around some centre near the shapes, so that floats will do. */
 typedef struct {
     float position[3];
     float depth;
-    float normal[3];  /* into the shape */
-    int32_t triangle; /* its place among the near ones */
-    int32_t vertex;   /* of the hull, if the point is one; or one of the two below */
-} MeshPoint;
-
-enum { ON_HULL = -1, ON_MESH = -2 };
+    float normal[3];
+    int32_t triangle; /* which one it comes from, as the caller counts them */
+    int32_t vertex;   /* of a hull, if the point is one; or NO_FEATURE */
+} LocalContact;
 
 /* It starts empty, with only its arena set. */
 typedef struct {
-    MeshPoint *at;
+    LocalContact *at;
     int count, capacity;
     Arena *arena;
 } PointList;
@@ -32,30 +30,54 @@ ALWAYS_INLINE void add_point(PointList *list, Vec3 position, Vec3 normal, double
 {
     if (!LIKELY(list->count < list->capacity)) {
         int capacity = 4 * list->capacity + 32;
-        MeshPoint *larger = arena_enlarge(list->arena, list->at, list->count, capacity, sizeof *larger);
+        LocalContact *larger = arena_enlarge(list->arena, list->at, list->count, capacity, sizeof *larger);
         if (!larger) return;
         list->at = larger;
         list->capacity = capacity;
     }
-    list->at[list->count++] = (MeshPoint){{(float)position.x, (float)position.y, (float)position.z},
-                                          (float)depth,
-                                          {(float)normal.x, (float)normal.y, (float)normal.z},
-                                          slot,
-                                          vertex};
+    list->at[list->count++] = (LocalContact){{(float)position.x, (float)position.y, (float)position.z},
+                                             (float)depth,
+                                             {(float)normal.x, (float)normal.y, (float)normal.z},
+                                             slot,
+                                             vertex};
 }
 
-static inline Vec3 position_of(const MeshPoint *point)
+static inline bool is_same_normal(Vec3 a, Vec3 b)
+{
+    Vec3 difference = sub(a, b);
+    return dot(difference, difference) <= SAME_NORMAL * SAME_NORMAL;
+}
+
+static inline Vec3 position_of(const LocalContact *point)
 {
     return (Vec3){point->position[0], point->position[1], point->position[2]};
 }
 
-static inline Vec3 normal_at(const MeshPoint *point)
+static inline Vec3 normal_at(const LocalContact *point)
 {
     return (Vec3){point->normal[0], point->normal[1], point->normal[2]};
 }
 
 /* Returns how many it chose. The deepest is first. The points are put in another order. */
 int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int limit,
-                        MeshPoint chosen[MAX_MESH_CONTACTS]);
+                        LocalContact chosen[MAX_MESH_CONTACTS]);
+
+/* ---- the patch that goes with one known contact ---- */
+
+/* Open it with the deepest or closest point of two shapes, offer it other points that have that normal, and finish it.
+ */
+typedef struct {
+    Vec3 position, normal; /* of that first point, in the caller's frame */
+    double depth;
+    double range; /* how much less deep another may be */
+    double size;  /* the contract's radius */
+    PointList points;
+} ContactPatch;
+
+void ods_open_patch(ContactPatch *patch, const ContactPoint *first, double size, double max_separation, Arena *arena);
+void ods_offer_to_patch(ContactPatch *patch, Vec3 position, double depth, int32_t feature);
+
+/* Fills the manifold with up to four of them. `frame` is the pose of the caller's frame. */
+void ods_finish_patch(ContactPatch *patch, const Pose *frame, Manifold *manifold);
 
 #endif

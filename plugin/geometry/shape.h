@@ -91,11 +91,10 @@ static inline Pose relative_pose(const Shape *first, const Shape *second)
 /* A direction that lies in no plane of symmetry. Under a rotation and then its transpose, it comes back as it was. */
 #define SKEW_VECTOR ((Vec3){0.48, 0.6, 0.64})
 
-/* Whether a pose is a rotation and a shift that is in range. */
-static inline bool is_rigid(const Pose *pose)
+static inline bool is_orthonormal(const Mat3 *matrix)
 {
-    Vec3 error = sub(unrotate(&pose->rotation, rotate(&pose->rotation, SKEW_VECTOR)), SKEW_VECTOR);
-    return is_in_range(pose->position) && islessequal(squared_length(error), 4 * MAX_SKEW * MAX_SKEW);
+    Vec3 error = sub(unrotate(matrix, rotate(matrix, SKEW_VECTOR)), SKEW_VECTOR);
+    return islessequal(squared_length(error), 4 * MAX_SKEW * MAX_SKEW);
 }
 
 /* Of a box or a round shape. */
@@ -104,6 +103,12 @@ static inline uint64_t fingerprint_of_sizes(const Shape *shape, ShapeKind kind)
     uint64_t bits[3] = {0, 0, 0};
     memcpy(bits, shape->parameters, (kind == SHAPE_BOX ? 3 : kind == SHAPE_SPHERE ? 1 : 2) * sizeof *bits);
     return mix_bits(mix_bits(bits[0], kind) + mix_bits(bits[1], 0), bits[2]);
+}
+
+/* The contract's, from the two radii. */
+static inline double band_between(double larger, double smaller)
+{
+    return BAND_OF_LARGER * larger + BAND_OF_SMALLER * smaller;
 }
 
 #endif

@@ -4,82 +4,77 @@
  * The newest point, the tip, is always needed for the nearest one, or GJK would have ended. So only the parts of the
  * simplex that hold it are tried. The tests use signed lengths, areas and volumes, which keep their meaning when it is
  * thin. */
-#pragma once
-#include "../base/tolerances.h"
-#include "../simd/vector.h"
+#ifndef ODESAT_GEOMETRY_SIMPLEX_H
+#define ODESAT_GEOMETRY_SIMPLEX_H
 
-typedef struct {
-    NativeVec3 point[4];
-    NativeVec3 on_a[4]; /* the point of A that each came from */
-    int count;
-} Simplex;
+#include "gjk.h"
 
 /* The nearest point, and which of the old points it needs beside the tip. */
 typedef struct {
-    NativeVec3 point;
+    Vec3 point;
     int needed[2]; /* in rising order */
     int count;     /* 3 if the origin is inside */
 } Nearest;
 
 /* `along` is the way's dot product with the way from the tip to the origin, and `whole` is its squared length. */
-static inline Nearest nearest_along(NativeVec3 tip, NativeVec3 direction, double along, double whole, int old)
+static inline Nearest nearest_along(Vec3 tip, Vec3 direction, double along, double whole, int old)
 {
     if (along <= 0) return (Nearest){tip, {0, 0}, 0};
-    return (Nearest){v_add_scaled(tip, direction, min(along / whole, 1)), {old, 0}, 1};
+    return (Nearest){add_scaled(tip, direction, min(along / whole, 1)), {old, 0}, 1};
 }
 
-static inline Nearest nearest_on_segment(const Simplex *simplex, NativeVec3 tip)
+static inline Nearest nearest_on_segment(const Simplex *simplex, Vec3 tip)
 {
-    NativeVec3 direction = v_sub(simplex->point[0], tip);
-    return nearest_along(tip, direction, -v_dot(tip, direction), v_dot(direction, direction), 0);
+    Vec3 direction = sub(simplex->point[0], tip);
+    return nearest_along(tip, direction, -dot(tip, direction), dot(direction, direction), 0);
 }
 
-ALWAYS_INLINE Nearest nearest_on_triangle(const Simplex *simplex, int first, int second, NativeVec3 tip)
+ALWAYS_INLINE Nearest nearest_on_triangle(const Simplex *simplex, int first, int second, Vec3 tip)
 {
-    const NativeVec3 edges[2] = {v_sub(simplex->point[first], tip), v_sub(simplex->point[second], tip)};
-    NativeVec3 normal = v_cross(edges[0], edges[1]);
-    double area = v_dot(normal, normal);
-    double first_weight = v_dot(normal, v_cross(edges[1], tip));
-    double second_weight = v_dot(normal, v_cross(tip, edges[0]));
+    const Vec3 edges[2] = {sub(simplex->point[first], tip), sub(simplex->point[second], tip)};
+    Vec3 normal = cross(edges[0], edges[1]);
+    double area = dot(normal, normal);
+    double first_weight = dot(normal, cross(edges[1], tip));
+    double second_weight = dot(normal, cross(tip, edges[0]));
     if ((first_weight > 0) & (second_weight > 0) & (first_weight + second_weight <= area))
-        return (Nearest){v_scaled(normal, v_dot(normal, tip) / area), {first, second}, 2};
+        return (Nearest){scaled(normal, dot(normal, tip) / area), {first, second}, 2};
 
     /* Along an edge, the squared distance falls by along^2 / whole. */
-    const double along[2] = {-v_dot(tip, edges[0]), -v_dot(tip, edges[1])};
-    const double whole[2] = {v_dot(edges[0], edges[0]), v_dot(edges[1], edges[1])};
+    const double along[2] = {-dot(tip, edges[0]), -dot(tip, edges[1])};
+    const double whole[2] = {dot(edges[0], edges[0]), dot(edges[1], edges[1])};
     double first_gain = along[0] * fabs(along[0]) * whole[1];
     int i = (along[1] * fabs(along[1]) * whole[0] > first_gain) | (whole[0] == 0);
     return nearest_along(tip, edges[i], along[i], whole[i], i ? second : first);
 }
 
-ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, NativeVec3 tip)
+ALWAYS_INLINE Nearest nearest_in_tetrahedron(const Simplex *simplex, Vec3 tip)
 {
-    NativeVec3 edges[3];
-    for (int i = 0; i < 3; i++) edges[i] = v_sub(simplex->point[i], tip);
-    double volume = v_dot(edges[0], v_cross(edges[1], edges[2]));
+    Vec3 edges[3];
+    for (int i = 0; i < 3; i++) edges[i] = sub(simplex->point[i], tip);
+    double volume = dot(edges[0], cross(edges[1], edges[2]));
     double rest = fabs(volume);
     unsigned faces = 0; /* a bit for each point whose opposite face has the origin in front */
     for (int i = 0; i < 3; i++) {
-        double weight = -copysign(1, volume) * v_dot(tip, v_cross(edges[(i + 1) % 3], edges[(i + 2) % 3]));
+        double weight = -copysign(1, volume) * dot(tip, cross(edges[(i + 1) % 3], edges[(i + 2) % 3]));
         faces |= (unsigned)(weight < 0) << i;
         rest -= weight;
     }
-    Nearest best = {v_scaled(tip, 0), {0, 1}, 3};
-    double sides = v_dot(edges[0], edges[0]) + v_dot(edges[1], edges[1]) + v_dot(edges[2], edges[2]);
+    Nearest best = {scaled(tip, 0), {0, 1}, 3};
+    double sides = dot(edges[0], edges[0]) + dot(edges[1], edges[1]) + dot(edges[2], edges[2]);
     if (volume * volume <= FLAT_SIMPLEX * FLAT_SIMPLEX * sides * sides * sides) faces = 7; /* its signs are noise */
     if ((faces == 0) & (rest > 0)) return best;
     double least = INFINITY;
     for (faces = faces ? faces : 7; faces; faces &= faces - 1) {
         int left_out = lowest_bit(faces);
         Nearest nearest = nearest_on_triangle(simplex, left_out == 0, 2 - (left_out == 2), tip);
-        double squared = v_dot(nearest.point, nearest.point);
+        double squared = dot(nearest.point, nearest.point);
         if (squared < least) best = nearest;
         least = min(squared, least);
     }
     return best;
 }
 
-static inline Nearest nearest_with_tip(const Simplex *simplex, NativeVec3 tip)
+static inline Nearest nearest_with_tip(const Simplex *simplex, Vec3 tip)
 {
     if (simplex->count == 0) return (Nearest){tip, {0, 0}, 0};
     if (simplex->count == 1) return nearest_on_segment(simplex, tip);
@@ -87,7 +82,7 @@ static inline Nearest nearest_with_tip(const Simplex *simplex, NativeVec3 tip)
     return nearest_in_tetrahedron(simplex, tip);
 }
 
-ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, NativeVec3 tip, NativeVec3 on_a)
+ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, Vec3 tip, Vec3 on_a)
 {
     for (int i = 0; i < 2; i++) { /* an entry that is not needed is copied in vain, which is quicker than asking */
         simplex->point[i] = simplex->point[nearest->needed[i]];
@@ -99,37 +94,39 @@ ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, NativeV
 }
 
 /* For a triangle whose areas are only rounding. It is then as good as its longest edge. */
-NEVER_INLINE NativeVec3 nearest_on_a_of_needle(const Simplex *simplex, NativeVec3 nearest)
+NEVER_INLINE Vec3 nearest_on_a_of_needle(const Simplex *simplex, Vec3 nearest)
 {
-    NativeVec3 on_a = simplex->on_a[0];
+    Vec3 on_a = simplex->on_a[0];
     double longest = 0;
     for (int tail = 0; tail < 3; tail++) {
         int head = (tail + 1) % 3;
-        NativeVec3 edge = v_sub(simplex->point[head], simplex->point[tail]);
-        double squared = v_dot(edge, edge);
+        Vec3 edge = sub(simplex->point[head], simplex->point[tail]);
+        double squared = dot(edge, edge);
         if (squared <= longest) continue;
         longest = squared;
-        double fraction = clamp(v_dot(edge, v_sub(nearest, simplex->point[tail])), 0, squared) / squared;
-        on_a = v_add_scaled(simplex->on_a[tail], v_sub(simplex->on_a[head], simplex->on_a[tail]), fraction);
+        double fraction = clamp(dot(edge, sub(nearest, simplex->point[tail])), 0, squared) / squared;
+        on_a = add_scaled(simplex->on_a[tail], sub(simplex->on_a[head], simplex->on_a[tail]), fraction);
     }
     return on_a;
 }
 
 /* The point of A that goes with the nearest point. A point's weight is the size of what the others span with the
  * nearest. */
-static inline NativeVec3 nearest_on_a(const Simplex *simplex, NativeVec3 nearest)
+static inline Vec3 nearest_on_a(const Simplex *simplex, Vec3 nearest)
 {
-    NativeVec3 sum = v_scaled(nearest, 0);
+    Vec3 sum = scaled(nearest, 0);
     double total = 0;
     double spread = 0;
     for (int i = 0; simplex->count > 1 && i < simplex->count; i++) {
-        NativeVec3 spanned = v_sub(simplex->point[(i + 1) % simplex->count], nearest);
-        spread += v_dot(spanned, spanned);
-        if (simplex->count > 2) spanned = v_cross(spanned, v_sub(simplex->point[(i + 2) % simplex->count], nearest));
-        double weight = simplex->count == 4 ? fabs(v_dot(spanned, simplex->point[(i + 3) % 4])) : v_length(spanned);
-        sum = v_add_scaled(sum, simplex->on_a[i], weight);
+        Vec3 spanned = sub(simplex->point[(i + 1) % simplex->count], nearest);
+        spread += dot(spanned, spanned);
+        if (simplex->count > 2) spanned = cross(spanned, sub(simplex->point[(i + 2) % simplex->count], nearest));
+        double weight = simplex->count == 4 ? fabs(dot(spanned, simplex->point[(i + 3) % 4])) : length(spanned);
+        sum = add_scaled(sum, simplex->on_a[i], weight);
         total += weight;
     }
     if (simplex->count == 3 && total <= MIN_OFFSET * spread) return nearest_on_a_of_needle(simplex, nearest);
-    return total > 0 ? v_scaled(sum, 1 / total) : simplex->on_a[0];
+    return total > 0 ? scaled(sum, 1 / total) : simplex->on_a[0];
 }
+
+#endif

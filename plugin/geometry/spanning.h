@@ -38,12 +38,12 @@ ALWAYS_INLINE Maximum deepest_candidate(const Candidates *candidates)
 }
 
 /* A bit for each candidate that is in contact; or all bits, if there are too many candidates for that. */
-ALWAYS_INLINE uint64_t candidates_in_contact(const Candidates *candidates)
+ALWAYS_INLINE uint64_t candidates_in_contact(const Candidates *candidates, float lowest)
 {
     if (candidates->block_count > 64 / LANES) return UINT64_MAX;
     uint64_t bits = 0;
     for (int i = candidates->block_count - 1; i >= 0; i--)
-        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(0)));
+        bits = bits << LANES | lanes_bits(lanes_at_least(depths_of(candidates, i), lanes_splat(lowest)));
     return bits;
 }
 

@@ -26,4 +26,11 @@ static inline NativeVec3 rotated(const NativeVec3 basis[3], const Vec3 *v)
     return v_combine_parts(basis, v->x, v->y, v->z);
 }
 
+static inline Pose pose_of_transform(const Transform *transform)
+{
+    NativeVec3 rows[3];
+    v_transpose(transform->basis, rows);
+    return (Pose){{{v_plain(rows[0]), v_plain(rows[1]), v_plain(rows[2])}}, v_plain(transform->position)};
+}
+
 #endif

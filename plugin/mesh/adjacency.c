@@ -7,9 +7,6 @@
 /* One triangle adds at most so many. */
 enum { TANGENTS_A_TRIANGLE = 4 };
 
-static inline Vec3 lower_of(Vec3 a, Vec3 b) { return (Vec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
-static inline Vec3 higher_of(Vec3 a, Vec3 b) { return (Vec3){max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
-
 /* Its last block starts as boxes that hold nothing. */
 static BoxBlock *new_box_level(Arena *arena, int count)
 {
@@ -171,6 +168,13 @@ bool ods_find_neighbours(const LocalMesh *mesh, Vec3 point, Adjacency *adjacency
             }
         }
     }
+    return true;
+}
+
+bool ods_has_normal(const Adjacency *adjacency, Vec3 normal)
+{
+    for (int i = 0; i < adjacency->tangent_count; i++)
+        if (dot(normal, tangent_at(adjacency, i)) > MAX_RISE) return false;
     return true;
 }
 

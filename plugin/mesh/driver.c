@@ -2,16 +2,15 @@
 
 #include "recycle.h"
 
-static Status open_query(MeshQuery *query)
+Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query)
 {
-    Points points = query->shapes[0].points;
-    if (is_empty(points)) return STATUS_EMPTY;
-    query->pose = relative_pose(&query->shapes[1], &query->shapes[0]);
-    if (!is_rigid(&query->pose)) return STATUS_BAD_POSE;
-    query->mean = mean_of_points(points);
-    if (!is_in_range(query->mean)) return STATUS_BAD_POINTS;
-    query->collider->settings.backend->extents(points, &query->mean, &query->pose.rotation, &query->extents);
-    return query->extents.radius <= 2 * HULL_LARGEST ? STATUS_OK : STATUS_BAD_POINTS;
+    query->collider = collider;
+    query->shapes = shapes;
+    Status status = ods_view_shape(&shapes[0], &collider->settings.backend->scans, &query->view);
+    if (status != STATUS_OK) return status;
+    query->pose = relative_pose(&shapes[1], &shapes[0]);
+    if (!is_in_range(query->pose.position) || !is_orthonormal(&query->pose.rotation)) return STATUS_BAD_POSE;
+    return ods_measure_extents(&query->view, &query->pose.rotation, &query->mean, &query->extents);
 }
 
 static Status gather(MeshQuery *query)
@@ -54,11 +53,9 @@ static void place_answer(const MeshQuery *query, const MeshAnswer *answer, Manif
     Pose world = pose_of(&query->shapes[0]);
     world.position = transform(&world, answer->center);
     manifold->count = 0;
-    for (const MeshPoint *point = answer->points; point < answer->points + answer->count; point++) {
-        ContactPoint *contact = add_to_manifold(manifold, transform(&world, position_of(point)),
-                                                unit(rotate(&world.rotation, normal_at(point))), point->depth);
-        contact->feature = query->near.at[point->triangle].index;
-        contact->is_on_mesh = point->vertex == ON_MESH;
+    for (const LocalContact *point = answer->points; point < answer->points + answer->count; point++) {
+        ContactPoint *contact = add_in_frame(manifold, &world, position_of(point), normal_at(point), point->depth);
+        contact->features[1] = query->near.at[point->triangle].index;
     }
 }
 
@@ -93,17 +90,16 @@ Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySet
 {
     Arena arena;
     MeshQuery query;
-    query.collider = collider;
-    query.shapes = shapes;
     query.settings = settings;
     query.margin = 0;
     query.arena = &arena;
     double wanted_margin = 0;
-    Status status = open_query(&query);
+    Status status = ods_open_mesh_query(collider, shapes, &query);
     if (status == STATUS_OK) status = collide_within_margin(&query, search, &wanted_margin, manifold);
     if (status == STATUS_OK && wanted_margin > 0) {
         query.margin = 1.01 * wanted_margin;
         status = collide_within_margin(&query, search, &wanted_margin, manifold);
     }
-    return status;
+    bool has_room = settings.max_separation > 0 && manifold->count < settings.limit;
+    return status == STATUS_OK && has_room ? ods_add_speculative_contacts(&query, manifold) : status;
 }

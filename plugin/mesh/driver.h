@@ -4,6 +4,7 @@
  *   2. If nothing has changed since the pair's last call, repeat that answer.
  *   3. Let the shape's own search find its points on those triangles.
  *   4. Choose contacts among the points.
+ *   5. With a maximum separation, add the speculative contacts.
  *
  * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
  * So no hull and no cache entry is held across it. */
@@ -18,6 +19,7 @@ typedef struct {
     Collider *collider;
     const Shape *shapes; /* the convex one, and then the mesh */
     QuerySettings settings;
+    ConvexView view;
     Pose pose;       /* of the convex shape, in the mesh's frame */
     Vec3 mean;       /* of the convex shape, in its own frame */
     Extents extents; /* around the mean, along the mesh's axes */
@@ -39,6 +41,13 @@ typedef Status MeshSearch(const MeshQuery *query, MeshPoints *found);
 
 Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, MeshSearch *search,
                              Manifold *manifold);
+
+/* Sets the fields from the collider to the extents, but for the settings. */
+Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query);
+
+/* These two need only the view, and so serve any convex shape. */
+Status ods_add_speculative_contacts(const MeshQuery *query, Manifold *manifold);
+Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold);
 
 /* Each pair is the driver with a search of its own, in a file of its own. */
 Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);

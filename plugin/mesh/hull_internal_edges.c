@@ -106,7 +106,7 @@ bool ods_drop_seam_points(const HullMeshPair *pair, TriangleManifolds *manifolds
     if (!is_seen) return true;
     memset(is_seen, 0, (size_t)pair->hull->vertex_count * sizeof *is_seen);
     int seen = 0;
-    for (const MeshPoint *point = points->at; point < points->at + points->count; point++) {
+    for (const LocalContact *point = points->at; point < points->at + points->count; point++) {
         if (point->vertex < 0) continue;
         seen += !is_seen[point->vertex];
         is_seen[point->vertex] = true;

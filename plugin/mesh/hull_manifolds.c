@@ -25,7 +25,7 @@ static void add_point_if_deep(const HullMeshPair *pair, const TriangleManifold *
 {
     double depth = depth_to_underside(pair, &manifold->axis, point);
     if (depth > 16 * pair->noise)
-        add_point(points, point, manifold->axis.normal, depth, manifold->triangle->slot, ON_MESH);
+        add_point(points, point, manifold->axis.normal, depth, manifold->triangle->slot, NO_FEATURE);
 }
 
 double ods_distance_to_crossing(const HullMeshPair *pair, const PlacedTriangle *triangle, const TriangleAxis *axis)
@@ -49,7 +49,7 @@ static void add_edge_points(const HullMeshPair *pair, const TriangleManifold *ma
     Vec3 crossing = point_on_edge(triangle, edge, clamp(distance, span.from, span.to));
     bool is_on_edge = distance >= 0 && distance <= triangle->lengths[edge];
     add_point(points, crossing, axis->normal, is_on_edge ? axis->depth : depth_to_underside(pair, axis, crossing),
-              triangle->slot, ON_MESH);
+              triangle->slot, NO_FEATURE);
     add_point_if_deep(pair, manifold, point_on_edge(triangle, edge, span.from), points);
     add_point_if_deep(pair, manifold, point_on_edge(triangle, edge, span.to), points);
 }
@@ -62,7 +62,7 @@ static void add_corner_points(const HullMeshPair *pair, const TriangleManifold *
     const TriangleAxis *axis = &manifold->axis;
     int out = axis->feature;
     int in = previous_corner(out);
-    add_point(points, triangle->corners[out], axis->normal, axis->depth, triangle->slot, ON_MESH);
+    add_point(points, triangle->corners[out], axis->normal, axis->depth, triangle->slot, NO_FEATURE);
     if (dot(axis->normal, triangle->along[out]) > -LEVEL_SLOPE)
         add_point_if_deep(pair, manifold, point_on_edge(triangle, out, overlap->spans[out].to), points);
     if (dot(axis->normal, triangle->along[in]) < LEVEL_SLOPE && (overlap->edges >> in & 1))
@@ -108,8 +108,8 @@ static void set_feature_manifold(const HullMeshPair *pair, const Overlap *overla
 static void settle_depth(const HullMeshPair *pair, TriangleManifold *manifold, PointList *points)
 {
     if (points->count == manifold->first_point) return;
-    MeshPoint *deepest = &points->at[manifold->first_point];
-    for (MeshPoint *point = deepest; point < points->at + points->count; point++)
+    LocalContact *deepest = &points->at[manifold->first_point];
+    for (LocalContact *point = deepest; point < points->at + points->count; point++)
         deepest = point->depth > deepest->depth ? point : deepest;
     double distance = MAX_STRETCH * deepest->depth + 0.5 * pair->mesh.weld;
     if (distance < manifold->axis.depth && !is_freed_after(pair, manifold->triangle, manifold->axis.normal, distance))
@@ -125,7 +125,7 @@ static void add_full_manifold(const HullMeshPair *pair, const TriangleHit *hit, 
     TriangleManifold *manifold = start_manifold(hit->triangle, manifolds);
     set_face_manifold(pair, prism, submerged, manifold, points);
     if (points->count == manifold->first_point) /* the two only graze */
-        add_point(points, hit->overlap.point, manifold->axis.normal, 0, hit->triangle->slot, ON_MESH);
+        add_point(points, hit->overlap.point, manifold->axis.normal, 0, hit->triangle->slot, NO_FEATURE);
     if (hit->axis.kind != AXIS_OF_FACE && hit->axis.depth < limit_set_by(pair, &manifold->axis) &&
         !(hit->axis.is_open && steps_over_borders(pair, &manifold->axis))) {
         manifold->axis = hit->axis;

@@ -2,8 +2,8 @@
 #ifndef ODESAT_MESH_HULL_MANIFOLDS_H
 #define ODESAT_MESH_HULL_MANIFOLDS_H
 
-#include "hull_search.h"
 #include "../geometry/reduction.h"
+#include "hull_search.h"
 
 /* A triangle is compared with no more pushes than this, so that time does not grow with the square of their number. */
 enum { MAX_RIVALS = 6 };

@@ -16,7 +16,7 @@ static void add_point_between(const HullMeshPair *pair, const Prism *prism, int 
     if (depth < 0) return;
     Vec3 from = pair->hull->vertices[tail];
     Vec3 position = add_scaled(from, sub(pair->hull->vertices[head], from), fraction);
-    add_point(points, position, prism->triangle->normal, depth, prism->triangle->slot, ON_HULL);
+    add_point(points, position, prism->triangle->normal, depth, prism->triangle->slot, NO_FEATURE);
 }
 
 /* Liang and Barsky's clipping, for an edge that is outside some side at one end, and no side at both. */
@@ -76,7 +76,7 @@ static void add_points_under_corners(const HullMeshPair *pair, const Prism *pris
         double distance = span.to;
         if (span.from <= span.to && distance >= 0)
             add_point(points, add_scaled(triangle->corners[k], prism->down, distance), triangle->normal,
-                      distance * rate, triangle->slot, ON_HULL);
+                      distance * rate, triangle->slot, NO_FEATURE);
     }
 }
 

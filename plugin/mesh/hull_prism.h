@@ -4,8 +4,8 @@
 #ifndef ODESAT_MESH_HULL_PRISM_H
 #define ODESAT_MESH_HULL_PRISM_H
 
-#include "hull_search.h"
 #include "../geometry/reduction.h"
+#include "hull_search.h"
 
 static inline Prism prism_behind(const PlacedTriangle *triangle, InsetBlock *insets)
 {

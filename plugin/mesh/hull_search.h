@@ -3,6 +3,7 @@
 #ifndef ODESAT_MESH_HULL_SEARCH_H
 #define ODESAT_MESH_HULL_SEARCH_H
 
+#include "../geometry/clip.h"
 #include "../hull/hull.h"
 #include "../simd/lanes.h"
 #include "adjacency.h"
@@ -22,11 +23,6 @@ typedef struct {
     HeightBlock *heights; /* room for all of the hull's faces */
     const struct MeshKernel *kernel;
 } HullMeshPair;
-
-/* The part of an edge that lies in the hull, as distances from its start. */
-typedef struct {
-    double from, to;
-} Span;
 
 typedef struct {
     Vec3 point;     /* that both hold */

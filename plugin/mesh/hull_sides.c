@@ -72,7 +72,7 @@ static void add_points_on_surface(const HullMeshPair *pair, const Prism *prism, 
         Vec3 point = add_scaled(from, sub(hull->vertices[head], from), depths[0] / (depths[0] - depths[1]));
         Vec3 aside = cross(prism->down, sub(point, hull->vertices[depths[0] < 0 ? head : tail]));
         if (length(aside) > max(hull->inner_radius, pair->mesh.weld) && is_in_prism(pair, prism->triangle, point))
-            add_point(points, point, prism->triangle->normal, 0, prism->triangle->slot, ON_HULL);
+            add_point(points, point, prism->triangle->normal, 0, prism->triangle->slot, NO_FEATURE);
     }
 }
 

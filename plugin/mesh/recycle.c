@@ -1,6 +1,6 @@
 #include "recycle.h"
 
-_Static_assert(offsetof(MeshPoint, vertex) == CACHED_POINT_BYTES, "only a search needs a point's vertex");
+_Static_assert(offsetof(LocalContact, vertex) == CACHED_POINT_BYTES, "only a search needs a point's vertex");
 
 static bool recycles(const MeshQuery *query)
 {

@@ -8,7 +8,7 @@
 typedef struct {
     Vec3 center; /* in the convex shape's frame; the points lie around it */
     int count;
-    MeshPoint points[MAX_MESH_CONTACTS];
+    LocalContact points[MAX_MESH_CONTACTS];
 } MeshAnswer;
 
 /* What a look-up leaves for storing the answer afterwards. */

@@ -98,13 +98,8 @@ Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor)
 static inline bool is_promising(const TreeVisitor *visitor, const Triangle *triangle)
 {
     const Vec3 *c = triangle->corners;
-#define OVER_CORNERS(pick) \
-    (Vec3) \
-    { \
-        pick(c[0].x, pick(c[1].x, c[2].x)), pick(c[0].y, pick(c[1].y, c[2].y)), pick(c[0].z, pick(c[1].z, c[2].z)) \
-    }
-    return visitor->bound(visitor, OVER_CORNERS(min), OVER_CORNERS(max)) <= visitor->limit;
-#undef OVER_CORNERS
+    return visitor->bound(visitor, lower_of(c[0], lower_of(c[1], c[2])), higher_of(c[0], higher_of(c[1], c[2]))) <=
+           visitor->limit;
 }
 
 /* Looks at every triangle. */
@@ -117,6 +112,11 @@ static inline Status gather_triangles(const Shape *mesh, const Region *region, T
 {
     return (mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(mesh->source, region, near,
                                                                                        arena);
+}
+
+static inline Status visit_triangles(const Shape *mesh, TreeVisitor *visitor)
+{
+    return (mesh->kind == SHAPE_TRIMESH ? ods_visit_trimesh : ods_visit_heightfield)(mesh->source, visitor);
 }
 
 #endif

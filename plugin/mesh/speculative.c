@@ -1,28 +1,22 @@
-/* The contacts of a convex geom and terrain, out to a gap.
+/* The speculative contacts of any convex shape and a mesh: those that are apart, up to a maximum separation.
  *
- *   1. Where the two overlap, dCollide's contacts come first.
- *   2. Find the nearest triangles, each with its closest points.
- *   3. One of those gives a contact, unless the surface rises toward the hull from its point. Then that is only
- *      the end of a triangle, and the normal would be a ghost. The back of a triangle counts only if nothing is nearer.
- *   4. Add the patch that goes with each normal. */
-#pragma once
-#include "../collider/collider.h"
-#include "../convex/closest_points.inl"
-#include "../convex/query.inl"
-#include "../convex/unprepared.c"
-#include "../geometry/gjk.c"
-#include "../geometry/simplex.h"
-#include "../geometry/transform.h"
-#include "source.h"
-#include "speculative_patch.inl"
-#include "visitor.c"
+ *   1. Find the nearest triangles, each with its closest points.
+ *   2. Each gives a contact, unless the surface does not have that normal there, so that it would be a ghost. The back
+ * of a triangle counts only if nothing is nearer.
+ *   3. With each normal goes a patch: the shape's supporting face, clipped against the triangles under it. */
+#include "../geometry/clip.h"
+#include "../geometry/gjk.h"
+#include "../hull/supporting_face.h"
+#include "adjacency.h"
+#include "visitor.h"
+
+/* ---- 1. the nearest triangles ---- */
 
 enum { MAX_GAPS = 128 };
 
-/* In the hull's frame. */
 typedef struct {
-    NativeVec3 on_hull;
-    NativeVec3 normal; /* out of the hull */
+    Vec3 position; /* on the convex shape */
+    Vec3 normal;   /* into it */
     double distance;
     int32_t triangle;
     bool has_face_normal;
@@ -30,33 +24,26 @@ typedef struct {
 } Gap;
 
 typedef struct {
-    ConvexVisitor source;
+    ConvexVisitor convex;
+    double radius;
     Gap gaps[MAX_GAPS];
     uint8_t order[MAX_GAPS]; /* the nearest first */
-    int count;
-    int wanted;
+    int count, wanted;
 } DistanceVisitor;
-
-static double gap_along(double low, double high, double other_low, double other_high)
-{
-    return max(max(other_low - high, low - other_high), 0);
-}
 
 static double distance_between_boxes(Vec3 low, Vec3 high, Vec3 other_low, Vec3 other_high)
 {
-    return length((Vec3){gap_along(low.x, high.x, other_low.x, other_high.x),
-                         gap_along(low.y, high.y, other_low.y, other_high.y),
-                         gap_along(low.z, high.z, other_low.z, other_high.z)});
+    return length(higher_of(higher_of(sub(other_low, high), sub(low, other_high)), (Vec3){0, 0, 0}));
 }
 
-/* By the hull's box and its bounding sphere. The sphere also ranks the boxes that the hull's own meets. */
-static double bound_distance(const TreeVisitor *visitor, Vec3 low, Vec3 high)
+/* By the shape's box and its bounding sphere. The sphere also ranks the boxes that the shape's own meets. */
+static double bound_distance(const TreeVisitor *tree, Vec3 low, Vec3 high)
 {
-    const ConvexVisitor *own = (const ConvexVisitor *)visitor;
-    Vec3 mean = v_plain(own->mean);
-    double by_sphere = distance_between_boxes(mean, mean, low, high) - (1 + ROTATION_ERROR) * own->radius;
-    double by_box = distance_between_boxes(visitor->low, visitor->high, low, high);
-    return by_box > 0 ? max(by_box, by_sphere) : by_sphere - own->rounding;
+    const DistanceVisitor *own = (const DistanceVisitor *)tree;
+    double by_sphere =
+        distance_between_boxes(own->convex.center, own->convex.center, low, high) - (1 + ROTATION_ERROR) * own->radius;
+    double by_box = distance_between_boxes(tree->low, tree->high, low, high);
+    return by_box > 0 ? max(by_box, by_sphere) : by_sphere - own->convex.rounding;
 }
 
 static void keep_gap(DistanceVisitor *own, const Gap *gap)
@@ -69,104 +56,239 @@ static void keep_gap(DistanceVisitor *own, const Gap *gap)
     own->order[place] = slot;
     own->gaps[slot] = *gap;
 
-    double *limit = &own->source.visitor.limit;
-    *limit = min(gap->distance + MAX_SPECULATIVE_RANGE * own->source.radius, *limit);
+    double *limit = &own->convex.tree.limit;
+    *limit = min(gap->distance + MAX_SPECULATIVE_RANGE * own->radius, *limit);
     if (own->count == own->wanted) /* a tie with the last is of no use */
-        *limit = min(own->gaps[own->order[own->count - 1]].distance - own->source.rounding, *limit);
+        *limit = min(own->gaps[own->order[own->count - 1]].distance - own->convex.rounding, *limit);
 }
 
-static void offer_for_distance(TreeVisitor *visitor, const Triangle *triangle)
+static void offer_for_distance(TreeVisitor *tree, const Triangle *triangle)
 {
-    DistanceVisitor *own = (DistanceVisitor *)visitor;
-    const RawPair *pair = &own->source.pair;
-    NativeVec3 normal;
-    if (!take_triangle(&own->source, triangle, &normal)) return;
+    DistanceVisitor *own = (DistanceVisitor *)tree;
+    double ball = own->convex.views[1].radius;
+    Vec3 front;
+    if (!ods_take_triangle(&own->convex, triangle, &front)) return;
+    GjkResult closest = {.normal = front};
+    ods_gjk_distance(own->convex.views, &own->convex.convex,
+                     closest_within(tree->limit + ball, own->radius + length(own->convex.convex.position)), &closest);
+    if (closest.gap - ball > tree->limit) return;
 
-    NativeVec3 down = v_neg(v_combine(pair->into[0].basis, normal));
-    GjkResult closest = {.normal = down};
-    run_gjk(pair->shapes, pair->into, closest_within(visitor->limit, pair->radii[0]), &closest);
-    if (closest.gap > visitor->limit) return;
-    NativeVec3 direction = normal_of_gap(&closest, MAX_ASIDE * own->source.radius);
-    bool is_from_behind = meets_back(direction, down);
-    double distance = max(closest.gap, 0) + (is_from_behind ? 2 * own->source.rounding : 0); /* a front wins a tie */
-    if (distance > visitor->limit) return;
-    keep_gap(own, &(Gap){nearest_on_a(&closest.simplex, closest.nearest), direction, distance, triangle->index,
-                         v_length(v_sub(direction, down)) < SAME_NORMAL, is_from_behind});
+    Vec3 normal = normal_of_gap(&closest, MAX_ASIDE * own->radius);
+    bool hits_back = is_from_behind(normal, front);
+    double distance = max(closest.gap - ball, 0) + (hits_back ? 2 * own->convex.rounding : 0); /* a front wins a tie */
+    if (distance > tree->limit) return;
+    Vec3 position = add_scaled(add(ods_gjk_point_on_a(&closest), closest.nearest), normal, -ball);
+    keep_gap(own, &(Gap){position, normal, distance, triangle->index, is_same_normal(normal, front), hits_back});
 }
 
-static bool holds_point(const Triangle *triangle, Vec3 point, double weld)
-{
-    const Vec3 *corners = triangle->corners;
-    Vec3 normal = unit(cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
-    bool holds = squared_length(normal) > 0 && fabs(dot(normal, sub(point, corners[0]))) <= weld;
-    for (int i = 0; i < 3 && holds; i++) {
-        Vec3 outward = cross(sub(corners[(i + 1) % 3], corners[i]), normal);
-        holds = dot(outward, sub(point, corners[i])) <= weld * length(outward);
-    }
-    return holds;
-}
+/* ---- 2. their contacts ---- */
 
-static bool rises_from(const Triangle *triangle, Vec3 point, Vec3 up, double weld)
+/* The triangles that reach into a box, in the query's arena, which must be open. */
+static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high, LocalMesh *mesh)
 {
-    bool rises = false;
-    for (int i = 0; i < 3; i++) rises |= dot(sub(triangle->corners[i], point), up) > 0.1 * weld;
-    return rises && holds_point(triangle, point, weld);
-}
-
-static bool is_ghost(const Shape *source, const ConvexVisitor *own, const Gap *gap)
-{
-    const Transform *into_mesh = &own->pair.into[1];
-    NativeVec3 in_hull = v_add_scaled(gap->on_hull, gap->normal, gap->distance);
-    Vec3 point = v_plain(v_add(v_combine(into_mesh->basis, in_hull), into_mesh->position));
-    Vec3 up = v_plain(v_neg(v_combine(into_mesh->basis, gap->normal)));
-    double weld = WELD_DISTANCE * own->radius + own->rounding;
+    const MeshQuery *query = own->convex.query;
+    Vec3 center = own->convex.center;
+    double weld = WELD_DISTANCE * own->radius + own->convex.rounding;
     const Vec3 pad = {weld, weld, weld};
-    const Region region = {sub(point, pad), add(point, pad), point, weld};
+    const Region region = {add(center, sub(low, pad)), add(center, add(high, pad)),
+                           add_scaled(center, add(low, high), 0.5), 0.5 * length(sub(high, low)) + weld};
     Triangles near;
-    Arena arena;
-    arena_open(&arena);
-    bool rises = (source->kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(
-                     source->source, &region, &near, &arena) != STATUS_OK;
-    for (int i = 0; !rises && i < near.count; i++) rises = rises_from(&near.at[i], point, up, weld);
-    ods_arena_close(&arena);
-    return rises;
+    Status status = gather_triangles(&query->shapes[1], &region, &near, query->arena);
+    *mesh =
+        (LocalMesh){arena_take(query->arena, near.count, sizeof(PlacedTriangle)), 0, weld, region.radius, query->arena};
+    const Transform frame = into_frame(&(Pose){IDENTITY, center});
+    for (int i = 0; mesh->triangles && i < near.count; i++) {
+        mesh->triangles[mesh->count].slot = near.at[i].index;
+        mesh->count += place_triangle(&near.at[i], &frame, &mesh->triangles[mesh->count]);
+    }
+    return query->arena->failed ? STATUS_NO_MEMORY : status;
 }
 
-static void add_nearest_contacts(const Shape shapes[2], const DistanceVisitor *own, int limit, Manifold *contacts)
+static bool is_ghost(const DistanceVisitor *own, const Gap *gap)
 {
-    double band = band_between(own->source.radius, own->source.radius);
-    bool overlaps = contacts->count > 0;
-    for (int place = 0; place < own->count && contacts->count < limit; place++) {
+    Vec3 point = add_scaled(gap->position, gap->normal, -gap->distance);
+    LocalMesh mesh;
+    Adjacency adjacency = {.tangents = NULL};
+    arena_open(own->convex.query->arena);
+    bool is_real = place_triangles_in(own, point, point, &mesh) == STATUS_OK && mesh.count > 0 &&
+                   ods_find_neighbours(&mesh, point, &adjacency) && ods_has_normal(&adjacency, gap->normal);
+    ods_arena_close(own->convex.query->arena);
+    return !is_real;
+}
+
+static int count_with_normal(const Manifold *manifold, Vec3 normal)
+{
+    int count = 0;
+    for (int i = 0; i < manifold->count; i++) count += is_same_normal(vec_of(manifold->points[i].normal), normal);
+    return count;
+}
+
+static void add_nearest_contacts(const DistanceVisitor *own, Manifold *manifold)
+{
+    const Pose *world = &own->convex.world;
+    bool overlaps = manifold->count > 0;
+    for (int place = 0; place < own->count && manifold->count < own->convex.query->settings.limit; place++) {
         const Gap *gap = &own->gaps[own->order[place]];
-        if (gap->distance > own->gaps[own->order[0]].distance + MAX_SPECULATIVE_RANGE * own->source.radius) break;
-        if ((overlaps && gap->distance <= band) || (gap->is_from_behind && contacts->count > 0)) continue;
-        add_contact_on_geom(&shapes[0], gap->on_hull, gap->normal, -gap->distance, gap->triangle, contacts);
-        bool is_known = count_with_normal(contacts, v_load(contacts->points[contacts->count - 1].normal)) > 1;
-        if (is_known || (contacts->count > 1 && !gap->has_face_normal && is_ghost(&shapes[1], &own->source, gap)))
-            contacts->count--;
+        if (gap->distance > own->gaps[own->order[0]].distance + MAX_SPECULATIVE_RANGE * own->radius) break;
+        if (overlaps && gap->distance <= band_between(own->radius, own->radius)) continue;
+        if (manifold->count > 0 &&
+            (gap->is_from_behind || count_with_normal(manifold, rotate(&world->rotation, gap->normal)) > 0 ||
+             (!gap->has_face_normal && is_ghost(own, gap))))
+            continue;
+        add_in_frame(manifold, world, gap->position, gap->normal, -gap->distance)->features[1] = gap->triangle;
     }
 }
 
-NEVER_INLINE Status measure_mesh(Collider *collider, const Shape shapes[2], double max_gap, int limit,
-                                 Manifold *contacts)
+/* ---- 3. their patches ---- */
+
+/* In the shape's own frame. It is a copy, since the hull may not be held while the program is called back. */
+static Status find_supporting_face(const MeshQuery *query, Vec3 direction, SupportingPolygon *face)
 {
-    Status status = collide_shapes(collider, shapes, (QuerySettings){limit, false}, contacts);
-    if (status != STATUS_OK || contacts->count == limit || max_gap == 0) return status;
+    Collider *collider = query->collider;
+    if (is_round(query->shapes[0].kind)) {
+        ods_supporting_face_of_round(query->view.round, direction, direction, face);
+        return STATUS_OK;
+    }
+    StoredHull *stored;
+    Hull copy;
+    begin_reading_hulls(&collider->hull_cache);
+    Status status = find_hull(&collider->hull_cache, &query->shapes[0], &stored);
+    if (status != STATUS_OK) return status;
+    const Hull *hull = hull_in(stored);
+    if (!reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
+    supporting_face_of_hull(hull, direction, face);
+    return STATUS_OK;
+}
 
+typedef struct {
+    SupportingPolygon face;
+    double level; /* of the surface at the first contact, along its normal */
+    LocalMesh mesh;
+    Adjacency adjacency;
+    ContactPatch patch;
+} PatchSearch;
+
+/* Whether a point of the surface, where the face was cut, is worth a contact. It is not if it would be a ghost, or if
+ * the cut is only a seam between two triangles of one plane. */
+static bool is_real_cut(PatchSearch *search, Vec3 point)
+{
+    const Adjacency *adjacency = &search->adjacency;
+    if (!ods_find_neighbours(&search->mesh, point, &search->adjacency)) return false;
+    for (int i = 0; i < adjacency->triangle_count; i++)
+        if (!is_same_normal(search->mesh.triangles[adjacency->triangles[i]].normal, search->patch.normal))
+            return ods_has_normal(adjacency, search->patch.normal);
+    return ods_is_on_border(&search->mesh, adjacency, point);
+}
+
+/* Offers the points of the face that lie over a triangle, where the surface has the patch's normal. That is all over a
+ * triangle that lies in the patch's plane, and else only along an edge of it that does. */
+static void clip_face_to_triangle(PatchSearch *search, const PlacedTriangle *triangle)
+{
+    enum { ROOM = MAX_OUTLINE_CORNERS + 8 };
+    Vec3 normal = search->patch.normal;
+    double weld = search->mesh.weld;
+    double facing = dot(triangle->normal, normal);
+    bool is_parallel = is_same_normal(triangle->normal, normal);
+    double tolerance = is_parallel ? weld : HULL_FUZZ * search->patch.size;
+    if (facing < MIN_FACING) return;
+    Vec3 buffers[2][ROOM];
+    const Vec3 *corners = search->face.corners;
+    int count = search->face.count;
+    for (int k = 0; k < 3; k++) {
+        Vec3 outward = cross(triangle->along[k], normal);
+        if (!is_parallel && dot(normal, triangle->corners[k]) > search->level + tolerance) return;
+        count = clip_polygon(corners, count, outward, dot(outward, triangle->corners[k]), buffers[k % 2], ROOM);
+        corners = buffers[k % 2];
+    }
+    for (const Vec3 *point = corners; point < corners + count; point++) {
+        double gap = height_over_triangle(triangle, *point) / facing;
+        if (gap <= 0 || fabs(dot(normal, *point) - gap - search->level) > tolerance) continue;
+        bool is_corner = false;
+        for (int i = 0; i < search->face.count; i++)
+            is_corner |= squared_length(sub(search->face.corners[i], *point)) == 0;
+        if ((is_corner && is_parallel) || is_real_cut(search, add_scaled(*point, normal, -gap)))
+            ods_offer_to_patch(&search->patch, *point, -gap, triangle->slot);
+    }
+}
+
+/* Finds the patch that goes with a contact. */
+static Status find_patch(const DistanceVisitor *own, const ContactPoint *contact, Manifold *found)
+{
+    const MeshQuery *query = own->convex.query;
+    const Pose *convex = &own->convex.convex;
+    const Pose back = inverse(&own->convex.world);
+    found->count = 0;
+    ContactPoint first =
+        *add_in_frame(found, &back, vec_of(contact->position), vec_of(contact->normal), min(contact->depth, 0));
+    first.features[1] = contact->features[1];
+    Vec3 normal = vec_of(first.normal);
+    Vec3 down = unrotate(&convex->rotation, neg(normal));
+    PatchSearch search = {.level = dot(normal, convex->position) - extent_along(&query->view, down) + contact->depth};
+    SupportingPolygon *face = &search.face;
+    found->count = 0;
+    Status status = find_supporting_face(query, down, face);
+    if (status != STATUS_OK || face->count == 0) return status;
+
+    Vec3 low = {INFINITY, INFINITY, INFINITY};
+    Vec3 high = neg(low);
+    for (Vec3 *corner = face->corners; corner < face->corners + face->count; corner++) {
+        *corner = transform(convex, *corner);
+        Vec3 landing = add_scaled(*corner, normal, search.level - dot(normal, *corner));
+        low = lower_of(landing, low);
+        high = higher_of(landing, high);
+    }
+
+    arena_open(query->arena);
+    ods_open_patch(&search.patch, &first, max(own->radius, HULL_SMALLEST), query->settings.max_separation,
+                   query->arena);
+    status = place_triangles_in(own, low, high, &search.mesh);
+    for (int i = 0; i < search.mesh.count; i++) clip_face_to_triangle(&search, &search.mesh.triangles[i]);
+    ods_finish_patch(&search.patch, &own->convex.world, found);
+    ods_arena_close(query->arena);
+    return query->arena->failed ? STATUS_NO_MEMORY : status;
+}
+
+static bool has_point_over(const Manifold *manifold, const ContactPoint *point, double spacing)
+{
+    Vec3 normal = vec_of(point->normal);
+    for (const ContactPoint *other = manifold->points; other < manifold->points + manifold->count; other++)
+        if (is_same_normal(vec_of(other->normal), normal) &&
+            length(cross(sub(vec_of(other->position), vec_of(point->position)), normal)) <= spacing)
+            return true;
+    return false;
+}
+
+/* A contact that is apart may move to a corner of its patch. */
+static Status add_patch_of(const DistanceVisitor *own, ContactPoint *contact, Manifold *manifold)
+{
+    Manifold found;
+    Status status = find_patch(own, contact, &found);
+    if (found.count > 0 && contact->depth < 0) *contact = found.points[0];
+    for (const ContactPoint *point = found.points + 1; point < found.points + found.count; point++)
+        if (manifold->count < own->convex.query->settings.limit &&
+            count_with_normal(manifold, vec_of(point->normal)) < MAX_CONTACTS &&
+            !has_point_over(manifold, point, SLACK * own->radius))
+            manifold->points[manifold->count++] = *point;
+    return status;
+}
+
+Status ods_add_speculative_contacts(const MeshQuery *query, Manifold *manifold)
+{
+    QuerySettings settings = query->settings;
     DistanceVisitor own;
-    own.source.visitor = (TreeVisitor){.bound = bound_distance, .offer = offer_for_distance, .limit = max_gap};
+    own.convex.tree =
+        (TreeVisitor){.bound = bound_distance, .offer = offer_for_distance, .limit = settings.max_separation};
+    own.radius = query->extents.radius;
     own.count = 0;
-    own.wanted = limit == 1 ? 1 : MAX_GAPS;
-    status = open_visitor(shapes, &own.source);
+    own.wanted = settings.limit == 1 ? 1 : MAX_GAPS;
+    ods_open_visitor(query, &own.convex);
+    if (manifold->count > 0) own.convex.tree.limit = min(settings.max_separation, MAX_SPECULATIVE_RANGE * own.radius);
+    Status status = ods_run_visitor(&own.convex);
     if (status != STATUS_OK) return status;
-    if (contacts->count > 0) own.source.visitor.limit = min(max_gap, MAX_SPECULATIVE_RANGE * own.source.radius);
-    status = visit_mesh(collider, &shapes[1], &own.source.visitor);
-    if (status != STATUS_OK) return status;
-    int overlapping = contacts->count; /* of these, only the deepest gets a patch */
-    add_nearest_contacts(shapes, &own, limit, contacts);
 
-    const PatchRequest request = {shapes, &own.source, max_gap, limit};
-    for (int i = 0, end = contacts->count; i < end && contacts->count < limit && status == STATUS_OK; i++)
-        if (i == 0 || i >= overlapping) status = add_terrain_patch(collider, &request, &contacts->points[i], contacts);
+    int overlapping = manifold->count; /* of these, only the deepest gets a patch */
+    add_nearest_contacts(&own, manifold);
+    for (int i = 0, end = manifold->count; i < end && manifold->count < settings.limit && status == STATUS_OK; i++)
+        if (i == 0 || i >= overlapping) status = add_patch_of(&own, &manifold->points[i], manifold);
     return status;
 }

@@ -42,12 +42,6 @@ static inline Vec3 point_on_edge(const PlacedTriangle *triangle, int edge, doubl
     return add_scaled(triangle->corners[edge], triangle->along[edge], distance);
 }
 
-static inline bool is_same_normal(Vec3 a, Vec3 b)
-{
-    Vec3 difference = sub(a, b);
-    return dot(difference, difference) <= SAME_NORMAL * SAME_NORMAL;
-}
-
 /* Fails if the triangle has no area.
  * Each vector is stored with a fourth element, so they must be stored in the order of the fields. */
 static inline bool place_triangle(const Triangle *triangle, const Transform *frame, PlacedTriangle *placed)

@@ -1,76 +1,39 @@
-/* What a distance and a cast against terrain have in common. Both run GJK on the geom's own points and one triangle at
- * a time, so no hull is held while the program is called back. */
-#pragma once
-#include "../collider/collider.h"
-#include "../convex/transform.inl"
-#include "../convex/unprepared.c"
-#include "../geometry/gjk.c"
-#include "../geometry/points.inl"
-#include "../geometry/transform.h"
-#include "source.h"
+#include "visitor.h"
 
-typedef struct {
-    TreeVisitor visitor; /* its box is the hull's, in the terrain's frame */
-    double radius;       /* of the hull, around its mean */
-    double rounding;
-    RawPair pair;    /* the hull, and the triangle in hand */
-    NativeVec3 mean; /* in the terrain's frame */
-} ConvexVisitor;
-
-static Status open_visitor(const Shape shapes[2], ConvexVisitor *own)
+void ods_open_visitor(const MeshQuery *query, ConvexVisitor *visitor)
 {
-    RawPair *pair = &own->pair;
-    Status status = read_convex(&shapes[0], 0, pair);
-    if (status != STATUS_OK) return status;
-    relate_geoms(&shapes[0], &shapes[1], &pair->into[0]);
-    invert_transform(&pair->into[0], &pair->into[1]);
-    if (!is_in_range(v_plain(pair->into[0].position)) || !is_rotation(pair->into[0].basis, pair->into[1].basis))
-        return STATUS_BAD_POSE;
-    pair->shapes[1] = (ConvexView){.kind = SUPPORT_OF_POINTS, .points = {pair->copies[1], 4, false}};
+    const Pose own = pose_of(&query->shapes[0]);
+    double radius = query->extents.radius;
+    visitor->query = query;
+    visitor->center = transform(&query->pose, query->mean);
+    visitor->convex = (Pose){query->pose.rotation, neg(rotate(&query->pose.rotation, query->mean))};
+    visitor->world = (Pose){pose_of(&query->shapes[1]).rotation, transform(&own, query->mean)};
+    visitor->rounding =
+        MIN_OFFSET * (radius + length(query->mean)) + DOUBLE_ROUNDING * length(visitor->center) + HULL_SMALLEST;
+    visitor->views[0] = ods_view_triangle(visitor->corners);
+    visitor->views[1] = query->view;
 
-    NativeVec3 mean = v_of(mean_of_points(shapes[0].points));
-    Extents extents = extents_of_points(pair->shapes[0].points, mean, pair->into[0].basis);
-    own->mean = v_add(v_combine(pair->into[1].basis, mean), pair->into[1].position);
-    own->radius = extents.radius;
-    own->rounding = MIN_OFFSET * pair->radii[0] + DOUBLE_ROUNDING * v_length(own->mean) + HULL_SMALLEST;
-    double margin = own->rounding + ROTATION_ERROR * extents.radius;
+    double margin = visitor->rounding + ROTATION_ERROR * radius;
     const Vec3 pad = {margin, margin, margin};
-    own->visitor.low = sub(add(v_plain(own->mean), extents.low), pad);
-    own->visitor.high = add(add(v_plain(own->mean), extents.high), pad);
-    own->visitor.met_bad_data = false;
-    return STATUS_OK;
+    visitor->tree.low = sub(add(visitor->center, query->extents.low), pad);
+    visitor->tree.high = add(add(visitor->center, query->extents.high), pad);
+    visitor->tree.met_bad_data = false;
 }
 
-/* Makes a triangle the pair's second shape, and gives its normal. Fails if it has no area. */
-static bool take_triangle(ConvexVisitor *own, const Triangle *triangle, NativeVec3 *normal)
+Status ods_run_visitor(ConvexVisitor *visitor)
 {
-    const Vec3 *corners = triangle->corners;
-    const Vec3 sides[3] = {sub(corners[1], corners[0]), sub(corners[2], corners[0]), sub(corners[2], corners[1])};
-    Vec3 across = cross(sides[0], sides[1]);
-    double longest = max(squared_length(sides[0]), max(squared_length(sides[1]), squared_length(sides[2])));
-    if (length(across) <= MIN_TRIANGLE_WIDTH * longest) return false;
-    *normal = v_unit(v_of(across));
-    for (int i = 0; i < 4; i++) own->pair.copies[1][i] = corners[i % 3];
-    return true;
-}
-
-/* From a normal out of the hull, and the opposite of the triangle's. */
-static inline bool meets_back(NativeVec3 normal, NativeVec3 down) { return v_dot(normal, down) < -MAX_RISE; }
-
-static Status visit_mesh(Collider *collider, const Shape *source, TreeVisitor *visitor)
-{
-    Status status =
-        (source->kind == SHAPE_TRIMESH ? ods_visit_trimesh : ods_visit_heightfield)(source->source, visitor);
-    collider->met_bad_triangle |= visitor->met_bad_data;
+    Status status = visit_triangles(&visitor->query->shapes[1], &visitor->tree);
+    visitor->query->collider->met_bad_triangle |= visitor->tree.met_bad_data;
     return status;
 }
 
-/* From a point of the convex geom and a normal out of it, both in its frame. */
-static void add_contact_on_geom(const Shape *convex, NativeVec3 point, NativeVec3 normal, double depth, int32_t feature,
-                                Manifold *contacts)
+bool ods_take_triangle(ConvexVisitor *visitor, const Triangle *triangle, Vec3 *normal)
 {
-    Transform world = world_transform(convex, &(Vec3){0, 0, 0});
-    add_contact(contacts, v_add(v_combine(world.basis, point), world.position),
-                renormalized(v_combine(world.basis, normal), -1), depth);
-    contacts->points[contacts->count - 1].feature = feature;
+    const Vec3 *corners = triangle->corners;
+    const Vec3 sides[3] = {sub(corners[1], corners[0]), sub(corners[2], corners[0]), sub(corners[2], corners[1])};
+    Vec3 area = cross(sides[0], sides[1]);
+    double longest = max(squared_length(sides[0]), max(squared_length(sides[1]), squared_length(sides[2])));
+    *normal = unit(area);
+    for (int i = 0; i < 3; i++) visitor->corners[i] = sub(corners[i], visitor->center);
+    return length(area) > MIN_TRIANGLE_WIDTH * longest;
 }

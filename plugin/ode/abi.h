@@ -23,14 +23,20 @@ typedef ODE_CONTACT(double) DoubleContact;
 
 typedef int ColliderFunction(void *first, void *second, int flags, void *contacts, int skip);
 
-/* Its arguments, with the convex geom first. */
+/* Its arguments. */
 typedef struct {
-    void *convex;
-    void *other;
+    void *geoms[2];
     int flags;
     void *contacts;
     int skip;
 } Call;
+
+static inline int call_function(ColliderFunction *function, const Call *call)
+{
+    return function(call->geoms[0], call->geoms[1], call->flags, call->contacts, call->skip);
+}
+
+ALWAYS_INLINE void *slot_of(const Call *call, ptrdiff_t index) { return (char *)call->contacts + index * call->skip; }
 
 /* An entry of ODE's table. If `reversed`, dCollide swaps the geoms and flips the contacts back. */
 typedef struct {
@@ -102,13 +108,13 @@ ALWAYS_INLINE Vec3 vec_at(const void *reals, size_t index, bool single)
 typedef struct {
     Vec3 position, normal;
     double depth;
-    int part; /* of the second geom: a trimesh's triangle, or -1 */
+    int sides[2]; /* of each geom: a trimesh's triangle, or -1 */
 } Contact;
 
 ALWAYS_INLINE Contact read_contact(const void *slot, bool single)
 {
-    return (Contact){vec_at(slot, 0, single), vec_at(slot, 4, single), real_at(slot, 8, single),
-                     single ? ((const SingleContact *)slot)->sides[1] : ((const DoubleContact *)slot)->sides[1]};
+    const int *sides = single ? ((const SingleContact *)slot)->sides : ((const DoubleContact *)slot)->sides;
+    return (Contact){vec_at(slot, 0, single), vec_at(slot, 4, single), real_at(slot, 8, single), {sides[0], sides[1]}};
 }
 
 /* The fourth element of each vector is not ours to write, and ODE never reads it. */
@@ -118,28 +124,23 @@ ALWAYS_INLINE void write_vector(void *to, const double *from, bool single)
     for (int i = 0; single && i < 3; i++) ((float *)to)[i] = (float)from[i];
 }
 
-ALWAYS_INLINE void write_contact_parts(void *slot, bool single, const double *position, const double *normal,
-                                       double depth, int part, void *first, void *second)
+ALWAYS_INLINE void write_contact_parts(const Call *call, ptrdiff_t index, bool single, const double *position,
+                                       const double *normal, double depth, const int sides[2])
 {
 #define FILL(target, real) \
     (write_vector((target)->position, position, single), write_vector((target)->normal, normal, single), \
-     (target)->depth = (real)depth, (target)->geoms[0] = first, (target)->geoms[1] = second, (target)->sides[0] = -1, \
-     (target)->sides[1] = part)
+     (target)->depth = (real)depth, (target)->geoms[0] = call->geoms[0], (target)->geoms[1] = call->geoms[1], \
+     memcpy((target)->sides, sides, sizeof((target)->sides)))
+    void *slot = slot_of(call, index);
     if (single) FILL((SingleContact *)slot, float);
     else FILL((DoubleContact *)slot, double);
 #undef FILL
 }
 
-ALWAYS_INLINE void write_contact(void *slot, bool single, Contact contact, void *first, void *second)
+static inline void write_contact(const Call *call, ptrdiff_t index, bool single, Contact contact)
 {
-    write_contact_parts(slot, single, (double[]){contact.position.x, contact.position.y, contact.position.z},
-                        (double[]){contact.normal.x, contact.normal.y, contact.normal.z}, contact.depth, contact.part,
-                        first, second);
-}
-
-ALWAYS_INLINE int *sides_of(void *slot, bool single)
-{
-    return single ? ((SingleContact *)slot)->sides : ((DoubleContact *)slot)->sides;
+    write_contact_parts(call, index, single, (double[]){contact.position.x, contact.position.y, contact.position.z},
+                        (double[]){contact.normal.x, contact.normal.y, contact.normal.z}, contact.depth, contact.sides);
 }
 
 /* Whether a solver can take it. */

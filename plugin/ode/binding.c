@@ -1,6 +1,7 @@
 #include "binding.h"
 
-#include "classes.h"
+#include "../base/text.h"
+#include "../dispatch/pairs.h"
 #include "messages.h"
 #include "options.h"
 #include "progress.h"
@@ -20,17 +21,17 @@ static bool can_see_colliders(const Binding *binding) { return binding->ode.dGet
 
 static ColliderEntry entry_for(const Binding *binding, ShapeKind first, ShapeKind second)
 {
-    int row = partner_of(first).ode_class;
-    int column = partner_of(second).ode_class;
+    int row = class_of(first).ode_class;
+    int column = class_of(second).ode_class;
     ColliderEntry entry = {NULL, 0};
     if (binding->ode.dGetCollider) entry.function = binding->ode.dGetCollider(row, column, &entry.reversed);
     else if (binding->table) entry = binding->table[row * ODE_CLASSES + column];
     return entry;
 }
 
-bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEntry *entry)
+bool ods_current_collider(const Binding *binding, ColliderEntry *entry)
 {
-    *entry = entry_for(binding, SHAPE_CONVEX, partner);
+    *entry = entry_for(binding, SHAPE_CONVEX, SHAPE_CONVEX);
     return can_see_colliders(binding);
 }
 
@@ -38,8 +39,8 @@ bool ods_current_collider(const Binding *binding, ShapeKind partner, ColliderEnt
  * so it could not restore the same bits. Writing to the table has neither fault. */
 static void set_collider(const Binding *binding, ShapeKind first, ShapeKind second, ColliderEntry entry)
 {
-    int row = partner_of(first).ode_class;
-    int column = partner_of(second).ode_class;
+    int row = class_of(first).ode_class;
+    int column = class_of(second).ode_class;
     if (binding->table) {
         binding->table[column * ODE_CLASSES + row] = (ColliderEntry){entry.function, !entry.reversed};
         binding->table[row * ODE_CLASSES + column] = entry;
@@ -50,84 +51,83 @@ static void set_collider(const Binding *binding, ShapeKind first, ShapeKind seco
     }
 }
 
-static bool is_ours(const Binding *binding, ShapeKind partner)
-{
-    ColliderEntry now;
-    return ods_current_collider(binding, partner, &now) && now.function == binding->functions[partner];
-}
-
-static void take(Binding *binding, ShapeKind partner)
-{
-    if (!is_ours(binding, partner)) ods_current_collider(binding, partner, &binding->previous[partner]);
-    set_collider(binding, SHAPE_CONVEX, partner, (ColliderEntry){binding->functions[partner], 0});
-    binding->taken[partner] = true;
-}
-
-/* If the program has put in a collider of its own since, that one stays. */
-static void give_back(Binding *binding, ShapeKind partner)
-{
-    ColliderEntry now;
-    if (!ods_current_collider(binding, partner, &now))
-        ods_say("warning: ODE's collider table was not found, so the previous collider cannot be restored");
-    else if (now.function == binding->functions[partner])
-        set_collider(binding, SHAPE_CONVEX, partner, binding->previous[partner]);
-    binding->taken[partner] = false;
-}
-
-bool ods_can_read(const Binding *binding, ShapeKind partner)
+bool ods_can_read(const Binding *binding, ShapeKind kind)
 {
     const MeshLayout *layout = &binding->layout.mesh;
-    return partner == SHAPE_TRIMESH ? layout->has_trimeshes
-                                    : partner != SHAPE_HEIGHTFIELD || layout->knows_heightfields;
+    return kind == SHAPE_TRIMESH ? layout->has_trimeshes : kind != SHAPE_HEIGHTFIELD || layout->knows_heightfields;
 }
 
-static bool is_wanted(ShapeKind partner)
+/* Puts a function in ODE's table, or with null the previous one. If the program has put in a collider of its own since
+ * we did, that one stays. */
+static void place(Binding *binding, ShapeKind first, ShapeKind second, ColliderFunction *function)
 {
-    const Options *options = ods_options();
-    return !options->disable && (partner == SHAPE_CONVEX || options->partners[partner]);
+    ColliderFunction *placed = binding->placed[first][second];
+    ColliderEntry now = entry_for(binding, first, second);
+    if (function == placed) return;
+    if (!placed) {
+        binding->previous[second][first] = (ColliderEntry){now.function, !now.reversed};
+        binding->previous[first][second] = now;
+    }
+    if (!function && !can_see_colliders(binding))
+        ods_say_once("warning: ODE's collider table was not found, so the previous collider cannot be restored");
+    else if (!placed || now.function == placed || !can_see_colliders(binding))
+        set_collider(binding, first, second,
+                     function ? (ColliderEntry){function, 0} : binding->previous[first][second]);
+    binding->placed[first][second] = binding->placed[second][first] = function;
 }
 
-static ColliderFunction *const *mesh_colliders_of(const Binding *binding)
+static bool is_wanted(ShapeKind kind)
 {
-    return ods_mesh_colliders[binding - ods_bindings];
+    return !ods_options()->disable && (kind == SHAPE_CONVEX || ods_options()->kinds[kind]);
 }
 
-static void give_back_meshes(Binding *binding)
+static bool should_serve(const Binding *binding, const PairRow *row)
 {
-    for (ShapeKind partner = SHAPE_CONVEX; binding->has_meshes && partner < SHAPE_KINDS; partner++)
-        if (entry_for(binding, SHAPE_TRIMESH, partner).function == mesh_colliders_of(binding)[partner])
-            set_collider(binding, SHAPE_TRIMESH, partner, binding->previous_of_meshes[partner]);
-    binding->has_meshes = false;
+    if (!row || row->role != REPLACES_ODE || !binding->attached) return false;
+    if (ods_options()->only_convex_pairs && row->first != SHAPE_CONVEX) return false;
+    return is_wanted(row->first) && is_wanted(row->second) && ods_can_read(binding, row->second);
 }
 
 /* A program that is to be fed stock's contacts keeps its meshes. */
-static void take_meshes_if_wanted(Binding *binding)
+static bool should_serve_convex_meshes(const Binding *binding)
 {
     const Options *options = ods_options();
-    if (!binding->taken[SHAPE_CONVEX] || !options->convex_meshes) return;
-    if (options->compare == COMPARE_FEED_STOCK && binding->functions != ods_colliders[binding - ods_bindings]) return;
-    if (!can_see_colliders(binding) || !binding->layout.mesh.knows_arrays) {
-        ods_say_once(
-            "warning: this ODE's trimeshes or its collider table cannot be read, so no mesh collides as a hull");
-        return;
-    }
-    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
-        if (!binding->taken[partner] && partner != SHAPE_TRIMESH) continue;
-        binding->previous_of_meshes[partner] = entry_for(binding, SHAPE_TRIMESH, partner);
-        set_collider(binding, SHAPE_TRIMESH, partner, (ColliderEntry){mesh_colliders_of(binding)[partner], 0});
-    }
-    binding->has_meshes = true;
+    if (!binding->serves[SHAPE_CONVEX][SHAPE_CONVEX] || !options->convex_meshes) return false;
+    if (binding->wrapper && options->compare == COMPARE_FEED_STOCK) return false;
+    if (can_see_colliders(binding) && binding->layout.mesh.knows_arrays) return true;
+    ods_say_once("warning: this ODE's trimeshes or its collider table cannot be read, so no mesh collides as a hull");
+    return false;
+}
+
+/* Null if the pair is left to ODE. The kinds are in the table's order, if it has them. */
+static ColliderFunction *collider_for(const Binding *binding, ShapeKind first, ShapeKind second)
+{
+    bool single = binding == &ods_bindings[1];
+    ColliderFunction *function = binding->serves[first][second] ? ods_colliders[single][first][second] : NULL;
+    if (binding->has_convex_meshes && may_collide_as_hull(binding, first, second))
+        function = ods_trimesh_colliders[single];
+    return function && binding->wrapper ? binding->wrapper : function;
 }
 
 static void follow_options(Binding *binding)
 {
-    give_back_meshes(binding);
-    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++) {
-        bool wanted = binding->attached && is_wanted(partner) && ods_can_read(binding, partner);
-        if (wanted && !binding->taken[partner]) take(binding, partner);
-        if (!wanted && binding->taken[partner]) give_back(binding, partner);
-    }
-    take_meshes_if_wanted(binding);
+    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
+        for (ShapeKind b = SHAPE_CONVEX; b < SHAPE_KINDS; b++)
+            binding->serves[a][b] = should_serve(binding, ods_pair_of(a, b));
+    binding->has_convex_meshes = should_serve_convex_meshes(binding);
+    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
+        for (ShapeKind b = SHAPE_CONVEX; b < SHAPE_KINDS; b++) {
+            const PairRow *row = ods_pair_of(a, b);
+            if (row ? row->first == a : a <= b) place(binding, a, b, collider_for(binding, a, b));
+        }
+}
+
+/* ODE fills its table anew when it starts, and a second ODE has a table of its own. */
+static void forget_lost_places(Binding *binding)
+{
+    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
+        for (ShapeKind b = SHAPE_CONVEX; b < SHAPE_KINDS; b++)
+            if (entry_for(binding, a, b).function != binding->placed[a][b]) binding->placed[a][b] = NULL;
 }
 
 /* Frees all memory, and has the threads start again with the options in force. */
@@ -149,17 +149,17 @@ static bool is_attached(void) { return ods_bindings[0].attached || ods_bindings[
 
 static void announce(const Binding *binding, bool single)
 {
-    char pairs[SHAPE_KINDS * 24] = "";
-    for (ShapeKind kind = SHAPE_CONVEX; kind < SHAPE_KINDS; kind++) {
-        size_t used = strlen(pairs);
-        if (binding->taken[kind])
-            (void)snprintf(pairs + used, sizeof pairs - used, "%sconvex-%s", used ? ", " : "", partner_of(kind).name);
-    }
+    char pairs[MAX_MESSAGE] = "";
+    const PairRow *row;
+    for (int i = 0; (row = ods_pair_at(i)); i++)
+        if (binding->serves[row->first][row->second])
+            append_text(pairs, sizeof pairs, "%s%s-%s", i ? ", " : "", class_of(row->first).name,
+                        class_of(row->second).name);
     if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
     else
         ods_say("active: %s%s; %s precision, %s, cache %s, arrays by %s", pairs,
-                binding->has_meshes ? ", convex trimeshes" : "", single ? "single" : "double", ods_options_get("simd"),
-                ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
+                binding->has_convex_meshes ? ", convex trimeshes" : "", single ? "single" : "double",
+                ods_options_get("simd"), ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
 
 bool ods_learn_layout(const OdeApi *ode)
@@ -180,7 +180,7 @@ bool ods_learn_layout(const OdeApi *ode)
     return !fault;
 }
 
-bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS])
+bool ods_attach(const OdeApi *ode, ColliderFunction *wrapper)
 {
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
@@ -205,13 +205,11 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *const functions[SHAPE_KINDS
     binding->layout = layout;
     binding->ode = *ode;
     binding->table = ode->dGetCollider ? NULL : ods_probe_table(ode);
-    binding->functions = functions;
+    binding->wrapper = wrapper;
     binding->has_layout = true;
     binding->attached = true;
     if (!several_copies) restart_threads();
-    give_back_meshes(binding);
-    for (ShapeKind partner = SHAPE_CONVEX; partner < SHAPE_KINDS; partner++)
-        binding->taken[partner] = is_ours(binding, partner);
+    forget_lost_places(binding);
     follow_options(binding);
     if (is_wanted(SHAPE_HEIGHTFIELD) && !ods_can_read(binding, SHAPE_HEIGHTFIELD))
         ods_say("warning: this ODE lays out its heightfields in an unknown way, so they stay with its own collider");
@@ -249,22 +247,13 @@ DESTRUCTOR static void leave_process(void)
 int ods_call_entry(ColliderEntry entry, bool single, const Call *call)
 {
     if (!entry.function) return 0;
-    if (!entry.reversed) return entry.function(call->convex, call->other, call->flags, call->contacts, call->skip);
-    int count = entry.function(call->other, call->convex, call->flags, call->contacts, call->skip);
-    for (ptrdiff_t i = 0; i < count; i++) {
-        void *slot = (char *)call->contacts + i * call->skip;
-        Contact contact = read_contact(slot, single);
-        int first_side = contact.part;
-        contact.normal = neg(contact.normal);
-        contact.part = sides_of(slot, single)[0];
-        write_contact(slot, single, contact, call->convex, call->other);
-        sides_of(slot, single)[0] = first_side;
+    if (!entry.reversed) return call_function(entry.function, call);
+    int count = entry.function(call->geoms[1], call->geoms[0], call->flags, call->contacts, call->skip);
+    for (int i = 0; i < count; i++) {
+        Contact contact = read_contact(slot_of(call, i), single);
+        write_contact(
+            call, i, single,
+            (Contact){contact.position, neg(contact.normal), contact.depth, {contact.sides[1], contact.sides[0]}});
     }
     return count;
-}
-
-int ods_call_previous(bool single, ShapeKind partner, void *convex, void *other, int flags, void *contacts, int skip)
-{
-    return ods_call_entry(ods_bindings[single].previous[partner], single,
-                          &(Call){convex, other, flags, contacts, skip});
 }

@@ -1,4 +1,4 @@
-/* The table of partners, as data. */
+/* The kinds of shape as classes of ODE. */
 #ifndef ODESAT_ODE_CLASSES_H
 #define ODESAT_ODE_CLASSES_H
 
@@ -8,13 +8,24 @@ typedef struct {
     const char *name;
     int ode_class;
     int parameter_count;
-} Partner;
+} GeomClass;
+
+/* SHAPE_KINDS for a class that has none, such as a space. */
+static inline ShapeKind kind_of_class(int ode_class)
+{
+#define KIND_OF_CLASS(KIND, name, class_name, class_number, ...) \
+    case class_number: return SHAPE_##KIND;
+    switch (ode_class) {
+        EACH_KIND(KIND_OF_CLASS)
+    default: return SHAPE_KINDS;
+    }
+}
 
 /* In the header, so that the compiler knows a row when it knows the kind. */
-static inline Partner partner_of(ShapeKind kind)
+static inline GeomClass class_of(ShapeKind kind)
 {
-#define PARTNER_ROW(KIND, name, class_name, class_number, creator, parameters) {#name, class_number, parameters},
-    static const Partner table[SHAPE_KINDS] = {EACH_PARTNER(PARTNER_ROW)};
+#define CLASS_ROW(KIND, name, class_name, class_number, creator, parameters) {#name, class_number, parameters},
+    static const GeomClass table[SHAPE_KINDS] = {EACH_KIND(CLASS_ROW)};
     return table[kind];
 }
 

@@ -1,89 +1,83 @@
-/* The functions that dCollide calls. */
-#include "messages.h"
+/* The functions that dCollide calls: one for each row of the table of pairs, and each precision. */
+#include "../dispatch/dispatch.h"
+#include "../dispatch/pairs.h"
 #include "repair.h"
 #include "threads.h"
 
-ALWAYS_INLINE int deliver(Collider *collider, const Manifold *found, const Call *call, bool single, ShapeKind partner)
-{
-    tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);
-    NOT_UNROLLED
-    for (ptrdiff_t i = 0; i < found->count; i++) {
-        const ContactPoint *point = &found->points[i];
-        write_contact_parts((char *)call->contacts + i * call->skip, single, point->position, point->normal,
-                            point->depth, is_mesh(partner) ? point->feature : -1, call->convex, call->other);
-    }
-    return found->count;
-}
-
-/* ---- when the kernel refuses ---- */
-
 /* Drops the contacts that would abort the solver, such as libccd's zero normals. */
-static int ask_previous(const Call *call, bool single, ShapeKind partner)
+static int ask_previous(const Call *call, bool single, ShapeKind first, ShapeKind second)
 {
     DoubleContact found[MAX_MESH_CONTACTS];
-    int count = ods_call_previous(single, partner, call->convex, call->other,
-                                  query_settings_of(call->flags, partner).limit, found, sizeof *found);
-    ptrdiff_t kept = 0;
+    const Call own = {{call->geoms[0], call->geoms[1]},
+                      query_settings_of(call, most_contacts(first, second)).limit,
+                      found,
+                      sizeof *found};
+    int count = ods_call_entry(ods_bindings[single].previous[first][second], single, &own);
+    int kept = 0;
     for (int i = 0; i < count; i++) {
         Contact contact = read_contact(&found[i], single);
-        contact.part = -1;
-        if (is_sound(&contact))
-            write_contact((char *)call->contacts + kept++ * call->skip, single, contact, call->convex, call->other);
+        if (second != SHAPE_TRIMESH) contact.sides[0] = contact.sides[1] = -1;
+        if (is_sound(&contact)) write_contact(call, kept++, single, contact);
     }
-    return (int)kept;
+    return kept;
 }
 
-static bool is_bad_input(Status status)
+ALWAYS_INLINE int deliver(Collider *collider, const Manifold *found, const Call *call, bool single)
 {
-    return status == STATUS_EMPTY || status == STATUS_BAD_POINTS || status == STATUS_BAD_SIZE ||
-           status == STATUS_BAD_POSE;
+    tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found->count);
+    return write_manifold(found, call, single);
 }
 
-/* A rough rotation is repaired, and memory is freed, for a second try. Input that is sound but too much for us goes to
- * the previous collider, unless that is ODE's for trimeshes, which aborts on most meshes. */
-COLD static int recover(Status status, Call call, bool single, ShapeKind partner)
+/* A refused query may get a second try. Input that is sound but too much for us goes to the previous collider, unless
+ * that is ODE's for a convex geom on a trimesh, which aborts on most meshes. */
+COLD static int recover(Status status, Call call, bool single, ShapeKind first, ShapeKind second)
 {
     ShapePair pair;
-    read_shapes(call.convex, call.other, single, partner, &pair);
-    Status fault = is_bad_input(status) && status != STATUS_BAD_POSE ? status : STATUS_OK;
-    for (int i = 0; i < 2 && fault == STATUS_OK; i++) fault = ods_repair_shape(&pair.shapes[i], &pair.poses[i]);
-    if (status == STATUS_NO_MEMORY) ods_store_purge(ods_shared_store());
-
-    Collider *collider = thread_collider();
     Manifold found;
-    if (fault != STATUS_OK) status = fault;
-    else if (collider && (status == STATUS_BAD_POSE || status == STATUS_NO_MEMORY))
-        status = collide_shapes(collider, pair.shapes, query_settings_of(call.flags, partner), &found);
-    if (status == STATUS_OK) return deliver(collider, &found, &call, single, partner);
+    read_shapes(&call, single, first, second, &pair);
+    status = ods_prepare_retry(status, &pair);
+    Collider *collider = thread_collider();
+    if (status == STATUS_OK)
+        status = collider
+                     ? ods_collide_shapes(collider, pair.shapes, query_settings_of(&call, MAX_MESH_CONTACTS), &found)
+                     : STATUS_NO_MEMORY;
+    if (status == STATUS_OK) return deliver(collider, &found, &call, single);
     if (status == STATUS_EMPTY) return 0;
+
     if (collider) tally(&collider->counters, COUNT_REFUSED, 1);
-    bool has_fallback =
-        !is_bad_input(status) && partner != SHAPE_TRIMESH && ods_bindings[single].previous[partner].function;
+    bool has_fallback = !is_bad_input(status) && !(first == SHAPE_CONVEX && second == SHAPE_TRIMESH) &&
+                        ods_bindings[single].previous[first][second].function;
     ods_warn_once(status, has_fallback);
-    return has_fallback ? ask_previous(&call, single, partner) : 0;
+    return has_fallback ? ask_previous(&call, single, first, second) : 0;
 }
 
-/* ---- the steady path ---- */
-
-ALWAYS_INLINE int collide(Call call, bool single, ShapeKind partner)
+ALWAYS_INLINE int serve(Call call, bool single, ShapeKind first, ShapeKind second, CollideFunction *collide)
 {
     Collider *collider = thread_collider();
-    if (!collider) return recover(STATUS_NO_MEMORY, call, single, partner);
-    tally(&collider->counters, COUNT_CALLS, 1);
-    if (partner != SHAPE_CONVEX) tally(&collider->counters, calls_with(partner), 1);
+    if (!collider) return recover(STATUS_NO_MEMORY, call, single, first, second);
+    tally(&collider->counters, calls_of(first, second), 1);
 
     ShapePair pair;
     Manifold found;
-    read_shapes(call.convex, call.other, single, partner, &pair);
-    Status status = collide_shapes(collider, pair.shapes, query_settings_of(call.flags, partner), &found);
-    if (is_mesh(partner) && collider->met_bad_triangle) {
-        collider->met_bad_triangle = false;
-        ods_warn_once(STATUS_BAD_TRIANGLE, false);
-    }
-    return status == STATUS_OK ? deliver(collider, &found, &call, single, partner)
-                               : recover(status, call, single, partner);
+    read_shapes(&call, single, first, second, &pair);
+    Status status = collide_in_order(collide, collider, pair.shapes,
+                                     query_settings_of(&call, most_contacts(first, second)), &found);
+    if (is_mesh(second)) warn_of_bad_triangles(collider);
+    return status == STATUS_OK ? deliver(collider, &found, &call, single)
+                               : recover(status, call, single, first, second);
 }
 
-#define COLLIDERS(KIND, name, ...) DEFINE_COLLIDERS(collide, KIND, name)
-EACH_PARTNER(COLLIDERS)
-ColliderFunction *const ods_colliders[2][SHAPE_KINDS] = {EACH_PARTNER(COLLIDER_SLOTS)};
+#define DEFINE_COLLIDER(name, single, FIRST, SECOND, collide) \
+    static inline int name(void *first, void *second, int flags, void *contacts, int skip) \
+    { \
+        return serve((Call){{first, second}, flags, contacts, skip}, single, SHAPE_##FIRST, SHAPE_##SECOND, collide); \
+    }
+#define DEFINE_COLLIDERS(FIRST, SECOND, collide, ...) \
+    DEFINE_COLLIDER(double_##FIRST##_##SECOND, false, FIRST, SECOND, collide) \
+    DEFINE_COLLIDER(single_##FIRST##_##SECOND, true, FIRST, SECOND, collide)
+EACH_PAIR(DEFINE_COLLIDERS)
+
+#define COLLIDER_CELLS(FIRST, SECOND, collide, cast, role) \
+    [0][SHAPE_##FIRST][SHAPE_##SECOND] = (role) == REPLACES_ODE ? double_##FIRST##_##SECOND : NULL, \
+    [1][SHAPE_##FIRST][SHAPE_##SECOND] = (role) == REPLACES_ODE ? single_##FIRST##_##SECOND : NULL,
+ColliderFunction *const ods_colliders[2][SHAPE_KINDS][SHAPE_KINDS] = {EACH_PAIR(COLLIDER_CELLS)};

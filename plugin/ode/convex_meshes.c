@@ -1,17 +1,10 @@
-/* The functions that dCollide calls for a trimesh, under ODESAT_CONVEX_MESHES. A convex one collides as its hull, and
- * any other goes to the collider that was there before. */
-#include "messages.h"
+/* What dCollide calls for a trimesh under ODESAT_CONVEX_MESHES. A convex one collides as its hull, and any other as it
+ * would without that option. */
+#include "../dispatch/dispatch.h"
+#include "../dispatch/pairs.h"
 #include "progress.h"
 #include "shapes.h"
 #include "threads.h"
-
-/* The kernel wants a hull first. */
-typedef struct {
-    void *geoms[2];
-    const ConvexMesh *meshes[2]; /* the second is null unless that geom is such a mesh too */
-    ShapeKind partner;
-    bool is_swapped; /* against the call */
-} MeshPair;
 
 static const ConvexMesh *convex_mesh_of(Collider *collider, const Binding *binding, void *geom)
 {
@@ -20,100 +13,66 @@ static const ConvexMesh *convex_mesh_of(Collider *collider, const Binding *bindi
     return ods_look_up_mesh(ods_convex_meshes_of(collider), &mesh, &collider->hull_cache);
 }
 
-/* Fails if the pair is not ours. */
-static bool find_convex_meshes(Collider *collider, const Binding *binding, const Call *call, ShapeKind partner,
-                               MeshPair *pair)
+/* A contact lies on the mesh's surface, or up to its depth beneath it. It is moved out past there, so that among the
+ * triangles at an edge or a corner, the one that best faces the other geom is the highest. A ray's depth is a distance,
+ * and its normal may point either way. */
+static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int index, Manifold *found)
 {
-    ods_tidy_meshes(ods_convex_meshes_of(collider), &collider->hull_cache);
-    const ConvexMesh *first = convex_mesh_of(collider, binding, call->convex);
-    const ConvexMesh *second = partner == SHAPE_TRIMESH ? convex_mesh_of(collider, binding, call->other) : NULL;
-    if (first) *pair = (MeshPair){{call->convex, call->other}, {first, second}, second ? SHAPE_CONVEX : partner, false};
-    else *pair = (MeshPair){{call->other, call->convex}, {second, NULL}, partner, true};
-    return pair->meshes[0] && (pair->partner != SHAPE_TRIMESH || binding->taken[SHAPE_TRIMESH]);
-}
-
-static void read_mesh_as_hull(const MeshPair *pair, int index, bool single, ShapePair *view)
-{
-    void *geom = pair->geoms[index];
-    view->shapes[index] = (Shape){.kind = SHAPE_CONVEX, .id = geom, .points = pair->meshes[index]->points};
-    read_pose(geom, single, &view->shapes[index], &view->poses[index]);
-}
-
-static void read_mesh_pair(const MeshPair *pair, bool single, ShapePair *view)
-{
-    read_mesh_as_hull(pair, 0, single, view);
-    if (pair->meshes[1]) read_mesh_as_hull(pair, 1, single, view);
-    else if (is_mesh(pair->partner)) read_mesh(pair->geoms[0], pair->geoms[1], single, pair->partner, view);
-    else read_shape(pair->geoms[1], single, pair->partner, 1, view);
-}
-
-/* A contact lies on this surface, or up to its depth beneath it. It is moved out past there, so that among the
- * triangles at an edge or a corner, the one that best faces the other geom is the highest. */
-static int triangle_at(const ConvexMesh *mesh, const Shape *shape, Vec3 position, Vec3 outward, double depth)
-{
-    Pose pose = pose_of(shape);
-    Vec3 point = add_scaled(position, outward, depth + SLACK * mesh->size);
-    return ods_triangle_under(mesh, unrotate(&pose.rotation, sub(point, pose.position)));
-}
-
-static void deliver_mesh_contacts(const MeshPair *pair, const Shape shapes[2], const Manifold *found, const Call *call,
-                                  bool single)
-{
-    for (ptrdiff_t i = 0; i < found->count; i++) {
-        const ContactPoint *point = &found->points[i];
-        Vec3 position = vec_of(point->position);
-        Vec3 normal = vec_of(point->normal);
-        bool is_ray = pair->partner == SHAPE_RAY; /* its depth is a distance, and its normal may point either way */
-        int sides[2] = {
-            triangle_at(pair->meshes[0], &shapes[0], position, scaled(normal, is_ray ? 0 : -1), point->depth),
-            is_mesh(pair->partner) ? point->feature : -1};
-        if (pair->meshes[1]) sides[1] = triangle_at(pair->meshes[1], &shapes[1], position, normal, point->depth);
-
-        void *slot = (char *)call->contacts + i * call->skip;
-        Contact contact = {position, pair->is_swapped ? neg(normal) : normal, point->depth, sides[!pair->is_swapped]};
-        write_contact(slot, single, contact, call->convex, call->other);
-        sides_of(slot, single)[0] = sides[pair->is_swapped];
+    Pose pose = pose_of(&shapes[index]);
+    double sign = shapes[1 - index].kind == SHAPE_RAY ? 0 : index ? 1 : -1;
+    for (ContactPoint *point = found->points; point < found->points + found->count; point++) {
+        Vec3 outside =
+            add_scaled(vec_of(point->position), vec_of(point->normal), sign * (point->depth + SLACK * mesh->size));
+        point->features[index] = ods_triangle_under(mesh, unrotate(&pose.rotation, sub(outside, pose.position)));
     }
 }
 
-/* The number of contacts, or -1 if the kernel refuses. */
-static int collide_as_hulls(Collider *collider, const MeshPair *pair, const Call *call, bool single)
+int ods_collide_mesh_as_hull(const Call *call, bool single, const ShapeKind geom_kinds[2])
 {
-    ShapePair view;
+    const Binding *binding = &ods_bindings[single];
+    Collider *collider = thread_collider();
+    if (!collider) return -1;
+    ConvexMeshCache *cache = ods_convex_meshes_of(collider);
+    const ConvexMesh *meshes[2];
+    ShapeKind kinds[2];
+    ods_tidy_meshes(cache, &collider->hull_cache);
+    for (int i = 0; i < 2; i++) {
+        meshes[i] = geom_kinds[i] == SHAPE_TRIMESH ? convex_mesh_of(collider, binding, call->geoms[i]) : NULL;
+        kinds[i] = meshes[i] ? SHAPE_CONVEX : geom_kinds[i];
+    }
+    if ((!meshes[0] && !meshes[1]) || !binding->serves[kinds[0]][kinds[1]]) return -1;
+
+    ShapePair pair;
+    for (int i = 0; i < 2; i++) {
+        if (meshes[i]) pair.shapes[i] = (Shape){SHAPE_CONVEX, call->geoms[i], .points = meshes[i]->points};
+        if (meshes[i]) read_pose(call->geoms[i], single, &pair.shapes[i], &pair.poses[i]);
+        else read_shape(call->geoms, i, single, kinds[i], &pair);
+    }
     Manifold found;
-    read_mesh_pair(pair, single, &view);
-    ods_convex_meshes_of(collider)->queries_running++;
-    Status status = collide_shapes(collider, view.shapes, query_settings_of(call->flags, pair->partner), &found);
-    ods_convex_meshes_of(collider)->queries_running--;
-    if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
-    collider->met_bad_triangle = false;
+    cache->queries_running++;
+    Status status = ods_collide_shapes(collider, pair.shapes, query_settings_of(call, MAX_MESH_CONTACTS), &found);
+    cache->queries_running--;
+    warn_of_bad_triangles(collider);
     if (status != STATUS_OK) return -1;
 
-    tally(&collider->counters, COUNT_CALLS, 1);
+    const PairRow *row = ods_pair_of(kinds[0], kinds[1]);
+    tally(&collider->counters, calls_of(row->first, row->second), 1);
     tally(&collider->counters, COUNT_CONVEX_MESH_CALLS, 1);
-    if (pair->partner != SHAPE_CONVEX) tally(&collider->counters, calls_with(pair->partner), 1);
     tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found.count);
-    deliver_mesh_contacts(pair, view.shapes, &found, call, single);
-    return found.count;
+    for (int i = 0; i < 2; i++)
+        if (meshes[i]) name_triangles(meshes[i], pair.shapes, i, &found);
+    return write_manifold(&found, call, single);
 }
 
-int ods_collide_mesh_as_hull(const Call *call, bool single, ShapeKind partner)
+static int collide_trimesh(const Call *call, bool single)
 {
-    Collider *collider = thread_collider();
-    MeshPair pair;
-    if (!collider || !find_convex_meshes(collider, &ods_bindings[single], call, partner, &pair)) return -1;
-    return collide_as_hulls(collider, &pair, call, single);
-}
-
-NEVER_INLINE int collide_mesh(Call call, bool single, ShapeKind partner)
-{
-    int count = ods_collide_mesh_as_hull(&call, single, partner);
+    const Binding *binding = &ods_bindings[single];
+    const ShapeKind kinds[2] = {kind_of_geom(binding, call->geoms[0]), kind_of_geom(binding, call->geoms[1])};
+    int count = ods_collide_mesh_as_hull(call, single, kinds);
     if (count >= 0) return count;
-    ods_report_pair(partner_of(SHAPE_TRIMESH).ode_class, partner_of(partner).ode_class);
-    return ods_call_entry(ods_bindings[single].previous_of_meshes[partner], single, &call);
+    if (binding->serves[kinds[0]][kinds[1]]) return call_function(ods_colliders[single][kinds[0]][kinds[1]], call);
+    ods_report_pair(class_of(kinds[0]).ode_class, class_of(kinds[1]).ode_class);
+    return ods_call_entry(binding->previous[kinds[0]][kinds[1]], single, call);
 }
 
-#define MESH_COLLIDERS(KIND, name, ...) DEFINE_COLLIDERS(collide_mesh, KIND, mesh_##name)
-#define MESH_SLOTS(KIND, name, ...) COLLIDER_SLOTS(KIND, mesh_##name, )
-EACH_PARTNER(MESH_COLLIDERS)
-ColliderFunction *const ods_mesh_colliders[2][SHAPE_KINDS] = {EACH_PARTNER(MESH_SLOTS)};
+DEFINE_FOR_BOTH_PRECISIONS(ods_trimesh_colliders, collide_trimesh);

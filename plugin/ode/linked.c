@@ -14,7 +14,7 @@ _Static_assert(SAME_PLACE(normal, normal) && SAME_PLACE(depth, depth) && SAME_PL
                    SAME_PLACE(side1, sides),
                "dContactGeom is not as in ODE 0.16");
 #define HAS_ITS_NUMBER(KIND, name, class_name, class_number, ...) (int)(class_name) == (class_number) &&
-_Static_assert(EACH_PARTNER(HAS_ITS_NUMBER)(int) dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
+_Static_assert(EACH_KIND(HAS_ITS_NUMBER)(int) dFirstSpaceClass == ODE_FIRST_SPACE_CLASS &&
                    (int)dGeomNumClasses == ODE_CLASSES,
                "the geom classes are not as in ODE 0.16");
 
@@ -34,7 +34,7 @@ static OdeApi linked_ode(void)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define LINK_GETTER(result, name, parameters) .name = (result(*) parameters)OPTIONAL_FUNCTION(name),
 #define LINK_CREATOR(KIND, name, class_name, class_number, creator, ...) (AnyFunction *)(creator),
-    return (OdeApi){.creators = {EACH_PARTNER(LINK_CREATOR)},
+    return (OdeApi){.creators = {EACH_KIND(LINK_CREATOR)},
                     EACH_ODE_FUNCTION(LINK_FUNCTION) EACH_ODE_GETTER(LINK_GETTER)};
 }
 
@@ -64,7 +64,7 @@ bool ods_learn_linked_layout(void)
 void odesat_start_inside_ode(void)
 {
     OdeApi ode = linked_ode();
-    ods_attach(&ode, ods_colliders[IS_SINGLE]);
+    ods_attach(&ode, NULL);
 }
 
 /* ODE cannot say whether it is initialised. But if it was not, starting it erases our override. */
@@ -73,8 +73,8 @@ static bool is_surely_closed(void)
     const Binding *binding = &ods_bindings[IS_SINGLE];
     if (!dInitODE2(0)) return true;
     ColliderEntry now;
-    bool erased = binding->taken[SHAPE_CONVEX] && ods_current_collider(binding, SHAPE_CONVEX, &now) &&
-                  now.function == binding->previous[SHAPE_CONVEX].function;
+    bool erased = binding->serves[SHAPE_CONVEX][SHAPE_CONVEX] && ods_current_collider(binding, &now) &&
+                  now.function == binding->previous[SHAPE_CONVEX][SHAPE_CONVEX].function;
     (dCloseODE)();
     return erased;
 }
@@ -93,7 +93,7 @@ int odesat_install_checked(size_t size_of_real)
         return -1;
     }
     OdeApi ode = linked_ode();
-    bool attached = ods_attach(&ode, ods_colliders[IS_SINGLE]);
+    bool attached = ods_attach(&ode, NULL);
     (dCloseODE)();
     if (!attached) return -1;
     if (!is_surely_closed()) return 0;

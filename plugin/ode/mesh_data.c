@@ -106,10 +106,10 @@ static int call_back(const void *context, int32_t *indices, int count)
     const MeshView *view = context;
     ArrayCallback *tell = view->ode->dGeomTriMeshGetArrayCallback(view->geom);
     TriangleCallback *ask = view->ode->dGeomTriMeshGetCallback(view->geom);
-    if (tell) tell(view->geom, view->convex, indices, count);
+    if (tell) tell(view->geom, view->other, indices, count);
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (!ask || ask(view->geom, view->convex, indices[i])) indices[kept++] = indices[i];
+        if (!ask || ask(view->geom, view->other, indices[i])) indices[kept++] = indices[i];
     return kept;
 }
 

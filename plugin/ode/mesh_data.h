@@ -20,7 +20,7 @@ typedef struct {
     TriangleSource source;
     const OdeApi *ode;
     void *geom;
-    void *convex;
+    void *other; /* the geom that it meets, for the callbacks */
     bool single;
 } MeshView;
 

@@ -9,8 +9,6 @@ static void *current_user;
 static atomic_uint warned;
 static _Atomic uint32_t said[256]; /* hashes of texts, from the front */
 
-enum { MAX_MESSAGE = 512 };
-
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user)
 {
     current_handler = handler;
@@ -63,7 +61,7 @@ const char *ods_reason_for(Status status)
         [STATUS_BAD_SIZE] = "a sphere, capsule, cylinder or ray has a size that is negative, NaN or beyond 1e15",
         [STATUS_BAD_POSE] = "a geom has a pose that is NaN, infinite or not a rotation",
         [STATUS_BAD_TRIANGLE] = "a triangle of a trimesh or a heightfield is NaN, infinite or beyond 1e15",
-        [STATUS_TOO_MANY_TRIANGLES] = "a convex geom lies over more than two million triangles",
+        [STATUS_TOO_MANY_TRIANGLES] = "a geom lies over more than two million triangles",
         [STATUS_TOO_MANY_POINTS] = "a convex geom has more than 4,194,304 points",
         [STATUS_NO_MEMORY] = "a query ran out of memory",
         [STATUS_OVER_LIMIT] = "a hull is too large for ODESAT_MEMORY_LIMIT",

@@ -5,11 +5,13 @@
 #include "../base/platform.h"
 #include "../base/status.h"
 
-void ods_say(const char *format, ...) PRINTF_LIKE;
+enum { MAX_MESSAGE = 1024 };
+
+void ods_say(const char *format, ...) PRINTF_LIKE(1, 2);
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
 
 /* Says each text only once. */
-void ods_say_once(const char *format, ...) PRINTF_LIKE;
+void ods_say_once(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Null if the status is no fault. */
 const char *ods_reason_for(Status status);

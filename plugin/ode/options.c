@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "../base/text.h"
 #include "messages.h"
 
 #include <stdio.h>
@@ -112,6 +113,12 @@ static bool parse_compare(const Option *option, Text *text, Options *options)
     return options->compare != COMPARE_OFF || is(text, "off");
 }
 
+static bool parse_pairs(const Option *option, Text *text, Options *options)
+{
+    options->only_convex_pairs = is(text, "convex");
+    return options->only_convex_pairs || is(text, option->standard);
+}
+
 #if defined(ON_X86_64)
 #define SIMD_NAMES "auto, avx2 (if the processor has it), sse2, scalar"
 #elif defined(ON_AARCH64)
@@ -121,20 +128,21 @@ static bool parse_compare(const Option *option, Text *text, Options *options)
 #endif
 #define SWITCH(field) "on, off (or 1, 0, yes, no, true, false)", parse_switch, offsetof(Options, field)
 
-#define PARTNER_SWITCH(KIND, name, ...) {#name, "ODESAT_" #KIND, "on", SWITCH(partners[SHAPE_##KIND])},
+#define KIND_SWITCH(KIND, name, ...) {#name, "ODESAT_" #KIND, "on", SWITCH(kinds[SHAPE_##KIND])},
 
 static const Option TABLE[] = {
     {"cache", "ODESAT_CACHE", "recycle", "recycle, features, off", parse_cache, 0},
     {"recycle_distance", "ODESAT_RECYCLE_DISTANCE", "0.005", "a number from 0 to 1, in radii", parse_distance, 0},
     {"simd", "ODESAT_SIMD", "auto", SIMD_NAMES, parse_simd, 0},
     {"memory_limit", "ODESAT_MEMORY_LIMIT", "none", "none, or a size from 1M up, such as 64M or 2G", parse_memory, 0},
+    {"pairs", "ODESAT_PAIRS", "all", "all, convex", parse_pairs, 0},
     {"static_arrays", "ODESAT_STATIC_ARRAYS", "off", SWITCH(settings.trust_arrays)},
     {"convex_meshes", "ODESAT_CONVEX_MESHES", "off", SWITCH(convex_meshes)},
     {"disable", "ODESAT_DISABLE", "off", SWITCH(disable)},
     {"verbose", "ODESAT_VERBOSE", "off", SWITCH(verbose)},
     {"stats", "ODESAT_STATS", "off", SWITCH(stats)},
     {"compare", "ODESAT_COMPARE", "off", "odesat, stock, off", parse_compare, 0},
-    EACH_OPTIONAL_PARTNER(PARTNER_SWITCH)};
+    EACH_OPTIONAL_KIND(KIND_SWITCH)};
 
 static Options in_force;
 static struct {
@@ -195,8 +203,7 @@ static int index_of(const char *name)
 static void list_names(const char *unknown)
 {
     char names[256] = "";
-    for (int i = 0, used = 0; i < COUNT_OF(TABLE); i++)
-        used += snprintf(names + used, sizeof names - (size_t)used, "%s%s", i ? ", " : "", TABLE[i].name);
+    for (int i = 0; i < COUNT_OF(TABLE); i++) append_text(names, sizeof names, "%s%s", i ? ", " : "", TABLE[i].name);
     ods_say("there is no option \"%.60s\". Valid: %s", unknown ? unknown : "", names);
 }
 

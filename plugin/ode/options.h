@@ -8,9 +8,9 @@ typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMod
 
 typedef struct {
     Settings settings;
-    bool disable, verbose, stats, convex_meshes;
-    bool partners[SHAPE_KINDS]; /* which of the optional ones are ours */
-    CompareMode compare;        /* only the preloaded library acts on it */
+    bool disable, verbose, stats, convex_meshes, only_convex_pairs;
+    bool kinds[SHAPE_KINDS]; /* whose pairs may be ours; a convex geom's always may */
+    CompareMode compare;     /* only the preloaded library acts on it */
 } Options;
 
 /* The options in force. The first use reads the environment. */

@@ -73,7 +73,7 @@ static void probe_convex(const OdeApi *ode, GeomLayout *layout)
         layout->points = offset_of(geom, &address, sizeof address);
         layout->point_count = offset_of(geom, &count, sizeof count);
     }
-    destroy_probe(ode, layout, geom, partner_of(SHAPE_CONVEX).ode_class);
+    destroy_probe(ode, layout, geom, class_of(SHAPE_CONVEX).ode_class);
 }
 
 /* Every creator gets all the values. In C's calling conventions, one that takes fewer does not notice the rest. */
@@ -88,9 +88,9 @@ static ptrdiff_t probe_parameters(const OdeApi *ode, const GeomLayout *layout, b
     forget_allocations();
     void *geom = single ? ((SingleCreator *)ode->creators[kind])(NULL, f[0], f[1], f[2], f[3])
                         : ((DoubleCreator *)ode->creators[kind])(NULL, d[0], d[1], d[2], d[3]);
-    size_t count = (size_t)partner_of(kind).parameter_count;
+    size_t count = (size_t)class_of(kind).parameter_count;
     ptrdiff_t offset = single ? offset_of(geom, f, count * sizeof *f) : offset_of(geom, d, count * sizeof *d);
-    destroy_probe(ode, layout, geom, partner_of(kind).ode_class);
+    destroy_probe(ode, layout, geom, class_of(kind).ode_class);
     return offset;
 }
 
@@ -104,7 +104,7 @@ static void probe_trimesh(const OdeApi *ode, GeomLayout *layout)
     ods_probe_trimesh(ode, data, data == first_allocation.memory ? first_allocation.size : 0, &layout->mesh);
     forget_allocations();
     void *geom = ((Creator *)ode->creators[SHAPE_TRIMESH])(NULL, data, NULL, NULL, NULL);
-    destroy_probe(ode, layout, geom, partner_of(SHAPE_TRIMESH).ode_class);
+    destroy_probe(ode, layout, geom, class_of(SHAPE_TRIMESH).ode_class);
     ode->dGeomTriMeshDataDestroy(data);
 }
 
@@ -115,7 +115,7 @@ static void probe_last_classes(const OdeApi *ode, const GeomLayout *layout)
     void *data = ode->dGeomHeightfieldDataCreate();
     forget_allocations();
     void *field = ((Creator *)ode->creators[SHAPE_HEIGHTFIELD])(NULL, data, 0);
-    destroy_probe(ode, layout, field, partner_of(SHAPE_HEIGHTFIELD).ode_class);
+    destroy_probe(ode, layout, field, class_of(SHAPE_HEIGHTFIELD).ode_class);
     ode->dGeomHeightfieldDataDestroy(data);
     forget_allocations();
     destroy_probe(ode, layout, ode->dSimpleSpaceCreate(NULL), ODE_FIRST_SPACE_CLASS);

@@ -1,5 +1,7 @@
 #include "repair.h"
 
+#include "threads.h"
+
 static bool is_within(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
 
 /* Puts in the nearest rotation by Gram and Schmidt's method. Fails if that is not near. */
@@ -29,7 +31,7 @@ static bool repair_ray(Shape *ray, PoseCopy *copy)
     return fabs(length(direction) - 1) < MAX_REPAIR;
 }
 
-Status ods_repair_shape(Shape *shape, PoseCopy *copy)
+static Status repair_shape(Shape *shape, PoseCopy *copy)
 {
     if (shape->kind == SHAPE_PLANE)
         return is_within(vec_at(shape->parameters, 0, false), 2) && isfinite(shape->parameters[3]) ? STATUS_OK
@@ -39,4 +41,15 @@ Status ods_repair_shape(Shape *shape, PoseCopy *copy)
     for (size_t i = 0; shape->kind == SHAPE_CONVEX && i < shape->points.count; i++)
         if (!is_within(point_at(shape->points, i), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
     return (shape->kind == SHAPE_RAY ? repair_ray : repair_pose)(shape, copy) ? STATUS_OK : STATUS_BAD_POSE;
+}
+
+Status ods_prepare_retry(Status status, ShapePair *pair)
+{
+    if (is_bad_input(status) && status != STATUS_BAD_POSE) return status;
+    for (int i = 0; i < 2; i++) {
+        Status fault = repair_shape(&pair->shapes[i], &pair->poses[i]);
+        if (fault != STATUS_OK) return fault;
+    }
+    if (status == STATUS_NO_MEMORY) ods_store_purge(ods_shared_store());
+    return status == STATUS_BAD_POSE || status == STATUS_NO_MEMORY ? STATUS_OK : status;
 }

@@ -1,10 +1,10 @@
-/* Reads two of ODE's geoms for the kernel. */
+/* Reads two of ODE's geoms as shapes, and writes a manifold as ODE's contacts. */
 #ifndef ODESAT_ODE_SHAPES_H
 #define ODESAT_ODE_SHAPES_H
 
 #include "../collider/collider.h"
 #include "binding.h"
-#include "classes.h"
+#include "messages.h"
 
 /* Numbers in double precision are read where they are, and others are copied. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     Shape shapes[2];
     PoseCopy poses[2];
     double parameters[2][MAX_PARAMETERS];
-    MeshView source;
+    MeshView meshes[2];
 } ShapePair;
 
 ALWAYS_INLINE const void *field(const void *geom, ptrdiff_t offset) { return (const char *)geom + offset; }
@@ -50,52 +50,70 @@ ALWAYS_INLINE void read_points(void *geom, bool single, Points *points)
     }
 }
 
-ALWAYS_INLINE void read_shape(void *geom, bool single, ShapeKind kind, int index, ShapePair *pair)
+/* A heightfield that cannot be placed has no pose, and ODE's getter gives a triangle in the world's frame. */
+ALWAYS_INLINE void read_mesh(void *const geoms[2], int index, bool single, ShapePair *pair)
+{
+    static const PoseCopy unmoved = {{0}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
+    const Binding *binding = &ods_bindings[single];
+    Shape *shape = &pair->shapes[index];
+    MeshView *view = &pair->meshes[index];
+    view->ode = &binding->ode;
+    view->geom = geoms[index];
+    view->other = geoms[1 - index];
+    view->single = single;
+    bool is_trimesh = shape->kind == SHAPE_TRIMESH;
+    if (is_trimesh) ods_view_trimesh(&binding->layout.mesh, view);
+    else ods_view_heightfield(view);
+
+    shape->source = &view->source;
+    shape->position = unmoved.position;
+    shape->rotation = unmoved.rotation;
+    bool has_pose = *(const void *const *)field(view->geom, binding->layout.pose) != NULL;
+    if (has_pose && !(is_trimesh && view->source.mesh.fetch)) read_pose(view->geom, single, shape, &pair->poses[index]);
+}
+
+ALWAYS_INLINE void read_shape(void *const geoms[2], int index, bool single, ShapeKind kind, ShapePair *pair)
 {
     const GeomLayout *layout = &ods_bindings[single].layout;
     Shape *shape = &pair->shapes[index];
     shape->kind = kind;
-    shape->id = geom;
-    if (kind != SHAPE_PLANE) read_pose(geom, single, shape, &pair->poses[index]);
-    if (kind == SHAPE_CONVEX) read_points(geom, single, &shape->points);
-    else
-        shape->parameters = as_doubles(field(geom, layout->parameters[kind]), single, pair->parameters[index],
-                                       partner_of(kind).parameter_count, false);
+    shape->id = geoms[index];
+    if (is_mesh(kind)) read_mesh(geoms, index, single, pair);
+    else if (kind != SHAPE_PLANE) read_pose(geoms[index], single, shape, &pair->poses[index]);
+    if (kind == SHAPE_CONVEX) read_points(geoms[index], single, &shape->points);
+    else if (!is_mesh(kind))
+        shape->parameters = as_doubles(field(geoms[index], layout->parameters[kind]), single, pair->parameters[index],
+                                       class_of(kind).parameter_count, false);
 }
 
-/* A heightfield that cannot be placed has no pose, and ODE's getter gives a triangle in the world's frame. */
-ALWAYS_INLINE void read_mesh(void *convex, void *geom, bool single, ShapeKind kind, ShapePair *pair)
+ALWAYS_INLINE void read_shapes(const Call *call, bool single, ShapeKind first, ShapeKind second, ShapePair *pair)
 {
-    static const PoseCopy unmoved = {{0}, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
-    const Binding *binding = &ods_bindings[single];
-    MeshView *view = &pair->source;
-    view->ode = &binding->ode;
-    view->geom = geom;
-    view->convex = convex;
-    view->single = single;
-    if (kind == SHAPE_TRIMESH) ods_view_trimesh(&binding->layout.mesh, view);
-    else ods_view_heightfield(view);
-
-    Shape *shape = &pair->shapes[1];
-    *shape = (Shape){
-        .kind = kind, .id = geom, .position = unmoved.position, .rotation = unmoved.rotation, .source = &view->source};
-    bool has_pose = *(const void *const *)field(geom, binding->layout.pose) != NULL;
-    if (has_pose && !(kind == SHAPE_TRIMESH && view->source.mesh.fetch))
-        read_pose(geom, single, shape, &pair->poses[1]);
+    read_shape(call->geoms, 0, single, first, pair);
+    read_shape(call->geoms, 1, single, second, pair);
 }
 
-ALWAYS_INLINE QuerySettings query_settings_of(int flags, ShapeKind partner)
+/* For a pair that gives at most so many contacts. */
+ALWAYS_INLINE QuerySettings query_settings_of(const Call *call, int most)
 {
-    int most = is_mesh(partner) ? MAX_MESH_CONTACTS : MAX_CONTACTS;
-    int limit = flags & ODE_LIMIT_MASK;
-    return (QuerySettings){limit < most ? limit : most, ((unsigned)flags & ODE_CONTACTS_UNIMPORTANT) != 0};
+    int limit = call->flags & ODE_LIMIT_MASK;
+    return (QuerySettings){limit < most ? limit : most, ((unsigned)call->flags & ODE_CONTACTS_UNIMPORTANT) != 0, 0};
 }
 
-ALWAYS_INLINE void read_shapes(void *convex, void *other, bool single, ShapeKind partner, ShapePair *pair)
+/* Returns how many contacts it wrote. */
+ALWAYS_INLINE int write_manifold(const Manifold *manifold, const Call *call, bool single)
 {
-    read_shape(convex, single, SHAPE_CONVEX, 0, pair);
-    if (is_mesh(partner)) read_mesh(convex, other, single, partner, pair);
-    else read_shape(other, single, partner, 1, pair);
+    NOT_UNROLLED
+    for (int i = 0; i < manifold->count; i++) {
+        const ContactPoint *point = &manifold->points[i];
+        write_contact_parts(call, i, single, point->position, point->normal, point->depth, point->features);
+    }
+    return manifold->count;
+}
+
+static inline void warn_of_bad_triangles(Collider *collider)
+{
+    if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
+    collider->met_bad_triangle = false;
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "stats.h"
 
+#include "../base/text.h"
+#include "../dispatch/pairs.h"
 #include "classes.h"
 #include "messages.h"
 #include "threads.h"
@@ -7,38 +9,74 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const char *ods_counter_name(int index)
+enum { MAX_COUNTER_NAME = 40, MAX_NAMES = 1 + COUNTER_KINDS };
+
+/* The public counters: all calls, then those of each pair that replaces ODE's, and then the rest. */
+static struct {
+    char text[MAX_COUNTER_NAME];
+    Counter counter;
+} counter_names[MAX_NAMES];
+
+/* A pair with a convex geom goes by its other kind alone. */
+static void make_names(void)
 {
 #define COUNTER_NAME(id, name) name,
-#define PARTNER_COUNTER_NAME(KIND, name, ...) #name "_calls",
-    static const char *const names[] = {"calls",
-                                        EACH_OPTIONAL_PARTNER(PARTNER_COUNTER_NAME) EACH_COUNTER(COUNTER_NAME)};
-    return index >= 0 && index < COUNTER_KINDS ? names[index] : NULL;
+    static const char *const others[] = {EACH_COUNTER(COUNTER_NAME)};
+    int count = 0;
+    (void)snprintf(counter_names[count++].text, MAX_COUNTER_NAME, "calls");
+    const PairRow *row;
+    for (int i = 0; (row = ods_pair_at(i)); i++) {
+        if (row->role != REPLACES_ODE) continue;
+        const char *first = row->first == SHAPE_CONVEX ? "" : class_of(row->first).name;
+        (void)snprintf(counter_names[count].text, MAX_COUNTER_NAME, "%s%s%s_calls", first, *first ? "_" : "",
+                       class_of(row->second).name);
+        counter_names[count++].counter = calls_of(row->first, row->second);
+    }
+    for (int i = 0; i < COUNT_OF(others); i++) {
+        (void)snprintf(counter_names[count].text, MAX_COUNTER_NAME, "%s", others[i]);
+        counter_names[count++].counter = (Counter)(LAST_PAIR_COUNTER + 1 + i);
+    }
+}
+
+const char *ods_counter_name(int index)
+{
+    static Once once = NOT_YET;
+    run_once(&once, make_names);
+    return index >= 0 && index < MAX_NAMES && counter_names[index].text[0] ? counter_names[index].text : NULL;
+}
+
+static uint64_t all_calls(const uint64_t totals[COUNTER_KINDS])
+{
+    uint64_t calls = 0;
+    for (int i = 0; i <= LAST_PAIR_COUNTER; i++) calls += totals[i];
+    return calls;
 }
 
 uint64_t ods_counter_named(const char *name)
 {
     uint64_t totals[COUNTER_KINDS];
     ods_counter_totals(totals);
-    for (int i = 0; name && i < COUNTER_KINDS; i++)
-        if (strcmp(name, ods_counter_name(i)) == 0) return totals[i];
+    for (int i = 0; name && ods_counter_name(i); i++)
+        if (strcmp(name, counter_names[i].text) == 0)
+            return i == 0 ? all_calls(totals) : totals[counter_names[i].counter];
     return 0;
 }
 
 static double percent(uint64_t part, uint64_t whole) { return whole ? 100 * (double)part / (double)whole : 0; }
 
+/* Leaves out the pairs that had no call, but for two convex geoms. */
 static void say_calls(const uint64_t n[COUNTER_KINDS])
 {
-    char others[SHAPE_KINDS * 48] = "";
-    uint64_t convex = n[COUNT_CALLS];
-    for (ShapeKind kind = SHAPE_CONVEX + 1; kind < SHAPE_KINDS; kind++) {
-        size_t used = strlen(others);
-        (void)snprintf(others + used, sizeof others - used, ", %" PRIu64 " convex-%s", n[calls_with(kind)],
-                       partner_of(kind).name);
-        convex -= n[calls_with(kind)];
+    char pairs[MAX_MESSAGE] = "";
+    const PairRow *row;
+    for (int i = 0; (row = ods_pair_at(i)); i++) {
+        uint64_t calls = n[calls_of(row->first, row->second)];
+        if (i == 0 || calls > 0)
+            append_text(pairs, sizeof pairs, "%s%" PRIu64 " %s-%s", i ? ", " : "", calls, class_of(row->first).name,
+                        class_of(row->second).name);
     }
-    ods_say("%" PRIu64 " calls (%" PRIu64 " convex-convex%s), %" PRIu64 " contacts, %" PRIu64 " calls refused",
-            n[COUNT_CALLS], convex, others, n[COUNT_CONTACTS], n[COUNT_REFUSED]);
+    ods_say("%" PRIu64 " calls (%s), %" PRIu64 " contacts, %" PRIu64 " calls refused", all_calls(n), pairs,
+            n[COUNT_CONTACTS], n[COUNT_REFUSED]);
 }
 
 void ods_say_stats(void)

@@ -3,7 +3,6 @@
 #include "census.h"
 
 #include "../mesh/convex_mesh.h"
-#include "../ode/classes.h"
 #include "../ode/progress.h"
 #include "interpose.h"
 
@@ -46,7 +45,7 @@ static void look_at_mesh(const Binding *binding, void *geom)
 static int note_pair(void *first, void *second, int flags, void *contacts, int skip)
 {
     Interposed call = ods_interposed(first, second);
-    ods_report_pair(partner_of(call.kinds[0]).ode_class, partner_of(call.kinds[1]).ode_class);
+    ods_report_pair(class_of(call.kinds[0]).ode_class, class_of(call.kinds[1]).ode_class);
     bool stays = false;
     for (int i = 0; i < 2; i++) {
         if (call.kinds[i] != SHAPE_TRIMESH || !wants_meshes()) continue;
@@ -59,5 +58,5 @@ static int note_pair(void *first, void *second, int flags, void *contacts, int s
 
 void ods_start_census(bool single)
 {
-    if (getenv(PROGRESS_VARIABLE)) ods_interpose(single, note_pair, false);
+    if (getenv(PROGRESS_VARIABLE)) ods_interpose(single, note_pair);
 }

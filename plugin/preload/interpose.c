@@ -1,27 +1,15 @@
 #include "interpose.h"
 
-#include "../ode/classes.h"
-
 static Binding watched;
 static bool is_single_precision;
 static ColliderFunction *placed;
 static ColliderFunction *originals[SHAPE_KINDS][SHAPE_KINDS];
-/* A transform and a space have no kind. They ask dCollide again about the geoms inside them. */
-static ShapeKind kinds_of_classes[ODE_FIRST_SPACE_CLASS];
-
 static ColliderFunction **entry_in_table(ShapeKind first, ShapeKind second)
 {
-    return &watched.table[partner_of(first).ode_class * ODE_CLASSES + partner_of(second).ode_class].function;
+    return &watched.table[class_of(first).ode_class * ODE_CLASSES + class_of(second).ode_class].function;
 }
 
-static bool is_among(ColliderFunction *const functions[SHAPE_KINDS], ColliderFunction *function)
-{
-    for (ShapeKind kind = SHAPE_CONVEX; kind < SHAPE_KINDS; kind++)
-        if (function == functions[kind]) return true;
-    return false;
-}
-
-void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes)
+void ods_interpose(bool single, ColliderFunction *hook)
 {
     const Binding *binding = &ods_bindings[single];
     ColliderEntry *table = binding->table ? binding->table : ods_probe_table(&binding->ode);
@@ -31,11 +19,9 @@ void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes)
     is_single_precision = single;
     placed = hook;
     for (ShapeKind first = SHAPE_CONVEX; first < SHAPE_KINDS; first++) {
-        kinds_of_classes[partner_of(first).ode_class] = first;
         for (ShapeKind second = SHAPE_CONVEX; second < SHAPE_KINDS; second++) {
             ColliderFunction **entry = entry_in_table(first, second);
-            if (!*entry || *entry == hook || is_among(binding->functions, *entry)) continue;
-            if (!over_meshes && is_among(ods_mesh_colliders[single], *entry)) continue;
+            if (!*entry || *entry == hook || binding->placed[first][second]) continue;
             originals[first][second] = *entry;
             *entry = hook;
         }
@@ -44,8 +30,8 @@ void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes)
 
 Interposed ods_interposed(void *first, void *second)
 {
-    ShapeKind a = kinds_of_classes[watched.ode.dGeomGetClass(first)];
-    ShapeKind b = kinds_of_classes[watched.ode.dGeomGetClass(second)];
+    ShapeKind a = kind_of_geom(&watched, first);
+    ShapeKind b = kind_of_geom(&watched, second);
     return (Interposed){&watched, originals[a][b], {a, b}, is_single_precision};
 }
 

@@ -1,5 +1,5 @@
-/* Puts one function in place of each collider in ODE's table that is not odesat's for a convex geom, so that it hears
- * of the pairs that are left to ODE. Only the first ODE of a process is watched. */
+/* Puts one function, a hook, in place of each collider in ODE's table that is not odesat's, so that it hears of the
+ * pairs that are left to ODE. Only the first ODE of a process is watched. */
 #ifndef ODESAT_PRELOAD_INTERPOSE_H
 #define ODESAT_PRELOAD_INTERPOSE_H
 
@@ -13,8 +13,8 @@ typedef struct {
     bool single;
 } Interposed;
 
-/* For a binding that has just been attached. `over_meshes` takes in odesat's own colliders for trimeshes. */
-void ods_interpose(bool single, ColliderFunction *hook, bool over_meshes);
+/* For a binding that has just been attached. */
+void ods_interpose(bool single, ColliderFunction *hook);
 
 Interposed ods_interposed(void *first, void *second);
 

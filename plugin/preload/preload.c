@@ -107,7 +107,7 @@ static void attach_to(void *library)
 #define LOAD_CREATOR(KIND, name, class_name, class_number, creator, ...) \
     complete &= (ode.creators[SHAPE_##KIND] = function_in(library, #creator)) != NULL;
     OdeApi ode;
-    EACH_PARTNER(LOAD_CREATOR)
+    EACH_KIND(LOAD_CREATOR)
     EACH_ODE_FUNCTION(LOAD_REQUIRED)
     EACH_ODE_GETTER(LOAD_OPTIONAL)
     ods_report_progress(PROGRESS_SAW_ODE);
@@ -125,7 +125,7 @@ static void attach_to(void *library)
         ods_prepare_measuring(single, function_in(library, "dGetDebugHandler"),
                               function_in(library, "dSetDebugHandler"));
 
-    if (!ods_attach(&ode, compare ? ods_comparers[single] : ods_colliders[single]) || ods_options()->disable) return;
+    if (!ods_attach(&ode, compare ? ods_comparers[single] : NULL) || ods_options()->disable) return;
     if (compare) ods_start_profile(single);
     else ods_start_census(single);
 }
@@ -140,8 +140,8 @@ static void attach_unless_running(void *library)
         ColliderEntry now;
         if (binding->attached &&
             (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
-            ods_current_collider(binding, SHAPE_CONVEX, &now) &&
-            now.function != binding->previous[SHAPE_CONVEX].function)
+            ods_current_collider(binding, &now) &&
+            now.function != binding->previous[SHAPE_CONVEX][SHAPE_CONVEX].function)
             return;
     }
     attach_to(library);

@@ -12,9 +12,9 @@ static void say_pairs(const bool reported[PROGRESS_KINDS])
     bool has_meshes = false;
     for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
         for (ShapeKind b = a; b < SHAPE_KINDS; b++) {
-            if (!reported[progress_of_pair(partner_of(a).ode_class, partner_of(b).ode_class)]) continue;
-            (void)fprintf(stderr, "%s%s-%s", count++ ? ", " : " The program collided ", partner_of(a).name,
-                          partner_of(b).name);
+            if (!reported[progress_of_pair(class_of(a).ode_class, class_of(b).ode_class)]) continue;
+            (void)fprintf(stderr, "%s%s-%s", count++ ? ", " : " The program collided ", class_of(a).name,
+                          class_of(b).name);
             has_meshes |= a == SHAPE_TRIMESH || b == SHAPE_TRIMESH;
         }
     const char *advice = " It collided no trimeshes, so --convex-meshes would not help.";
@@ -33,7 +33,7 @@ void ods_explain_silence(int progress_file)
         if (byte < PROGRESS_KINDS) reported[byte] = true;
     if (reported[PROGRESS_QUERIED]) return;
     if (reported[PROGRESS_INSTALLED]) {
-        (void)fputs("odesat-run: odesat was installed, but there were no convex pairs for it.", stderr);
+        (void)fputs("odesat-run: odesat was installed, but it met none of the pairs that it serves.", stderr);
         say_pairs(reported);
         return;
     }

@@ -1,4 +1,5 @@
 /* Every back end gives the same bits, and leaves the processor as it found it. */
+#include "mesh/hull_search.h"
 #include "support/figures.h"
 #include "support/suite.h"
 
@@ -142,26 +143,41 @@ static Status inspect_registers(Status status)
     return status;
 }
 
-static Status collide_and_inspect(Collider *collider, const Shape shapes[2], QuerySettings demand, Manifold *contacts)
+#define INSPECTED(name) \
+    static Status inspect_##name(Collider *collider, const Shape shapes[2], QuerySettings query, Manifold *manifold) \
+    { \
+        return inspect_registers(ods_backend(0)->name(collider, shapes, query, manifold)); \
+    }
+EACH_KERNEL_PAIR(INSPECTED)
+
+static bool inspect_cast(Collider *collider, const Shape shapes[2], const Translation *move, Manifold *manifold)
 {
-    return inspect_registers(ods_backend(0)->collide[shapes[1].kind](collider, shapes, demand, contacts));
+    return inspect_registers((Status)ods_backend(0)->cast_hulls(collider, shapes, move, manifold));
 }
 
-static Status measure_and_inspect(Collider *collider, const Shape shapes[2], double gap, int limit, Manifold *contacts)
+static bool inspect_crossing(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift,
+                             Overlap *overlap)
 {
-    return inspect_registers(ods_backend(0)->queries->measure(collider, shapes, gap, limit, contacts));
+    return inspect_registers((Status)ods_backend(0)->mesh->crosses_triangle(pair, triangle, shift, overlap));
 }
 
-static Status cast_and_inspect(Collider *collider, const Shape shapes[2], Vec3 way, double length, Manifold *contacts)
+/* It follows the mesh's other entries, so it also looks at what they have left. */
+static Submerged inspect_prism(const HullMeshPair *pair, const Prism *prism)
 {
-    return inspect_registers(ods_backend(0)->queries->cast(collider, shapes, way, length, contacts));
+    inspect_registers(STATUS_OK);
+    Submerged submerged = ods_backend(0)->mesh->measure_prism(pair, prism);
+    inspect_registers(STATUS_OK);
+    return submerged;
 }
 
 /* Otherwise the program's SSE code, such as ODE's solver, runs at about half its speed. */
 START_TEST(avx_registers_are_left_clean)
 {
-    Backend inspected = {.queries = &(QueryKernel){measure_and_inspect, cast_and_inspect}};
-    for (int kind = 0; kind < SHAPE_KINDS; kind++) inspected.collide[kind] = collide_and_inspect;
+#define INSPECTOR(name) inspect_##name,
+    MeshKernel mesh = *ods_backend(0)->mesh;
+    mesh.crosses_triangle = inspect_crossing;
+    mesh.measure_prism = inspect_prism;
+    const Backend inspected = {"", EACH_KERNEL_PAIR(INSPECTOR) inspect_cast, ods_backend(0)->scans, &mesh};
     hash_of_workload(&inspected);
     ck_assert_int_eq(dirty_returns, 0);
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool no_gjk_start;
     bool no_spines;
     bool no_voronoi;
+    bool no_hull_cast;
 } Techniques;
 
 /* What the bounds cannot cull on one hull, given the best axis. The lists need room for twice all, and eight more. */
@@ -46,7 +47,7 @@ static inline InstrumentedKernel instrumented_kernel(Techniques techniques, bool
 #endif
     (void)fastest;
     kernel.backend.mesh = ods_backend(0)->mesh;
-    kernel.backend.extents = ods_backend(0)->extents;
+    kernel.backend.scans = ods_backend(0)->scans;
     kernel.techniques = techniques;
     return kernel;
 }

@@ -3,15 +3,8 @@
 static _Thread_local Techniques techniques;
 #define IS_SWITCHED_OFF(technique) (techniques.no_##technique)
 
+#define ON_ENTRY(collider) (techniques = ((const InstrumentedKernel *)(collider)->settings.backend)->techniques)
 #include "convex/kernel.inl"
-
-static Status collide_with_techniques(Collider *collider, const Shape shapes[2], QuerySettings demand,
-                                      Manifold *contacts)
-{
-    static const Backend plain = KERNEL_NAMED("", NULL);
-    techniques = ((const InstrumentedKernel *)collider->settings.backend)->techniques;
-    return plain.collide[shapes[1].kind](collider, shapes, demand, contacts);
-}
 
 static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters *counters, char *scratch,
                      Survivors *survivors)
@@ -37,6 +30,4 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     return axis.depth;
 }
 
-#define WITH_TECHNIQUES(...) collide_with_techniques,
-const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", {EACH_PARTNER(WITH_TECHNIQUES)}, NULL},
-                                              .search = search};
+const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", CONVEX_KERNEL}, .search = search};

@@ -35,7 +35,7 @@ static void assert_previous_answers(dGeomID first, dGeomID second)
 START_TEST(what_is_not_finite_gets_no_contacts)
 {
     enum { POINT, POSITION, ROTATION };
-    ConvexView upper = cube_at(0, 0, 0.9);
+    Convex upper = cube_at(0, 0, 0.9);
     dGeomID floors[] = {cube_at(0, 0, 0).geom, dCreateBox(NULL, 1, 1, 1), dCreatePlane(NULL, 0, 0, 1, 0.5f)};
     for (int i = 0; i < 3; i++) ck_assert_int_eq(collide(upper.geom, floors[i]).count, 4);
     dReal *numbers = _i / 2 == POINT
@@ -139,8 +139,8 @@ END_TEST
 START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
 {
     enum { MOST = 1 << 22 };
-    ConvexView cube = cube_at(0, 0, 0);
-    ConvexView filled = cube_at(0, 0, 0.9);
+    Convex cube = cube_at(0, 0, 0);
+    Convex filled = cube_at(0, 0, 0.9);
     dReal *points = must_allocate(MOST + 1, 3 * sizeof *points);
     memset(points, 0, (MOST + 1) * (3 * sizeof *points));
     memcpy(points + 3 * (ptrdiff_t)(MOST - 8), cube.points, 8 * (3 * sizeof *points));
@@ -214,7 +214,7 @@ START_TEST(with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served)
     dSetColliderOverride(dSphereClass, dFirstSpaceClass, NULL);
     odesat_set_option("memory_limit", "1M");
     ck_assert_int_eq(odesat_install(), 0);
-    ConvexView ball = convex_of(cloud_ball(&random, 5000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
+    Convex ball = convex_of(cloud_ball(&random, 5000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
     ck_assert_double_eq_tol(collide(ball.geom, cube_at(0, 0, 0).geom).depths[0], 0.1, 5e-3);
     ck_assert_int_eq(message_count, 0);
 }

@@ -9,7 +9,7 @@ _Thread_local int allocations_until_failure = -1;
 _Thread_local bool failure_lasts;
 _Thread_local int failure_count;
 
-static ConvexView *made;
+static Convex *made;
 static int made_count;
 
 static bool should_fail(void)
@@ -73,9 +73,9 @@ void set_points(dGeomID geom, const dReal *points, unsigned count)
     dGeomSetConvex(geom, NO_PLANES, 0, points, count, NO_POLYGONS);
 }
 
-ConvexView convex_of(Cloud cloud, Vec3 position)
+Convex convex_of(Cloud cloud, Vec3 position)
 {
-    ConvexView convex = {NULL, must_allocate(3 * (size_t)cloud.count, sizeof(dReal)), cloud.count};
+    Convex convex = {NULL, must_allocate(3 * (size_t)cloud.count, sizeof(dReal)), cloud.count};
     for (ptrdiff_t i = 0; i < cloud.count; i++) {
         convex.points[3 * i] = (dReal)cloud.points[i].x;
         convex.points[3 * i + 1] = (dReal)cloud.points[i].y;
@@ -87,7 +87,7 @@ ConvexView convex_of(Cloud cloud, Vec3 position)
     return made[made_count++] = convex;
 }
 
-ConvexView cube_at(double x, double y, double z) { return convex_of(cloud_named("cube", NULL), (Vec3){x, y, z}); }
+Convex cube_at(double x, double y, double z) { return convex_of(cloud_named("cube", NULL), (Vec3){x, y, z}); }
 
 void place(dGeomID geom, Pose pose)
 {

@@ -19,10 +19,10 @@ typedef struct {
     dGeomID geom;
     dReal *points;
     unsigned count;
-} ConvexView;
+} Convex;
 
-ConvexView convex_of(Cloud cloud, Vec3 position);
-ConvexView cube_at(double x, double y, double z);
+Convex convex_of(Cloud cloud, Vec3 position);
+Convex cube_at(double x, double y, double z);
 void set_points(dGeomID geom, const dReal *points, unsigned count);
 
 void place(dGeomID geom, Pose pose);

@@ -57,8 +57,8 @@ END_TEST
 START_TEST(a_resting_cube_that_shrinks_loses_contact)
 {
     enum { IN_PLACE, SET_CONVEX, RECREATE };
-    ConvexView cube = cube_at(0, 0, 0);
-    ConvexView smaller = cube_at(0, 0, 0);
+    Convex cube = cube_at(0, 0, 0);
+    Convex smaller = cube_at(0, 0, 0);
     dGeomID lower = make_floor(_i % 3);
     dGeomID upper = NULL;
     for (int shrunk = 0; shrunk < 2; shrunk++) {
@@ -77,8 +77,8 @@ END_TEST
 START_TEST(one_edited_point_of_a_big_hull_is_seen)
 {
     Random random = seeded(1);
-    ConvexView ball = convex_of(cloud_named("ball3000", &random), (Vec3){0, 0, 1.6});
-    ConvexView cube = cube_at(0, 0, 0);
+    Convex ball = convex_of(cloud_named("ball3000", &random), (Vec3){0, 0, 1.6});
+    Convex cube = cube_at(0, 0, 0);
     ck_assert_int_eq(collide(ball.geom, cube.geom).count, 0);
     memcpy(ball.points + 3 * (ptrdiff_t)2999, (dReal[]){0, 0, -1.2f}, 3 * sizeof(dReal));
     ck_assert_double_eq_tol(collide(ball.geom, cube.geom).depths[0], 0.1, 1e-6);
@@ -102,9 +102,9 @@ END_TEST
 START_TEST(trusted_arrays_are_not_read_again_but_new_ones_are)
 {
     odesat_set_option("static_arrays", "on");
-    ConvexView upper = cube_at(0, 0, 0.99);
-    ConvexView lower = cube_at(0, 0, 0);
-    ConvexView flat = convex_of(cloud_box((Vec3){1, 1, 0.1}), UP);
+    Convex upper = cube_at(0, 0, 0.99);
+    Convex lower = cube_at(0, 0, 0);
+    Convex flat = convex_of(cloud_box((Vec3){1, 1, 0.1}), UP);
     assert_resting(upper.geom, lower.geom, 0.01);
     memset(upper.points, 0, 24 * sizeof(dReal));
     assert_resting(upper.geom, lower.geom, 0.01);
@@ -115,7 +115,7 @@ END_TEST
 
 START_TEST(arrays_may_come_late)
 {
-    ConvexView upper = cube_at(0, 0, 0.99);
+    Convex upper = cube_at(0, 0, 0.99);
     dGeomID lower = make_floor(_i);
     set_points(upper.geom, upper.points, 0);
     ck_assert_int_eq(collide(upper.geom, lower).count, 0);
@@ -128,7 +128,7 @@ END_TEST
 
 START_TEST(wrong_planes_and_winding_do_not_matter)
 {
-    ConvexView upper = cube_at(0.3, 0.2, 0.99);
+    Convex upper = cube_at(0.3, 0.2, 0.99);
     static const dReal planes[] = {0, 0, -3, 9, 0, 0, 0, -1};
     static const unsigned polygons[] = {3, 2, 1, 0, 3, 7, 7, 7};
     dGeomSetConvex(upper.geom, planes, 2, upper.points, 8, polygons);

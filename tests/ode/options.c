@@ -62,8 +62,8 @@ START_TEST(the_recycling_distance_acts_under_a_decimal_comma)
     }
     setenv("ODESAT_RECYCLE_DISTANCE", _i ? "0.05" : "0.005", 1);
     ck_assert_int_eq(odesat_install(), 0);
-    ConvexView lower = cube_at(0, 0, 0);
-    ConvexView upper = cube_at(0, 0, 0.9);
+    Convex lower = cube_at(0, 0, 0);
+    Convex upper = cube_at(0, 0, 0.9);
     for (int i = 0; i < 3; i++) {
         dGeomSetPosition(upper.geom, 0.01f * (dReal)i, 0, 0.99f);
         collide(upper.geom, lower.geom);

@@ -190,7 +190,7 @@ static void assert_refused_with(int first_result, int second_result, const char 
 
 START_TEST(bad_questions_get_one_message_each)
 {
-    ConvexView cube = cube_at(0, 0, 0);
+    Convex cube = cube_at(0, 0, 0);
     dGeomID a = cube.geom;
     dGeomID b = dCreateSphere(NULL, 1);
     dGeomID ray = dCreateRay(NULL, 1);

@@ -82,7 +82,8 @@ START_TEST(a_ledger_full_of_noise_is_safe_to_report)
     results.feeds_stock = results.uses_convex_meshes = false;
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++)
         for (Case *found = results.findings[kind].cases; found < results.findings[kind].cases + 2; found++) {
-            found->partner = (ShapeKind)((kind + _i) % (SHAPE_KINDS + 1));
+            found->geoms[1].kind = (ShapeKind)((kind + _i) % (SHAPE_KINDS + 1));
+            found->geoms[0].kind = (ShapeKind)((3 * kind + _i) % SHAPE_KINDS);
             found->better = SIDE_STOCK;
             found->geoms[0].point_count = found->geoms[1].point_count = 9;
         }

@@ -113,7 +113,7 @@ check "launcher: silent when it worked, through a script" stderr_is_empty "$run"
 check "launcher: --verbose proves it" says '^odesat: active: convex-convex' "$run" --verbose "$work/system-plain"
 check "launcher: explains a static ODE" says 'never became active.*statically' "$run" "$work/static-ode"
 if readelf -rW "$work/recent/lib/libode.so" | grep dInitColliders >/dev/null; then
-  check "launcher: explains no convex pairs" says 'was installed, but there were no convex pairs.*No geom came near' "$run" "$work/loader" --no-pairs "$work/recent/lib/libode.so"
+  check "launcher: explains no convex pairs" says 'was installed, but it met none of the pairs.*No geom came near' "$run" "$work/loader" --no-pairs "$work/recent/lib/libode.so"
 fi
 check "launcher: silent about a static program that links odesat" stderr_is_empty "$run" "$work/all-static"
 check "launcher: ODESAT_DISABLE gives stock" says '^stock stock stock$' env ODESAT_DISABLE=1 "$run" "$work/system-plain"

@@ -117,7 +117,7 @@ static TerrainContacts copy_of(Status status, const Manifold *contacts)
         memcpy(&found.at[i].position, contacts->points[i].position, sizeof(Vec3));
         memcpy(&found.at[i].normal, contacts->points[i].normal, sizeof(Vec3));
         found.at[i].depth = contacts->points[i].depth;
-        found.at[i].triangle = contacts->points[i].feature;
+        found.at[i].triangle = contacts->points[i].features[1];
     }
     return found;
 }
@@ -125,15 +125,13 @@ static TerrainContacts copy_of(Status status, const Manifold *contacts)
 TerrainContacts rig_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit)
 {
     Manifold contacts;
-    return copy_of(collider->settings.backend->queries->measure(collider, shapes, max_gap, limit, &contacts),
-                   &contacts);
+    return copy_of(ods_collide_shapes(collider, shapes, (QuerySettings){limit, false, max_gap}, &contacts), &contacts);
 }
 
 TerrainContacts rig_cast(Collider *collider, const Shape shapes[2], Vec3 move)
 {
     Manifold contacts;
-    return copy_of(collider->settings.backend->queries->cast(collider, shapes, unit(move), length(move), &contacts),
-                   &contacts);
+    return copy_of(ods_cast_shapes(collider, shapes, (Translation){unit(move), length(move)}, &contacts), &contacts);
 }
 
 /* ---- judging ---- */

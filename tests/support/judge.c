@@ -139,8 +139,8 @@ static const char *ray_fault(const Body *body, const Partner *ray, const Answer 
     Pose pose = pose_between(body, &(Body){NULL, ray->pose});
     Vec3 way = rotate(&pose.rotation, (Vec3){0, 0, 1});
     double band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
-    Span inner = span_of_line(body->solid, pose.position, way, -band);
-    Span outer = span_of_line(body->solid, pose.position, way, band);
+    Crossing inner = span_of_line(body->solid, pose.position, way, -band);
+    Crossing outer = span_of_line(body->solid, pose.position, way, band);
     bool pierces = inner.entry < inner.exit && inner.exit > 0;
     double latest = pierces && outer.entry > 0 ? inner.entry : outer.exit;
     if (answer->count == 0) return pierces && latest < ray->sizes[0] ? "missed a crossing" : NULL;

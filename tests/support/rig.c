@@ -60,14 +60,15 @@ Shape rig_shape_of(const Body *body, double numbers[16])
 }
 
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               QuerySettings demand)
+               QuerySettings query)
 {
     double numbers[2][16];
     Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
     shapes[1].kind = kind;
     shapes[1].parameters = parameters;
     Manifold contacts;
-    Answer answer = {.count = collide_shapes(collider, shapes, demand, &contacts) == STATUS_OK ? contacts.count : -1};
+    Answer answer = {.count =
+                         ods_collide_shapes(collider, shapes, query, &contacts) == STATUS_OK ? contacts.count : -1};
     if (answer.count > 0) memcpy(&answer.normal, contacts.points[0].normal, sizeof(Vec3));
     for (int i = 0; i < answer.count; i++) {
         memcpy(&answer.positions[i], contacts.points[i].position, sizeof(Vec3));

@@ -2,6 +2,7 @@
 #ifndef ODESAT_TESTS_RIG_H
 #define ODESAT_TESTS_RIG_H
 
+#include "dispatch/dispatch.h"
 #include "instrumented/instrumented.h"
 #include "support/judge.h"
 
@@ -17,7 +18,7 @@ Shape rig_shape_of(const Body *body, double numbers[16]);
 
 /* A refusal gives a count of -1. */
 Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               QuerySettings demand);
+               QuerySettings query);
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
 Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* The body's pose is in the ground's frame, and `world` places both. A heightfield is 10 thick. */
 TerrainContacts rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind,
-                                   Pose world, QuerySettings demand);
+                                   Pose world, QuerySettings query);
 
 /* Moves the body along y until it would have to rise by `depth` to be free. */
 void sink_into(const Ground *ground, Body *body, double depth);
