@@ -257,9 +257,9 @@ static void add_terrain(Scene *scene, double half_width, bool is_heightfield)
 static void add_ground(Scene *scene, GroundKind ground)
 {
     double half = 20 + 4 * scene->extent;
-    bool is_mesh = ground == GROUND_TRIMESH || ground == GROUND_HEIGHTFIELD;
-    scene->ground_reach = ground == GROUNDS ? 0 : is_mesh ? half / 2 : half;
-    if (is_mesh) add_terrain(scene, scene->ground_reach, ground == GROUND_HEIGHTFIELD);
+    bool is_terrain = ground == GROUND_TRIMESH || ground == GROUND_HEIGHTFIELD;
+    scene->ground_reach = ground == GROUNDS ? 0 : is_terrain ? half / 2 : half;
+    if (is_terrain) add_terrain(scene, scene->ground_reach, ground == GROUND_HEIGHTFIELD);
     else scene->height = NULL;
     if (ground == GROUND_PLANE) add_part(scene, dCreatePlane(scene->space, 0, 0, 1, 0), -1, ROLE_GROUND);
     if (ground != GROUND_CONVEX && ground != GROUND_BOX) return;

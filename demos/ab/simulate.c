@@ -17,10 +17,10 @@ typedef struct {
     dGeomID geoms[2];
     int count;
     dContactGeom contacts[CONTACT_LIMIT];
-} TriangleHit;
+} Meeting;
 
 typedef struct {
-    TriangleHit *items;
+    Meeting *items;
     int count, room;
 } Meetings;
 
@@ -30,26 +30,26 @@ static bool can_disturb(dGeomID geom) { return dGeomGetBody(geom) && dBodyIsEnab
 
 static void note_meeting(void *data, dGeomID first, dGeomID second)
 {
-    Meetings *hits = data;
+    Meetings *meetings = data;
     if (part_of(first)->role != ROLE_FREE && part_of(second)->role != ROLE_FREE) return;
     if (!can_disturb(first) && !can_disturb(second)) return;
-    if (hits->count == hits->room) {
-        hits->room = 2 * hits->room + 256;
-        hits->items = realloc(hits->items, (size_t)hits->room * sizeof(TriangleHit));
-        if (!hits->items) exit(1);
+    if (meetings->count == meetings->room) {
+        meetings->room = 2 * meetings->room + 256;
+        meetings->items = realloc(meetings->items, (size_t)meetings->room * sizeof(Meeting));
+        if (!meetings->items) exit(1);
     }
-    hits->items[hits->count++] = (TriangleHit){.geoms = {first, second}};
+    meetings->items[meetings->count++] = (Meeting){.geoms = {first, second}};
 }
 
 static double seconds_on(Stopwatch stopwatch) { return max(1e-9 * (double)ods_read_stopwatch(stopwatch), 0); }
 
 /* Returns the seconds spent in dCollide. */
-static double collide_all(const Scene *scene, Meetings *hits)
+static double collide_all(const Scene *scene, Meetings *meetings)
 {
-    hits->count = 0;
-    dSpaceCollide(scene->space, hits, note_meeting);
+    meetings->count = 0;
+    dSpaceCollide(scene->space, meetings, note_meeting);
     Stopwatch stopwatch = ods_start_stopwatch();
-    for (TriangleHit *m = hits->items; m < hits->items + hits->count; m++)
+    for (Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
         m->count = dCollide(m->geoms[0], m->geoms[1], CONTACT_LIMIT, m->contacts, sizeof *m->contacts);
     return seconds_on(stopwatch);
 }
@@ -61,10 +61,10 @@ static bool is_valid(const dContactGeom *c)
 }
 
 /* An invalid contact would abort the solver, so it is counted and dropped. Returns the number kept. */
-static int join_all(const Job *job, const Meetings *hits, dJointGroupID joints)
+static int join_all(const Job *job, const Meetings *meetings, dJointGroupID joints)
 {
     int kept = 0;
-    for (const TriangleHit *m = hits->items; m < hits->items + hits->count; m++)
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
         for (int i = 0; i < m->count; i++) {
             dContact contact = {.surface = {.mode = dContactApprox1, .mu = (dReal)0.6}, .geom = m->contacts[i]};
             if (!is_valid(&contact.geom)) {
@@ -87,11 +87,11 @@ static const Solid *solid_for(const Scene *scene, Solid *solids, const Part *par
 }
 
 /* Also gives the band within which either answer is right. */
-static double exact_depth(const Scene *scene, Solid *solids, const TriangleHit *hit, double *band)
+static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meeting, double *band)
 {
-    int plane_first = part_of(hit->geoms[0])->shape < 0;
-    const Part *a = part_of(hit->geoms[plane_first]);
-    const Part *b = part_of(hit->geoms[!plane_first]);
+    int plane_first = part_of(meeting->geoms[0])->shape < 0;
+    const Part *a = part_of(meeting->geoms[plane_first]);
+    const Part *b = part_of(meeting->geoms[!plane_first]);
     const Solid *solid = solid_for(scene, solids, a);
     const Solid *other = b->shape < 0 ? solid : solid_for(scene, solids, b);
     Pose pose = get_pose(a->geom);
@@ -113,34 +113,34 @@ static double exact_depth(const Scene *scene, Solid *solids, const TriangleHit *
 /* Its shape is only an outline. */
 static bool is_wheel(dGeomID geom) { return dGeomGetClass(geom) == dCylinderClass; }
 
-static double sample_penetration(const Job *job, Solid *solids, const Meetings *hits)
+static double sample_penetration(const Job *job, Solid *solids, const Meetings *meetings)
 {
     Run *run = job->run;
     double worst = 0;
-    int stride = hits->count / SAMPLED_PAIRS + 1;
-    for (int i = run->frame_count % stride; i < hits->count; i += stride) {
-        const TriangleHit *hit = &hits->items[i];
-        if (is_wheel(hit->geoms[0]) || is_wheel(hit->geoms[1])) continue;
+    int stride = meetings->count / SAMPLED_PAIRS + 1;
+    for (int i = run->frame_count % stride; i < meetings->count; i += stride) {
+        const Meeting *meeting = &meetings->items[i];
+        if (is_wheel(meeting->geoms[0]) || is_wheel(meeting->geoms[1])) continue;
         double band;
-        double depth = exact_depth(job->scene, solids, hit, &band);
+        double depth = exact_depth(job->scene, solids, meeting, &band);
         run->sampled++;
         if (depth <= band) continue;
         run->overlaps++;
-        run->missed += hit->count == 0;
+        run->missed += meeting->count == 0;
         run->penetration_sum += depth;
         worst = max(worst, depth);
     }
     run->worst_penetration = max(run->worst_penetration, worst);
-    return hits->count ? worst : NAN;
+    return meetings->count ? worst : NAN;
 }
 
 /* Takes them evenly, if there are too many. */
-static void film_contacts(Frame *frame, const Meetings *hits)
+static void film_contacts(Frame *frame, const Meetings *meetings)
 {
-    for (const TriangleHit *m = hits->items; m < hits->items + hits->count; m++)
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
         for (int i = 0; i < m->count; i++) frame->all_contacts += is_valid(&m->contacts[i]);
     int64_t seen = 0;
-    for (const TriangleHit *m = hits->items; m < hits->items + hits->count; m++)
+    for (const Meeting *m = meetings->items; m < meetings->items + meetings->count; m++)
         for (int i = 0; i < m->count; i++) {
             if (!is_valid(&m->contacts[i]) ||
                 seen++ * FILM_CONTACTS < (int64_t)frame->contact_count * frame->all_contacts)
@@ -170,7 +170,7 @@ static Motion measure_motion(const Scene *scene)
     return motion;
 }
 
-static void film(const Job *job, const Meetings *hits)
+static void film(const Job *job, const Meetings *meetings)
 {
     Frame *frame = &job->run->film[job->run->frame_count];
     int parts[FILM_PARTS];
@@ -185,7 +185,7 @@ static void film(const Job *job, const Meetings *hits)
         for (int k = 0; k < 7; k++) frame->poses[i][k] = (float)(k < 3 ? dGeomGetPosition(part->geom)[k] : turn[k - 3]);
         frame->is_asleep[i] = part->role == ROLE_FREE && !can_disturb(part->geom);
     }
-    film_contacts(frame, hits);
+    film_contacts(frame, meetings);
     job->run->frame_count++;
 }
 
@@ -219,7 +219,7 @@ static void show_progress(const Job *job, double seconds, double *next)
 
 /* ---- runs ---- */
 
-static void step(const Job *job, Solid *solids, Meetings *hits, dJointGroupID joints)
+static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupID joints)
 {
     Run *run = job->run;
     float *series = run->series[run->steps];
@@ -228,16 +228,16 @@ static void step(const Job *job, Solid *solids, Meetings *hits, dJointGroupID jo
     double whole = seconds_on(stopwatch);
     record(job);
     stopwatch = ods_start_stopwatch();
-    double narrow = collide_all(job->scene, hits);
+    double narrow = collide_all(job->scene, meetings);
     whole += seconds_on(stopwatch);
     int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;
     series[PENETRATION_MM] = NAN;
     if (run->steps % steps_a_frame == 0 || run->steps + 1 == job->recipe->steps) {
-        series[PENETRATION_MM] = (float)(1e3 * sample_penetration(job, solids, hits));
-        film(job, hits);
+        series[PENETRATION_MM] = (float)(1e3 * sample_penetration(job, solids, meetings));
+        film(job, meetings);
     }
     stopwatch = ods_start_stopwatch();
-    int contacts = join_all(job, hits, joints);
+    int contacts = join_all(job, meetings, joints);
     dWorldQuickStep(job->scene->world, (dReal)STEP_SECONDS);
     dJointGroupEmpty(joints);
     whole += seconds_on(stopwatch);
@@ -248,14 +248,14 @@ static void step(const Job *job, Solid *solids, Meetings *hits, dJointGroupID jo
     series[CONTACTS] = (float)contacts;
     run->narrow_seconds += narrow;
     run->step_seconds += whole;
-    run->calls += hits->count;
+    run->calls += meetings->count;
     run->contacts += contacts;
     run->steps++;
 }
 
 void simulate(const Job *job)
 {
-    Meetings hits = {0};
+    Meetings meetings = {0};
     Solid *solids = must_allocate((size_t)job->scene->shape_count, sizeof *solids);
     dJointGroupID joints = dJointGroupCreate(0);
     Run *run = job->run;
@@ -264,7 +264,7 @@ void simulate(const Job *job)
     run->outcome = ABORTED;
     while (run->steps < job->recipe->steps && run->step_seconds < job->seconds_allowed) {
         alarm(SECONDS_TO_HANG);
-        step(job, solids, &hits, joints);
+        step(job, solids, &meetings, joints);
         show_progress(job, now_seconds() - start, &next_progress);
     }
     for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
@@ -272,7 +272,7 @@ void simulate(const Job *job)
     run->outcome = run->fallen > 0 ? FELL_THROUGH : run->steps == job->recipe->steps ? FINISHED : OUT_OF_TIME;
     for (int i = 0; i < job->scene->shape_count; i++) solid_free(&solids[i]);
     free(solids);
-    free(hits.items);
+    free(meetings.items);
     dJointGroupDestroy(joints);
 }
 
@@ -291,7 +291,7 @@ static void restore(const Job *job, int step_index)
 void replay(const Job *job)
 {
     enum { SCATTER = 1000003 }; /* a prime above any number of steps */
-    Meetings hits = {0};
+    Meetings meetings = {0};
     double seconds = 0;
     double calls = 0;
     for (const Part *part = job->scene->parts; part < job->scene->parts + job->scene->part_count; part++)
@@ -302,9 +302,9 @@ void replay(const Job *job)
     for (int64_t i = 0; i < job->recording->steps && seconds < job->seconds_allowed; i++) {
         alarm(SECONDS_TO_HANG);
         restore(job, (int)(job->contender == ODESAT ? i : i * SCATTER % job->recording->steps));
-        seconds += collide_all(job->scene, &hits);
-        calls += hits.count;
+        seconds += collide_all(job->scene, &meetings);
+        calls += meetings.count;
     }
     if (calls > 0) job->run->replay_ns = 1e9 * seconds / calls;
-    free(hits.items);
+    free(meetings.items);
 }
