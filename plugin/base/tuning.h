@@ -5,8 +5,6 @@
 enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
-    /* From this many corners on, a climb round a face goes by halves. */
-    MIN_RIM_CORNERS = 32,
     /* The climbs that fill a cube map keep off a vertex with more edges than this. */
     MAX_EDGES_TO_TRY = 64,
     /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then

@@ -47,12 +47,12 @@ ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
 }
 
 /* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
-static int test_face(const Query *query, int own, int index, int hint, Axis *best)
+static int test_face(const Query *query, int own, int index, Axis *best)
 {
     const Face *face = &query->hull[own]->faces[index];
     NativeVec3 inward = opposing_face(query, own, face);
     double enough = depth_to_beat(query, best) - (face->offset - v_dot(normal_of(face), query->into[own].position));
-    int vertex = climb_support(query->hull[1 - own], inward, hint, enough);
+    int vertex = climb_support(query->hull[1 - own], inward, enough);
     if (v_dot(inward, vertex_of(query->hull[1 - own], vertex)) >= enough) return vertex;
     vertex = sure_support(query->hull[1 - own], vertex, inward);
     offer_face(query, own, index, vertex, best);
@@ -108,5 +108,5 @@ ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
 
     if (!query->hull[1 - own]->cube_map_size) scan_faces(query, own, list, count, best);
     else
-        for (int i = 0, last = -1; i < count; i++) last = test_face(query, own, list[i], last, best);
+        for (int i = 0; i < count; i++) test_face(query, own, list[i], best);
 }

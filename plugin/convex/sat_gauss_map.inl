@@ -28,7 +28,6 @@ typedef struct {
     const Query *query;
     int own, edge;
     Axis *best;
-    int hint; /* the vertex that was found last */
     uint64_t crossings;
 } Walk;
 
@@ -55,7 +54,7 @@ static Stop test_direction(Walk *walk, Flat direction, bool needs_deepest)
     NativeVec3 inward = v_add_scaled(v_scaled(walk->x_axis, direction.x), walk->y_axis, direction.y);
     double enough =
         depth_to_beat(query, walk->best) + v_dot(inward, walk->origin) + MIN_GAIN * query->bounds[0]->radius;
-    int vertex = walk->hint = climb_support(other, inward, walk->hint, needs_deepest ? INFINITY : enough);
+    int vertex = climb_support(other, inward, needs_deepest ? INFINITY : enough);
     Flat offset = offset_of(walk, vertex);
     if (flat_dot(offset, direction) >= depth_to_beat(query, walk->best)) return (Stop){direction, offset};
 
@@ -107,8 +106,7 @@ static void walk_arc(Walk *walk, int32_t *deepest)
     const Edge *edge = &hull->edges[walk->edge];
     for (int end = 0; end < 2; end++)
         if (deepest[edge->half[end].face] < 0)
-            deepest[edge->half[end].face] = walk->hint =
-                test_face(query, walk->own, edge->half[end].face, walk->hint, walk->best);
+            deepest[edge->half[end].face] = test_face(query, walk->own, edge->half[end].face, walk->best);
     if (deepest[edge->half[0].face] == deepest[edge->half[1].face]) return; /* one region holds the whole arc */
 
     const ArcBlock *arcs = &hull->tables.arcs[block_of(walk->edge)];
@@ -126,7 +124,7 @@ static void walk_arcs(const Query *query, int own, const EdgeList *list, char *s
     int32_t *deepest = (int32_t *)scratch; /* the other hull's vertex for each face, once it is known */
     ASSERT(is_in_scratch(query, deepest + query->hull[own]->face_count));
     memset(deepest, -1, (size_t)query->hull[own]->face_count * sizeof *deepest);
-    Walk walk = {.query = query, .own = own, .best = best, .hint = -1};
+    Walk walk = {.query = query, .own = own, .best = best};
     for (int i = 0; i < list->count && best->depth > -query->tolerance; i++) {
         walk.edge = list->edges[i];
         walk_arc(&walk, deepest);

@@ -33,13 +33,6 @@ typedef struct {
     float min_offset[LANES]; /* of the hull's surface along any of those normals */
 } ConeBlock;
 
-/* A vertex's place on a rim: the outline of a face with many corners, as the cap of a prism. */
-typedef struct {
-    int32_t first; /* in the hull's rims */
-    int32_t count; /* 0 if the vertex is on none */
-    int32_t place;
-} RimPlace;
-
 /* What a query can work out from the rest, but reads faster from a table: see tables.h. All null in a lean hull. */
 typedef struct {
     struct ArcBlock *arcs;
@@ -91,9 +84,7 @@ typedef struct {
     int32_t *patch_lists;
     ConeBlock *face_cones;
     ConeBlock *edge_cones;
-    int32_t *cube_map;    /* from directions to vertices that are about the farthest that way */
-    RimPlace *rim_places; /* for each vertex; null unless the hull is big and has few edges for its vertices */
-    int32_t *rims;
+    int32_t *cube_map;        /* from directions to vertices that are about the farthest that way */
     uint16_t *packed_indices; /* null if some would not fit */
     int32_t index_count;
     int32_t spoke_block_count; /* that its tables would have */

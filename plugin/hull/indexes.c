@@ -105,23 +105,6 @@ static void add_cube_map(Hull *hull, const int32_t *degrees)
             }
 }
 
-/* ---- the rims ---- */
-
-static void add_rims(Hull *hull)
-{
-    memset(hull->rim_places, 0, (size_t)hull->vertex_count * sizeof *hull->rim_places);
-    memset(hull->rims, 0, 2 * (size_t)hull->edge_count * sizeof *hull->rims);
-    int first = 0;
-    for (int face = 0; face < hull->face_count; face++) {
-        int count = 0;
-        AROUND_FACE (half_edge, hull->edges, hull->face_starts[face])
-            hull->rims[first + count++] = tail_of(hull->edges, half_edge);
-        if (count < MIN_RIM_CORNERS) continue;
-        for (int i = 0; i < count; i++) hull->rim_places[hull->rims[first + i]] = (RimPlace){first, count, i};
-        first += count;
-    }
-}
-
 /* ---- the cones ---- */
 
 /* A cone narrower than a hemisphere holds every arc whose ends it holds, and along an arc the surface is nearest at an
@@ -165,6 +148,5 @@ static void add_cones(Hull *hull)
 void ods_add_indexes(Hull *hull, const int32_t *degrees)
 {
     add_cube_map(hull, degrees);
-    if (hull->rim_places) add_rims(hull);
     add_cones(hull);
 }

@@ -1,4 +1,4 @@
-/* What lets a query skip most of a big hull: a cube map of support vertices, its rims, and cones around blocks of
+/* What lets a query skip most of a big hull: a cube map of support vertices, and cones around blocks of
  * normals. */
 #ifndef ODESAT_HULL_INDEXES_H
 #define ODESAT_HULL_INDEXES_H
@@ -7,12 +7,6 @@
 #include "hull.h"
 
 static inline int cone_blocks(int count) { return blocks_for(count) > FEW_BLOCKS ? blocks_for(blocks_for(count)) : 0; }
-
-/* A hull of triangles has three edges for each vertex, a cone two, and a prism one and a half. */
-static inline bool may_have_rims(const Hull *hull)
-{
-    return hull->cube_map_size > 0 && 2 * hull->edge_count < 5 * hull->vertex_count;
-}
 
 /* The cell of a nonzero direction: the cube's face is named by the largest component and its sign. */
 static inline int cube_map_cell(int size, Vec3 direction)

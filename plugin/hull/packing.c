@@ -1,7 +1,5 @@
 #include "packing.h"
 
-#include "indexes.h"
-
 static inline int32_t *next_list(int32_t *array, int *used, int length)
 {
     *used += length;
@@ -10,17 +8,14 @@ static inline int32_t *next_list(int32_t *array, int *used, int length)
 
 int ods_place_indices(Hull *hull, int32_t *array)
 {
-    enum { OF_EDGE = sizeof(Edge) / sizeof(int32_t), OF_RIM_PLACE = sizeof(RimPlace) / sizeof(int32_t) };
+    enum { OF_EDGE = sizeof(Edge) / sizeof(int32_t) };
     int used = 0;
-    bool has_rims = may_have_rims(hull);
     hull->edges = (Edge *)next_list(array, &used, OF_EDGE * hull->edge_count);
     hull->vertex_starts = next_list(array, &used, hull->vertex_count);
     hull->face_starts = next_list(array, &used, hull->face_count);
     hull->face_patches = next_list(array, &used, hull->patch_count > 0 ? hull->face_count : 0);
     hull->patch_lists = next_list(array, &used, hull->patch_list_length);
     hull->cube_map = next_list(array, &used, 6 * hull->cube_map_size * hull->cube_map_size);
-    hull->rim_places = (RimPlace *)next_list(array, &used, has_rims ? OF_RIM_PLACE * hull->vertex_count : 0);
-    hull->rims = next_list(array, &used, has_rims ? 2 * hull->edge_count : 0);
     return used;
 }
 

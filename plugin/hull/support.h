@@ -89,40 +89,17 @@ ALWAYS_INLINE Spoke steepest_spoke(const Hull *hull, int vertex, Lanes3 along)
     return steepest;
 }
 
-/* The highest vertex of a rim, by strides that halve. */
-NEVER_INLINE int support_on_rim(const Hull *hull, NativeVec3 direction, RimPlace rim)
-{
-    const int32_t *corners = hull->rims + rim.first;
-    int best = rim.place;
-    double most = v_dot(direction, vertex_of(hull, corners[best]));
-    for (int stride = 1 << (highest_bit((uint64_t)rim.count) - 1); stride > 0; stride /= 2) {
-        const int places[2] = {best + stride - (best + stride < rim.count ? 0 : rim.count),
-                               best - stride + (best < stride ? rim.count : 0)};
-        for (int i = 0; i < 2; i++) {
-            double height = v_dot(direction, vertex_of(hull, corners[places[i]]));
-            best += (places[i] - best) & -(height > most);
-            most = max(height, most);
-        }
-    }
-    return corners[best];
-}
-
-/* For a big hull: from the vertex in its cube map, or from a hint if that is higher. Round a rim the cells are too
- * coarse, and the support of a direction nearby is the better start. It stops at a vertex that is high `enough`.
+/* For a big hull: hill climbing along the edges, from the vertex in its cube map, until a vertex is high `enough`.
  * Rounding can stop this short on a nearly flat stretch. Any vertex still gives a lower bound of a depth, and a depth
  * that wins is confirmed. */
-static int climb_support(const Hull *hull, NativeVec3 direction, int hint, double enough)
+static int climb_support(const Hull *hull, NativeVec3 direction, double enough)
 {
     int vertex = hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(direction))];
-    if (hull->rim_places && hint >= 0)
-        vertex = v_dot(direction, v_sub(vertex_of(hull, hint), vertex_of(hull, vertex))) > 0 ? hint : vertex;
     Lanes3 along = lanes3_of(direction);
     for (int steps = 1; steps <= hull->vertex_count && v_dot(direction, vertex_of(hull, vertex)) < enough; steps++) {
         Spoke spoke = steepest_spoke(hull, vertex, along);
         if (spoke.slope < MIN_SLOPE) break;
         vertex = other_vertex(&hull->edges[spoke.edge], vertex);
-        if (hull->rim_places && steps % 3 == 0 && hull->rim_places[vertex].count)
-            vertex = support_on_rim(hull, direction, hull->rim_places[vertex]);
     }
     return vertex;
 }
@@ -130,7 +107,7 @@ static int climb_support(const Hull *hull, NativeVec3 direction, int hint, doubl
 /* The support to within rounding, on any hull. */
 ALWAYS_INLINE int quick_support(const Hull *hull, NativeVec3 direction)
 {
-    return hull->cube_map_size ? climb_support(hull, direction, -1, INFINITY) : scan_support(hull, direction);
+    return hull->cube_map_size ? climb_support(hull, direction, INFINITY) : scan_support(hull, direction);
 }
 
 /* Whether every edge from a vertex, save the `level` one, clearly falls. Then no vertex is higher. */
