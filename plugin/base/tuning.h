@@ -12,11 +12,8 @@ enum {
     MAX_OUTLINE_CORNERS = 64,
     /* Up to this many points, Quickhull keeps no lists of which triangle each is in front of. At most 31. */
     MAX_POINTS_WITHOUT_LISTS = 24,
-    /* The search for a large inscribed sphere. A tiny hull has too little to cull for it to pay. */
-    MAX_VERTICES_NOT_TO_CENTER = 8,
-    /* Up to this many, it starts from the mean of the vertices, which is cheaper than the centroid and near enough. */
+    /* Up to this many vertices, a hull's centre is their mean, which is cheaper than the centroid and near enough. */
     MAX_VERTICES_TO_AVERAGE = 20,
-    MAX_CENTERING_STEPS = 30,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
     FEW_BLOCKS = 24,
     /* With no more than this left of a batch, a further cull costs more than it saves. */
@@ -92,8 +89,6 @@ enum {
 
 /* In inscribed radii of the smaller hull: from this overlap of the inscribed spheres on, a pair is deep. */
 #define DEEP_OVERLAP 0.1
-/* In bounding radii: an inscribed sphere of this size cannot grow by enough to pay for the search. */
-#define ROUND_ENOUGH 0.9
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one, and a
  * scan of the faces gives a better first guess than the cube map. */
 #define LANKY 3

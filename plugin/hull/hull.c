@@ -2,7 +2,6 @@
 #include "hull.h"
 
 #include "../base/assertions.h"
-#include "../simd/lanes.h"
 #include "cuboid.h"
 #include "indexes.h"
 #include "packing.h"
@@ -26,7 +25,7 @@ ALWAYS_INLINE void *lay_out(Hull *hull, size_t room, Layout *layout)
     return place_array(layout, hull->index_count, can_be_packed(hull) ? sizeof(uint16_t) : sizeof(int32_t));
 }
 
-/* What the hull will not keep, or keep only packed, is in the arena. */
+/* Indices that will be packed are in the arena until then. */
 static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t room, Arena *arena)
 {
     Hull header = {.vertex_count = shape->vertex_count,
@@ -40,14 +39,12 @@ static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t ro
     Layout sizes = {NULL, sizeof header + BLOCK_ALIGNMENT};
     lay_out(&header, room, &sizes);
     bool is_packed = can_be_packed(&header);
-    void *planes = arena_take(arena, blocks_for(header.face_count) + 1, sizeof(PlaneBlock));
     int32_t *unpacked = arena_take(arena, is_packed ? header.index_count : 0, sizeof *unpacked);
     Hull *hull = arena->failed ? NULL : malloc(sizes.used);
     if (!hull) return NULL;
 
     *hull = header;
     hull->bytes = sizes.used;
-    hull->planes = (PlaneBlock *)aligned_start(planes, 0);
     void *indices = lay_out(hull, room, &(Layout){room_in(hull), 0});
     hull->packed_indices = is_packed ? indices : NULL;
     ods_place_indices(hull, is_packed ? unpacked : indices);
@@ -71,48 +68,6 @@ static double add_faces(Hull *hull, const Polyhedron *shape, Vec3 center)
         nearest = min(offset, nearest);
     }
     return nearest;
-}
-
-/* The same for a centre that has moved. */
-static double move_planes(Hull *hull, Vec3 shift)
-{
-    double nearest = INFINITY;
-    for (unsigned i = 0; i < (unsigned)hull->face_count; i++) {
-        hull->faces[i].offset -= dot(hull->faces[i].normal, shift);
-        nearest = min(hull->faces[i].offset, nearest);
-    }
-    return nearest;
-}
-
-static Maximum nearest_plane(const Hull *hull, Vec3 point)
-{
-    Lanes3 lanes = lanes3_of(v_of(point));
-    Argmax argmax = argmax_start();
-    for (int i = 0; i < blocks_for(hull->face_count); i++) argmax_offer(&argmax, height_over(&hull->planes[i], lanes));
-    return argmax_result(&argmax);
-}
-
-/* The larger the inscribed sphere, the more it culls. From the present centre, back away from the nearest face in
- * shrinking steps, and return the roomiest point on the way.  */
-static Vec3 roomier_center(const Hull *hull, double size)
-{
-    int steps = hull->face_count < 3 * MAX_CENTERING_STEPS ? hull->face_count / 3 : MAX_CENTERING_STEPS;
-    Vec3 point = {0, 0, 0};
-    Vec3 best = point;
-    Maximum nearest = nearest_plane(hull, point);
-    double most = -nearest.score;
-    if (most > ROUND_ENOUGH * size) return best;
-    double step = 3 * min(most, size - most) / (steps + 6);
-    double decay = 1 - 2.5 / (steps + 3);
-    for (int i = 0; i < steps; i++) {
-        point = add_scaled(point, hull->faces[index_of_max(nearest)].normal, -step);
-        step *= decay;
-        nearest = nearest_plane(hull, point);
-        if (-nearest.score <= most * (1 + HULL_FUZZ)) continue; /* so that a symmetric hull keeps its centre */
-        most = -nearest.score;
-        best = point;
-    }
-    return best;
 }
 
 static Vec3 mean_of_vertices(const Polyhedron *shape)
@@ -181,16 +136,9 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     Hull *hull = *result = allocate(&shape, &patches, room, arena);
     if (!hull) return STATUS_NO_MEMORY;
 
-    bool is_tiny = shape.vertex_count <= MAX_VERTICES_NOT_TO_CENTER;
     Vec3 center =
         shape.vertex_count <= MAX_VERTICES_TO_AVERAGE ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
     double nearest = add_faces(hull, &shape, center);
-    if (!is_tiny) {
-        ods_fill_planes(hull);
-        Vec3 shift = roomier_center(hull, shape.size);
-        nearest = move_planes(hull, shift);
-        center = add(center, shift);
-    }
     hull->spoke_block_count = count_degrees(&shape, degrees);
     add_vertices(hull, &shape, center);
     hull->inner_radius = nearest - HULL_FUZZ * hull->bounds.radius;

@@ -54,7 +54,7 @@ typedef struct {
 enum { CUBOID_EDGE = 0, CUBOID_FACE = 3, CUBOID_VERTEX = 6 };
 
 typedef struct {
-    ShapeBounds bounds;  /* its centre is that of a large inscribed sphere */
+    ShapeBounds bounds;  /* around the centroid, or the mean of a few vertices */
     double inner_radius; /* inscribed, around the centre */
     double shortest_edge;
     /* A long hull's spine runs from minus this to this, and is zero in any other. It has room for a fourth element. */

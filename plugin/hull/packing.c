@@ -21,7 +21,6 @@ int ods_place_indices(Hull *hull, int32_t *array)
 
 void ods_pack(Hull *hull)
 {
-    hull->planes = NULL;
     if (!hull->packed_indices) return;
     const int32_t *indices = (const int32_t *)hull->edges;
     for (int i = 0, count = hull->index_count; i < count; i++) hull->packed_indices[i] = (uint16_t)indices[i];
@@ -34,7 +33,7 @@ static inline void set_plane_from(const Face *face, PlaneBlock *block, int lane)
     block->offset[lane] = (float)face->offset;
 }
 
-void ods_fill_planes(Hull *hull)
+static void fill_planes(Hull *hull)
 {
     const Face *faces = hull->faces;
     PlaneBlock *block = hull->planes;
@@ -47,7 +46,7 @@ void ods_fill_planes(Hull *hull)
 void ods_unpack(Hull *copy, char *memory)
 {
     copy->planes = (PlaneBlock *)memory;
-    ods_fill_planes(copy);
+    fill_planes(copy);
     if (!copy->packed_indices) return;
     int32_t *indices = (int32_t *)(copy->planes + blocks_for(copy->face_count));
     for (int i = 0, count = copy->index_count; i < count; i++) indices[i] = copy->packed_indices[i];

@@ -11,7 +11,7 @@ static inline bool can_be_packed(const Hull *hull) { return 2 * hull->edge_count
  * nowhere if it is null, and returns its length. */
 int ods_place_indices(Hull *hull, int32_t *array);
 
-/* For a whole hull whose planes are in temporary memory; as are its indices, if it has room for packed ones. */
+/* For a finished hull. If it has room for packed indices, its lists are still in temporary memory. */
 void ods_pack(Hull *hull);
 
 static inline size_t unpacked_bytes_for(const Hull *hull)
@@ -22,8 +22,5 @@ static inline size_t unpacked_bytes_for(const Hull *hull)
 
 /* For a copy of a lean hull's header. The memory is aligned for blocks. */
 void ods_unpack(Hull *copy, char *memory);
-
-/* From the faces. */
-void ods_fill_planes(Hull *hull);
 
 #endif
