@@ -10,8 +10,6 @@ enum {
     /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then
      * loses about 1e-3 of its radius. */
     MAX_OUTLINE_CORNERS = 64,
-    /* Up to this many points, Quickhull keeps no lists of which triangle each is in front of. At most 31. */
-    MAX_POINTS_WITHOUT_LISTS = 24,
     /* Up to this many vertices, a hull's centre is their mean, which is cheaper than the centroid and near enough. */
     MAX_VERTICES_TO_AVERAGE = 20,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */

@@ -151,27 +151,6 @@ static void write_vertices(const Writer *writer, const Cloud *cloud)
     writer->shape->vertex_count = count;
 }
 
-/* On a big hull, vertices that are neighbours should be so in memory too. The faces are, so the vertices follow them.
- */
-static void write_vertices_by_faces(const Writer *writer, const Cloud *cloud, const int32_t *seeds)
-{
-    const Regions *regions = writer->regions;
-    Polyhedron *shape = writer->shape;
-    memset(writer->vertex_of_point, -1, (size_t)cloud->count * sizeof *writer->vertex_of_point);
-    for (int face = 0; face < shape->face_count; face++) {
-        int start = regions->all_are_triangles ? 4 * seeds[face] : regions->start[seeds[face]];
-        int arriving;
-        EACH_IN_CYCLE (corner, start,
-                       regions->all_are_triangles ? next_in_triangle(corner)
-                                                  : next_outline_corner(regions, corner, &arriving)) {
-            int point = mesh_tail(regions->mesh, corner);
-            if (writer->vertex_of_point[point] >= 0) continue;
-            writer->vertex_of_point[point] = shape->vertex_count;
-            shape->vertices[shape->vertex_count++] = cloud->points[point];
-        }
-    }
-}
-
 /* The number of the half-edge that starts with one of the mesh's. The first of two twins to ask opens their edge. */
 static inline int number_half_edge(Writer *writer, int first, int first_of_twin)
 {
@@ -244,8 +223,7 @@ static Status write_faces(const Cloud *cloud, const Regions *regions, Polyhedron
     }
     bool is_big = mesh->slot_count > FEW_BLOCKS * LANES * 2 / 3; /* enough for cones around its edges */
     if (is_big && !ods_sort_by_direction(shape->normals, seeds, shape->face_count, arena)) return STATUS_NO_MEMORY;
-    if (is_big) write_vertices_by_faces(&writer, cloud, seeds);
-    else write_vertices(&writer, cloud);
+    write_vertices(&writer, cloud);
     memset(writer.numbers, -1, 4 * (size_t)mesh->slot_count * sizeof *writer.numbers);
     for (int face = 0; face < shape->face_count; face++) {
         if (regions->all_are_triangles) write_triangle(&writer, seeds[face], face);

@@ -12,7 +12,6 @@
 
 #include "../base/assertions.h"
 #include "../base/tolerances.h"
-#include "../base/tuning.h"
 
 /* An edge of the horizon, and the triangle that is built on it. */
 typedef struct {
@@ -173,25 +172,6 @@ static void remove_visible(Growth *growth)
     growth->visible_count = lists;
 }
 
-/* For a few points, trying every triangle is quicker than keeping lists. */
-static void add_each_point(Growth *growth, const int simplex[4])
-{
-    const Mesh *mesh = growth->mesh;
-    unsigned left = (1u << mesh->point_count) - 1;
-    for (int i = 0; i < 4; i++) left &= ~(1u << simplex[i]);
-    for (; left; left &= left - 1) {
-        int point = lowest_bit(left);
-        int64_t mask = mask_for_indexes(mesh->slot_count);
-        int64_t rank = 0;
-        for (int slot = 0; slot < mesh->slot_count; slot++)
-            rank = higher_rank(rank, dot(mesh->triangles[slot].polar, mesh->points[point]), slot, mask);
-        if (!stands_out(mesh, &mesh->triangles[rank & mask], point)) continue;
-        find_horizon(growth, (int)(rank & mask), point);
-        remove_visible(growth);
-        add_fan(growth, point);
-    }
-}
-
 static void add_apex(Growth *growth, int slot)
 {
     MeshTriangle *triangle = &growth->mesh->triangles[slot];
@@ -281,10 +261,6 @@ Status ods_quickhull(Mesh *mesh, const int simplex[4], int max_vertices, Arena *
     for (int word = 0; word <= vertices / 32; word++) growth.waiting[word] = 0;
 
     add_tetrahedron(&growth, simplex);
-    if (vertices == mesh->point_count && vertices <= MAX_POINTS_WITHOUT_LISTS) {
-        add_each_point(&growth, simplex);
-        return STATUS_OK;
-    }
     for (int i = 0; i < mesh->point_count; i++) hand_over(&growth, i);
     if (vertices < mesh->point_count) add_highest_apexes(&growth, max_vertices);
     else add_every_apex(&growth);
