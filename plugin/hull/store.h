@@ -6,7 +6,6 @@
 #ifndef ODESAT_HULL_STORE_H
 #define ODESAT_HULL_STORE_H
 
-#include "../simd/bytes.h"
 #include "hull.h"
 #include "retention.h"
 
@@ -104,7 +103,7 @@ ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool tr
     /* In one expression these become one load, which has to wait for the two stores that set them. */
     if (stored->points.count != points.count) return false;
     if (stored->points.single != points.single) return false;
-    return trusted || are_equal_bytes(stored->points.data, points.data, bytes_of_points(points));
+    return trusted || memcmp(stored->points.data, points.data, bytes_of_points(points)) == 0;
 }
 
 #endif
