@@ -11,7 +11,6 @@
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
 #include "../geometry/transform.h"
-#include "../hull/support.h"
 #include "motion.inl"
 #include "pair.inl"
 #include "query.inl"
@@ -51,25 +50,6 @@ ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit
            place_manifold(pair, &cached->manifold, v_load(cached->normal), cached->depth, contacts) == STATUS_OK;
 }
 
-ALWAYS_INLINE double extent_of(const Pair *pair, ShapeKind partner, int own, NativeVec3 direction)
-{
-    if (is_round(partner) && pair->shape[own]->kind == partner) return extent_of_round(pair->round, v_plain(direction));
-    return scan_height(pair->query.hull[own], direction);
-}
-
-/* Measures the gap along the remembered axis anew. */
-ALWAYS_INLINE bool axis_still_separates(const Pair *pair, ShapeKind partner)
-{
-    const Query *query = &pair->query;
-    NativeVec3 normal = v_load(pair->cached->normal);
-    double depth = extent_of(pair, partner, 0, normal) + extent_of(pair, partner, 1, opposing(query, 0, normal)) -
-                   v_dot(normal, query->into[0].position);
-    if (!is_clear_gap(query, depth)) return false;
-    remember_pose(pair->cached, query, depth);
-    pair->cached->depth = depth;
-    return true;
-}
-
 /* The recycler may be null. */
 ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
                                   int limit, Manifold *contacts)
@@ -89,10 +69,7 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
         }
     }
     if (partner == SHAPE_BOX) box_set_features(&collider->boxes[1]);
-    if (moved > WARM_DISTANCE * query->bounds[1]->size) moved = INFINITY;
-    else if (cached->state == PAIR_APART && axis_still_separates(pair, partner))
-        return count_answer(collider, COUNT_AXIS_HITS);
-    return search(collider, pair, moved, limit, contacts);
+    return search(collider, pair, moved > WARM_DISTANCE * query->bounds[1]->size ? INFINITY : moved, limit, contacts);
 }
 
 /* ---- finding the hulls ---- */
