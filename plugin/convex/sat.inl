@@ -49,28 +49,15 @@ ALWAYS_INLINE void set_face_facet(const Query *query, int own, int face, Feature
     set_features(features, own, FACE, face, quick_support(query->hull[1 - own], inward));
 }
 
-/* A winning axis lies on one of these arcs, where the hull extends farther than its inscribed sphere. */
-ALWAYS_INLINE double min_extent(const Hull *hull, const EdgeList *list)
-{
-    float least = INFINITY;
-    for (int i = 0; i < list->count; i++) {
-        float extent = arc_of(hull->tables.arcs, list->edges[i])[ARC_FIELD(min_extent)];
-        least = extent < least ? extent : least;
-    }
-    return least;
-}
-
 static void search_edges(const Query *query, Axis *best)
 {
     char *scratch = query->scratch;
     EdgeList lists[2];
-    double other_extent = query->hull[1]->inner_radius;
     for (int own = 0; own < 2; own++) { /* each list is carved only after the one before is complete */
         require_arcs(query->hull[own]);
         lists[own].edges = carve(&scratch, query->hull[own]->edge_count + LANES, sizeof(int32_t));
-        lists[own].count = list_survivors(query, own, EDGE, other_extent, best, lists[own].edges);
+        lists[own].count = list_survivors(query, own, EDGE, best, lists[own].edges);
         if (lists[own].count == 0) return;
-        if (own == 0) other_extent = min_extent(query->hull[0], &lists[0]);
     }
     int fewer = lists[1].count < lists[0].count;
     bool walk = lists[1 - fewer].count > MAX_EDGES_TO_PAIR && query->hull[1 - fewer]->cube_map_size;

@@ -173,11 +173,9 @@ NEVER_INLINE int list_all(int count, int32_t *list)
     return count;
 }
 
-/* `other_extent` is the least extent of the other hull from its centre, along the axes in question. The list lies in
- * the query's scratch, and needs room for all entries and a block more. The scratch after that is overwritten with a
- * number for each block, so nothing there may be in use. */
-ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, double other_extent, const Axis *best,
-                                 int32_t *list)
+/* The list lies in the query's scratch, and needs room for all entries and a block more. The scratch after that is
+ * overwritten with a number for each block, so nothing there may be in use. */
+ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, const Axis *best, int32_t *list)
 {
     const Hull *hull = query->hull[own];
     int total = kind == FACE ? hull->face_count : hull->edge_count;
@@ -185,7 +183,8 @@ ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, 
     if (kind == EDGE && IS_SWITCHED_OFF(edge_cull)) return list_all(total, list);
     static const int32_t all_blocks[FEW_BLOCKS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
                                                    12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
-    const InnerBall sphere = {lanes3_of(query->into[own].position), lanes_of(other_extent - best->depth)};
+    const InnerBall sphere = {lanes3_of(query->into[own].position),
+                              lanes_of(query->hull[1 - own]->inner_radius - best->depth)};
     const int32_t *blocks = all_blocks;
     int block_count = blocks_for(total);
     int last = block_count - 1;

@@ -103,7 +103,7 @@ ALWAYS_INLINE Maximum sweep_faces(const Query *query, int own)
 ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
 {
     int32_t *list = (int32_t *)query->scratch;
-    int count = list_survivors(query, own, FACE, query->hull[1 - own]->inner_radius, best, list);
+    int count = list_survivors(query, own, FACE, best, list);
     tally(query->counters, COUNT_FACES_TESTED, (uint64_t)count);
 
     if (!query->hull[1 - own]->cube_map_size) scan_faces(query, own, list, count, best);

@@ -63,7 +63,6 @@ static void stretch_edges(Hull *hull, Vec3 half)
         ArcBlock *block = &hull->tables.arcs[block_of(i)];
         block->mid.offset[lane_of(i)] = (float)((to + from) * sqrt(0.5));
         block->tangent.offset[lane_of(i)] = (float)((to - from) * sqrt(0.5));
-        block->min_extent[lane_of(i)] = (float)(min(from, to) - HULL_FUZZ * hull->bounds.radius);
         hull->tables.inverse_lengths[edge] = 0.5f / (float)fabs(dot(block_get(&block->direction, lane_of(i)), half));
     }
 }

@@ -65,15 +65,12 @@ NEVER_INLINE ArcBlock *fill_arcs(const Hull *hull, ArcBlock *arcs)
     const Edge *edge = hull->edges;
     const Edge *last = edge + hull->edge_count - 1;
     ArcBlock *end = arcs + blocks_for(hull->edge_count);
-    double fuzz = HULL_FUZZ * hull->bounds.radius;
     for (ArcBlock *block = arcs; block < end; block++)
         for (int lane = 0; lane < LANES; lane++, edge += edge < last) {
             NormalPair pair = normals_at(hull, edge);
             block_set(&block->mid.normal, lane, pair.sum);
             block_set(&block->tangent.normal, lane, pair.difference);
             block_set(&block->direction, lane, hull->vertices[edge->half[0].vertex]);
-            block->min_extent[lane] =
-                (float)(min(hull->faces[edge->half[0].face].offset, hull->faces[edge->half[1].face].offset) - fuzz);
         }
     for (ArcBlock *block = arcs; block < end; block++) finish_arcs(block);
     return arcs;

@@ -15,8 +15,7 @@ typedef struct ArcBlock {
     PlaneBlock tangent;
     float cos_half[LANES];
     float sin_half[LANES];
-    VecBlock direction;      /* the way that the edge runs */
-    float min_extent[LANES]; /* of the hull from its centre, along any of those normals */
+    VecBlock direction; /* the way that the edge runs */
 } ArcBlock;
 
 /* A vertex's spokes are the edges that leave it. */

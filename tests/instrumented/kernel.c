@@ -23,9 +23,8 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     Axis axis;
     find_axis(&query, &axis);
     for (int own = 0; survivors && own < 2; own++) {
-        double other_extent = query.hull[1 - own]->inner_radius;
-        survivors[own].face_count = list_survivors(&query, own, FACE, other_extent, &axis, survivors[own].faces);
-        survivors[own].edge_count = list_survivors(&query, own, EDGE, other_extent, &axis, survivors[own].edges);
+        survivors[own].face_count = list_survivors(&query, own, FACE, &axis, survivors[own].faces);
+        survivors[own].edge_count = list_survivors(&query, own, EDGE, &axis, survivors[own].edges);
     }
     return axis.depth;
 }
