@@ -31,12 +31,12 @@ static int stored_sample(const Heightfield *field, GridAxis axis, int64_t sample
     return rest < 0 ? rest + axis.cells : rest;
 }
 
-ALWAYS_INLINE double height_of_kind(const TriangleSource *source, SampleKind kind, int x, int z)
+ALWAYS_INLINE double height_at(const TriangleSource *source, int x, int z)
 {
     const Heightfield *field = &source->field;
     ptrdiff_t index = (ptrdiff_t)z * field->columns + x;
     double sample;
-    switch (kind) {
+    switch (field->kind) {
     case SAMPLES_BYTE: sample = ((const unsigned char *)field->samples)[index]; break;
     case SAMPLES_SHORT: sample = ((const short *)field->samples)[index]; break;
     case SAMPLES_FLOAT: sample = ((const float *)field->samples)[index]; break;
@@ -44,11 +44,6 @@ ALWAYS_INLINE double height_of_kind(const TriangleSource *source, SampleKind kin
     default: sample = field->sample(source->context, x, z);
     }
     return sample * field->scale + field->offset;
-}
-
-static double height_at(const TriangleSource *source, int x, int z)
-{
-    return height_of_kind(source, source->field.kind, x, z);
 }
 
 static bool has_cells(const Heightfield *field)
@@ -86,13 +81,12 @@ typedef struct {
 } Window;
 
 /* Returns whether all are finite. */
-ALWAYS_INLINE bool read_row_of_kind(const TriangleSource *source, SampleKind kind, Window *window, int z,
-                                    double *restrict heights)
+ALWAYS_INLINE bool read_row(const TriangleSource *source, Window *window, int z, double *restrict heights)
 {
     bool all_are_finite = true;
     double top = window->top;
     for (int i = 0; i <= window->columns; i++) {
-        heights[i] = height_of_kind(source, kind, window->stored_x[i], z);
+        heights[i] = height_at(source, window->stored_x[i], z);
         if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) {
             top = max(heights[i], top);
         } else {
@@ -102,13 +96,6 @@ ALWAYS_INLINE bool read_row_of_kind(const TriangleSource *source, SampleKind kin
     }
     window->top = top;
     return all_are_finite;
-}
-
-ALWAYS_INLINE bool read_row(const TriangleSource *source, Window *window, int z, double *heights)
-{
-    SampleKind kind = source->field.kind;
-    return kind == SAMPLES_FLOAT ? read_row_of_kind(source, SAMPLES_FLOAT, window, z, heights)
-                                 : read_row_of_kind(source, kind, window, z, heights);
 }
 
 /* A bit for each triangle of up to 32 cells of a row, if its top reaches the region. No branch depends on a height. */

@@ -127,21 +127,6 @@ ALWAYS_INLINE Lanes normals_square_to(const ArcBlock *arcs, Lanes3 direction, La
                      lanes_above(squared, lanes_splat(MIN_SLOPE * MIN_SLOPE)));
 }
 
-/* A bit for each of up to 64 blocks of arcs that may have an axis within the limit. Along no normal of an arc is a
- * point in the hull shallower than along the better of its two ends. */
-ALWAYS_INLINE uint64_t blocks_within(const Hull *hull, int first, Lanes3 point, float limit)
-{
-    if (hull->edge_count <= 2 * LANES) return (1u << blocks_for(hull->edge_count)) - 1;
-    uint64_t bits = 0;
-    for (int i = clamped_index(first + 63, blocks_for(hull->edge_count)); i >= first; i--) {
-        const ArcBlock *arcs = &hull->tables.arcs[i];
-        Lanes height = lanes_dot2(height_over(&arcs->mid, point), lanes_load(arcs->cos_half),
-                                  lanes_abs(height_over(&arcs->tangent, point)), lanes_load(arcs->sin_half));
-        bits = 2 * bits + (lanes_bits(lanes_above(height, lanes_splat(-limit))) != 0);
-    }
-    return bits;
-}
-
 /* The axis comes with its edge, and with the depth to beat. */
 static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, Adjacency *adjacency,
                         TriangleAxis *axis)
@@ -162,19 +147,16 @@ static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle
     Lanes3 inward = lanes3_of_vec(triangle->inward[edge]);
     VecBlock best;
     int hull_edge = -1;
-    for (int first = 0; first < blocks_for(hull->edge_count); first += 64)
-        for (uint64_t bits = blocks_within(hull, first, point, probe.limit); bits; bits &= bits - 1) {
-            int i = first + lowest_bit(bits);
-            Lanes3 normals;
-            Lanes depths;
-            Lanes mask = normals_square_to(&hull->tables.arcs[i], along, point, &normals, &depths);
-            mask =
-                lanes_and(mask, lanes_and(lanes_above(lanes_splat(probe.limit), depths), falls_along(normals, inward)));
-            int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
-            if (lane < 0) continue;
-            hull_edge = i * LANES + lane;
-            lanes3_store(&best, normals);
-        }
+    for (int i = 0; i < blocks_for(hull->edge_count); i++) {
+        Lanes3 normals;
+        Lanes depths;
+        Lanes mask = normals_square_to(&hull->tables.arcs[i], along, point, &normals, &depths);
+        mask = lanes_and(mask, lanes_and(lanes_above(lanes_splat(probe.limit), depths), falls_along(normals, inward)));
+        int lane = lanes_bits(mask) ? best_opposed(&probe, mask, normals, depths) : -1;
+        if (lane < 0) continue;
+        hull_edge = i * LANES + lane;
+        lanes3_store(&best, normals);
+    }
     if (hull_edge < 0) return;
     Vec3 normal = kept_in_front(&probe, triangle, neg(block_get(&best, lane_of(hull_edge))));
     hull_edge = clamped_index(hull_edge, hull->edge_count);

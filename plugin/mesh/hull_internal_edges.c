@@ -20,19 +20,11 @@ static int by_depth(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* There are mostly two or three, and for so few qsort takes longer to start than an insertion sort to finish. */
 void **ods_sort_by_depth(void *items, int count, size_t size, Arena *arena)
 {
-    enum { FEW = 12 };
     void **sorted = arena_take(arena, count, sizeof *sorted);
-    for (int i = 0; sorted && i < count; i++) {
-        void *item = (char *)items + (size_t)i * size;
-        int place = i;
-        for (; count <= FEW && place > 0 && by_depth(&item, &sorted[place - 1]) < 0; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = item;
-    }
-    if (sorted && count > FEW) qsort(sorted, (size_t)count, sizeof *sorted, by_depth);
+    for (int i = 0; sorted && i < count; i++) sorted[i] = (char *)items + (size_t)i * size;
+    if (sorted) qsort(sorted, (size_t)count, sizeof *sorted, by_depth);
     return sorted;
 }
 
