@@ -228,7 +228,7 @@ ALWAYS_INLINE void search_edges_for_cylinder(const Hull *hull, const Round *roun
 }
 
 /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
-static inline void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
+ALWAYS_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
                                       RoundAxis *axis)
 {
     double gain = MIN_GAIN * (hull->bounds.radius + round->sizes.half_length + round->sizes.disc_radius);
