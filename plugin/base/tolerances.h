@@ -173,6 +173,9 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 
 /* ---- what rounding to doubles can leave ---- */
 
+/* A line that runs along a plane is taken to close in on it at this rate, so that nothing is divided by zero. */
+#define MIN_CLIP_RATE 1e-100
+
 /* In radii: the error in a length after a short calculation. */
 #define DOUBLE_ROUNDING 1e-13
 /* In radii: the way between two points that are closer than this has no direction to speak of. */

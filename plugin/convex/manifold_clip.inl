@@ -6,6 +6,7 @@
  * so that floats lose nothing to a huge A. */
 #pragma once
 #include "../base/assertions.h"
+#include "../geometry/clip.h"
 #include "../geometry/spanning.h"
 #include "../hull/support.h"
 #include "query.inl"
@@ -85,16 +86,11 @@ ALWAYS_INLINE void cut_edges(const Target *target, const float *corners, ptrdiff
     const Lanes lift = lanes_splat(target->lift);
     Dropped start = drop(target, lanes3_rows(corners, stride));
     Dropped end = drop(target, lanes3_rows(corners + 1, stride));
-    Lanes head = zero;
-    Lanes tail = zero; /* the shares of the edge that are cut off at its start and its end */
-    for (ptrdiff_t side = 0; side + 1 < target->stride; side++) {
-        Lanes at_start = beyond(target, side, slack, start.landing);
-        Lanes at_end = beyond(target, side, slack, end.landing);
-        Lanes scale = lanes_div(lanes_splat(1),
-                                lanes_add(lanes_add(lanes_abs(at_start), lanes_splat(LANES_TINY)), lanes_abs(at_end)));
-        head = lanes_max(head, lanes_mul(at_start, scale));
-        tail = lanes_max(tail, lanes_mul(at_end, scale));
-    }
+    Lanes cuts[2] = {zero, zero};
+    for (ptrdiff_t side = 0; side + 1 < target->stride; side++)
+        clip_lanes(cuts, beyond(target, side, slack, start.landing), beyond(target, side, slack, end.landing));
+    Lanes head = cuts[0];
+    Lanes tail = cuts[1];
     Lanes kept = lanes_sub(lanes_splat(1), lanes_add(head, tail));
     Lanes valid = lanes_and(lanes_first(count), lanes_above(kept, lanes_splat(MIN_FRACTION)));
     Lanes3 axis = lanes3_spread(target->axis, 1);

@@ -2,6 +2,7 @@
  * face. Between hulls that are not parallel this is by far the commonest patch, and it needs no polygon clipped. */
 #pragma once
 #include "../collider/features.h"
+#include "../geometry/clip.h"
 #include "../geometry/manifold.h"
 #include "../hull/support.h"
 #include "manifold_clip.inl"
@@ -35,17 +36,15 @@ ALWAYS_INLINE double fraction_over(Polygon polygon, NativeVec3 start, NativeVec3
     Lanes3 from = lanes3_of(start);
     Lanes3 to = lanes3_of(end);
     ptrdiff_t stride = polygon.count + 1;
-    Lanes cut = lanes_splat(0);
+    Lanes cuts[2] = {lanes_splat(0), lanes_splat(0)};
     for (int first = 0; first < polygon.count; first += LANES) {
         const float *side = polygon_row(polygon, POLYGON_SIDE_NORMAL) + first;
         Lanes3 normals = lanes3_rows(side, stride);
         Lanes offsets = lanes_add(lanes_load(side + 3 * stride), lanes_of(slack));
-        Lanes at_start = lanes_abs(lanes_sub(lanes3_dot(normals, from), offsets));
-        Lanes at_end = lanes_sub(lanes3_dot(normals, to), offsets);
-        Lanes fraction = lanes_div(at_end, lanes_add(lanes_add(at_start, lanes_splat(LANES_TINY)), lanes_abs(at_end)));
-        cut = lanes_max(lanes_and(lanes_first(polygon.count - first), fraction), cut);
+        Lanes at_end = lanes_and(lanes_first(polygon.count - first), lanes_sub(lanes3_dot(normals, to), offsets));
+        clip_lanes(cuts, lanes_sub(lanes3_dot(normals, from), offsets), at_end);
     }
-    return 1 - lanes_reduce_max(cut);
+    return 1 - lanes_reduce_max(cuts[1]);
 }
 
 /* For the own hull's edge, whose faces fall away steeply. Fails if the surfaces there are not plain enough. */

@@ -102,15 +102,12 @@ static void add_line_on_face(RoundPatch *patch)
         lifted_to_face(patch, v_add_scaled(middle, round->basis[2], round->sizes.half_length), &depths[1]), start);
 
     Polygon outline = patch->support.outline;
-    double fractions[2] = {0, 1};
+    Span span = {0, 1};
     for (int i = 0; i < outline.count; i++) {
         NativeVec3 side = polygon_vector(outline, POLYGON_SIDE_NORMAL, i);
-        double inset = polygon_row(outline, POLYGON_SIDE_OFFSET)[i] - v_dot(side, start);
-        double rate = v_dot(side, direction);
-        if (inset < min(rate, 0)) return;
-        if (inset < 0) fractions[0] = max(inset / rate, fractions[0]);
-        else if (inset < rate) fractions[1] = min(inset / rate, fractions[1]);
+        clip_span(&span, v_dot(side, start) - polygon_row(outline, POLYGON_SIDE_OFFSET)[i], v_dot(side, direction));
     }
+    const double fractions[2] = {span.from, span.to};
     for (int end = 0; end < 2 && fractions[0] <= fractions[1]; end++)
         add_round_candidate(patch, v_add_scaled(start, direction, fractions[end]),
                             depths[0] + fractions[end] * (depths[1] - depths[0]), true);

@@ -2,7 +2,8 @@
 #ifndef ODESAT_GEOMETRY_CLIP_H
 #define ODESAT_GEOMETRY_CLIP_H
 
-#include "../base/vec.h"
+#include "../base/tolerances.h"
+#include "../simd/lanes.h"
 
 /* A part of a line, as distances or fractions along it. It is empty if it ends before it starts. */
 typedef struct {
@@ -12,9 +13,19 @@ typedef struct {
 /* Keeps the part that is behind a plane, given the line's height over the plane at 0 and how fast that rises. */
 static inline void clip_span(Span *span, double height, double rate)
 {
-    if (rate > 0) span->to = min(-height / rate, span->to);
-    else if (rate < 0) span->from = max(-height / rate, span->from);
-    else if (height > 0) span->to = -INFINITY;
+    double distance = height / max(fabs(rate), MIN_CLIP_RATE);
+    if (rate > 0) span->to = min(-distance, span->to);
+    else span->from = max(distance, span->from);
+}
+
+/* The same for eight segments or eight planes at a time, given how far each end is in front. `cuts` are the fractions
+ * that have been cut off at the start and at the end so far. Nothing is left once they add up to 1. */
+ALWAYS_INLINE void clip_lanes(Lanes cuts[2], Lanes at_start, Lanes at_end)
+{
+    Lanes scale = lanes_div(lanes_splat(1),
+                            lanes_add(lanes_add(lanes_abs(at_start), lanes_splat(LANES_TINY)), lanes_abs(at_end)));
+    cuts[0] = lanes_max(cuts[0], lanes_mul(at_start, scale));
+    cuts[1] = lanes_max(cuts[1], lanes_mul(at_end, scale));
 }
 
 /* The part of the line (x, y) + t (dx, dy) that is within a radius of the origin. */

@@ -23,17 +23,14 @@ static void add_point_between(const HullMeshPair *pair, const Prism *prism, int 
 static void clip_hull_edge(const HullMeshPair *pair, const Prism *prism, int tail, int head, const unsigned outcodes[2],
                            PointList *points)
 {
-    float from = 0;
-    float to = 1;
+    Span span = {0, 1};
     for (unsigned sides = outcodes[0] | outcodes[1]; sides; sides &= sides - 1) {
         float start = inset_of(prism, tail, lowest_bit(sides));
-        float fraction = start / (start - inset_of(prism, head, lowest_bit(sides)));
-        from = start < 0 && fraction > from ? fraction : from;
-        to = start >= 0 && fraction < to ? fraction : to;
+        clip_span(&span, -start, start - inset_of(prism, head, lowest_bit(sides)));
     }
-    if (from > to) return;
-    if (outcodes[0]) add_point_between(pair, prism, tail, head, from, points);
-    if (outcodes[1]) add_point_between(pair, prism, tail, head, to, points);
+    if (span.from > span.to) return;
+    if (outcodes[0]) add_point_between(pair, prism, tail, head, (float)span.from, points);
+    if (outcodes[1]) add_point_between(pair, prism, tail, head, (float)span.to, points);
 }
 
 /* Adds a submerged vertex, and the points on its edges. An edge between two such vertices belongs to the first. */

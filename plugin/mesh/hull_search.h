@@ -5,7 +5,6 @@
 
 #include "../geometry/clip.h"
 #include "../hull/hull.h"
-#include "../simd/lanes.h"
 #include "adjacency.h"
 
 /* How far each corner of a triangle is in front of eight of the hull's planes. */
@@ -121,13 +120,9 @@ static inline bool is_in_prism(const HullMeshPair *pair, const PlacedTriangle *t
 static inline Span span_in_doubles(const Hull *hull, Vec3 start, Vec3 direction)
 {
     Span span = {-INFINITY, INFINITY};
-    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        double rate = dot(face->normal, direction);
-        double height = dot(face->normal, start) - face->offset - DOUBLE_ROUNDING * hull->bounds.radius;
-        double distance = height / max(fabs(rate), MIN_RAY_RATE);
-        if (rate > 0) span.to = min(-distance, span.to);
-        else span.from = max(distance, span.from);
-    }
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        clip_span(&span, dot(face->normal, start) - face->offset - DOUBLE_ROUNDING * hull->bounds.radius,
+                  dot(face->normal, direction));
     return span;
 }
 

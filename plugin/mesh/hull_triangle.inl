@@ -40,15 +40,9 @@ ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle
  */
 ALWAYS_INLINE Span clip_mesh_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, int edge)
 {
-    const Lanes zero = lanes_splat(0);
-    Lanes cut[2] = {zero, zero};
-    for (int i = 0; i < blocks_for(pair->hull->face_count); i++) {
-        Lanes tail = lanes_load(pair->heights[i].corners[edge]);
-        Lanes head = lanes_load(pair->heights[i].corners[next_corner(edge)]);
-        Lanes scale = lanes_div(lanes_splat(1), lanes_add(lanes_abs(lanes_sub(tail, head)), lanes_splat(LANES_TINY)));
-        cut[0] = lanes_max(lanes_mul(lanes_max(tail, zero), scale), cut[0]);
-        cut[1] = lanes_max(lanes_mul(lanes_max(head, zero), scale), cut[1]);
-    }
+    Lanes cut[2] = {lanes_splat(0), lanes_splat(0)};
+    for (const HeightBlock *block = pair->heights; block < pair->heights + blocks_for(pair->hull->face_count); block++)
+        clip_lanes(cut, lanes_load(block->corners[edge]), lanes_load(block->corners[next_corner(edge)]));
     double length = triangle->lengths[edge];
     return (Span){length * (1 - MIN_FRACTION) * lanes_reduce_max(cut[0]),
                   length * (1 - (1 - MIN_FRACTION) * lanes_reduce_max(cut[1]))};
