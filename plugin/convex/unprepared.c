@@ -74,27 +74,6 @@ static int steps_to_clear_gap(const Collider *collider, const Shape *a, const Sh
     return result.steps;
 }
 
-/* Fetches the hull of a convex geom that has none at hand, unless the pair took so many steps to prove apart. Even then
- * it builds, once such scans have cost about as much as that does. */
-static inline Status fetch_unless_apart(Collider *collider, const Shape *convex, int steps, StoredHull **stored)
-{
-    if (steps > 0 && !ods_hull_cache_add_scans(&collider->hull_cache, convex->points, steps - 1)) return STATUS_OK;
-    Status status = find_hull(&collider->hull_cache, convex, stored);
-    return steps > 0 ? STATUS_OK : status;
-}
-
-Status ods_fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
-{
-    *stored = collider->hull_cache.built_last ? NULL : ods_hull_cache_look_up(&collider->hull_cache, shapes[0].points);
-    if (*stored) return STATUS_OK;
-    CachedPair cached;
-    cached.state = PAIR_NEW;
-    int steps = steps_to_clear_gap(collider, &shapes[0], &shapes[1], &cached);
-    Status status = fetch_unless_apart(collider, &shapes[0], steps, stored);
-    if (status != STATUS_OK || steps > 0) *stored = NULL;
-    return steps > 0 && shapes[1].kind != SHAPE_RAY ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
-}
-
 Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached, StoredHull *stored[2])
 {
     bool all_found = cached->state == PAIR_NEW && !collider->hull_cache.built_last;
@@ -108,8 +87,10 @@ Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedP
     cached->a_is_second = a;
     for (int i = 0; i < 2; i++) {
         if (stored[i] || shapes[i]->kind != SHAPE_CONVEX) continue;
-        Status status = fetch_unless_apart(collider, shapes[i], steps, &stored[i]);
-        if (status != STATUS_OK) return status;
+        /* Even a pair that is apart gets its hulls, once GJK on the points has cost about as much as building does. */
+        if (steps > 0 && !ods_hull_cache_add_scans(&collider->hull_cache, shapes[i]->points, steps - 1)) continue;
+        Status status = find_hull(&collider->hull_cache, shapes[i], &stored[i]);
+        if (status != STATUS_OK && steps == 0) return status;
     }
     if (steps > 0) stored[0] = stored[1] = NULL;
     return STATUS_OK;

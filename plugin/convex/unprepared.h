@@ -40,9 +40,6 @@ CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2]);
  * alone show the pair to be apart. */
 Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached, StoredHull *stored[2]);
 
-/* The slow half of find_hull_unless_apart. */
-Status ods_fetch_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored);
-
 /* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
 Status ods_collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *manifold);
 
@@ -52,9 +49,10 @@ ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shap
     begin_reading_hulls(&collider->hull_cache);
     *stored = hinted_hull(&collider->hull_cache, shapes[0].points);
     if (LIKELY(*stored)) return STATUS_OK;
-    StoredHull *fetched;
-    Status status = ods_fetch_hull_unless_apart(collider, shapes, &fetched);
-    *stored = fetched;
+    StoredHull *fetched[2] = {NULL, NULL};
+    Status status = ods_fetch_hulls(collider, (const Shape *[]){&shapes[0], &shapes[1]}, &(CachedPair){0}, fetched);
+    if (status == STATUS_OK) *stored = fetched[0];
+    tally(&collider->counters, COUNT_WITHOUT_HULLS, status == STATUS_OK && !*stored && shapes[1].kind != SHAPE_RAY);
     return status;
 }
 
