@@ -1,8 +1,6 @@
 #include "ab/summary.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "base/text.h"
 
 /* Bodies that end slower than the first are at rest, and faster than the second are plainly not. */
 #define STILL_MM_S 1.0
@@ -23,14 +21,7 @@ const char *const CONTENDER_DESCRIPTIONS[CONTENDERS] = {
     "ODE's own routine, the default of its CMake build: several contacts, but it misses overlaps",
     "this plugin: exact, with up to four contacts a pair, which steady a stack but cost solver time"};
 
-__attribute__((format(printf, 2, 3))) static void add_words(char text[PROSE_BYTES], const char *format, ...)
-{
-    size_t used = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + used, PROSE_BYTES - used, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
-    va_end(arguments);
-}
+#define SAY(text, ...) append_text(text, PROSE_BYTES, __VA_ARGS__)
 
 static bool has_run(const Trial *trial, Contender contender)
 {
@@ -51,16 +42,16 @@ static void describe_speed(SceneSummary *scene, const double *stock, const doubl
     double awake = scene->ratios[AWAKE_RATIO];
     double contacts = ours[AWAKE_CONTACTS] / stock[AWAKE_CONTACTS];
     double more_sleep = ours[ASLEEP_PERCENT] - stock[ASLEEP_PERCENT];
-    if (isnan(awake)) add_words(scene->sentence, "No step was awake in both runs");
-    else if (awake >= 1 / SLOWER) add_words(scene->sentence, "Faster");
-    else if (awake >= SLOWER) add_words(scene->sentence, "About as fast while awake");
-    else add_words(scene->sentence, "Slower while awake");
+    if (isnan(awake)) SAY(scene->sentence, "No step was awake in both runs");
+    else if (awake >= 1 / SLOWER) SAY(scene->sentence, "Faster");
+    else if (awake >= SLOWER) SAY(scene->sentence, "About as fast while awake");
+    else SAY(scene->sentence, "Slower while awake");
     if (awake < 1 / SLOWER && contacts > WORTHWHILE)
-        add_words(scene->sentence, ", as the solver gets %.1f times the contacts", contacts);
+        SAY(scene->sentence, ", as the solver gets %.1f times the contacts", contacts);
     if (more_sleep > MORE_SLEEP && scene->ratios[RUN_RATIO] > max(awake, 1))
-        add_words(scene->sentence, awake < 1 / SLOWER ? "; the whole run is faster only because the bodies fall asleep"
-                                                      : ", and more so as the bodies fall asleep sooner");
-    if (more_sleep < -MORE_SLEEP) add_words(scene->sentence, "; stock's bodies fall asleep sooner");
+        SAY(scene->sentence, awake < 1 / SLOWER ? "; the whole run is faster only because the bodies fall asleep"
+                                                : ", and more so as the bodies fall asleep sooner");
+    if (more_sleep < -MORE_SLEEP) SAY(scene->sentence, "; stock's bodies fall asleep sooner");
 }
 
 static bool is_restless(const double *stock, const double *ours)
@@ -76,15 +67,14 @@ static void describe_faults(SceneSummary *scene, const Trial *trial, const Figur
     const char *joint = scene->sentence[0] ? "; " : "";
     char outcome[OUTCOME_BYTES];
     describe_outcome(trial, contender, outcome);
-    if (outcome[0]) add_words(scene->sentence, "%s%s", joint, outcome);
+    if (outcome[0]) SAY(scene->sentence, "%s%s", joint, outcome);
     else if (own[INVALID_CONTACTS] > 0)
-        add_words(scene->sentence, "%s%s gave %.0f contacts that would abort a program", joint, name,
-                  own[INVALID_CONTACTS]);
+        SAY(scene->sentence, "%s%s gave %.0f contacts that would abort a program", joint, name, own[INVALID_CONTACTS]);
     else if (own[MISSED_OVERLAPS] > 0)
-        add_words(scene->sentence, "%s%s missed %.0f of %.0f sampled overlaps", joint, name, own[MISSED_OVERLAPS],
-                  own[SAMPLED_OVERLAPS]);
+        SAY(scene->sentence, "%s%s missed %.0f of %.0f sampled overlaps", joint, name, own[MISSED_OVERLAPS],
+            own[SAMPLED_OVERLAPS]);
     else if (is_restless(own, figures->comparable[ODESAT]))
-        add_words(scene->sentence, "%s%s's bodies never come to rest", joint, name);
+        SAY(scene->sentence, "%s%s's bodies never come to rest", joint, name);
 }
 
 static SceneSummary summarise_scene(const Trial *trial, const Figures *figures, Contender baseline)
@@ -98,10 +88,10 @@ static SceneSummary summarise_scene(const Trial *trial, const Figures *figures, 
     }
     if (!isnan(scene.ratios[RUN_RATIO])) describe_speed(&scene, stock, ours);
     if (scene.ratios[DEPTH_RATIO] < SLOWER)
-        add_words(scene.sentence, "; the bodies sink deeper than %s's", CONTENDER_NAMES[baseline]);
+        SAY(scene.sentence, "; the bodies sink deeper than %s's", CONTENDER_NAMES[baseline]);
     static const Contender order[CONTENDERS] = {ODESAT, STOCK_LIBCCD, STOCK_NATIVE};
     for (int i = 0; i < CONTENDERS; i++) describe_faults(&scene, trial, figures, order[i]);
-    add_words(scene.sentence, scene.sentence[0] ? "." : "Finished, with nothing to compare.");
+    SAY(scene.sentence, scene.sentence[0] ? "." : "Finished, with nothing to compare.");
     return scene;
 }
 
@@ -128,9 +118,9 @@ static Spread spread_of(const Summary *summary, Ratio ratio)
 static void add_spread(char *text, const char *before, Spread spread, const char *after)
 {
     if (isnan(spread.mean)) return;
-    add_words(text, "%s%.1f", before, spread.least);
-    if (spread.most - spread.least > 0.1) add_words(text, " to %.1f", spread.most);
-    add_words(text, "%s", after);
+    SAY(text, "%s%.1f", before, spread.least);
+    if (spread.most - spread.least > 0.1) SAY(text, " to %.1f", spread.most);
+    SAY(text, "%s", after);
 }
 
 static int count_failures(const Trial *trials, int count, Contender contender)
@@ -145,12 +135,10 @@ static Decision decide(const Summary *summary, const Trial *trials, int restless
     double awake = spread_of(summary, AWAKE_RATIO).mean;
     double collisions = spread_of(summary, COLLISION_RATIO).mean;
     int stock_failures = count_failures(trials, summary->scene_count, summary->baseline);
-    if (count_failures(trials, summary->scene_count, ODESAT) > 0) return STAY;
-    if (!has_run(trials, ODESAT) || (isnan(collisions) && stock_failures == 0)) return UNDECIDED;
-    if ((isnan(awake) ? collisions : awake) >= WORTHWHILE) return SWITCH;
-    if (stock_failures + restless_scenes > 0 || spread_of(summary, DEPTH_RATIO).mean >= WORTHWHILE)
-        return SWITCH_FOR_ACCURACY;
-    return awake < SLOWER ? STAY : LITTLE_GAIN;
+    if (!has_run(trials, ODESAT)) return UNDECIDED;
+    return decision_for((Evidence){
+        isnan(awake) ? collisions : awake, .odesat_is_worse = count_failures(trials, summary->scene_count, ODESAT) > 0,
+        .stock_is_worse = stock_failures + restless_scenes > 0 || spread_of(summary, DEPTH_RATIO).mean >= WORTHWHILE});
 }
 
 static void describe_ratios(Summary *summary)
@@ -158,10 +146,10 @@ static void describe_ratios(Summary *summary)
     char *text = summary->verdict;
     Spread awake = spread_of(summary, AWAKE_RATIO);
     add_spread(text, " odesat collides ", spread_of(summary, COLLISION_RATIO), " times as fast as ");
-    add_words(text, "%s", CONTENDER_NAMES[summary->baseline]);
+    SAY(text, "%s", CONTENDER_NAMES[summary->baseline]);
     add_spread(text, ", and is ", spread_of(summary, DEPTH_RATIO), " times as accurate");
     add_spread(text, ". A whole step, while the bodies are awake, is ", awake, " times as fast");
-    add_words(text, awake.least < SLOWER ? ": fuller contacts cost solver time." : ".");
+    SAY(text, awake.least < SLOWER ? ": fuller contacts cost solver time." : ".");
 }
 
 static void describe_failures(Summary *summary, const Trial *trials)
@@ -171,20 +159,19 @@ static void describe_failures(Summary *summary, const Trial *trials)
         const char *name = CONTENDER_NAMES[contender];
         int failures = count_failures(trials, summary->scene_count, contender);
         if (!has_run(trials, contender) || (failures == 0 && (contender != ODESAT || written == 0))) continue;
-        if (written++ == 0)
-            add_words(summary->verdict, " %s failed %d of %d scenes", name, failures, summary->scene_count);
-        else if (failures > 0) add_words(summary->verdict, ", %s %d", name, failures);
-        else add_words(summary->verdict, ", %s none", name);
+        if (written++ == 0) SAY(summary->verdict, " %s failed %d of %d scenes", name, failures, summary->scene_count);
+        else if (failures > 0) SAY(summary->verdict, ", %s %d", name, failures);
+        else SAY(summary->verdict, ", %s none", name);
     }
-    if (written) add_words(summary->verdict, " (by an abort, an invalid contact or lost bodies).");
+    if (written) SAY(summary->verdict, " (by an abort, an invalid contact or lost bodies).");
 }
 
 static void describe_verdict(Summary *summary, const Trial *trials)
 {
-    add_words(summary->verdict, "%s:", term_for(summary->decision).words);
+    SAY(summary->verdict, "%s:", term_for(summary->decision).words);
     if (!isnan(spread_of(summary, COLLISION_RATIO).mean)) describe_ratios(summary);
     else if (summary->decision == UNDECIDED)
-        add_words(summary->verdict, " that takes a run of odesat and one of a stock collider, in which bodies meet.");
+        SAY(summary->verdict, " that takes a run of odesat and one of a stock collider, in which bodies meet.");
     describe_failures(summary, trials);
 }
 

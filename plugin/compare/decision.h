@@ -1,6 +1,9 @@
-/* What a comparison can end in. odesat-run and odesat-ab use the same words. */
+/* How a comparison ends in a decision. odesat-run and odesat-ab use the same rule and the same words. */
 #ifndef ODESAT_COMPARE_DECISION_H
 #define ODESAT_COMPARE_DECISION_H
+
+#include <math.h>
+#include <stdbool.h>
 
 /* A key for JSON, and words for people. */
 typedef struct {
@@ -23,5 +26,21 @@ static inline Term term_for(Decision decision)
 /* Ratios of stock's time to odesat's. Between them, a difference is not worth a change. */
 #define WORTHWHILE 1.2
 #define SLOWER 0.9
+
+/* What a comparison has shown. */
+typedef struct {
+    double speed;         /* stock's time over odesat's, or NaN if too little was timed */
+    bool needs_meshes;    /* that speed takes --convex-meshes */
+    bool odesat_is_worse; /* it failed, or gave the worse answers */
+    bool stock_is_worse;
+} Evidence;
+
+static inline Decision decision_for(Evidence evidence)
+{
+    if (evidence.odesat_is_worse) return STAY;
+    if (evidence.speed >= WORTHWHILE) return evidence.needs_meshes ? SWITCH_WITH_MESHES : SWITCH;
+    if (evidence.stock_is_worse) return SWITCH_FOR_ACCURACY;
+    return isnan(evidence.speed) ? UNDECIDED : evidence.speed < SLOWER ? STAY : LITTLE_GAIN;
+}
 
 #endif

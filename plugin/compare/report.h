@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { PAIR_NAME_BYTES = 32, SENTENCE_BYTES = 400 };
+enum { PAIR_NAME_BYTES = 32, VERDICT_BYTES = 800 };
 
 typedef struct {
     char pair[PAIR_NAME_BYTES];
@@ -41,7 +41,7 @@ typedef struct {
     Disagreement disagreements[DIFFERENCES];
 
     Decision decision;
-    char verdict[2 * SENTENCE_BYTES];
+    char verdict[VERDICT_BYTES];
 } Report;
 
 extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES];

@@ -48,84 +48,74 @@ static Decision decide(const Report *report)
 {
     uint64_t calls = compared_calls_of(report);
     if (!has_any_call(report)) return UNDECIDED;
-    if (report->crashed_in == SIDE_ODESAT || report->better[SIDE_STOCK] > report->better[SIDE_ODESAT]) return STAY;
-    if (calls >= ENOUGH_CALLS && meshes_matter(report)) return SWITCH_WITH_MESHES;
-    if (calls >= ENOUGH_CALLS && gain_of(report) >= WORTHWHILE)
-        return counts_meshes(report) ? SWITCH_WITH_MESHES : SWITCH;
-    if (report->crashed_in == SIDE_STOCK || fatal_answers_of(report) > 0 ||
-        (double)poor_answers_of(report) > RARE * (double)calls)
-        return SWITCH_FOR_ACCURACY;
-    if (calls == 0) return STAY;
-    if (calls < ENOUGH_CALLS) return UNDECIDED;
-    return gain_of(report) < SLOWER ? STAY : LITTLE_GAIN;
+    double speed = calls == 0 ? 0 : calls < ENOUGH_CALLS ? NAN : gain_of(report);
+    return decision_for((Evidence){speed, counts_meshes(report),
+                                   .odesat_is_worse = report->crashed_in == SIDE_ODESAT ||
+                                                      report->better[SIDE_STOCK] > report->better[SIDE_ODESAT],
+                                   .stock_is_worse = report->crashed_in == SIDE_STOCK || fatal_answers_of(report) > 0 ||
+                                                     (double)poor_answers_of(report) > RARE * (double)calls});
 }
 
-static void describe_speed(const Report *report, char text[SENTENCE_BYTES])
+#define SAY(report, ...) append_text((report)->verdict, sizeof(report)->verdict, __VA_ARGS__)
+
+static void describe_gain(Report *report)
+{
+    double gain = gain_of(report);
+    double served = report->sums[GROUP_SERVED].seconds[SIDE_STOCK];
+    SAY(report, "the narrow phase is %.*f times as fast", gain < 0.95 ? 2 : 1, gain);
+    if (counts_meshes(report)) {
+        served += report->sums[GROUP_MESHES].seconds[SIDE_STOCK];
+        SAY(report, " (%.1f without --convex-meshes)", gain_over(report, report->odesat_seconds));
+    }
+    SAY(report, ", and the pairs that odesat serves take %.0f%% of stock's time.",
+        report->stock_seconds > 0 ? 100 * served / report->stock_seconds : 0);
+}
+
+static void describe_speed(Report *report)
 {
     uint64_t calls = compared_calls_of(report);
-    double gain = gain_of(report);
-    double reach = report->sums[GROUP_SERVED].seconds[SIDE_STOCK];
-    if (counts_meshes(report)) reach += report->sums[GROUP_MESHES].seconds[SIDE_STOCK];
-    char without[64] = "";
-    if (counts_meshes(report))
-        snprintf(without, sizeof without, " (%.1f without --convex-meshes)", gain_over(report, report->odesat_seconds));
-
-    if (!has_any_call(report)) snprintf(text, SENTENCE_BYTES, "odesat saw no collision in this run.");
+    if (!has_any_call(report)) SAY(report, "odesat saw no collision in this run.");
     else if (calls == 0 && report->crashed_in == NEITHER_SIDE)
-        snprintf(text, SENTENCE_BYTES, "no pair in this run is one that odesat serves, so it would change nothing.");
+        SAY(report, "no pair in this run is one that odesat serves, so it would change nothing.");
     else if (calls < ENOUGH_CALLS)
-        snprintf(text, SENTENCE_BYTES, "the run was too short to judge speed, which takes %d calls.", ENOUGH_CALLS);
-    else
-        snprintf(
-            text, SENTENCE_BYTES,
-            "the narrow phase is %.*f times as fast%s, and the pairs that odesat serves take %.0f%% of stock's time.",
-            gain < 0.95 ? 2 : 1, gain, without, report->stock_seconds > 0 ? 100 * reach / report->stock_seconds : 0);
+        SAY(report, "the run was too short to judge speed, which takes %d calls.", ENOUGH_CALLS);
+    else describe_gain(report);
 }
 
-static void describe_faults(const Report *report, char text[SENTENCE_BYTES])
+static void describe_faults(Report *report)
 {
-    enum { CLAUSE_BYTES = 96 };
-    char poor[CLAUSE_BYTES] = "";
-    char fatal[CLAUSE_BYTES] = "";
-    char better[CLAUSE_BYTES] = " is never better";
-    if (poor_answers_of(report) > 0)
-        snprintf(poor, sizeof poor, " misses an overlap or gives a worse contact in %" PRIu64 ",",
-                 poor_answers_of(report));
-    if (fatal_answers_of(report) > 0)
-        snprintf(fatal, sizeof fatal, " fails in %" PRIu64 " in a way that can abort a program,",
-                 fatal_answers_of(report));
-    if (report->better[SIDE_STOCK] > 0)
-        snprintf(better, sizeof better, " gives the better contact in %" PRIu64, report->better[SIDE_STOCK]);
-    snprintf(text, SENTENCE_BYTES, " Of %" PRIu64 " calls, stock%s%s%s%s.", report->sums[GROUP_SERVED].calls, poor,
-             fatal, poor[0] || fatal[0] ? " and" : "", better);
+    uint64_t poor = poor_answers_of(report);
+    uint64_t fatal = fatal_answers_of(report);
+    SAY(report, " Of %" PRIu64 " calls, stock", report->sums[GROUP_SERVED].calls);
+    if (poor > 0) SAY(report, " misses an overlap or gives a worse contact in %" PRIu64 ",", poor);
+    if (fatal > 0) SAY(report, " fails in %" PRIu64 " in a way that can abort a program,", fatal);
+    if (poor + fatal > 0) SAY(report, " and");
+    if (report->better[SIDE_STOCK] == 0) SAY(report, " is never better.");
+    else SAY(report, " gives the better contact in %" PRIu64 ".", report->better[SIDE_STOCK]);
 }
 
-static void describe_accuracy(const Report *report, char text[SENTENCE_BYTES])
+static void describe_accuracy(Report *report)
 {
     uint64_t judged = report->sums[GROUP_SERVED].calls;
     uint64_t differing = 0;
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++) differing += report->disagreements[kind].count;
 
     if (report->crashed_in != NEITHER_SIDE)
-        snprintf(text, SENTENCE_BYTES, " The program crashed inside %s's collider for %s.",
-                 ods_sides[report->crashed_in].words, report->crashed_on);
-    else if (judged == 0) text[0] = '\0';
-    else if (differing == 0)
-        snprintf(text, SENTENCE_BYTES, " The answers agree in all %" PRIu64 " calls that odesat serves.", judged);
+        SAY(report, " The program crashed inside %s's collider for %s.", ods_sides[report->crashed_in].words,
+            report->crashed_on);
+    else if (judged == 0) return;
+    else if (differing == 0) SAY(report, " The answers agree in all %" PRIu64 " calls that odesat serves.", judged);
     else if (poor_answers_of(report) + fatal_answers_of(report) + report->better[SIDE_STOCK] == 0)
-        snprintf(text, SENTENCE_BYTES,
-                 " The answers differ in %" PRIu64 " of %" PRIu64 " calls, with no proof of which is better.",
-                 differing, judged);
-    else describe_faults(report, text);
+        SAY(report, " The answers differ in %" PRIu64 " of %" PRIu64 " calls, with no proof of which is better.",
+            differing, judged);
+    else describe_faults(report);
 }
 
 void ods_reach_verdict(Report *report)
 {
-    char speed[SENTENCE_BYTES];
-    char accuracy[SENTENCE_BYTES];
     report->decision = decide(report);
-    describe_speed(report, speed);
-    describe_accuracy(report, accuracy);
-    snprintf(report->verdict, sizeof report->verdict, "%s: %.*s%.*s", term_for(report->decision).words,
-             SENTENCE_BYTES - 32, speed, SENTENCE_BYTES - 32, accuracy);
+    report->verdict[0] = '\0';
+    SAY(report, "%s: ", term_for(report->decision).words);
+    describe_speed(report);
+    describe_accuracy(report);
 }
