@@ -1,6 +1,6 @@
 /* Reads bytes as two solids and a sequence of moves, and holds each distance and cast to the contract. */
 #include "fuzz/input.h"
-#include "support/figures.h"
+#include "support/bodies.h"
 
 typedef struct {
     Figure figures[2];

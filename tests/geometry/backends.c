@@ -1,6 +1,6 @@
 /* Every back end gives the same bits, and leaves the processor as it found it. */
 #include "mesh/hull_search.h"
-#include "support/figures.h"
+#include "support/bodies.h"
 #include "support/suite.h"
 
 #include <fenv.h>

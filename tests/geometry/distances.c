@@ -1,5 +1,5 @@
 /* Distances and casts between solids, against the oracle. */
-#include "support/figures.h"
+#include "support/bodies.h"
 #include "support/suite.h"
 
 #include <fenv.h>

@@ -3,7 +3,7 @@
 #define ODESAT_TESTS_ASKING_H
 
 #include "fixture.h"
-#include "support/figures.h"
+#include "support/bodies.h"
 
 /* A contact's triangle is the side that belongs to a trimesh. */
 TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int limit);

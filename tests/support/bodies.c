@@ -1,4 +1,4 @@
-#include "support/figures.h"
+#include "support/bodies.h"
 #include "geometry/round.h"
 #include "oracle/distances.h"
 

@@ -80,9 +80,9 @@ END_TEST
 
 static void reset_counters(void) { counters = (Counters){0}; }
 
-TCase *pair_table_tests(void)
+TCase *contact_cache_tests(void)
 {
-    TCase *tests = tcase_create("pair_table");
+    TCase *tests = tcase_create("contact_cache");
     tcase_add_checked_fixture(tests, reset_counters, NULL);
     tcase_add_test(tests, the_table_shrinks_after_most_pairs_end);
     tcase_add_loop_test(tests, a_stream_of_pairs_stays_bounded_and_spares_one_in_use, 0, 2);

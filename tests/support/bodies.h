@@ -1,6 +1,6 @@
 /* Solids of every kind that distances and casts serve, and the judge of those answers. */
-#ifndef ODESAT_TESTS_FIGURES_H
-#define ODESAT_TESTS_FIGURES_H
+#ifndef ODESAT_TESTS_BODIES_H
+#define ODESAT_TESTS_BODIES_H
 
 #include "support/terrain.h"
 
