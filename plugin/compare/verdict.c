@@ -1,4 +1,5 @@
 /* Whether to switch, and why, in two sentences: one on speed and one on accuracy. docs/comparing.md has the rules. */
+#include "../base/text.h"
 #include "report.h"
 
 #include <inttypes.h>
