@@ -6,7 +6,7 @@ if(NOT ODESAT_CHECK_INCLUDE_DIR OR NOT ODESAT_CHECK_LIBRARY)
 endif()
 
 set(ODESAT_WARNINGS -Wall)
-odesat_objects(odesat_test_support support/bodies.c support/judge.c support/rig.c support/terrain.c)
+odesat_objects(odesat_test_support support/bodies.c support/judge.c support/rig.c)
 
 function(odesat_suite name)
   odesat_objects(odesat_${name}_tests support/suite.c ${ARGN})

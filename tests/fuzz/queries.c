@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Slot slots[SLOTS];
-    Partner partner;
+    Body partner;
     Collider *collider, *twin; /* the twin is the slowest back end, and remembers no pair */
 } World;
 
@@ -80,11 +80,11 @@ static void collide(World *world, Slot *first, Slot *second, int limit)
         return;
     }
     Pose between = pose_between(&first->body, &second->body);
-    insist(pair_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), &answer));
+    insist(depth_fault(&first->body, &second->body, true_depth(&first->solid, &second->solid, &between), 0, &answer));
 }
 
 /* A new round shape or ray, or the last one a little farther on. */
-static void change_partner(Partner *partner, const Slot *slot, Input *input)
+static void change_partner(Body *partner, const Slot *slot, Input *input)
 {
     static const double sizes[] = {0.5, 1, 0.25, 0, 1e-3, 0.05, 30};
     int style = take(input);
@@ -109,7 +109,7 @@ static void collide_partner(World *world, const Slot *slot, int limit)
     Answer twins = rig_collide_partner(world->twin, &slot->body, &world->partner, limit);
     insist(answer.count < 0 || answer.count > limit ? "refused, or over the limit" : NULL);
     insist(same_bits(&answer, &twins) ? NULL : "the back end or the caches changed the answer");
-    insist(partner_fault(&slot->body, &world->partner, &answer));
+    insist(pair_fault(&slot->body, &world->partner, 0, &answer));
 }
 
 static void step(World *world, Input *input)
@@ -156,7 +156,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         keep_cloud(&world->slots[i], cloud_box((Vec3){0.5, 0.5, 0.5}));
         world->slots[i].body = (Body){&world->slots[i].solid, pose_at((Vec3){0, 0, i})};
     }
-    world->partner = (Partner){SHAPE_CYLINDER, {0.5, 1}, pose_at((Vec3){0, 0, 0.99})};
+    world->partner = (Body){NULL, pose_at((Vec3){0, 0, 0.99}), SHAPE_CYLINDER, {0.5, 1}};
     while (input.next < input.end) step(world, &input);
     for (int i = 0; i < SLOTS; i++) solid_free(&world->slots[i].solid);
     rig_close(world->collider);

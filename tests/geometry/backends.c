@@ -1,6 +1,6 @@
 /* Every back end gives the same bits, and leaves the processor as it found it. */
 #include "mesh/hull_search.h"
-#include "support/bodies.h"
+#include "support/rig.h"
 #include "support/suite.h"
 
 #include <fenv.h>
@@ -19,7 +19,8 @@ static uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t size)
 
 static uint64_t mix_in(uint64_t hash, const Answer *answer)
 {
-    return mix_bytes(hash, &answer->normal, sizeof *answer - offsetof(Answer, normal)) + (uint64_t)answer->count;
+    ck_assert_int_ge(answer->count, 0);
+    return mix_bytes(hash, answer->at, (size_t)answer->count * sizeof *answer->at) + (uint64_t)answer->count;
 }
 
 /* At any height, so some are buried and some are in the air. */
@@ -30,11 +31,9 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
         Body body = {&solids[i % COUNT_OF(SHAPES)], random_pose(random, 1)};
         for (int frame = 0; frame < 4; frame++) {
             body.pose.position.x += 1e-3 * frame;
-            TerrainContacts found =
-                rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,
-                                   pose_at((Vec3){1, 2, 3}), (QuerySettings){8});
-            ck_assert_int_ge(found.count, 0);
-            hash = mix_bytes(hash, found.at, (size_t)found.count * sizeof *found.at);
+            Answer found = rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,
+                                              pose_at((Vec3){1, 2, 3}), (QuerySettings){8});
+            hash = mix_in(hash, &found);
         }
     }
     ground_free(&ground);
@@ -47,19 +46,16 @@ static uint64_t mix_in_queries(uint64_t hash, const Backend *backend, const Soli
     Collider *collider = rig_open_uncached();
     collider->settings.backend = backend;
     for (int i = 0; i < 1000; i++) {
-        double numbers[2][16];
-        Figure figures[2];
-        Shape shapes[2];
+        Body bodies[2];
         for (int k = 0; k < 2; k++) {
             int kind = k == 0 ? i % 5 : i % 5 + i / 5 % (5 - i % 5);
-            figures[k] = (Figure){
-                kinds[kind], {0.5, 1 + k, 1}, solids[(i + k * (i / 7)) % COUNT_OF(SHAPES)], random_pose(random, 1.5)};
-            shapes[k] = shape_of_figure(&figures[k], numbers[k]);
+            bodies[k] = (Body){
+                &solids[(i + k * (i / 7)) % COUNT_OF(SHAPES)], random_pose(random, 1.5), kinds[kind], {0.5, 1 + k, 1}};
         }
-        const TerrainContacts found[2] = {rig_measure(collider, shapes, INFINITY, 4),
-                                          rig_cast(collider, shapes, neg(figures[0].pose.position))};
-        ck_assert(found[0].count > 0 && found[1].count >= 0);
-        for (int k = 0; k < 2; k++) hash = mix_bytes(hash, found[k].at, (size_t)found[k].count * sizeof *found[k].at);
+        const Answer found[2] = {rig_ask(collider, &bodies[0], &bodies[1], (QuerySettings){4, false, INFINITY}),
+                                 rig_cast(collider, &bodies[0], &bodies[1], neg(bodies[0].pose.position))};
+        ck_assert_int_gt(found[0].count, 0);
+        for (int k = 0; k < 2; k++) hash = mix_in(hash, &found[k]);
     }
     rig_close(collider);
     return hash;
@@ -87,7 +83,7 @@ static uint64_t hash_of_workload(const Backend *backend)
         Answer answer = rig_collide_plane(collider, &second, (Vec3){0, 0, 1}, 0, 4);
         hash = mix_in(hash, &answer);
         for (ShapeKind kind = SHAPE_SPHERE; kind <= SHAPE_RAY; kind++) {
-            Partner partner = {kind, {i % 7 / 3.0, i % 5 / 2.0}, second.pose};
+            Body partner = {NULL, second.pose, kind, {i % 7 / 3.0, i % 5 / 2.0}};
             answer = rig_collide_partner(collider, &first, &partner, 4);
             hash = mix_in(hash, &answer);
         }

@@ -60,7 +60,8 @@ static void creep(Trial *trial, double pace)
         bodies[1].pose = compose(bodies[0].pose, relative);
         int first = random_below(random, 2);
         Answer answer = ask_both(trial, first);
-        assert_no_fault(pair_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), &answer));
+        assert_no_fault(
+            depth_fault(&bodies[first], &bodies[1 - first], depth_at(&axes, relative.position), 0, &answer));
         axes_free(&axes);
     }
 }
@@ -143,7 +144,7 @@ static void follow(Trial *trial, const Path *path, double from, double to, int r
         trial->bodies[1].pose = relative;
         Answer answer = ask_both(trial, 0);
         if (refinements > 0 && last.count > 0 && answer.count > 0 &&
-            length(sub(answer.normal, last.normal)) > 10 * step * path->angle + 1e-6)
+            length(sub(answer.at[0].normal, last.at[0].normal)) > 10 * step * path->angle + 1e-6)
             follow(trial, path, share - step, share, refinements - 1);
         last = answer;
     }
@@ -160,9 +161,9 @@ START_TEST(a_sliding_pair_has_the_bits_of_a_cold_one)
         Path path = {trial.bodies[1].pose = touching_pose(&trial, i / 2), .axis = random_direction(random)};
         Answer first = ask_both(&trial, 0);
         if (first.count == 0) continue;
-        double depth = i % 6 ? first.depths[0] : 1e-4 * smaller_radius(&trial);
-        path.start.position = add_scaled(path.start.position, first.normal, depth - first.depths[0]);
-        path.shift = scaled(unit(cross(first.normal, random_direction(random))), 0.05 * smaller_radius(&trial));
+        double depth = i % 6 ? first.at[0].depth : 1e-4 * smaller_radius(&trial);
+        path.start.position = add_scaled(path.start.position, first.at[0].normal, depth - first.at[0].depth);
+        path.shift = scaled(unit(cross(first.at[0].normal, random_direction(random))), 0.05 * smaller_radius(&trial));
         path.angle = random_real(random, 0, 2) * depth / smaller_radius(&trial);
         follow(&trial, &path, 0, 1, 3);
     }
@@ -229,7 +230,8 @@ START_TEST(recycled_depths_follow_the_motion)
     Answer answer = rig_collide(collider, &upper, &lower, 4);
     ck_assert_uint_eq(recycled(), 1);
     ck_assert_int_eq(answer.count, 4);
-    for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], 0.002 + 2e-4 * answer.positions[i].x, 1e-6);
+    for (int i = 0; i < 4; i++)
+        ck_assert_double_eq_tol(answer.at[i].depth, 0.002 + 2e-4 * answer.at[i].position.x, 1e-6);
 }
 END_TEST
 

@@ -11,8 +11,8 @@ static Cloud cube(double side) { return cloud_box((Vec3){side / 2, side / 2, sid
 static Answer scaled_back(Answer answer, double scale)
 {
     for (int i = 0; i < answer.count; i++) {
-        answer.positions[i] = scaled(answer.positions[i], 1 / scale);
-        answer.depths[i] /= scale;
+        answer.at[i].position = scaled(answer.at[i].position, 1 / scale);
+        answer.at[i].depth /= scale;
     }
     return answer;
 }
@@ -32,7 +32,7 @@ static Answer collide_up_to(int limit, int scale_index, Cloud first, Pose first_
     Collider *collider = rig_open(ods_default_settings());
     Answer answer = rig_collide(collider, &bodies[0], &bodies[1], limit);
     Pose between = pose_between(&bodies[0], &bodies[1]);
-    assert_no_fault(pair_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), &answer));
+    assert_no_fault(depth_fault(&bodies[0], &bodies[1], true_depth(&solids[0], &solids[1], &between), 0, &answer));
     rig_close(collider);
     for (int i = 0; i < 2; i++) solid_free(&solids[i]);
     return scaled_back(answer, scale);
@@ -70,12 +70,12 @@ static Answer two_cubes(int scale_index, double side, Vec3 offset)
 static void assert_rectangle(const Answer *answer, double left, double right, double front, double back, double depth)
 {
     ck_assert_int_eq(answer->count, 4);
-    assert_near(answer->normal, Z, 0);
+    assert_near(answer->at[0].normal, Z, 0);
     ck_assert_double_eq_tol(spanned_area(answer), (right - left) * (back - front), 1e-4);
     for (int i = 0; i < 4; i++) {
-        Vec3 p = answer->positions[i];
+        Vec3 p = answer->at[i].position;
         ck_assert_double_lt(min(fabs(p.x - left), fabs(p.x - right)) + min(fabs(p.y - front), fabs(p.y - back)), 1e-5);
-        ck_assert_double_eq_tol(answer->depths[i], depth, 1e-6);
+        ck_assert_double_eq_tol(answer->at[i].depth, depth, 1e-6);
     }
 }
 
@@ -83,8 +83,8 @@ START_TEST(exactly_touching_cubes_have_a_unit_normal)
 {
     Answer answer = two_cubes(_i, 32, (Vec3){3, 2, 32});
     ck_assert_int_eq(answer.count, 4);
-    ck_assert_double_eq(answer.depths[0], 0);
-    assert_near(answer.normal, Z, 0);
+    ck_assert_double_eq(answer.at[0].depth, 0);
+    assert_near(answer.at[0].normal, Z, 0);
 }
 END_TEST
 
@@ -113,8 +113,8 @@ END_TEST
 
 START_TEST(symmetric_and_coincident_cubes_have_finite_answers)
 {
-    ck_assert_double_eq_tol(two_cubes(_i, 2, (Vec3){0, 0, 1.9}).depths[0], 0.1, 1e-12);
-    ck_assert_double_eq_tol(two_cubes(_i, 2, ORIGIN).depths[0], 2, 1e-12);
+    ck_assert_double_eq_tol(two_cubes(_i, 2, (Vec3){0, 0, 1.9}).at[0].depth, 0.1, 1e-12);
+    ck_assert_double_eq_tol(two_cubes(_i, 2, ORIGIN).at[0].depth, 2, 1e-12);
 }
 END_TEST
 
@@ -145,8 +145,8 @@ START_TEST(crossed_edges_give_one_point)
     Answer answer = collide(_i, cube(1), pose_turned(ORIGIN, X, PI / 4), cube(1),
                             pose_turned((Vec3){0, 0, sqrt(2) - 0.01}, Y, PI / 4));
     ck_assert_int_eq(answer.count, 1);
-    ck_assert_double_eq_tol(answer.depths[0], 0.01, 1e-12);
-    assert_near(answer.normal, Z, 1e-12);
+    ck_assert_double_eq_tol(answer.at[0].depth, 0.01, 1e-12);
+    assert_near(answer.at[0].normal, Z, 1e-12);
 }
 END_TEST
 
@@ -155,7 +155,7 @@ START_TEST(nearly_parallel_edges_keep_their_depth)
     for (int power = -9; power <= -3; power++)
         for (int i = 0; i < 3; i++) {
             Pose twisted = pose_turned((Vec3){0.99, 0.99, 0}, (const Vec3[]){X, Z, {1, 1, 0}}[i], pow(10, power));
-            ck_assert_double_eq_tol(collide(_i, cube(1), pose_at(ORIGIN), cube(1), twisted).depths[0], 0.01,
+            ck_assert_double_eq_tol(collide(_i, cube(1), pose_at(ORIGIN), cube(1), twisted).at[0].depth, 0.01,
                                     1e-6 + pow(10, power));
         }
 }
@@ -170,17 +170,17 @@ START_TEST(a_hull_need_not_hold_its_origin)
         answers[shifted] = collide(_i, cube(2), pose_at(ORIGIN), cloud, pose_at((Vec3){-5.0 * shifted, 0, 1.45}));
         ck_assert_int_eq(answers[shifted].count, 3);
     }
-    ck_assert_double_eq_tol(answers[0].depths[0], answers[1].depths[0], 1e-12);
+    ck_assert_double_eq_tol(answers[0].at[0].depth, answers[1].at[0].depth, 1e-12);
     ck_assert_double_eq_tol(spanned_area(&answers[0]), spanned_area(&answers[1]), 1e-6);
 }
 END_TEST
 
 START_TEST(corners_and_edges_are_sharp)
 {
-    ck_assert_double_eq_tol(two_cubes(_i, 2, (Vec3){1.96, 1.96, 1.96}).depths[0], 0.04, 1e-12);
+    ck_assert_double_eq_tol(two_cubes(_i, 2, (Vec3){1.96, 1.96, 1.96}).at[0].depth, 0.04, 1e-12);
     Answer answer = two_cubes(_i, 2, (Vec3){0, 1.99, -1.95});
-    ck_assert_double_eq_tol(answer.depths[0], 0.01, 1e-12);
-    assert_near(answer.normal, Y, 0);
+    ck_assert_double_eq_tol(answer.at[0].depth, 0.01, 1e-12);
+    assert_near(answer.at[0].normal, Y, 0);
 }
 END_TEST
 
@@ -201,7 +201,7 @@ START_TEST(a_patch_is_well_spanned_when_its_deepest_corner_is_a_blunt_one)
     Pose tilted = pose_turned((Vec3){0, 0, -0.01}, (Vec3){1, 0.25, 0}, 1e-4);
     for (ShapeKind kind = SHAPE_CONVEX; kind <= SHAPE_PLANE; kind++) {
         Answer answer = on_ground(_i, kind, cloud_of(points, 12), tilted, (Vec3){30, 30, 1});
-        assert_near(answer.positions[0], points[4], 0.02);
+        assert_near(answer.at[0].position, points[4], 0.02);
         ck_assert_double_gt(spanned_area(&answer), 0.8 * area);
     }
 }
@@ -217,7 +217,7 @@ START_TEST(repeated_and_inner_points_give_no_contacts_of_their_own)
             Answer answer =
                 on_ground(_i, kind, cloud_of(points, inner ? 5 : 12), pose_at(scaled(Z, -0.05)), (Vec3){9, 9, 1});
             ck_assert_int_eq(answer.count, 1);
-            ck_assert_double_eq_tol(answer.depths[0], 0.05, 1e-9);
+            ck_assert_double_eq_tol(answer.at[0].depth, 0.05, 1e-9);
         }
 }
 END_TEST

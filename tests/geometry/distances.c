@@ -1,5 +1,5 @@
 /* Distances and casts between solids, against the oracle. */
-#include "support/bodies.h"
+#include "support/rig.h"
 #include "support/suite.h"
 
 #include <fenv.h>
@@ -15,27 +15,27 @@ static const char *const PAIRS[][2] = {
     {"drum", "drum"},      {"disc", "drum"}};
 
 static Collider *collider;
-static Figure figures[2];
+static Body bodies[2];
 static Random generator;
 
 static void open_pair(const char *first, const char *second, int salt)
 {
     generator = seeded(salt);
     collider = rig_open_uncached();
-    figures[0] = figure_named(first, &generator);
-    figures[1] = figure_named(second, &generator);
+    bodies[0] = body_named(first, &generator);
+    bodies[1] = body_named(second, &generator);
 }
 
 static void close_pair(void)
 {
     rig_close(collider);
-    for (int i = 0; i < 2; i++) figure_free(&figures[i]);
+    for (int i = 0; i < 2; i++) body_free(&bodies[i]);
 }
 
-static double smaller_radius(void) { return min(radius_of_figure(&figures[0]), radius_of_figure(&figures[1])); }
+static double smaller_radius(void) { return min(radius_of_body(&bodies[0]), radius_of_body(&bodies[1])); }
 
 /* The oracle is slow on two cylinders. */
-static int pose_count(void) { return figures[0].kind == SHAPE_CYLINDER && figures[1].kind == SHAPE_CYLINDER ? 8 : 64; }
+static int pose_count(void) { return bodies[0].kind == SHAPE_CYLINDER && bodies[1].kind == SHAPE_CYLINDER ? 8 : 64; }
 
 /* Every third pose has parallel axes, or nearly so. */
 static void pose_pair(int index, double gap)
@@ -46,28 +46,24 @@ static void pose_pair(int index, double gap)
         relative = compose(pose_turned(relative.position, axis, PI / 2 * random_below(&generator, 2)),
                            pose_turned((Vec3){0, 0, 0}, random_direction(&generator), index % 9 * 0.004 / 3));
     }
-    figures[0].pose = random_pose(&generator, 10);
-    figures[1].pose = compose(figures[0].pose, relative);
-    set_gap(&figures[0], &figures[1], gap);
+    bodies[0].pose = random_pose(&generator, 10);
+    bodies[1].pose = compose(bodies[0].pose, relative);
+    set_gap(&bodies[0], &bodies[1], gap);
 }
 
-static TerrainContacts measure(double max_gap, int limit)
+static Answer measure(double max_gap, int limit)
 {
-    double numbers[2][16];
-    const Shape shapes[2] = {shape_of_figure(&figures[0], numbers[0]), shape_of_figure(&figures[1], numbers[1])};
     feclearexcept(FE_ALL_EXCEPT);
-    TerrainContacts found = rig_measure(collider, shapes, max_gap, limit);
+    Answer found = rig_ask(collider, &bodies[0], &bodies[1], (QuerySettings){limit, false, max_gap});
     ck_assert_int_eq(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
     ck_assert_int_le(found.count, limit);
     return found;
 }
 
-static TerrainContacts cast(Vec3 move)
+static Answer cast(Vec3 move)
 {
-    double numbers[2][16];
-    const Shape shapes[2] = {shape_of_figure(&figures[0], numbers[0]), shape_of_figure(&figures[1], numbers[1])};
     feclearexcept(FE_ALL_EXCEPT);
-    TerrainContacts found = rig_cast(collider, shapes, move);
+    Answer found = rig_cast(collider, &bodies[0], &bodies[1], move);
     ck_assert_int_eq(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
     return found;
 }
@@ -81,8 +77,8 @@ START_TEST(distances_are_true)
         pose_pair(i, gap);
         const double max_gaps[] = {INFINITY, fabs(gap) * 1.05, fabs(gap) * 0.95, 0, fabs(gap) + 0.1};
         double max_gap = max_gaps[random_below(&generator, COUNT_OF(max_gaps))];
-        TerrainContacts found = measure(max_gap, i % 5 ? 4 : 1 + i % 3);
-        const char *fault = distance_fault(&figures[0], &figures[1], max_gap, &found);
+        Answer found = measure(max_gap, i % 5 ? 4 : 1 + i % 3);
+        const char *fault = pair_fault(&bodies[0], &bodies[1], max_gap, &found);
         ck_assert_msg(!fault, "%s and %s, pose %d: %s", PAIRS[_i][0], PAIRS[_i][1], i, fault);
     }
     close_pair();
@@ -99,11 +95,11 @@ START_TEST(casts_stop_at_the_first_touch)
     for (int i = 0; i < pose_count() / 2; i++) {
         pose_pair(i, gaps[i % COUNT_OF(gaps)] * smaller_radius());
         Vec3 move = scaled(random_direction(&generator), ways[i % COUNT_OF(ways)]);
-        if (i % 6 == 3) move = rotate(&figures[0].pose.rotation, (Vec3){length(move), 0, 0});
-        figures[0].pose.position = sub(figures[0].pose.position, move);
+        if (i % 6 == 3) move = rotate(&bodies[0].pose.rotation, (Vec3){length(move), 0, 0});
+        bodies[0].pose.position = sub(bodies[0].pose.position, move);
         move = scaled(move, i % 7 == 6 ? 0.9 : 2);
-        TerrainContacts found = cast(move);
-        const char *fault = cast_fault(&figures[0], &figures[1], move, &found);
+        Answer found = cast(move);
+        const char *fault = cast_fault(&bodies[0], &bodies[1], move, &found);
         ck_assert_msg(!fault, "%s and %s, pose %d: %s", PAIRS[_i][0], PAIRS[_i][1], i, fault);
         hits += found.count;
     }
@@ -139,11 +135,11 @@ START_TEST(surfaces_that_hover_give_a_patch)
     for (int i = 0; i < 3; i++) {
         double gap = (double[]){0.02, 2, -0.005}[i];
         Pose world = random_pose(&generator, 5);
-        figures[0].pose = compose(world, pose_turned((Vec3){0, 0, 0}, (Vec3){1, 0, 0}, HOVERS[_i].first_turn));
-        figures[1].pose = compose(world, pose_turned((Vec3){0, 0.1, 5}, (Vec3){1, 0, 0}, HOVERS[_i].second_turn));
-        set_gap(&figures[0], &figures[1], gap);
-        TerrainContacts found = measure(fabs(gap) + 0.01, 4);
-        assert_no_fault(distance_fault(&figures[0], &figures[1], fabs(gap) + 0.01, &found));
+        bodies[0].pose = compose(world, pose_turned((Vec3){0, 0, 0}, (Vec3){1, 0, 0}, HOVERS[_i].first_turn));
+        bodies[1].pose = compose(world, pose_turned((Vec3){0, 0.1, 5}, (Vec3){1, 0, 0}, HOVERS[_i].second_turn));
+        set_gap(&bodies[0], &bodies[1], gap);
+        Answer found = measure(fabs(gap) + 0.01, 4);
+        assert_no_fault(pair_fault(&bodies[0], &bodies[1], fabs(gap) + 0.01, &found));
         ck_assert_int_eq(found.count, HOVERS[_i].count);
         double span = 0;
         for (int k = 1; k < found.count; k++) {
@@ -159,11 +155,11 @@ END_TEST
 START_TEST(a_tilted_cube_has_corners_in_contact_and_corners_over_a_gap)
 {
     open_pair("slab", "cube", 1600);
-    figures[1].pose = pose_turned((Vec3){0, 0, 2}, (Vec3){1, 0, 0}, 0.05);
-    set_gap(&figures[0], &figures[1], -0.01);
+    bodies[1].pose = pose_turned((Vec3){0, 0, 2}, (Vec3){1, 0, 0}, 0.05);
+    set_gap(&bodies[0], &bodies[1], -0.01);
     ck_assert_int_eq(measure(0.03, 4).count, 2);
-    TerrainContacts found = measure(0.05, 4);
-    assert_no_fault(distance_fault(&figures[0], &figures[1], 0.05, &found));
+    Answer found = measure(0.05, 4);
+    assert_no_fault(pair_fault(&bodies[0], &bodies[1], 0.05, &found));
     ck_assert_int_eq(found.count, 4);
     for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(found.at[i].depth, i < 2 ? 0.01 : 0.01 - sin(0.05), 1e-4);
     close_pair();
@@ -173,9 +169,9 @@ END_TEST
 START_TEST(corners_stay_sharp)
 {
     open_pair("cube", "cube", 1601);
-    figures[1].pose = pose_at((Vec3){1.1, 1.1, 1.1}); /* every face axis shows a gap of only 0.1 */
+    bodies[1].pose = pose_at((Vec3){1.1, 1.1, 1.1}); /* every face axis shows a gap of only 0.1 */
     ck_assert_int_eq(measure(0.17, 4).count, 0);
-    TerrainContacts found = measure(0.18, 4);
+    Answer found = measure(0.18, 4);
     ck_assert_int_eq(found.count, 1);
     ck_assert_double_eq_tol(found.at[0].depth, -0.1 * sqrt(3), 1e-9);
     assert_near(found.at[0].position, ((Vec3){0.5, 0.5, 0.5}), 1e-9);

@@ -26,7 +26,7 @@ START_TEST(flat_on_flat_is_spanned_at_any_twist_and_a_slight_tilt)
         double depth = true_depth(&lower, &upper, &relative);
         for (int limit = 1; limit <= 4; limit++) {
             Answer answer = rig_collide(collider, &above, &below, limit);
-            assert_no_fault(pair_fault(&above, &below, depth, &answer));
+            assert_no_fault(depth_fault(&above, &below, depth, 0, &answer));
             ck_assert_int_eq(answer.count, limit);
             if (limit == 4) ck_assert_double_gt(spanned_area(&answer), STACKS[_i].min_area);
         }
@@ -48,9 +48,9 @@ START_TEST(an_edge_on_a_face_touches_at_both_ends)
     Body below = {&slab, pose_at((Vec3){0, 0, 0})};
     Collider *collider = rig_open_uncached();
     Answer answer = rig_collide(collider, &above, &below, 4);
-    assert_no_fault(pair_fault(&above, &below, 0.01, &answer));
+    assert_no_fault(depth_fault(&above, &below, 0.01, 0, &answer));
     ck_assert_int_eq(answer.count, 2);
-    ck_assert_double_eq_tol(length(sub(answer.positions[0], answer.positions[1])), 2, 1e-5);
+    ck_assert_double_eq_tol(length(sub(answer.at[0].position, answer.at[1].position)), 2, 1e-5);
     rig_close(collider);
     solid_free(&wedge);
     solid_free(&slab);
@@ -74,9 +74,9 @@ START_TEST(a_tilted_edge_across_a_face_has_its_own_depth_at_each_end)
     ck_assert_int_eq(answer.count, 2);
     const double ends[2] = {min(right, 0.5), max(left, -0.5)};
     for (int i = 0; i < 2; i++) {
-        ck_assert_double_eq_tol(answer.positions[i].x, ends[i], 1e-3);
-        ck_assert_double_eq_tol(answer.positions[i].y, 0.1, 1e-5);
-        ck_assert_double_eq_tol(answer.depths[i], 0.02 + tilt * ends[i], 2e-5);
+        ck_assert_double_eq_tol(answer.at[i].position.x, ends[i], 1e-3);
+        ck_assert_double_eq_tol(answer.at[i].position.y, 0.1, 1e-5);
+        ck_assert_double_eq_tol(answer.at[i].depth, 0.02 + tilt * ends[i], 2e-5);
     }
     rig_close(collider);
     solid_free(&wedge);
@@ -113,7 +113,7 @@ START_TEST(a_plane_gets_a_spanning_patch_from_the_underside)
         Answer answer = rig_collide_plane(collider, &body, (Vec3){0, 0, 1}, 0, 4);
         ck_assert_int_eq(answer.count, 4);
         ck_assert_double_eq_tol(spanned_area(&answer), shapes[_i].area, 1e-6);
-        for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], depth, 1e-12);
+        for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.at[i].depth, depth, 1e-12);
     }
     rig_close(collider);
     solid_free(&solid);
@@ -151,10 +151,10 @@ START_TEST(a_small_hull_at_the_tip_of_a_narrow_face_has_no_stray_point)
         Body below = {&wedge, random_pose(&random, 1)};
         Body above = {&cube, compose(below.pose, pose_at(place))};
         Answer answer = rig_collide(collider, &above, &below, 4);
-        assert_no_fault(pair_fault(&above, &below, 1e-7, &answer));
+        assert_no_fault(depth_fault(&above, &below, 1e-7, 0, &answer));
         for (int k = 0; k < answer.count; k++) {
             Pose back = inverse(&below.pose);
-            ck_assert_double_le(transform(&back, answer.positions[k]).x - 1,
+            ck_assert_double_le(transform(&back, answer.at[k].position).x - 1,
                                 band_of(&wedge, &cube) + CONTRACT_SLACK * cube.radius);
         }
         solid_free(&wedge);

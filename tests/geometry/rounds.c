@@ -24,10 +24,10 @@ static Pose varied_pose(const Solid *solid, int trial)
     return pose;
 }
 
-static Answer ask_and_judge(Collider *collider, const Body *hull, const Partner *partner)
+static Answer ask_and_judge(Collider *collider, const Body *hull, const Body *partner)
 {
     Answer answer = rig_collide_partner(collider, hull, partner, 4);
-    const char *fault = answer.count < 0 ? "refused" : partner_fault(hull, partner, &answer);
+    const char *fault = pair_fault(hull, partner, 0, &answer);
     ck_assert_msg(!fault, "%s: kind %d, sizes %g and %g", fault, partner->kind, partner->sizes[0], partner->sizes[1]);
     return answer;
 }
@@ -41,15 +41,15 @@ START_TEST(round_shapes_meet_the_contract)
     for (int trial = 0; trial < 900; trial++) {
         const double *sizes = SIZES[random_below(&random_numbers, COUNT_OF(SIZES))];
         Body hull = {&solid, random_pose(&random_numbers, 3)};
-        Partner partner = {KINDS[random_below(&random_numbers, 3)],
-                           {sizes[0], sizes[1]},
-                           compose(hull.pose, varied_pose(&solid, trial))};
+        Body partner = {NULL,
+                        compose(hull.pose, varied_pose(&solid, trial)),
+                        KINDS[random_below(&random_numbers, 3)],
+                        {sizes[0], sizes[1]}};
         if (trial % 7) move_to_depth(&hull, &partner, DEPTHS[random_below(&random_numbers, COUNT_OF(DEPTHS))]);
         touching += ask_and_judge(collider, &hull, &partner).count > 0;
 
-        Answer any = rig_ask(collider, &hull, &(Body){&solid, partner.pose}, partner.kind, partner.sizes,
-                             (QuerySettings){1, true});
-        ck_assert_ptr_null(partner_yes_or_no_fault(&hull, &partner, any.count > 0));
+        Answer any = rig_ask(collider, &hull, &partner, (QuerySettings){1, true});
+        assert_no_fault(yes_or_no_fault(&hull, &partner, &any));
     }
     ck_assert_int_gt(touching, 100);
     rig_close(collider);
@@ -66,7 +66,8 @@ START_TEST(the_caches_change_no_bit_for_a_moving_round_shape)
     for (int trial = 0; trial < 24; trial++) {
         const double *sizes = SIZES[trial / 2 % 4];
         Body hull = {&solid, random_pose(&random_numbers, 3)};
-        Partner partner = {KINDS[1 + trial % 2], {sizes[0], sizes[1]}, compose(hull.pose, varied_pose(&solid, trial))};
+        Body partner = {
+            NULL, compose(hull.pose, varied_pose(&solid, trial)), KINDS[1 + trial % 2], {sizes[0], sizes[1]}};
         move_to_depth(&hull, &partner, 0.01);
         double speed = pow(10, random_real(&random_numbers, -4, -2));
         Vec3 shift = scaled(random_direction(&random_numbers), speed * min(solid.radius, sizes[0]));
@@ -97,9 +98,10 @@ START_TEST(rays_meet_the_contract)
         double way = trial % 5 ? solid.radius * pow(10, random_real(&random_numbers, -2, 4)) : 0;
         Pose aim = varied_pose(&solid, trial);
         if (trial % 4 == 1) aim.position = solid.mean;
-        Partner ray = {SHAPE_RAY,
-                       {trial % 2 ? INFINITY : random_real(&random_numbers, 0, 2 * (way + solid.radius))},
-                       compose(hull.pose, compose(aim, pose_at((Vec3){0, 0, -way})))};
+        Body ray = {NULL,
+                    compose(hull.pose, compose(aim, pose_at((Vec3){0, 0, -way}))),
+                    SHAPE_RAY,
+                    {trial % 2 ? INFINITY : random_real(&random_numbers, 0, 2 * (way + solid.radius))}};
         hits += ask_and_judge(collider, &hull, &ray).count;
     }
     ck_assert_int_gt(hits, 200);
@@ -110,7 +112,7 @@ END_TEST
 
 /* ---- on a block whose top is the square [-1, 1] x [-1, 1] at z = 0 ---- */
 
-static Answer on_block(Partner partner)
+static Answer on_block(Body partner)
 {
     Solid block = solid_of(cloud_box((Vec3){1, 1, 0.5}));
     Collider *collider = rig_open_uncached();
@@ -122,10 +124,10 @@ static Answer on_block(Partner partner)
 
 START_TEST(a_ball_near_a_rim_is_pushed_up)
 {
-    Answer answer = on_block((Partner){SHAPE_SPHERE, {0.1}, pose_at((Vec3){0.95, 0.1, 0.09})});
+    Answer answer = on_block((Body){NULL, pose_at((Vec3){0.95, 0.1, 0.09}), SHAPE_SPHERE, {0.1}});
     ck_assert_int_eq(answer.count, 1);
-    ck_assert_double_eq_tol(answer.depths[0], 0.01, 1e-12);
-    ck_assert_double_eq_tol(answer.normal.z, -1, 1e-12);
+    ck_assert_double_eq_tol(answer.at[0].depth, 0.01, 1e-12);
+    ck_assert_double_eq_tol(answer.at[0].normal.z, -1, 1e-12);
 }
 END_TEST
 
@@ -133,10 +135,10 @@ START_TEST(a_lying_shape_gets_both_ends_of_its_line_cut_to_the_face)
 {
     double x = _i / 2 ? 0.8 : 0;
     Answer answer =
-        on_block((Partner){KINDS[1 + _i % 2], {0.2, 1}, pose_turned((Vec3){x, 0.3, 0.19}, (Vec3){0, 1, 0}, PI / 2)});
+        on_block((Body){NULL, pose_turned((Vec3){x, 0.3, 0.19}, (Vec3){0, 1, 0}, PI / 2), KINDS[1 + _i % 2], {0.2, 1}});
     ck_assert_int_eq(answer.count, 2);
-    ck_assert_double_eq_tol(min(answer.positions[0].x, answer.positions[1].x), x - 0.5, 1e-5);
-    ck_assert_double_eq_tol(max(answer.positions[0].x, answer.positions[1].x), min(x + 0.5, 1), 1e-5);
+    ck_assert_double_eq_tol(min(answer.at[0].position.x, answer.at[1].position.x), x - 0.5, 1e-5);
+    ck_assert_double_eq_tol(max(answer.at[0].position.x, answer.at[1].position.x), min(x + 0.5, 1), 1e-5);
 }
 END_TEST
 
@@ -144,7 +146,7 @@ START_TEST(a_standing_cylinder_gets_a_spanning_patch)
 {
     const double radii[] = {0.5, 3, 0.5};
     const double areas[] = {0.5, 4, 0.25}; /* a square in the cap, the whole face, and half of that square */
-    Answer answer = on_block((Partner){SHAPE_CYLINDER, {radii[_i], 1}, pose_at((Vec3){_i == 2, 0, 0.49})});
+    Answer answer = on_block((Body){NULL, pose_at((Vec3){_i == 2, 0, 0.49}), SHAPE_CYLINDER, {radii[_i], 1}});
     ck_assert_double_ge(spanned_area(&answer), 0.99 * areas[_i]);
 }
 END_TEST
@@ -152,10 +154,10 @@ END_TEST
 START_TEST(an_oblique_ray_hits_where_it_should)
 {
     Pose pose = pose_turned((Vec3){2, 2.5, -0.4}, (Vec3){0.9, -1, 0}, PI / 2); /* along (-1, -0.9, 0) */
-    Answer answer = on_block((Partner){SHAPE_RAY, {10}, pose});
+    Answer answer = on_block((Body){NULL, pose, SHAPE_RAY, {10}});
     ck_assert_int_eq(answer.count, 1);
-    ck_assert_double_le(length(sub(answer.positions[0], (Vec3){1.0 / 3, 1, -0.4})), 1e-6);
-    ck_assert_double_eq_tol(answer.normal.y, -1, 1e-12);
+    ck_assert_double_le(length(sub(answer.at[0].position, (Vec3){1.0 / 3, 1, -0.4})), 1e-6);
+    ck_assert_double_eq_tol(answer.at[0].normal.y, -1, 1e-12);
 }
 END_TEST
 

@@ -68,12 +68,12 @@ static void judge_variants(Sweep *sweep, Pose world, Pose relative, double depth
         answers[i] = rig_collide(sweep->colliders[i], &bodies[first], &bodies[1 - first], limit);
         const char *fault = answers[i].count < 0 || answers[i].count > limit
                                 ? "bad count"
-                                : pair_fault(&bodies[first], &bodies[1 - first], depth, &answers[i]);
+                                : depth_fault(&bodies[first], &bodies[1 - first], depth, 0, &answers[i]);
         if (fault) ck_abort_msg("%s, in variant %d at depth %g", fault, i, depth);
     }
     for (int i = 0; i < UNCULLED; i++) /* within the band, either may find no contact */
         if (answers[i].count > 0 && answers[UNCULLED].count > 0 &&
-            fabs(answers[i].depths[0] - answers[UNCULLED].depths[0]) >
+            fabs(answers[i].at[0].depth - answers[UNCULLED].at[0].depth) >
                 band_of(&sweep->solids[0], &sweep->solids[1]) / 2)
             ck_abort_msg("variant %d differs from the unculled search at depth %g", i, depth);
     *(answers[0].count ? &sweep->touching : &sweep->apart) += 1;
@@ -181,8 +181,8 @@ START_TEST(culling_by_cones_keeps_the_best_axis_of_big_hulls)
     for (int i = 0; i < 1500; i++) {
         Body first = {&solids[0], random_pose(&random, 0)};
         Body second = {&solids[1], random_pose(&random, random_real(&random, 1, 1.9))};
-        double depth = rig_collide(culled, &first, &second, 1).depths[0];
-        if (fabs(depth - rig_collide(plain, &first, &second, 1).depths[0]) > band_of(&solids[0], &solids[1]) / 2)
+        double depth = rig_collide(culled, &first, &second, 1).at[0].depth;
+        if (fabs(depth - rig_collide(plain, &first, &second, 1).at[0].depth) > band_of(&solids[0], &solids[1]) / 2)
             ck_abort_msg("culling lost the best axis at depth %g", depth);
     }
     rig_close(culled);
@@ -205,9 +205,9 @@ START_TEST(short_cuts_keep_the_best_axis_of_big_prisms_and_balls)
         Body first = {&solids[0], random_pose(&random, 0)};
         Body second = {&solids[1], random_pose(&random, i % 3 ? random_real(&random, 0.2, 1.5) : 1e-3)};
         Answer answer = rig_collide(quick, &first, &second, 1);
-        if (fabs(answer.depths[0] - rig_collide(plain, &first, &second, 1).depths[0]) >
+        if (fabs(answer.at[0].depth - rig_collide(plain, &first, &second, 1).at[0].depth) >
             band_of(&solids[0], &solids[1]) / 2)
-            ck_abort_msg("a short cut lost the best axis at depth %g", answer.depths[0]);
+            ck_abort_msg("a short cut lost the best axis at depth %g", answer.at[0].depth);
         touching += answer.count;
     }
     ck_assert_int_gt(touching, 120);
@@ -257,7 +257,7 @@ START_TEST(boxes_match_the_oracle)
         Body first = {&convex, random_pose(&random, 3)};
         Body second = {&box, compose(first.pose, relative)};
         Answer answer = rig_collide_box(collider, &first, &second, &lengths, 4);
-        assert_no_fault(pair_fault(&first, &second, depth_at(&axes, relative.position), &answer));
+        assert_no_fault(depth_fault(&first, &second, depth_at(&axes, relative.position), 0, &answer));
         touching += answer.count > 0;
         axes_free(&axes);
         solid_free(&box);

@@ -5,13 +5,13 @@ static const Pose UNMOVED = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
 
 static void place_box(Vec3 half_lengths, Vec3 position) { place_cloud(cloud_box(half_lengths), pose_at(position)); }
 
-static TerrainContacts ask(bool is_heightfield, int limit)
+static Answer ask(bool is_heightfield, int limit)
 {
     return rig_collide_ground(collider, &body, &ground, is_heightfield ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH, UNMOVED,
                               (QuerySettings){limit});
 }
 
-static void assert_all(const TerrainContacts *found, int count, Vec3 normal, double depth)
+static void assert_all(const Answer *found, int count, Vec3 normal, double depth)
 {
     ck_assert_int_eq(found->count, count);
     for (int i = 0; i < count; i++) {
@@ -24,7 +24,7 @@ START_TEST(a_cube_over_an_inner_edge_stands_on_its_corners)
 {
     ground = ground_of((Vec3[]){{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 0, 0}, {4, 4, 0}, {0, 4, 0}}, 2);
     place_box((Vec3){0.3, 0.3, 0.3}, (Vec3){2.32, 2, 0.295});
-    TerrainContacts found = ask(false, 16);
+    Answer found = ask(false, 16);
     assert_all(&found, 4, (Vec3){0, 0, 1}, 0.005);
     for (int i = 0; i < 4; i++) {
         Vec3 offset = sub(found.at[i].position, body.pose.position);
@@ -43,7 +43,7 @@ START_TEST(a_corner_in_level_ground_is_one_contact_however_that_is_cut)
         body.pose =
             pose_turned((Vec3){random_real(&random, -3, 3), 0, random_real(&random, -3, 3)}, (Vec3){1, 0, 1}, 0.9);
         sink_into(&ground, &body, 0.1);
-        TerrainContacts found = ask(false, 8);
+        Answer found = ask(false, 8);
         assert_all(&found, 1, UP, 0.1);
     }
 }
@@ -60,7 +60,7 @@ START_TEST(a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners)
         Vec3 axis = random_direction(&random);
         body.pose = pose_turned(place, axis, random_real(&random, 0, 3e-3));
         sink_into(&ground, &body, 1e-3);
-        TerrainContacts found = ask(false, 8);
+        Answer found = ask(false, 8);
         ck_assert(found.count >= 1 && found.count <= 4);
         ck_assert_double_eq_tol(found.at[0].depth, 1e-3, 1e-6);
         for (int k = 0; k < found.count; k++) assert_near(found.at[k].normal, UP, 1e-6);
@@ -78,7 +78,7 @@ START_TEST(a_cube_on_a_ridge_is_borne_along_all_of_it)
 {
     ground = ground_grid(8, _i / 2 ? 0.25 : 2, ridge, NULL);
     place_box((Vec3){0.3, 0.3, 0.3}, (Vec3){0.05, 1.2, 0.1});
-    TerrainContacts found = ask(_i % 2, 8);
+    Answer found = ask(_i % 2, 8);
     ck_assert_int_eq(count_with_normal(&found, UP), 2);
     ck_assert_double_eq_tol(found.at[0].depth, 0.1, 1e-5);
     double ends = 0;
@@ -101,7 +101,7 @@ START_TEST(a_slab_on_a_plateau_gets_its_four_corners)
 {
     ground = ground_grid(8, 0.5, plateau, NULL);
     place_box((Vec3){1, 0.1, 1}, (Vec3){0.1, 1.09, -0.2});
-    TerrainContacts found = ask(_i, 16);
+    Answer found = ask(_i, 16);
     assert_all(&found, 4, UP, 0.01);
     for (int i = 0; i < 4; i++)
         ck_assert_double_eq_tol(fabs(found.at[i].position.x * found.at[i].position.z), 0.25, 1e-4);
@@ -126,7 +126,7 @@ START_TEST(a_cube_in_a_corner_hears_from_every_wall)
                          random_real(&random, 0.46, 0.495)};
         body.pose = pose_turned(position, random_direction(&random), 1e-3);
         int limit = i % 2 ? 3 : 12;
-        TerrainContacts found = ask(false, limit);
+        Answer found = ask(false, limit);
         for (int wall = 0; wall < 3; wall++)
             ck_assert_int_ge(count_with_normal(&found, axes[wall]), limit == 3 ? 1 : 3);
     }
@@ -140,7 +140,7 @@ START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
     place_box((Vec3){0.4, 0.3, 0.4}, UP);
     for (int i = 0; i < 200; i++) {
         body.pose = pose_turned((Vec3){random_real(&random, -0.35, 0.35), 1.89, random_real(&random, -3, 3)}, UP, i);
-        TerrainContacts found = ask(false, 8);
+        Answer found = ask(false, 8);
         ck_assert_int_ge(found.count, 3);
         assert_all(&found, found.count, UP, 0.01);
     }
@@ -154,7 +154,7 @@ START_TEST(a_spike_just_under_a_tread_is_lifted_out)
     double rise = _i ? 0.1 : -0.1; /* of its far end */
     solid = solid_of(cloud_of((Vec3[]){{0.1, -0.02, 0}, {-2, rise, -0.1}, {-2, rise, 0.1}, {-2, rise + 0.02, 0}}, 4));
     body = (Body){&solid, pose_at((Vec3){3.75, 2.8, 0.3})};
-    TerrainContacts found = ask(false, 4);
+    Answer found = ask(false, 4);
     double lift = lift_off_ground(&ground, &solid, &body.pose);
     ck_assert_double_lt(lift, 0.03);
     assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift}, &found));
@@ -167,7 +167,7 @@ START_TEST(a_blade_just_under_a_tread_is_lifted_out)
     ground = ground_named("terraces", &random);
     solid = solid_of(cloud_of((Vec3[]){{0.05, -5e-6, 0}, {-1, -4e-6, -0.4}, {-1, -4e-6, 0.4}, {-0.7, -2e-5, 0}}, 4));
     body = (Body){&solid, pose_at((Vec3){3.75, 2.8, 0.3})};
-    TerrainContacts found = ask(false, 4);
+    Answer found = ask(false, 4);
     ck_assert_int_gt(found.count, 0);
     ck_assert_double_lt(found.at[0].depth, 1e-4);
 }
@@ -177,7 +177,7 @@ START_TEST(a_pebble_stands_on_a_vast_triangle)
 {
     ground = ground_of((Vec3[]){{-1e4, 0, -1e4}, {0, 0, 2e4}, {1e4, 0, -1e4}}, 1);
     place_box((Vec3){0.01, 0.01, 0.01}, (Vec3){300, 0.0099, -200});
-    TerrainContacts found = ask(false, 8);
+    Answer found = ask(false, 8);
     assert_all(&found, 4, UP, 1e-4);
     ck_assert_double_eq_tol(found.at[0].depth, 1e-4, 1e-8);
 }
@@ -188,7 +188,7 @@ START_TEST(a_rod_that_leans_over_two_million_triangles_is_held)
     ground = ground_grid(1100, 0.002, NULL, NULL);
     solid = solid_of(cloud_of((Vec3[]){{-1.09, -0.001, -1.09}, {1.09, 1, 1.09}, {1.09, 1, 1}, {1.09, 1.1, 1.09}}, 4));
     body = (Body){&solid, UNMOVED};
-    TerrainContacts found = ask(false, 4);
+    Answer found = ask(false, 4);
     assert_all(&found, 1, UP, 0.001);
     ck_assert_uint_gt(rig_count(collider, COUNT_TRIANGLES_NEAR), 1 << 21);
 }
@@ -200,11 +200,11 @@ START_TEST(a_slab_over_ten_thousand_triangles_is_borne_widely)
     Random random = seeded(1163);
     ground = ground_scree(&random, 80, 0.125, _i / 2 ? 0.05 : 0);
     place_box((Vec3){4.5, 0.5, 4.5}, (Vec3){0.01, 0.49, 0.02});
-    TerrainContacts found = ask(_i % 2, 4);
+    Answer found = ask(_i % 2, 4);
     ck_assert_uint_gt(rig_count(collider, COUNT_TRIANGLES_NEAR), 10000);
     ck_assert_int_eq(found.count, 4);
-    Answer outline = {4, UP};
-    for (int i = 0; i < 4; i++) outline.positions[i] = found.at[i].position;
+    Answer outline = {4, {{.normal = UP}}};
+    for (int i = 0; i < 4; i++) outline.at[i].position = found.at[i].position;
     ck_assert_double_gt(spanned_area(&outline), 20);
     assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift_off_ground(&ground, &solid, &body.pose)}, &found));
 }
@@ -237,7 +237,7 @@ START_TEST(nothing_is_recycled_after_a_turn_on_the_spot)
     place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.49, 0});
     settle(false);
     body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, PI / 2);
-    TerrainContacts found = ask(false, 4);
+    Answer found = ask(false, 4);
     assert_all(&found, 4, UP, 0.01);
 }
 END_TEST
@@ -248,7 +248,7 @@ START_TEST(a_slanting_spike_has_its_whole_depth_in_level_ground)
     ground = ground_grid(8, 0.5, NULL, NULL);
     solid = solid_of(cloud_of((Vec3[]){{0.05, -0.05, 0.2}, {-1, 0.3, 0.1}, {-1, 0.3, 0.3}, {-1, 0.4, 0.2}}, 4));
     body = (Body){&solid, UNMOVED};
-    TerrainContacts found = ask(_i, 4);
+    Answer found = ask(_i, 4);
     ck_assert(found.count > 0 && count_with_normal(&found, UP) == found.count);
     ck_assert_double_eq_tol(found.at[0].depth, 0.05, 1e-5);
 }

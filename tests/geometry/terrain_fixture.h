@@ -2,8 +2,8 @@
 #ifndef ODESAT_TESTS_TERRAIN_FIXTURE_H
 #define ODESAT_TESTS_TERRAIN_FIXTURE_H
 
+#include "support/rig.h"
 #include "support/suite.h"
-#include "support/terrain.h"
 
 static const Vec3 UP = {0, 1, 0};
 

@@ -1,13 +1,13 @@
 /* Which side of a surface a hull is pushed to: sunk bodies, thin walls and open edges. */
 #include "terrain_fixture.h"
 
-static TerrainContacts ask(bool is_heightfield)
+static Answer ask(bool is_heightfield)
 {
     return rig_collide_ground(collider, &body, &ground, is_heightfield ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH,
                               pose_at((Vec3){0, 0, 0}), (QuerySettings){8});
 }
 
-static void assert_pushed(const TerrainContacts *found, Vec3 normal, double depth)
+static void assert_pushed(const Answer *found, Vec3 normal, double depth)
 {
     ck_assert_int_gt(found->count, 0);
     ck_assert_int_eq(count_with_normal(found, normal), found->count);
@@ -20,7 +20,7 @@ START_TEST(a_sunk_cone_stands_on_its_base)
     ground = ground_grid(8, 0.5, NULL, NULL);
     place_cloud(cloud_cone(32, 0.25, 0.6), pose_turned((Vec3){0.1, 0.28, 0.2}, (Vec3){1, 0, 0}, -PI / 2));
     ck_assert_double_lt(transform(&body.pose, solid.mean).y, 0);
-    TerrainContacts found = ask(_i);
+    Answer found = ask(_i);
     assert_pushed(&found, UP, 0.02);
     ck_assert_int_eq(found.count, 4);
 }
@@ -36,7 +36,7 @@ START_TEST(a_floor_gives_the_whole_depth_of_whatever_crosses_it)
         place_cloud(cloud, random_pose(&random, 1));
         double depth = random_real(&random, 0.05, 0.98) * height_of_body(&body);
         sink_into(&ground, &body, depth);
-        TerrainContacts found = ask(false);
+        Answer found = ask(false);
         assert_no_fault(ground_fault(&body, &ground, (GroundTruth){depth, true}, &found));
     }
 }
@@ -46,7 +46,7 @@ START_TEST(a_plank_that_has_pierced_a_floor_is_held_where_it_enters)
 {
     ground = ground_grid(16, _i ? 0.25 : 4, NULL, NULL);
     place_cloud(cloud_box((Vec3){0.5, 0.015, 0.15}), pose_turned((Vec3){0.1, 0.1, 0.2}, (Vec3){0, 0, 1}, PI / 6));
-    TerrainContacts found = ask(false);
+    Answer found = ask(false);
     assert_pushed(&found, UP, 0.15 + 0.015 * cos(PI / 6));
     int entering = 0;
     for (int i = 0; i < found.count; i++) entering += found.at[i].depth == 0 && found.at[i].position.x > -0.1;
@@ -68,7 +68,7 @@ START_TEST(a_pit_does_not_push_with_its_back)
     for (int i = 0; i < 100; i++) {
         Vec3 axis = random_direction(&random);
         place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}), pose_turned((Vec3){0.02, -0.45, 0}, axis, 0.002 * i));
-        TerrainContacts found = ask(false);
+        Answer found = ask(false);
         ck_assert_int_gt(found.count, 0);
         for (int k = 0; k < found.count; k++) ck_assert_double_gt(found.at[k].normal.y, 0.2);
     }
@@ -97,7 +97,7 @@ START_TEST(the_side_of_a_thin_wall_with_the_longer_push_gives_way)
         double offset = (i % 2 ? 0.01 : 0.9) * reach * random_real(&random, 0.2, 1); /* from the middle of the wall */
         double sign = i % 4 < 2 ? 1 : -1;
         body.pose.position.y = sign * offset - thickness / 2;
-        TerrainContacts found = ask(false);
+        Answer found = ask(false);
         assert_pushed(&found, scaled(UP, sign), reach - offset + thickness / 2);
     }
 }
@@ -107,7 +107,7 @@ START_TEST(two_walls_that_face_each_other_both_hold)
 {
     ground = two_sheets(0.9);
     place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}), pose_at((Vec3){1, 0.48, -2}));
-    TerrainContacts found = ask(false);
+    Answer found = ask(false);
     ck_assert_int_eq(count_with_normal(&found, UP), 4);
     ck_assert_int_eq(count_with_normal(&found, neg(UP)), 4);
 }
@@ -119,7 +119,7 @@ START_TEST(a_mesh_is_hollow_but_a_heightfield_is_solid)
     ground = ground_grid(8, 0.75, NULL, NULL);
     place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}), pose_at((Vec3){0.3, heights[_i], 0.2}));
     ck_assert_int_eq(ask(false).count, 0);
-    TerrainContacts found = ask(true);
+    Answer found = ask(true);
     assert_pushed(&found, UP, 0.5 - heights[_i]);
     ck_assert_int_eq(found.count, 4);
     body.pose.position.y = -10.6;
@@ -135,7 +135,7 @@ START_TEST(a_plank_through_the_nose_of_a_step_is_lifted_out)
                             {0.48, 0, -4}, {0.48, 0, 4}, {4, 0, 0},    {0, -1, -4}, {0, 0, 4},    {0, 0, -4}};
     ground = ground_of(corners, 4);
     place_cloud(cloud_box((Vec3){0.6, 0.002, 0.3}), pose_turned((Vec3){0.2, -0.04, 0.5}, (Vec3){0, 0, 1}, 0.1));
-    TerrainContacts found = ask(false);
+    Answer found = ask(false);
     ck_assert_double_eq_tol(found.at[0].depth, 0.062, 1e-3);
     for (int i = 0; i < found.count; i++) ck_assert_double_gt(found.at[i].normal.y, 0.99);
 }
@@ -145,7 +145,7 @@ START_TEST(an_open_border_pushes_a_deep_hull_aside)
 {
     ground = ground_grid(2, 2, NULL, NULL);
     place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}), pose_at((Vec3){2.49, _i ? 0.45 : 0.1, 0.7}));
-    TerrainContacts found = ask(false);
+    Answer found = ask(false);
     assert_pushed(&found, (Vec3){1, 0, 0}, 0.01);
     ck_assert_int_eq(found.count, 2);
 }
@@ -161,7 +161,7 @@ START_TEST(a_hull_that_is_barely_in_a_tile_steps_over_its_border)
         Vec3 leading_edge = transform(&pose, (Vec3){-0.3, -0.3, 0});
         pose.position = sub((Vec3){1.9995, -0.001, places[i / 2]}, leading_edge);
         place_cloud(cloud_box((Vec3){0.3, 0.3, 0.3}), pose);
-        TerrainContacts found = ask(_i);
+        Answer found = ask(_i);
         assert_pushed(&found, UP, i % 2 ? 0.001 + 0.0005 * tan(0.2) : 0.001);
     }
 }
@@ -181,7 +181,7 @@ START_TEST(no_hull_finds_a_side_wall_on_a_level_tile)
         sink_into(&one_cell, &body, random_real(&random, 0.002, 0.048) * solid.radius);
         body.pose.position.x = 2 + random_real(&random, -1, 1) * solid.radius;
         body.pose.position.z = random_real(&random, 1, 2.5);
-        TerrainContacts found = ask(_i % 2);
+        Answer found = ask(_i % 2);
         ck_assert_int_eq(count_with_normal(&found, UP), found.count);
         touching += found.count > 0;
     }

@@ -53,8 +53,8 @@ START_TEST(a_box_needs_no_hull)
     Body bodies[2] = {{&solids[0], pose_at((Vec3){0, 0, 0.9})}, {&solids[1], pose_at((Vec3){0, 0, 0})}};
     for (int i = 0; i < 50; i++)
         ck_assert_double_eq_tol(
-            rig_collide_box(collider, &bodies[0], &bodies[1], &(Vec3){2, 3, 1 + 1e-3 * i}, 4).depths[0], 0.1 + 5e-4 * i,
-            1e-12);
+            rig_collide_box(collider, &bodies[0], &bodies[1], &(Vec3){2, 3, 1 + 1e-3 * i}, 4).at[0].depth,
+            0.1 + 5e-4 * i, 1e-12);
     ck_assert_uint_eq(rig_count(collider, COUNT_HULLS_BUILT), 1);
     rig_close(collider);
 }
@@ -70,13 +70,13 @@ START_TEST(yes_or_no_matches_the_oracle_with_no_hull)
         Body bodies[2] = {{&solids[0], random_pose(&random_numbers, 2)}, {&solids[1]}};
         Pose relative = i % 4 ? random_pose(&random_numbers, 0) : pose_at((Vec3){0, 0, 0});
         double depth = pose_at_depth(bodies, relative, random_direction(&random_numbers), depths[i % COUNT_OF(depths)]);
-        Answer answer = rig_ask(collider, &bodies[0], &bodies[1], SHAPE_CONVEX, NULL, (QuerySettings){4, true});
+        Answer answer = rig_ask(collider, &bodies[0], &bodies[1], (QuerySettings){4, true});
         if (fabs(depth) > band) ck_assert_int_eq(answer.count, depth > 0);
         if (answer.count == 0) continue;
-        ck_assert(fabs(length(answer.normal) - 1) < 1e-9 && answer.depths[0] == 0);
+        ck_assert(fabs(length(answer.at[0].normal) - 1) < 1e-9 && answer.at[0].depth == 0);
         for (int k = 0; k < 2; k++) {
             Pose back = inverse(&bodies[k].pose);
-            ck_assert_double_le(distance_outside(&solids[k], transform(&back, answer.positions[0])), band);
+            ck_assert_double_le(distance_outside(&solids[k], transform(&back, answer.at[0].position)), band);
         }
     }
     ck_assert_uint_eq(rig_count(collider, COUNT_HULLS_BUILT), 0);

@@ -1,8 +1,8 @@
 #include "asking.h"
 
-static TerrainContacts copy_of(dGeomID first, dGeomID second, const dContact *contacts, int count)
+static Answer copy_of(dGeomID first, dGeomID second, const dContact *contacts, int count)
 {
-    TerrainContacts found = {.count = count};
+    Answer found = {.count = count};
     bool is_first = dGeomGetClass(first) == dTriMeshClass;
     for (int i = 0; i < count; i++) {
         const dContactGeom *c = &contacts[i].geom;
@@ -16,7 +16,7 @@ static TerrainContacts copy_of(dGeomID first, dGeomID second, const dContact *co
     return found;
 }
 
-TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int limit)
+Answer ask_distance(dGeomID first, dGeomID second, double max_gap, int limit)
 {
     dContact contacts[MAX_MESH_CONTACTS + 1] = {0};
     int count = odesat_collide(first, second, (dReal)max_gap, limit, &contacts->geom, sizeof *contacts);
@@ -24,7 +24,7 @@ TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int 
     return copy_of(first, second, contacts, count);
 }
 
-TerrainContacts ask_cast(dGeomID first, dGeomID second, Vec3 move)
+Answer ask_cast(dGeomID first, dGeomID second, Vec3 move)
 {
     dContact hits[2] = {0};
     const dReal translation[3] = {(dReal)move.x, (dReal)move.y, (dReal)move.z};

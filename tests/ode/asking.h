@@ -3,10 +3,10 @@
 #define ODESAT_TESTS_ASKING_H
 
 #include "fixture.h"
-#include "support/bodies.h"
+#include "support/rig.h"
 
 /* A contact's triangle is the side that belongs to a trimesh. */
-TerrainContacts ask_distance(dGeomID first, dGeomID second, double max_gap, int limit);
-TerrainContacts ask_cast(dGeomID first, dGeomID second, Vec3 move);
+Answer ask_distance(dGeomID first, dGeomID second, double max_gap, int limit);
+Answer ask_cast(dGeomID first, dGeomID second, Vec3 move);
 
 #endif

@@ -28,7 +28,7 @@ static void assert_previous_answers(dGeomID first, dGeomID second)
 {
     for (int i = 0; i < 3; i++) {
         Answer answer = collide(first, second);
-        ck_assert(answer.count == 1 && answer.depths[0] == 0.25);
+        ck_assert(answer.count == 1 && answer.at[0].depth == 0.25);
     }
 }
 
@@ -86,7 +86,7 @@ START_TEST(a_size_of_zero_is_a_thin_shape)
 {
     const double depths[] = {0.1, 0.4, 0.4};
     dGeomID thin = partner_with_size(_i, 0);
-    ck_assert_double_eq_tol(collide(cube_at(0, 0, 0).geom, thin).depths[0], depths[_i], 1e-5);
+    ck_assert_double_eq_tol(collide(cube_at(0, 0, 0).geom, thin).at[0].depth, depths[_i], 1e-5);
     ck_assert_int_eq(message_count, 0);
     dGeomDestroy(thin);
 }
@@ -115,7 +115,7 @@ START_TEST(a_ray_needs_only_its_direction)
     ck_assert_uint_eq(odesat_get_counter("hulls_built"), 0);
     dGeomRaySet(ray, 2, 2, 0.1f, -1, -0.9f, 0);
     dGeomSetRotation(cube, (dMatrix3){1.05f, 0, 0, 0, 0, 1.05f, 0, 0, 0, 0, 1, 0});
-    assert_near(collide(ray, cube).positions[0], ((Vec3){1.0 / 3, 0.5, 0.1}), 1e-5);
+    assert_near(collide(ray, cube).at[0].position, ((Vec3){1.0 / 3, 0.5, 0.1}), 1e-5);
     ck_assert_int_eq(message_count, 0);
     dGeomDestroy(ray);
 }
@@ -150,7 +150,7 @@ START_TEST(the_largest_hull_is_ours_and_one_point_more_is_not)
     set_points(filled.geom, points, MOST);
     Answer answer = collide(filled.geom, cube.geom);
     ck_assert_int_eq(answer.count, 4);
-    ck_assert_double_eq_tol(answer.depths[0], 0.1, 1e-5);
+    ck_assert_double_eq_tol(answer.at[0].depth, 0.1, 1e-5);
     free(points);
 }
 END_TEST
@@ -173,7 +173,7 @@ START_TEST(every_failed_allocation_is_survived)
     Random random = seeded(4);
     dGeomID ball = convex_of(cloud_named("ball200", &random), (Vec3){0, 0, 1.3}).geom;
     dGeomID cube = cube_at(0, 0, 0).geom;
-    double depth = collide(ball, cube).depths[0];
+    double depth = collide(ball, cube).at[0].depth;
     int failures = 0;
     for (;; failures++) {
         ck_assert_int_eq(odesat_install(), 0); /* empties the caches */
@@ -184,8 +184,8 @@ START_TEST(every_failed_allocation_is_survived)
         allocations_until_failure = -1;
         failure_count = 0;
         if (!has_failed) break;
-        ck_assert_double_eq(answer.depths[0], _i ? 0.25 : depth);
-        ck_assert_double_eq(collide(ball, cube).depths[0], depth);
+        ck_assert_double_eq(answer.at[0].depth, _i ? 0.25 : depth);
+        ck_assert_double_eq(collide(ball, cube).at[0].depth, depth);
     }
     ck_assert_int_gt(failures, 10);
     if (_i) assert_warned_once("out of memory");
@@ -215,7 +215,7 @@ START_TEST(with_no_known_collider_to_fall_back_on_an_oversized_hull_is_served)
     odesat_set_option("memory_limit", "1M");
     ck_assert_int_eq(odesat_install(), 0);
     Convex ball = convex_of(cloud_ball(&random, 5000, (Vec3){1, 1, 1}), (Vec3){0, 0, 1.4});
-    ck_assert_double_eq_tol(collide(ball.geom, cube_at(0, 0, 0).geom).depths[0], 0.1, 5e-3);
+    ck_assert_double_eq_tol(collide(ball.geom, cube_at(0, 0, 0).geom).at[0].depth, 0.1, 5e-3);
     ck_assert_int_eq(message_count, 0);
 }
 END_TEST

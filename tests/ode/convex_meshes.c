@@ -222,12 +222,12 @@ START_TEST(an_edit_shows_at_the_next_call)
     Model *model = model_of(_i % 2 ? "ball300" : "cube", true);
     float *middle = add_dent(model, 0);
     dGeomID floor = dCreatePlane(NULL, 0, 0, 1, 0);
-    double depth = collide(show_model(model), floor).depths[0];
+    double depth = collide(show_model(model), floor).at[0].depth;
     for (int round = 0; round < 8; round++) {
         for (int i = 0; i < 3 * model->vertex_count; i++) model->vertices[i / 3][i % 3] *= 2;
         update_model(model);
         depth *= 2;
-        ck_assert_double_eq_tol(collide(model->geom, floor).depths[0], depth, 1e-5 * depth);
+        ck_assert_double_eq_tol(collide(model->geom, floor).at[0].depth, depth, 1e-5 * depth);
         for (int step = 0; step < 2; step++) {
             for (int i = 0; i < 3; i++) middle[i] *= step ? 2 : 0.5f;
             update_model(model);

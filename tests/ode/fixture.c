@@ -102,9 +102,9 @@ Answer collide(dGeomID first, dGeomID second)
     dContactGeom contacts[4];
     Answer answer = {dCollide(first, second, 4, contacts, sizeof *contacts)};
     for (int i = 0; i < answer.count; i++) {
-        answer.normal = (Vec3){contacts[i].normal[0], contacts[i].normal[1], contacts[i].normal[2]};
-        answer.positions[i] = (Vec3){contacts[i].pos[0], contacts[i].pos[1], contacts[i].pos[2]};
-        answer.depths[i] = contacts[i].depth;
+        const dContactGeom *c = &contacts[i];
+        answer.at[i] = (AnswerPoint){
+            {c->pos[0], c->pos[1], c->pos[2]}, {c->normal[0], c->normal[1], c->normal[2]}, c->depth, c->side2};
     }
     return answer;
 }

@@ -17,8 +17,8 @@ static void assert_resting(dGeomID upper, dGeomID lower, double depth)
 {
     Answer answer = collide(upper, lower);
     ck_assert_int_eq(answer.count, 4);
-    assert_near(answer.normal, UP, ROUNDING);
-    for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.depths[i], depth, ROUNDING);
+    assert_near(answer.at[0].normal, UP, ROUNDING);
+    for (int i = 0; i < 4; i++) ck_assert_double_eq_tol(answer.at[i].depth, depth, ROUNDING);
 }
 
 START_TEST(contacts_are_well_formed_and_stay_in_their_slots)
@@ -81,7 +81,7 @@ START_TEST(one_edited_point_of_a_big_hull_is_seen)
     Convex cube = cube_at(0, 0, 0);
     ck_assert_int_eq(collide(ball.geom, cube.geom).count, 0);
     memcpy(ball.points + 3 * (ptrdiff_t)2999, (dReal[]){0, 0, -1.2f}, 3 * sizeof(dReal));
-    ck_assert_double_eq_tol(collide(ball.geom, cube.geom).depths[0], 0.1, 1e-6);
+    ck_assert_double_eq_tol(collide(ball.geom, cube.geom).at[0].depth, 0.1, 1e-6);
 }
 END_TEST
 

@@ -6,16 +6,16 @@
 
 static const char *const NAMES[] = {"rock", "box", "sphere", "capsule", "drum"};
 
-static dGeomID geom_of(const Figure *figure)
+static dGeomID geom_of(const Body *body)
 {
-    const dReal a = (dReal)figure->sizes[0];
-    const dReal b = (dReal)figure->sizes[1];
-    switch (figure->kind) {
-    case SHAPE_BOX: return dCreateBox(NULL, a, b, (dReal)figure->sizes[2]);
+    const dReal a = (dReal)body->sizes[0];
+    const dReal b = (dReal)body->sizes[1];
+    switch (body->kind) {
+    case SHAPE_BOX: return dCreateBox(NULL, a, b, (dReal)body->sizes[2]);
     case SHAPE_SPHERE: return dCreateSphere(NULL, a);
     case SHAPE_CAPSULE: return dCreateCapsule(NULL, a, b);
     case SHAPE_CYLINDER: return dCreateCylinder(NULL, a, b);
-    default: return convex_of(cloud_of(figure->solid.cloud.points, figure->solid.cloud.count), (Vec3){0, 0, 0}).geom;
+    default: return convex_of(cloud_of(body->solid->cloud.points, body->solid->cloud.count), (Vec3){0, 0, 0}).geom;
     }
 }
 
@@ -23,22 +23,22 @@ static dGeomID geom_of(const Figure *figure)
 START_TEST(any_two_solids_are_served_in_either_order)
 {
     Random random = seeded(1700 + _i);
-    Figure figures[2] = {figure_named(NAMES[_i % 5], NULL), figure_named(NAMES[_i / 5], NULL)};
-    const dGeomID geoms[2] = {geom_of(&figures[0]), geom_of(&figures[1])};
+    Body bodies[2] = {body_named(NAMES[_i % 5], NULL), body_named(NAMES[_i / 5], NULL)};
+    const dGeomID geoms[2] = {geom_of(&bodies[0]), geom_of(&bodies[1])};
     for (int i = 0; i < 3; i++) {
-        for (int k = 0; k < 2; k++) figures[k].pose = random_pose(&random, 1);
-        set_gap(&figures[0], &figures[1], (double[]){0.5, -0.2, 0.02}[i]);
-        for (int k = 0; k < 2; k++) place(geoms[k], figures[k].pose);
-        TerrainContacts found = ask_distance(geoms[0], geoms[1], INFINITY, 4);
-        assert_no_fault(distance_fault(&figures[0], &figures[1], INFINITY, &found));
-        Vec3 move = sub(figures[1].pose.position, figures[0].pose.position);
+        for (int k = 0; k < 2; k++) bodies[k].pose = random_pose(&random, 1);
+        set_gap(&bodies[0], &bodies[1], (double[]){0.5, -0.2, 0.02}[i]);
+        for (int k = 0; k < 2; k++) place(geoms[k], bodies[k].pose);
+        Answer found = ask_distance(geoms[0], geoms[1], INFINITY, 4);
+        assert_no_fault(pair_fault(&bodies[0], &bodies[1], INFINITY, &found));
+        Vec3 move = sub(bodies[1].pose.position, bodies[0].pose.position);
         found = ask_cast(geoms[0], geoms[1], move);
         ck_assert_int_eq(found.count, 1);
-        assert_no_fault(cast_fault(&figures[0], &figures[1], move, &found));
+        assert_no_fault(cast_fault(&bodies[0], &bodies[1], move, &found));
     }
     for (int k = 0; k < 2; k++) {
-        if (figures[k].kind != SHAPE_CONVEX) dGeomDestroy(geoms[k]);
-        figure_free(&figures[k]);
+        if (bodies[k].kind != SHAPE_CONVEX) dGeomDestroy(geoms[k]);
+        body_free(&bodies[k]);
     }
     ck_assert_int_eq(message_count, 0);
 }
@@ -50,7 +50,7 @@ START_TEST(a_plane_is_served_in_either_order)
     dGeomID plane = dCreatePlane(NULL, 0, 0, 1, 0.5f);
     ck_assert_int_eq(ask_distance(cube, plane, 1.99, 4).count, 0);
     for (int swaps = 0; swaps < 2; swaps++) {
-        TerrainContacts found = swaps ? ask_distance(plane, cube, INFINITY, 8) : ask_distance(cube, plane, 2.01, 8);
+        Answer found = swaps ? ask_distance(plane, cube, INFINITY, 8) : ask_distance(cube, plane, 2.01, 8);
         ck_assert_int_eq(found.count, 4);
         for (int i = 0; i < 4; i++) {
             ck_assert_double_eq_tol(found.at[i].depth, -2, ROUNDING);
@@ -65,7 +65,7 @@ START_TEST(a_plane_is_served_in_either_order)
     ck_assert_int_eq(ask_cast(cube, plane, (Vec3){0, 0, -1.99}).count, 0);
     ck_assert_int_eq(ask_cast(cube, plane, (Vec3){1e30, 0, 0}).count, 0);
     dGeomSetPosition(cube, 0, 0, 0);
-    TerrainContacts sunk = ask_cast(cube, plane, (Vec3){0, 0, 1});
+    Answer sunk = ask_cast(cube, plane, (Vec3){0, 0, 1});
     ck_assert(sunk.count == 1 && sunk.at[0].depth == 0);
     dGeomDestroy(plane);
 }
@@ -82,10 +82,10 @@ START_TEST(with_no_separation_the_contacts_are_those_of_dcollide)
     for (int i = 0; i < 200; i++) {
         place(second, random_pose(&random, 1.5));
         Answer expected = collide(first, second);
-        TerrainContacts found = ask_distance(first, second, 0, 4);
+        Answer found = ask_distance(first, second, 0, 4);
         ck_assert_int_eq(found.count, expected.count);
         for (int k = 0; k < found.count; k++)
-            ck_assert(found.at[k].depth == expected.depths[k] && found.at[k].position.x == expected.positions[k].x);
+            ck_assert(found.at[k].depth == expected.at[k].depth && found.at[k].position.x == expected.at[k].position.x);
         touching += found.count > 0;
     }
     ck_assert(touching > 20 && touching < 200);
@@ -99,7 +99,7 @@ static double sum_while_creeping(dGeomID first, dGeomID second, bool asks)
     odesat_set_option("cache", "recycle");
     for (int i = 0; i < 3000; i++) {
         place(second, pose_turned((Vec3){0.1, 0, 0.98}, (Vec3){0.6, 0, 0.8}, 1e-4 * i));
-        sum += collide(first, second).positions[0].x;
+        sum += collide(first, second).at[0].position.x;
         if (!asks) continue;
         place(second, pose_turned((Vec3){0.1, 0, 0.9 + 0.1 * (i % 3)}, (Vec3){1, 0, 0}, 1e-3));
         ck_assert_int_gt(ask_distance(first, second, 1, 4).count, 0);

@@ -1,4 +1,4 @@
-/* The rules of --compare's verdict, on made-up ledgers, and its stopwatch. */
+/* The rules of --compare's verdict, on made-up resultss, and its stopwatch. */
 #include "compare/report.h"
 #include "compare/stopwatch.h"
 #include "oracle/clouds.h"
@@ -73,8 +73,8 @@ START_TEST(a_crash_in_odesat_outweighs_its_speed)
 }
 END_TEST
 
-/* The program can write to the ledger, as it can to any of its memory. */
-START_TEST(a_ledger_full_of_noise_is_safe_to_report)
+/* The program can write to the results, as it can to any of its memory. */
+START_TEST(a_results_full_of_noise_is_safe_to_report)
 {
     Random random = {(uint64_t)_i + 1};
     for (size_t i = 0; i < sizeof results; i++)
@@ -119,7 +119,7 @@ TCase *report_tests(void)
     tcase_add_checked_fixture(tests, setup, teardown);
     tcase_add_loop_test(tests, a_verdict_follows_its_rules, 0, COUNT_OF(RUNS));
     tcase_add_test(tests, a_crash_in_odesat_outweighs_its_speed);
-    tcase_add_loop_test(tests, a_ledger_full_of_noise_is_safe_to_report, 0, 5);
+    tcase_add_loop_test(tests, a_results_full_of_noise_is_safe_to_report, 0, 5);
     tcase_add_test(tests, the_stopwatch_leaves_out_time_off_the_processor);
     return tests;
 }

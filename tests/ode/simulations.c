@@ -178,11 +178,11 @@ static void step_pile(Pile *pile, int shares)
     for (int i = 0; i < PILE; i++)
         for (int k = 0; k < i; k++)
             for (int n = 0; n < pile->answers[i][k].count; n++) {
-                Vec3 p = pile->answers[i][k].positions[n];
-                Vec3 normal = pile->answers[i][k].normal;
+                Vec3 p = pile->answers[i][k].at[n].position;
+                Vec3 normal = pile->answers[i][k].at[0].normal;
                 dContact contact = {
                     .surface = {.mode = dContactApprox1, .mu = 1},
-                    .geom = {{p.x, p.y, p.z}, {normal.x, normal.y, normal.z}, pile->answers[i][k].depths[n]}};
+                    .geom = {{p.x, p.y, p.z}, {normal.x, normal.y, normal.z}, pile->answers[i][k].at[n].depth}};
                 dJointAttach(dJointCreateContact(world, joints, &contact), dGeomGetBody(pile->geoms[i]),
                              dGeomGetBody(pile->geoms[k]));
             }

@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <string.h>
 
-static Figure triangles[TRIANGLES];
+static Body triangles[TRIANGLES];
 
 static void make_terrain(bool is_field, Pose world)
 {
@@ -19,24 +19,24 @@ static void open_triangles(Pose world)
     for (int i = 0; i < TRIANGLES; i++) {
         Vec3 corners[3];
         ground_corners(&ground, i, corners);
-        triangles[i] = figure_of_cloud(cloud_of(corners, 3));
+        triangles[i] = body_of_cloud(cloud_of(corners, 3));
         triangles[i].pose = world;
     }
 }
 
 static void close_triangles(void)
 {
-    for (int i = 0; i < TRIANGLES; i++) figure_free(&triangles[i]);
+    for (int i = 0; i < TRIANGLES; i++) body_free(&triangles[i]);
 }
 
-static double true_distance(const Figure *hull)
+static double true_distance(const Body *hull)
 {
     double least = INFINITY;
     Vec3 direction;
     for (int i = 0; i < TRIANGLES; i++) {
         double apart = length(
-            sub(transform(&triangles[i].pose, triangles[i].solid.mean), transform(&hull->pose, hull->solid.mean)));
-        if (apart - hull->solid.radius - triangles[i].solid.radius < least)
+            sub(transform(&triangles[i].pose, triangles[i].solid->mean), transform(&hull->pose, hull->solid->mean)));
+        if (apart - hull->solid->radius - triangles[i].solid->radius < least)
             least = min(-depth_between(hull, &triangles[i], &direction), least);
     }
     return least;
@@ -52,10 +52,10 @@ static void assert_on_ground(Pose world, Vec3 point, int64_t triangle)
     ck_assert_double_le(least, 1e-3);
 }
 
-static TerrainContacts distance_in_either_order(dGeomID hull, bool swaps, double max_gap, int limit)
+static Answer distance_in_either_order(dGeomID hull, bool swaps, double max_gap, int limit)
 {
     if (!swaps) return ask_distance(hull, terrain, max_gap, limit);
-    TerrainContacts found = ask_distance(terrain, hull, max_gap, limit);
+    Answer found = ask_distance(terrain, hull, max_gap, limit);
     for (int i = 0; i < found.count; i++) {
         found.at[i].position = add_scaled(found.at[i].position, found.at[i].normal, found.at[i].depth);
         found.at[i].normal = neg(found.at[i].normal);
@@ -71,21 +71,21 @@ START_TEST(distances_to_terrain_are_true)
     roughen(1810 + _i);
     make_terrain(_i % 2, world);
     open_triangles(world);
-    Figure hull = figure_named(_i / 2 ? "rock" : "cube", NULL);
+    Body hull = body_named(_i / 2 ? "rock" : "cube", NULL);
     dGeomID geom = convex_of(cloud_named(_i / 2 ? "rock" : "cube", NULL), (Vec3){0, 0, 0}).geom;
     for (int i = 0; i < 30; i++) {
         Pose pose = random_pose(&random, 1.8);
-        pose.position.y += lift_off_ground(&ground, &hull.solid, &pose) + (double[]){0.004, 0.1, 7}[i % 3];
+        pose.position.y += lift_off_ground(&ground, hull.solid, &pose) + (double[]){0.004, 0.1, 7}[i % 3];
         place(geom, hull.pose = compose(world, pose));
         double distance = true_distance(&hull);
         ck_assert_int_eq(distance_in_either_order(geom, i % 2, distance - 3e-4, 4).count, 0);
         double max_gap = i % 4 ? distance + 0.05 : INFINITY;
-        TerrainContacts found = distance_in_either_order(geom, i % 2, max_gap, i % 5 ? 16 : 1);
+        Answer found = distance_in_either_order(geom, i % 2, max_gap, i % 5 ? 16 : 1);
         ck_assert_int_gt(found.count, 0);
         ck_assert_double_eq_tol(found.at[0].depth, -distance, 1e-4);
         for (int k = 0; k < found.count; k++) {
             ck_assert(found.at[k].depth <= found.at[0].depth && found.at[k].depth >= -(dReal)max_gap);
-            ck_assert_double_le(fabs(outside_figure(&hull, found.at[k].position)), 1e-3);
+            ck_assert_double_le(fabs(outside_body(&hull, found.at[k].position)), 1e-3);
             Vec3 far_end = add_scaled(found.at[k].position, found.at[k].normal, found.at[k].depth);
             assert_on_ground(world, far_end, found.at[k].triangle);
             ck_assert(ground_has_normal(&ground, transform(&back, far_end), 2e-3,
@@ -94,7 +94,7 @@ START_TEST(distances_to_terrain_are_true)
         }
     }
     close_triangles();
-    figure_free(&hull);
+    body_free(&hull);
 }
 END_TEST
 
@@ -105,16 +105,16 @@ START_TEST(casts_stop_on_terrain)
     roughen(1830 + _i);
     make_terrain(_i, world);
     open_triangles(world);
-    Figure hull = figure_named("rock", NULL);
+    Body hull = body_named("rock", NULL);
     dGeomID geom = convex_of(cloud_named("rock", NULL), (Vec3){0, 0, 0}).geom;
     for (int i = 0; i < 30; i++) {
         Pose pose = random_pose(&random, 1);
         Vec3 move = {random_real(&random, -1, 1), -(double[]){0.3, 2, 50}[i % 3], random_real(&random, -1, 1)};
-        pose.position.y += lift_off_ground(&ground, &hull.solid, &pose) - 0.01;
+        pose.position.y += lift_off_ground(&ground, hull.solid, &pose) - 0.01;
         pose.position = sub(pose.position, move);
         move = rotate(&world.rotation, scaled(move, 3));
         place(geom, hull.pose = compose(world, pose));
-        TerrainContacts hit = i % 2 ? ask_cast(terrain, geom, neg(move)) : ask_cast(geom, terrain, move);
+        Answer hit = i % 2 ? ask_cast(terrain, geom, neg(move)) : ask_cast(geom, terrain, move);
         ck_assert_int_eq(hit.count, 1);
         Vec3 travel = scaled(unit(move), hit.at[0].depth);
         Vec3 start = hull.pose.position;
@@ -125,11 +125,11 @@ START_TEST(casts_stop_on_terrain)
         ck_assert_double_le(true_distance(&hull), 1e-4);
         Vec3 point = i % 2 ? add(hit.at[0].position, travel) : hit.at[0].position;
         assert_on_ground(world, point, hit.at[0].triangle);
-        ck_assert_double_le(outside_figure(&hull, point), 1e-3);
+        ck_assert_double_le(outside_body(&hull, point), 1e-3);
         ck_assert_int_eq(ask_cast(geom, terrain, scaled(travel, 0.99)).count, 0);
     }
     close_triangles();
-    figure_free(&hull);
+    body_free(&hull);
 }
 END_TEST
 
@@ -138,7 +138,7 @@ START_TEST(level_ground_acts_as_a_plane)
     make_terrain(_i, pose_at((Vec3){0, 0, 0}));
     dGeomID cube = cube_at(0.1, 0.7, 0.25).geom;
     feclearexcept(FE_ALL_EXCEPT);
-    TerrainContacts found = ask_distance(cube, terrain, INFINITY, 16);
+    Answer found = ask_distance(cube, terrain, INFINITY, 16);
     ck_assert_int_eq(found.count, 4);
     for (int i = 0; i < 4; i++) {
         assert_near(found.at[i].normal, ((Vec3){0, 1, 0}), ROUNDING);
@@ -168,7 +168,7 @@ START_TEST(a_corner_gives_contacts_with_the_floor_and_the_wall)
     ground_free(&ground);
     ground = ground_grid(CELLS, 0.5, floor_and_wall, NULL);
     make_terrain(_i, pose_at((Vec3){0, 0, 0}));
-    TerrainContacts found = ask_distance(cube_at(0.45, 0.52, 0).geom, terrain, 0.06, 16);
+    Answer found = ask_distance(cube_at(0.45, 0.52, 0).geom, terrain, 0.06, 16);
     ck_assert_int_eq(count_with_normal(&found, (Vec3){0, 1, 0}), 4);
     ck_assert_int_eq(count_with_normal(&found, unit((Vec3){-20, 1, 0})), 2);
     ck_assert(found.count == 6 && found.at[1].normal.x < -0.9);
@@ -181,15 +181,14 @@ START_TEST(a_triangle_is_met_from_behind_too)
 {
     make_terrain(false, pose_at((Vec3){0, 0, 0}));
     dGeomID cube = cube_at(0, -2, 0).geom;
-    const TerrainContacts found[2] = {ask_distance(cube, terrain, INFINITY, 4),
-                                      ask_cast(cube, terrain, (Vec3){0, 9, 0})};
+    const Answer found[2] = {ask_distance(cube, terrain, INFINITY, 4), ask_cast(cube, terrain, (Vec3){0, 9, 0})};
     for (int i = 0; i < 2; i++) {
         ck_assert_int_eq(found[i].count, 1);
         ck_assert_double_eq_tol(fabs(found[i].at[0].depth), 1.5, 1e-5);
         assert_near(found[i].at[0].normal, ((Vec3){0, -1, 0}), ROUNDING);
     }
     dGeomSetPosition(cube, 0, -0.4f, 0);
-    TerrainContacts sunk = ask_distance(cube, terrain, INFINITY, 8);
+    Answer sunk = ask_distance(cube, terrain, INFINITY, 8);
     ck_assert(sunk.count == 4 && count_with_normal(&sunk, (Vec3){0, 1, 0}) == 4);
     ck_assert_double_eq_tol(sunk.at[0].depth, 0.9, 1e-5);
 }

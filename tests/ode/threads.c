@@ -20,7 +20,7 @@ static void make_heap(void)
 static void *sum_depths(void *sum)
 {
     for (int i = 0; i < ROUNDS * GEOMS * GEOMS; i++)
-        *(double *)sum += collide(geoms[i % GEOMS], geoms[i / GEOMS % GEOMS]).depths[0];
+        *(double *)sum += collide(geoms[i % GEOMS], geoms[i / GEOMS % GEOMS]).at[0].depth;
     return NULL;
 }
 

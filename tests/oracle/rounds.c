@@ -110,15 +110,15 @@ double round_depth(const Solid *solid, const RoundBody *round, Vec3 *direction)
     return search.least;
 }
 
-Crossing span_of_line(const Solid *solid, Vec3 origin, Vec3 way, double growth)
+LineSpan span_of_line(const Solid *solid, Vec3 origin, Vec3 way, double growth)
 {
-    Crossing span = {-INFINITY, INFINITY};
+    LineSpan span = {-INFINITY, INFINITY};
     for (int i = 0; i < solid->normal_count; i++) {
         double height = dot(solid->normals[i], origin) - solid->offsets[i] - growth;
         double rate = dot(solid->normals[i], way);
         if (rate < 0) span.entry = max(span.entry, -height / rate);
         else if (rate > 0) span.exit = min(span.exit, -height / rate);
-        else if (height > 0) return (Crossing){INFINITY, -INFINITY};
+        else if (height > 0) return (LineSpan){INFINITY, -INFINITY};
     }
     return span;
 }

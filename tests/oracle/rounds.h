@@ -27,8 +27,8 @@ double round_depth(const Solid *solid, const RoundBody *round, Vec3 *direction);
 typedef struct {
     double entry;
     double exit;
-} Crossing;
+} LineSpan;
 
-Crossing span_of_line(const Solid *solid, Vec3 origin, Vec3 way, double growth);
+LineSpan span_of_line(const Solid *solid, Vec3 origin, Vec3 way, double growth);
 
 #endif

@@ -139,6 +139,71 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
     return lift;
 }
 
+GroundOverlap overlap_of_ball(const Ground *ground, Vec3 center, double radius)
+{
+    GroundOverlap most = {-INFINITY, -INFINITY};
+    int end = row_start(ground, center.z + 1.02 * radius, true);
+    for (int i = row_start(ground, center.z - 1.02 * radius, false); i < end; i++) {
+        Facet facet = facet_of(ground, i);
+        double overlap = radius - distance_from_facet(&facet, center);
+        most.any = max(most.any, overlap);
+        if (!is_hair(&facet, radius)) most.wide = max(most.wide, overlap);
+    }
+    return most;
+}
+
+static double distance_at_height(const Facet *facet, Vec3 center, double y)
+{
+    return distance_from_facet(facet, (Vec3){center.x, y, center.z});
+}
+
+/* The distance is a convex function of the height. So find where it is least, and from there up where it is the radius.
+ */
+static double height_clear_of(const Facet *facet, Vec3 center, double radius)
+{
+    const Vec3 *corners = facet->corners;
+    double low = min(corners[0].y, min(corners[1].y, corners[2].y));
+    double top = max(corners[0].y, max(corners[1].y, corners[2].y));
+    if (distance_at_height(facet, center, low) > radius + top - low) return -INFINITY;
+    double high = top;
+    for (int i = 0; i < 60; i++) {
+        double inset = 0.45 * (high - low);
+        if (distance_at_height(facet, center, low + inset) < distance_at_height(facet, center, high - inset))
+            high -= inset;
+        else low += inset;
+    }
+    if (distance_at_height(facet, center, low) > radius) return -INFINITY;
+    high = top + radius;
+    for (int i = 0; i < 50; i++) {
+        double middle = 0.5 * (low + high);
+        *(distance_at_height(facet, center, middle) > radius ? &high : &low) = middle;
+    }
+    return high;
+}
+
+double lift_of_ball(const Ground *ground, Vec3 center, double radius)
+{
+    double height = -INFINITY;
+    int end = row_start(ground, center.z + 1.02 * radius, true);
+    for (int i = row_start(ground, center.z - 1.02 * radius, false); i < end; i++) {
+        Facet facet = facet_of(ground, i);
+        height = max(height, height_clear_of(&facet, center, radius));
+    }
+    return height - center.y;
+}
+
+double depth_under_ground(const Ground *ground, Vec3 point)
+{
+    double depth = -INFINITY;
+    for (int i = 0; i < ground->triangle_count; i++) {
+        Facet facet = facet_of(ground, i);
+        if (facet.normal.y <= 0) continue;
+        double rise = dot(facet.normal, sub(facet.corners[0], point)) / facet.normal.y;
+        if (distance_at_height(&facet, point, point.y + rise) <= 1e-9 * facet.length) depth = max(depth, rise);
+    }
+    return depth;
+}
+
 /* Whether the surface goes nowhere uphill from a spot, and some of it there has its front that way. */
 static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touching, Vec3 up)
 {

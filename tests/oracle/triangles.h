@@ -15,6 +15,13 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
 /* How far the solid must rise to be over all of the ground. It is negative if the solid could sink. */
 double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pose);
 
+/* The same two for a ball. */
+GroundOverlap overlap_of_ball(const Ground *ground, Vec3 center, double radius);
+double lift_of_ball(const Ground *ground, Vec3 center, double radius);
+
+/* How far a point is under the highest triangle over it. It is minus infinity if there is none over or under it. */
+double depth_under_ground(const Ground *ground, Vec3 point);
+
 /* Infinite for a triangle of no area. */
 double distance_from_triangle(const Ground *ground, int triangle, Vec3 point);
 

@@ -1,48 +1,55 @@
-/* Solids of every kind that distances and casts serve, and the judge of those answers. */
-#ifndef ODESAT_TESTS_BODIES_H
-#define ODESAT_TESTS_BODIES_H
+/* A shape of any kind in a pose, and what the oracle can tell about it. */
+#pragma once
+#include "base/kinds.h"
+#include "oracle/rounds.h"
+#include "oracle/triangles.h"
 
-#include "support/terrain.h"
-
-/* The solid is the shape itself, the core of a sphere or a capsule, or a prism within 2e-5 radii of a cylinder. */
+/* The solid is the shape itself, the core of a sphere or a capsule, or a prism within 2e-5 radii of a cylinder. A ray
+ * has none, and a round shape needs one only to be measured against another round shape. */
 typedef struct {
+    const Solid *solid;
+    Pose pose;
     ShapeKind kind;
     double sizes[3]; /* as ODE takes them */
-    Solid solid;
-    Pose pose;
-} Figure;
+} Body;
 
-/* Takes over the cloud. */
-Figure figure_of_cloud(Cloud cloud);
-Figure figure_of_kind(ShapeKind kind, double first, double second, double third);
-
+/* These bodies own their solids. The first takes over the cloud. */
+Body body_of_cloud(Cloud cloud);
+Body body_of_kind(ShapeKind kind, double first, double second, double third);
 /* A cloud's name, or box, plank, sphere, dot, capsule, rod, drum or disc. */
-Figure figure_named(const char *name, Random *random);
-void figure_free(Figure *figure);
+Body body_named(const char *name, Random *random);
+void body_free(Body *body);
 
-double radius_of_figure(const Figure *figure);
-double band_of_figures(const Figure *first, const Figure *second);
+/* The contract's. */
+double radius_of_body(const Body *body);
+
+/* The second in the frame of the first, with no loss of digits if both are far from the origin. */
+Pose pose_between(const Body *first, const Body *second);
+
+/* How far a point is outside a body, or a little less. It is negative inside. */
+double outside_body(const Body *body, Vec3 point);
 
 /* How far it extends from the world's origin along a unit direction. */
-double reach_of(const Figure *figure, Vec3 direction);
+double reach_of(const Body *body, Vec3 direction);
 
 /* The least overlap, or minus the distance. The direction leads from the first to the second. */
-double depth_between(const Figure *first, const Figure *second, Vec3 *direction);
+double depth_between(const Body *first, const Body *second, Vec3 *direction);
 
 /* Moves the second one until the gap is as asked. A negative one is an overlap. */
-void set_gap(const Figure *first, Figure *second, double gap);
+void set_gap(const Body *first, Body *second, double gap);
 
-Shape shape_of_figure(const Figure *figure, double numbers[16]);
+/* The same, to a depth in radii of the smaller of the two. */
+void move_to_depth(const Body *first, Body *second, double depth);
 
-/* The kernel's answers about two shapes. A refusal gives a count of -1. */
-TerrainContacts rig_measure(Collider *collider, const Shape shapes[2], double max_gap, int limit);
-TerrainContacts rig_cast(Collider *collider, const Shape shapes[2], Vec3 move);
+/* ---- a hull or a sphere, in the frame of a ground ---- */
 
-/* Each returns null, or says which promise is broken. */
-const char *distance_fault(const Figure *first, const Figure *second, double max_gap, const TerrainContacts *found);
-const char *cast_fault(const Figure *first, const Figure *second, Vec3 move, const TerrainContacts *found);
+GroundOverlap overlap_of_body(const Ground *ground, const Body *body);
 
-/* How far a point is outside a figure, or a little less. */
-double outside_figure(const Figure *figure, Vec3 point);
+/* How far it must rise to be over all of the ground. */
+double lift_of_body(const Ground *ground, const Body *body);
 
-#endif
+/* Moves it along y until it would have to rise by `depth` to be free. */
+void sink_into(const Ground *ground, Body *body, double depth);
+
+/* From its lowest point to its highest, along y. */
+double height_of_body(const Body *body);

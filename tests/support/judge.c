@@ -1,176 +1,279 @@
 #include "support/judge.h"
 
-Pose pose_between(const Body *first, const Body *second)
+#include <float.h>
+#include <string.h>
+
+/* ---- what holds for every answer ---- */
+
+typedef struct {
+    double radius; /* the smaller */
+    double band, slack;
+} Tolerances;
+
+static double rounding_of_position(const Body *body)
 {
-    Pose back = inverse(&(Pose){first->pose.rotation, {0, 0, 0}});
-    return compose(back, (Pose){second->pose.rotation, sub(second->pose.position, first->pose.position)});
+    return 4 * DBL_EPSILON * (length(body->pose.position) + (body->solid ? length(body->solid->mean) : 0));
 }
 
-static double outside(const Body *body, Vec3 point)
+/* Against a plane or a ray. A single point is given a size of 1e-15. */
+static double lone_band_of(const Body *body)
 {
-    return distance_outside(body->solid, unrotate(&body->pose.rotation, sub(point, body->pose.position)));
+    return 1e-5 * radius_of_body(body) + rounding_of_position(body) + 1e-14;
 }
 
-static double position_rounding(const Body *body)
+static Tolerances tolerances_of(double radius, double other_radius, double rounding)
 {
-    return 4 * 0x1p-52 * (length(body->pose.position) + length(body->solid->mean));
+    double smaller = min(radius, other_radius);
+    double band = 1e-4 * smaller + 1e-5 * max(radius, other_radius) + rounding;
+    return (Tolerances){smaller, band, band + CONTRACT_SLACK * smaller};
 }
 
-static const char *common_fault(double depth, double band, double allowed, const Answer *answer)
+static Tolerances tolerances_between(const Body *first, const Body *second)
 {
-    if (answer->count == 0) return depth > band ? "missed an overlap" : NULL;
-    if (depth < -band) return "contact across a gap";
-    if (!(fabs(length(answer->normal) - 1) < 1e-6)) return "the normal is not of unit length";
-    if (!(fabs(answer->depths[0] - max(depth, 0)) <= allowed)) return "wrong depth";
-    for (int i = 0; i < answer->count; i++) {
-        if (!(answer->depths[i] >= 0) || !isfinite(length(answer->positions[i])))
-            return "a contact is negative or not finite";
-        if (answer->depths[i] > answer->depths[0] + band) return "the deepest point is not first";
-    }
-    return NULL;
+    return tolerances_of(radius_of_body(first), radius_of_body(second),
+                         rounding_of_position(first) + rounding_of_position(second) + 1e-14);
 }
+
+double band_of_bodies(const Body *first, const Body *second) { return tolerances_between(first, second).band; }
+
+/* There must be contacts if the overlap is at least `sure`, and there may be if it is at most `possible`. */
+static const char *presence_fault(const Answer *answer, double sure, double possible, double band)
+{
+    if (answer->count < 0) return "refused";
+    if (answer->count == 0) return sure > band ? "missed an overlap" : NULL;
+    return possible < -band ? "contact across a gap" : NULL;
+}
+
+static bool is_unit(Vec3 normal) { return fabs(length(normal) - 1) < 1e-6; }
 
 /* A solver counts each contact, so two on one spot push twice as hard. */
-static const char *twin_fault(const Answer *answer, double radius)
+static const char *format_fault(const Answer *answer, double radius, double max_separation)
 {
-    for (int i = 0; i < answer->count; i++)
-        for (int k = 0; k < i; k++)
-            if (length(sub(answer->positions[i], answer->positions[k])) <= TWIN_DISTANCE * radius)
+    for (const AnswerPoint *point = answer->at; point < answer->at + answer->count; point++) {
+        if (!is_unit(point->normal)) return "a normal is not of unit length";
+        if (!(point->depth >= -max_separation) || !isfinite(length(point->position)))
+            return "a contact is too far apart, or not finite";
+        if (point->depth > answer->at[0].depth + 1e-7 * fabs(point->depth)) return "the deepest point is not first";
+        int alike = 0;
+        for (const AnswerPoint *other = answer->at; other < point; other++) {
+            if (length(sub(other->normal, point->normal)) > 1e-5) continue;
+            if (length(sub(other->position, point->position)) <= TWIN_DISTANCE * radius)
                 return "two contacts are twins";
+            if (++alike == 4) return "a normal has more than four contacts";
+        }
+    }
     return NULL;
 }
 
-const char *pair_fault(const Body *first, const Body *second, double depth, const Answer *answer)
-{
-    /* A single point is given a size of 1e-15. */
-    double band = band_of(first->solid, second->solid) + position_rounding(first) + position_rounding(second) + 1e-14;
-    double allowed = band + CONTRACT_SLACK * min(first->solid->radius, second->solid->radius);
-    const char *fault = common_fault(depth, band, allowed, answer);
-    if (fault || answer->count == 0) return fault;
+/* ---- two solids ---- */
 
-    Pose between = pose_between(first, second);
-    Vec3 out_of_first = neg(unrotate(&first->pose.rotation, answer->normal));
-    if (overlap_along(first->solid, second->solid, &between, out_of_first) > max(depth, 0) + allowed)
-        return "wrong normal";
-    for (int i = 0; i < answer->count; i++) {
-        Vec3 p = answer->positions[i];
-        Vec3 across = scaled(answer->normal, answer->depths[i]);
-        double from_first = max(fabs(outside(first, p)), fabs(outside(second, add(p, across))));
-        double from_second = max(fabs(outside(second, p)), fabs(outside(first, sub(p, across))));
-        if (min(from_first, from_second) > allowed)
+/* Measured around the first body, so that no digits are lost far from the origin. */
+static double overlap_along_normal(const Body *first, const Body *second, Vec3 normal)
+{
+    Body bodies[2] = {*first, *second};
+    for (int i = 0; i < 2; i++) bodies[i].pose.position = sub(bodies[i].pose.position, first->pose.position);
+    return reach_of(&bodies[0], neg(normal)) + reach_of(&bodies[1], normal);
+}
+
+/* A point of an overlap may lie on either body, and a point across a gap lies on the first. */
+static bool joins_surfaces(const Body *first, const Body *second, const AnswerPoint *point, double slack)
+{
+    Vec3 p = point->position;
+    Vec3 across = scaled(point->normal, point->depth);
+    double from_first = max(fabs(outside_body(first, p)), fabs(outside_body(second, add(p, across))));
+    double from_second = max(fabs(outside_body(second, p)), fabs(outside_body(first, sub(p, across))));
+    return from_first <= slack || (point->depth >= 0 && from_second <= slack);
+}
+
+const char *depth_fault(const Body *first, const Body *second, double depth, double max_separation,
+                        const Answer *answer)
+{
+    Tolerances allowed = tolerances_between(first, second);
+    const char *fault = presence_fault(answer, depth + max_separation, depth + max_separation, allowed.band);
+    if (fault || answer->count == 0) return fault;
+    const AnswerPoint *deepest = answer->at;
+    double expected = max(depth, -max_separation);
+    if (!(fabs(deepest->depth - expected) <= allowed.slack)) return "wrong depth";
+    if (fabs(depth) > allowed.band && (depth < 0) != (deepest->depth < 0)) return "the depth has the wrong sign";
+    if (!(overlap_along_normal(first, second, deepest->normal) <= expected + allowed.slack)) return "wrong normal";
+    for (const AnswerPoint *point = answer->at; point < answer->at + answer->count; point++) {
+        if (length(sub(point->normal, deepest->normal)) > 1e-5) return "two solids have more than one normal";
+        if (!joins_surfaces(first, second, point, allowed.slack))
             return "a point's depth does not reach from one surface to the other";
     }
-    return twin_fault(answer, min(first->solid->radius, second->solid->radius));
+    return format_fault(answer, allowed.radius, max_separation);
 }
 
-const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer)
+const char *yes_or_no_fault(const Body *first, const Body *second, const Answer *answer)
 {
-    double depth = -INFINITY;
-    double band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
-    for (int i = 0; i < body->solid->cloud.count; i++)
-        depth = max(depth, offset - dot(normal, transform(&body->pose, body->solid->cloud.points[i])));
-    const char *fault = common_fault(depth, band, band, answer);
-    if (fault || answer->count == 0) return fault;
-    if (length(sub(normal, answer->normal)) > 1e-6) return "wrong normal";
-    for (int i = 0; i < answer->count; i++) {
-        if (outside(body, answer->positions[i]) > band) return "a point is outside the hull";
-        if (fabs(offset - dot(normal, answer->positions[i]) - answer->depths[i]) > band)
-            return "a point lacks its own depth";
-    }
-    return twin_fault(answer, body->solid->radius);
-}
-
-static RoundBody round_beside(const Body *body, const Partner *partner)
-{
-    bool is_cylinder = partner->kind == SHAPE_CYLINDER;
-    return (RoundBody){partner->kind == SHAPE_SPHERE ? 0 : partner->sizes[1] / 2, is_cylinder ? partner->sizes[0] : 0,
-                       is_cylinder ? 0 : partner->sizes[0], pose_between(body, &(Body){NULL, partner->pose})};
-}
-
-void move_to_depth(const Body *body, Partner *partner, double depth)
-{
-    RoundBody round = round_beside(body, partner);
     Vec3 direction;
-    double way = round_depth(body->solid, &round, &direction) -
-                 depth * max(min(body->solid->radius, radius_of_round(&round)), 1e-3);
-    partner->pose.position = add_scaled(partner->pose.position, rotate(&body->pose.rotation, direction), way);
+    double depth = depth_between(first, second, &direction);
+    const char *fault = presence_fault(answer, depth, depth, band_of_bodies(first, second));
+    return fault ? fault : format_fault(answer, 0, 0);
 }
 
-static double round_band(const Body *body, const RoundBody *round)
-{
-    return band_of(body->solid, &(Solid){.radius = radius_of_round(round)}) + 2 * position_rounding(body) + 1e-14;
-}
-
-const char *partner_yes_or_no_fault(const Body *body, const Partner *partner, bool touches)
-{
-    RoundBody round = round_beside(body, partner);
-    Vec3 direction;
-    double depth = round_depth(body->solid, &round, &direction);
-    return (touches ? -depth : depth) > round_band(body, &round) ? "yes for no, or no for yes" : NULL;
-}
-
-static const char *round_fault(const Body *body, const Partner *partner, const Answer *answer)
-{
-    RoundBody round = round_beside(body, partner);
-    Vec3 normal;
-    double depth = round_depth(body->solid, &round, &normal);
-    double radius = min(body->solid->radius, radius_of_round(&round));
-    double allowed = round_band(body, &round) + CONTRACT_SLACK * radius;
-    const char *fault = common_fault(depth, round_band(body, &round), allowed, answer);
-    if (fault || answer->count == 0) return fault;
-
-    normal = unrotate(&body->pose.rotation, answer->normal);
-    if (round_overlap_along(body->solid, &round, neg(normal)) > max(depth, 0) + allowed) return "wrong normal";
-    for (int i = 0; i < answer->count; i++) {
-        Vec3 p = unrotate(&body->pose.rotation, sub(answer->positions[i], body->pose.position));
-        Vec3 across = scaled(normal, answer->depths[i]);
-        double from_hull =
-            max(fabs(distance_outside(body->solid, p)), fabs(distance_outside_round(&round, add(p, across))));
-        double from_round =
-            max(fabs(distance_outside_round(&round, p)), fabs(distance_outside(body->solid, sub(p, across))));
-        if (min(from_hull, from_round) > allowed) return "a point's depth does not reach from one surface to the other";
-    }
-    return twin_fault(answer, radius);
-}
+/* ---- a ray, a plane ---- */
 
 /* The crossing must lie between those of the solid shrunk and grown by the band. */
-static const char *ray_fault(const Body *body, const Partner *ray, const Answer *answer)
+static const char *ray_fault(const Body *body, const Body *ray, const Answer *answer)
 {
-    Pose pose = pose_between(body, &(Body){NULL, ray->pose});
-    Vec3 way = rotate(&pose.rotation, (Vec3){0, 0, 1});
-    double band = 1e-5 * body->solid->radius + position_rounding(body) + 1e-14;
-    Crossing inner = span_of_line(body->solid, pose.position, way, -band);
-    Crossing outer = span_of_line(body->solid, pose.position, way, band);
+    Pose pose = pose_between(body, ray);
+    Vec3 direction = rotate(&pose.rotation, (Vec3){0, 0, 1});
+    double band = lone_band_of(body);
+    LineSpan inner = span_of_line(body->solid, pose.position, direction, -band);
+    LineSpan outer = span_of_line(body->solid, pose.position, direction, band);
     bool pierces = inner.entry < inner.exit && inner.exit > 0;
     double latest = pierces && outer.entry > 0 ? inner.entry : outer.exit;
+    if (answer->count < 0) return "refused";
     if (answer->count == 0) return pierces && latest < ray->sizes[0] ? "missed a crossing" : NULL;
 
-    double depth = answer->depths[0];
+    double depth = answer->at[0].depth;
     bool starts_inside = pierces && inner.entry < 0;
     if (answer->count > 1 || !(depth >= 0 && depth <= ray->sizes[0])) return "not one contact within the ray's length";
     if (depth < (starts_inside ? inner.exit : outer.entry) || depth > latest) return "wrong distance";
-    Vec3 point = add_scaled(pose.position, way, depth);
-    if (length(sub(transform(&body->pose, point), answer->positions[0])) > band)
+    Vec3 point = add_scaled(pose.position, direction, depth);
+    if (length(sub(transform(&body->pose, point), answer->at[0].position)) > band)
         return "the point is not at its distance";
-    Vec3 normal = unrotate(&body->pose.rotation, answer->normal);
-    if (dot(normal, way) < -1e-6 || !(fabs(length(normal) - 1) < 1e-6)) return "the normal does not face the ray";
+    Vec3 normal = unrotate(&body->pose.rotation, answer->at[0].normal);
+    if (dot(normal, direction) < -1e-6 || !is_unit(normal)) return "the normal does not face the ray";
     const RoundBody at_point = {.pose = pose_at(point)};
     double overlap = min(round_overlap_along(body->solid, &at_point, normal),
                          round_overlap_along(body->solid, &at_point, neg(normal)));
     return overlap > band ? "the normal is not the surface's" : NULL;
 }
 
-const char *partner_fault(const Body *body, const Partner *partner, const Answer *answer)
+const char *pair_fault(const Body *first, const Body *second, double max_separation, const Answer *answer)
 {
-    return partner->kind == SHAPE_RAY ? ray_fault(body, partner, answer) : round_fault(body, partner, answer);
+    Vec3 direction;
+    if (second->kind == SHAPE_RAY) return ray_fault(first, second, answer);
+    return depth_fault(first, second, depth_between(first, second, &direction), max_separation, answer);
 }
+
+const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer)
+{
+    double depth = offset + reach_of(body, neg(normal));
+    double band = lone_band_of(body);
+    const char *fault = presence_fault(answer, depth, depth, band);
+    if (fault || answer->count == 0) return fault;
+    if (!(fabs(answer->at[0].depth - max(depth, 0)) <= band)) return "wrong depth";
+    for (const AnswerPoint *point = answer->at; point < answer->at + answer->count; point++) {
+        if (length(sub(normal, point->normal)) > 1e-6) return "wrong normal";
+        if (outside_body(body, point->position) > band) return "a point is outside the hull";
+        if (fabs(offset - dot(normal, point->position) - point->depth) > band) return "a point lacks its own depth";
+    }
+    return format_fault(answer, radius_of_body(body), 0);
+}
+
+/* ---- a cast ---- */
+
+/* A gap that is closing shows that nothing is met before it has closed, and one that is not, that nothing ever is. Even
+ * a move that only grazes is decided in a few dozen steps, each of which halves what is left. */
+static const char *miss_fault(const Body *first, const Body *second, Vec3 move, double band)
+{
+    enum { MAX_STEPS = 200 };
+    Body moved = *first;
+    double fraction = 0;
+    for (int step = 0; step < MAX_STEPS; step++) {
+        Vec3 direction;
+        moved.pose.position = add_scaled(first->pose.position, move, min(fraction, 1));
+        double depth = depth_between(&moved, second, &direction);
+        if (depth > band) return "missed a hit";
+        if (dot(direction, move) <= 0 || fraction >= 1) return NULL;
+        fraction += (1.5 * band - depth) / dot(direction, move);
+    }
+    return "the judge cannot tell whether the cast hits";
+}
+
+const char *cast_fault(const Body *first, const Body *second, Vec3 move, const Answer *answer)
+{
+    Tolerances allowed = tolerances_between(first, second);
+    allowed.band += 1e-13;
+    if (answer->count < 0 || answer->count > 1) return "refused";
+    if (answer->count == 0) return miss_fault(first, second, move, allowed.band);
+    const AnswerPoint *hit = answer->at;
+    if (!(hit->depth >= 0 && hit->depth <= length(move) * (1 + 1e-6))) return "the hit is not on the way";
+    if (!is_unit(hit->normal)) return "a normal is not of unit length";
+
+    Body moved = *first;
+    Vec3 direction;
+    moved.pose.position = add_scaled(moved.pose.position, unit(move), hit->depth);
+    double depth = depth_between(&moved, second, &direction);
+    if (depth < -allowed.band) return "the hit is too early";
+    if (hit->depth > 0 && (depth > allowed.band || dot(hit->normal, move) > 0)) return "the hit is too late";
+    if (!(overlap_along_normal(&moved, second, hit->normal) <= depth + allowed.slack + 1e-13)) return "wrong normal";
+    double outside = max(outside_body(&moved, hit->position), outside_body(second, hit->position));
+    return outside <= max(depth, 0) + allowed.slack + 1e-13 ? NULL : "the point is not where they touch";
+}
+
+/* ---- a ground ---- */
+
+static double distance_from_ground(const Ground *ground, int triangle, Vec3 point)
+{
+    if (triangle >= 0)
+        return triangle < ground->triangle_count ? distance_from_triangle(ground, triangle, point) : INFINITY;
+    double least = INFINITY;
+    for (int i = 0; i < ground->triangle_count; i++) least = min(least, distance_from_triangle(ground, i, point));
+    return least;
+}
+
+/* `reach` is how far from the point the surface may have its normal. A buried body's points lie straight under their
+ * triangles. */
+static const char *ground_point_fault(const Body *body, const Ground *ground, const AnswerPoint *point, double slack,
+                                      double reach, bool is_buried)
+{
+    double from_surface = is_buried ? point->depth / max(point->normal.y, 0.01) : point->depth;
+    if (outside_body(body, point->position) > point->depth + slack) return "a point is off the body";
+    if (distance_from_ground(ground, (int)point->triangle, point->position) > from_surface + slack)
+        return "a point is off its triangle";
+    return ground_has_normal(ground, point->position, 2 * (max(reach, from_surface) + slack), point->normal)
+               ? NULL
+               : "a normal is a ghost";
+}
+
+const char *ground_fault(const Body *body, const Ground *ground, GroundTruth truth, const Answer *answer)
+{
+    double radius = radius_of_body(body);
+    Tolerances allowed = tolerances_of(radius, max(radius, ground->cell), 0);
+    GroundOverlap overlap = overlap_of_body(ground, body);
+    Vec3 mean = body->kind == SHAPE_CONVEX ? transform(&body->pose, body->solid->mean) : body->pose.position;
+    double burial = truth.is_solid ? depth_under_ground(ground, mean) : -INFINITY;
+    double sure = mean.y > -FIELD_THICKNESS ? max(overlap.wide, burial) : overlap.wide;
+    const char *fault = presence_fault(answer, sure, max(overlap.any, burial), allowed.band);
+    if (fault || answer->count == 0) return fault;
+
+    double depth = answer->at[0].depth;
+    if (depth < (truth.is_level ? truth.lift : overlap.wide / 2) - allowed.slack) return "too shallow";
+    if (depth > max(truth.lift, 0) * (truth.is_level ? 1 : 2) + allowed.slack && !isnan(truth.lift)) return "too deep";
+    for (const AnswerPoint *point = answer->at; !fault && point < answer->at + answer->count; point++) {
+        if (truth.is_level && length(sub(point->normal, (Vec3){0, 1, 0})) > 1e-3) return "a normal is a ghost";
+        fault = ground_point_fault(body, ground, point, allowed.slack,
+                                   isnan(truth.lift) ? max(overlap.any, depth) : truth.lift, burial > -allowed.band);
+    }
+    return fault ? fault : format_fault(answer, radius, 0);
+}
+
+/* ---- measures ---- */
 
 double spanned_area(const Answer *answer)
 {
-    const Vec3 *p = answer->positions;
+    Vec3 normal = answer->at[0].normal;
+    Vec3 p[4];
+    for (int i = 0; i < 4; i++) p[i] = answer->at[i < answer->count ? i : 0].position;
     double twice = 0;
-    if (answer->count == 3) twice = fabs(dot(cross(sub(p[1], p[0]), sub(p[2], p[0])), answer->normal));
-    for (int i = 1; answer->count == 4 && i < 4; i++) /* whichever two lines are the diagonals */
-        twice = max(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), answer->normal)));
+    for (int i = 1; i < 4; i++) /* whichever two lines are the diagonals */
+        twice = max(twice, fabs(dot(cross(sub(p[i], p[0]), sub(p[i % 3 + 1], p[(i + 1) % 3 + 1])), normal)));
     return twice / 2;
+}
+
+int count_with_normal(const Answer *answer, Vec3 normal)
+{
+    int count = 0;
+    for (int i = 0; i < answer->count; i++) count += length(sub(answer->at[i].normal, normal)) < 5e-3;
+    return count;
+}
+
+bool same_bits(const Answer *a, const Answer *b)
+{
+    return a->count == b->count &&
+           (a->count <= 0 || memcmp((const char *)a->at, (const char *)b->at, (size_t)a->count * sizeof *a->at) == 0);
 }

@@ -1,46 +1,54 @@
-/* Holds an answer to the accuracy contract, with the oracle as the truth. */
-#ifndef ODESAT_TESTS_JUDGE_H
-#define ODESAT_TESTS_JUDGE_H
+/* The judge: it holds an answer to docs/contract.md, with the oracle as the truth. Each function that ends in `fault`
+ * returns null, or says which promise is broken. */
+#pragma once
+#include "geometry/manifold.h"
+#include "support/bodies.h"
 
-#include "base/kinds.h"
-#include "oracle/rounds.h"
-
-/* In radii of the smaller hull. */
+/* In radii of the smaller body. */
 #define CONTRACT_SLACK 1e-3
 #define TWIN_DISTANCE 1e-6
 
 typedef struct {
-    const Solid *solid;
-    Pose pose;
-} Body;
+    Vec3 position;
+    Vec3 normal; /* into the first body */
+    double depth;
+    int64_t triangle; /* of a trimesh, or -1 */
+} AnswerPoint;
 
-/* The normal points into the first body. */
 typedef struct {
-    int count;
-    Vec3 normal;
-    Vec3 positions[4];
-    double depths[4];
+    int count; /* -1 for a refusal */
+    AnswerPoint at[MAX_MESH_CONTACTS];
 } Answer;
 
-/* A sphere, a capsule, a cylinder or a ray, with its sizes as ODE takes them. */
-typedef struct {
-    ShapeKind kind;
-    double sizes[2];
-    Pose pose;
-} Partner;
+double band_of_bodies(const Body *first, const Body *second);
 
-Pose pose_between(const Body *first, const Body *second);
-
-/* Moves a round shape along its axis of least overlap. The depth is in radii of the smaller of the two. */
-void move_to_depth(const Body *body, Partner *partner, double depth);
-
-/* Each returns null, or says which promise is broken. `depth` is the oracle's. */
-const char *pair_fault(const Body *first, const Body *second, double depth, const Answer *answer);
+/* For two solids, or a hull and a ray. */
+const char *pair_fault(const Body *first, const Body *second, double max_separation, const Answer *answer);
+/* The same for two solids whose depth the oracle has already given. */
+const char *depth_fault(const Body *first, const Body *second, double depth, double max_separation,
+                        const Answer *answer);
+const char *yes_or_no_fault(const Body *first, const Body *second, const Answer *answer);
+const char *cast_fault(const Body *first, const Body *second, Vec3 move, const Answer *answer);
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer);
-const char *partner_fault(const Body *body, const Partner *partner, const Answer *answer);
-const char *partner_yes_or_no_fault(const Body *body, const Partner *partner, bool touches);
 
-/* Of the polygon that the contacts enclose. */
+/* How far under 0 the heightfields of the tests are solid. */
+#define FIELD_THICKNESS 10
+
+typedef struct {
+    double lift;   /* that frees the body; NaN if none need do so, as in a soup of triangles */
+    bool is_level; /* then the lift is the depth, and every normal is up */
+    bool is_solid; /* a heightfield, in which a body can be buried */
+} GroundTruth;
+
+/* The body and the answer are in the ground's frame. */
+const char *ground_fault(const Body *body, const Ground *ground, GroundTruth truth, const Answer *answer);
+
+/* ---- measures of an answer ---- */
+
+/* Of the polygon that up to four contacts enclose. */
 double spanned_area(const Answer *answer);
 
-#endif
+/* How many of the contacts have about this normal. */
+int count_with_normal(const Answer *answer, Vec3 normal);
+
+bool same_bits(const Answer *a, const Answer *b);

@@ -1,6 +1,7 @@
 #include "support/rig.h"
 #include "hull/tables.h"
 #include "hull/validate.h"
+#include "mesh/source.h"
 
 #include <stdlib.h>
 
@@ -54,52 +55,99 @@ Shape rig_shape_of(const Body *body, double numbers[16])
         Vec3 v = i < 3 ? body->pose.rotation.row[i] : body->pose.position;
         memcpy(numbers + 4 * (ptrdiff_t)i, (double[]){v.x, v.y, v.z, NAN}, 4 * sizeof(double));
     }
-    const Cloud *cloud = &body->solid->cloud;
-    return (Shape){SHAPE_CONVEX, body, numbers + 12, numbers, {cloud->points, (uint32_t)cloud->count, false},
-                   NULL,         NULL};
+    Cloud cloud = body->kind == SHAPE_CONVEX ? body->solid->cloud : (Cloud){0};
+    return (Shape){body->kind, body, numbers + 12, numbers, {cloud.points, (uint32_t)cloud.count, false}, body->sizes};
 }
 
-Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               QuerySettings query)
+static Answer answer_of(Status status, const Manifold *manifold)
+{
+    Answer answer = {status == STATUS_OK ? manifold->count : -1};
+    for (int i = 0; i < answer.count; i++) {
+        const ContactPoint *point = &manifold->points[i];
+        answer.at[i] = (AnswerPoint){vec_of(point->position), vec_of(point->normal), point->depth, point->features[1]};
+    }
+    return answer;
+}
+
+Answer rig_query(Collider *collider, const Shape shapes[2], QuerySettings query)
+{
+    Manifold manifold;
+    return answer_of(ods_collide_shapes(collider, shapes, query, &manifold), &manifold);
+}
+
+Answer rig_ask(Collider *collider, const Body *first, const Body *second, QuerySettings query)
+{
+    double numbers[2][16];
+    return rig_query(collider, (Shape[]){rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])}, query);
+}
+
+Answer rig_cast(Collider *collider, const Body *first, const Body *second, Vec3 move)
+{
+    double numbers[2][16];
+    const Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
+    Manifold manifold;
+    return answer_of(ods_cast_shapes(collider, shapes, (Translation){unit(move), length(move)}, &manifold), &manifold);
+}
+
+Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit)
+{
+    return rig_ask(collider, first, second, (QuerySettings){limit});
+}
+
+static Answer collide_as(Collider *collider, const Body *first, const Body *second, ShapeKind kind,
+                         const double *parameters, int limit)
 {
     double numbers[2][16];
     Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
     shapes[1].kind = kind;
     shapes[1].parameters = parameters;
-    Manifold contacts;
-    Answer answer = {.count =
-                         ods_collide_shapes(collider, shapes, query, &contacts) == STATUS_OK ? contacts.count : -1};
-    if (answer.count > 0) memcpy(&answer.normal, contacts.points[0].normal, sizeof(Vec3));
-    for (int i = 0; i < answer.count; i++) {
-        memcpy(&answer.positions[i], contacts.points[i].position, sizeof(Vec3));
-        answer.depths[i] = contacts.points[i].depth;
-    }
-    return answer;
+    return rig_query(collider, shapes, (QuerySettings){limit});
 }
 
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit)
 {
-    return rig_ask(collider, convex, box, SHAPE_BOX, (double[]){lengths->x, lengths->y, lengths->z},
-                   (QuerySettings){limit});
-}
-
-Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit)
-{
-    return rig_ask(collider, first, second, SHAPE_CONVEX, NULL, (QuerySettings){limit});
+    return collide_as(collider, convex, box, SHAPE_BOX, (double[]){lengths->x, lengths->y, lengths->z}, limit);
 }
 
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit)
 {
-    return rig_ask(collider, body, body, SHAPE_PLANE, (double[]){normal.x, normal.y, normal.z, offset},
-                   (QuerySettings){limit});
+    return collide_as(collider, body, body, SHAPE_PLANE, (double[]){normal.x, normal.y, normal.z, offset}, limit);
 }
 
-/* All partners count as one geom, which changes its kind and its sizes. */
-Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit)
+Answer rig_collide_partner(Collider *collider, const Body *body, const Body *partner, int limit)
 {
     static _Thread_local Body other;
-    other = (Body){body->solid, partner->pose};
-    return rig_ask(collider, body, &other, partner->kind, partner->sizes, (QuerySettings){limit});
+    other = *partner;
+    return rig_collide(collider, body, &other, limit);
+}
+
+static TriangleSource source_of(const Ground *ground, ShapeKind kind)
+{
+    if (kind == SHAPE_TRIMESH)
+        return (TriangleSource){.mesh = {(const char *)ground->vertices, (const char *)ground->triangles, sizeof(Vec3),
+                                         sizeof *ground->triangles, ground->triangle_count}};
+    double width = 2 * ground->half_width;
+    return (TriangleSource){.field = {SAMPLES_FLOAT, ground->heights, NULL, ground->side, ground->side, width, width, 1,
+                                      0, -FIELD_THICKNESS}};
+}
+
+Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind, Pose world,
+                          QuerySettings query)
+{
+    double numbers[2][16];
+    const TriangleSource source = source_of(ground, kind);
+    Body bodies[2] = {*body, {NULL, world, kind}};
+    bodies[0].pose = compose(world, body->pose);
+    Shape shapes[2] = {rig_shape_of(&bodies[0], numbers[0]), rig_shape_of(&bodies[1], numbers[1])};
+    shapes[0].id = body;
+    shapes[1].id = ground;
+    shapes[1].source = &source;
+    Answer answer = rig_query(collider, shapes, query);
+    for (AnswerPoint *point = answer.at; point < answer.at + answer.count; point++) {
+        point->position = unrotate(&world.rotation, sub(point->position, world.position));
+        point->normal = unrotate(&world.rotation, point->normal);
+    }
+    return answer;
 }
 
 Hull *rig_hull_of(Cloud cloud)
@@ -121,9 +169,3 @@ const char *rig_hull_fault(const Hull *lean, Cloud cloud)
 }
 
 uint64_t rig_count(const Collider *collider, Counter which) { return counter_value(&collider->counters, which); }
-
-bool same_bits(const Answer *a, const Answer *b)
-{
-    size_t start = offsetof(Answer, normal);
-    return a->count == b->count && memcmp((const char *)a + start, (const char *)b + start, sizeof *a - start) == 0;
-}

@@ -13,16 +13,23 @@ Collider *rig_open_uncached(void);
 void rig_switch_off(Collider *collider, Techniques techniques);
 void rig_close(Collider *collider);
 
-/* The body as a convex geom, whose pose is kept in the numbers. */
+/* The shape's pose is kept in the numbers. */
 Shape rig_shape_of(const Body *body, double numbers[16]);
 
-/* A refusal gives a count of -1. */
-Answer rig_ask(Collider *collider, const Body *first, const Body *second, ShapeKind kind, const double *parameters,
-               QuerySettings query);
+Answer rig_query(Collider *collider, const Shape shapes[2], QuerySettings query);
+Answer rig_ask(Collider *collider, const Body *first, const Body *second, QuerySettings query);
+Answer rig_cast(Collider *collider, const Body *first, const Body *second, Vec3 move);
+
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit);
+/* The second body stands for a box of these lengths. */
 Answer rig_collide_box(Collider *collider, const Body *convex, const Body *box, const Vec3 *lengths, int limit);
-Answer rig_collide_partner(Collider *collider, const Body *body, const Partner *partner, int limit);
+/* All partners count as one geom, which changes its kind and its sizes. */
+Answer rig_collide_partner(Collider *collider, const Body *body, const Body *partner, int limit);
 Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, double offset, int limit);
+
+/* The body and the answer are in the ground's frame, and `world` places both. */
+Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind, Pose world,
+                          QuerySettings query);
 
 /* A lean hull to free(), or null. */
 Hull *rig_hull_of(Cloud cloud);
@@ -31,6 +38,5 @@ Hull *rig_hull_of(Cloud cloud);
 const char *rig_hull_fault(const Hull *lean, Cloud cloud);
 
 uint64_t rig_count(const Collider *collider, Counter which);
-bool same_bits(const Answer *a, const Answer *b);
 
 #endif
