@@ -13,25 +13,27 @@ typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
 
 /* clang-format off */
 #define EACH_PAIR(X) \
-    X(CONVEX,   CONVEX,      kernel_hull_hull,       ods_cast_solids,   REPLACES_ODE) \
-    X(CONVEX,   BOX,         kernel_hull_box,        ods_cast_solids,   REPLACES_ODE) \
-    X(CONVEX,   PLANE,       kernel_hull_plane,      ods_cast_at_plane, REPLACES_ODE) \
-    X(CONVEX,   SPHERE,      kernel_hull_sphere,     ods_cast_solids,   REPLACES_ODE) \
-    X(CONVEX,   CAPSULE,     kernel_hull_capsule,    ods_cast_solids,   REPLACES_ODE) \
-    X(CONVEX,   CYLINDER,    kernel_hull_cylinder,   ods_cast_solids,   REPLACES_ODE) \
-    X(CONVEX,   RAY,         kernel_hull_ray,        NULL,              REPLACES_ODE) \
-    X(CONVEX,   TRIMESH,     ods_collide_hull_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
-    X(CONVEX,   HEIGHTFIELD, ods_collide_hull_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
-    X(BOX,      BOX,         kernel_box_solid,       ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(BOX,      SPHERE,      kernel_box_solid,       ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(BOX,      CAPSULE,     kernel_box_solid,       ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(BOX,      CYLINDER,    kernel_box_solid,       ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(SPHERE,   SPHERE,      ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(SPHERE,   CAPSULE,     ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(SPHERE,   CYLINDER,    ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CAPSULE,  CYLINDER,    ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CYLINDER, CYLINDER,    ods_collide_two_rounds, ods_cast_solids,   ONLY_FOR_QUERIES)
+    X(CONVEX,   CONVEX,      kernel_hull_hull,        ods_cast_solids,   REPLACES_ODE) \
+    X(CONVEX,   BOX,         kernel_hull_box,         ods_cast_solids,   REPLACES_ODE) \
+    X(CONVEX,   PLANE,       kernel_hull_plane,       ods_cast_at_plane, REPLACES_ODE) \
+    X(CONVEX,   SPHERE,      kernel_hull_sphere,      ods_cast_solids,   REPLACES_ODE) \
+    X(CONVEX,   CAPSULE,     kernel_hull_capsule,     ods_cast_solids,   REPLACES_ODE) \
+    X(CONVEX,   CYLINDER,    kernel_hull_cylinder,    ods_cast_solids,   REPLACES_ODE) \
+    X(CONVEX,   RAY,         kernel_hull_ray,         NULL,              REPLACES_ODE) \
+    X(CONVEX,   TRIMESH,     ods_collide_hull_mesh,   ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CONVEX,   HEIGHTFIELD, ods_collide_hull_mesh,   ods_cast_at_mesh,  REPLACES_ODE) \
+    X(SPHERE,   TRIMESH,     ods_collide_sphere_mesh, ods_cast_at_mesh,  REPLACES_ODE) \
+    X(SPHERE,   HEIGHTFIELD, ods_collide_sphere_mesh, ods_cast_at_mesh,  REPLACES_ODE) \
+    X(BOX,      BOX,         kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(BOX,      SPHERE,      kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(BOX,      CAPSULE,     kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(BOX,      CYLINDER,    kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(SPHERE,   SPHERE,      ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(SPHERE,   CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(SPHERE,   CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(CAPSULE,  CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(CYLINDER, CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES)
 /* clang-format on */
 
 /* kernel_NAME calls the chosen back end's function for a pair. */

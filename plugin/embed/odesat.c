@@ -43,6 +43,7 @@
 #include "../mesh/hull_sides.c"
 #include "../mesh/recycle.c"
 #include "../mesh/speculative.c"
+#include "../mesh/sphere_mesh.c"
 #include "../mesh/trimesh.c"
 #include "../mesh/visitor.c"
 #include "../ode/binding.c"

@@ -28,7 +28,8 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
 {
     Ground ground = ground_scree(random, 12, 0.5, 0.4);
     for (int i = 0; i < 300; i++) {
-        Body body = {&solids[i % COUNT_OF(SHAPES)], random_pose(random, 1)};
+        Body body = {
+            &solids[i % COUNT_OF(SHAPES)], random_pose(random, 1), i % 5 ? SHAPE_CONVEX : SHAPE_SPHERE, {i % 7 / 4.0}};
         for (int frame = 0; frame < 4; frame++) {
             body.pose.position.x += 1e-3 * frame;
             Answer found = rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,

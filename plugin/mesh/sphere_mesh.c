@@ -1,0 +1,185 @@
+/* A sphere against a mesh. All is in the sphere's frame, so its centre is the origin.
+ *
+ *   1. Find the closest point of each triangle that reaches into the sphere.
+ *   2. From the nearest on, keep those at which the surface comes closer than anywhere around. The others lie on
+ *      internal edges, and would be ghosts.
+ *   3. Give each a contact that pushes toward the front of the surface. */
+#include "adjacency.h"
+#include "driver.h"
+
+typedef struct {
+    const PlacedTriangle *triangle;
+    Vec3 closest;
+    double distance;
+    double height; /* of the centre over the triangle's plane */
+    double aside;  /* how far from the triangle the centre's foot on that plane lies */
+    double order;  /* the distance, but a front wins a tie with a back */
+} SphereHit;
+
+typedef struct {
+    LocalMesh mesh;
+    Adjacency adjacency;
+    PointList *points;
+    bool touches_front;
+} SphereSearch;
+
+/* ---- 1. closest points ---- */
+
+static void place_near_triangles(const MeshQuery *query, LocalMesh *mesh)
+{
+    const Transform frame = into_frame(&query->pose);
+    Vec3 center = query->pose.position;
+    mesh->triangles = arena_take(query->arena, query->near.count, sizeof *mesh->triangles);
+    for (int slot = 0; mesh->triangles && slot < query->near.count; slot++) {
+        const Vec3 *c = query->near.at[slot].corners;
+        Vec3 in_box =
+            lower_of(higher_of(center, lower_of(c[0], lower_of(c[1], c[2]))), higher_of(c[0], higher_of(c[1], c[2])));
+        Vec3 offset = sub(in_box, center);
+        if (query->is_buried) offset.y = 0; /* the triangle over the centre may be far */
+        if (squared_length(offset) > (mesh->radius + mesh->weld) * (mesh->radius + mesh->weld)) continue;
+        mesh->triangles[mesh->count].slot = slot;
+        mesh->count += place_triangle(&query->near.at[slot], &frame, &mesh->triangles[mesh->count]);
+    }
+}
+
+static SphereHit closest_on_triangle(const PlacedTriangle *triangle, double weld)
+{
+    double height = -dot(triangle->normal, triangle->corners[0]);
+    Vec3 foot = scaled(triangle->normal, -height);
+    Vec3 closest = foot;
+    double least = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        if (inset_from_edge(triangle, k, foot) >= 0) continue;
+        Vec3 point =
+            point_on_edge(triangle, k, clamp(-dot(triangle->along[k], triangle->corners[k]), 0, triangle->lengths[k]));
+        if (squared_length(point) < least) least = squared_length(closest = point);
+    }
+    double distance = length(closest);
+    return (SphereHit){
+        triangle, closest, distance, height, length(sub(closest, foot)), distance + (height < 0 ? weld : 0)};
+}
+
+static int by_order(const void *left, const void *right)
+{
+    const SphereHit *a = left;
+    const SphereHit *b = right;
+    return a->order != b->order ? (a->order < b->order ? -1 : 1) : a->triangle->slot - b->triangle->slot;
+}
+
+/* ---- 2 and 3. contacts ---- */
+
+/* How far the sphere must move along a direction to let go of a point that is so far ahead of its centre, and so far to
+ * the side of that line. */
+static double depth_to_clear(double radius, double ahead, double beside)
+{
+    return sqrt(max(radius * radius - beside * beside, 0)) + ahead;
+}
+
+/* Whether a contact that is already known moves the whole sphere past the hit, or pushes the same way. This also drops
+ * the far side of a thin wall. */
+static bool is_redundant(const SphereSearch *search, const SphereHit *hit, Vec3 normal, double tolerance)
+{
+    for (const LocalContact *known = search->points->at; known < search->points->at + search->points->count; known++)
+        if (is_same_normal(normal_at(known), normal) ||
+            dot(normal_at(known), hit->closest) <= known->depth - search->mesh.radius + tolerance)
+            return true;
+    return false;
+}
+
+static void add_sphere_contact(SphereSearch *search, const SphereHit *hit, Vec3 normal, double depth, double tolerance)
+{
+    if (!is_redundant(search, hit, normal, tolerance))
+        add_point(search->points, add_scaled(hit->closest, normal, -depth), normal, max(depth, 0), hit->triangle->slot,
+                  NO_FEATURE);
+}
+
+/* For a hit whose neighbours have just been found. */
+static bool has_nearer_neighbour(const SphereSearch *search, const SphereHit *hit)
+{
+    for (int i = 0; i < search->adjacency.triangle_count; i++) {
+        SphereHit other =
+            closest_on_triangle(&search->mesh.triangles[search->adjacency.triangles[i]], search->mesh.weld);
+        if (by_order(&other, hit) < 0) return true;
+    }
+    return false;
+}
+
+/* For a closest point on an edge or a corner. From the front, the normal leads to the centre. From behind, the sphere
+ * leaves through the face, or at an open edge sideways if that is shorter. */
+static void add_feature_contact(SphereSearch *search, const SphereHit *hit, double face_depth)
+{
+    const LocalMesh *mesh = &search->mesh;
+    Vec3 front = hit->triangle->normal;
+    Vec3 radial = scaled(hit->closest, -1 / hit->distance);
+    if (is_redundant(search, hit, radial, mesh->weld) || !ods_find_neighbours(mesh, hit->closest, &search->adjacency) ||
+        has_nearer_neighbour(search, hit))
+        return;
+    bool is_open = ods_is_on_border(mesh, &search->adjacency, hit->closest);
+    bool is_behind = hit->height < 0 || (!is_open && ods_leaves_back_of_pit(mesh, &search->adjacency, radial));
+    if (is_behind && !is_open && search->touches_front) return;
+    search->touches_front |= !is_behind;
+
+    Vec3 sideways = unit(add_scaled(unit(add_scaled(radial, front, -dot(radial, front))), front, MAX_RISE));
+    double side_depth = depth_to_clear(mesh->radius, -hit->aside, hit->height);
+    if (is_open && face_depth < BORDER_STEP * mesh->radius) add_sphere_contact(search, hit, front, face_depth, 0);
+    else if (!is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance, 0);
+    else if (is_open && side_depth < face_depth) add_sphere_contact(search, hit, sideways, side_depth, 0);
+    else add_sphere_contact(search, hit, front, face_depth, 0);
+}
+
+static void add_contacts_of_hits(SphereSearch *search, SphereHit *hits, int count)
+{
+    if (count > 1) qsort(hits, (size_t)count, sizeof *hits, by_order);
+    for (const SphereHit *hit = hits; hit < hits + count; hit++) {
+        double face_depth = depth_to_clear(search->mesh.radius, -hit->height, hit->aside);
+        if (hit->aside > search->mesh.weld) {
+            add_feature_contact(search, hit, face_depth);
+        } else if (hit->height >= 0 || !search->touches_front) {
+            add_sphere_contact(search, hit, hit->triangle->normal, face_depth, hit->height < 0 ? search->mesh.weld : 0);
+            search->touches_front |= hit->height >= 0;
+        }
+    }
+}
+
+/* A centre under a heightfield's surface is pushed out through the triangle straight over it. */
+static void lift_buried_sphere(SphereSearch *search, Vec3 up)
+{
+    const PlacedTriangle *over = NULL;
+    double most = -INFINITY;
+    for (const PlacedTriangle *triangle = search->mesh.triangles;
+         triangle < search->mesh.triangles + search->mesh.count; triangle++) {
+        double inset = INFINITY;
+        for (int k = 0; k < 3; k++) inset = min(-dot(cross(up, triangle->along[k]), triangle->corners[k]), inset);
+        if (inset > most) most = inset, over = triangle;
+    }
+    double radius = search->mesh.radius;
+    if (over)
+        add_point(search->points, scaled(over->normal, -radius), over->normal,
+                  max(radius + dot(over->normal, over->corners[0]), 0), over->slot, NO_FEATURE);
+}
+
+static Status find_sphere_points(const MeshQuery *query, MeshPoints *found)
+{
+    double radius = query->view.radius;
+    SphereSearch search = {{NULL, 0, WELD_DISTANCE * radius + HULL_SMALLEST, radius, query->arena},
+                           .points = &found->points};
+    place_near_triangles(query, &search.mesh);
+    found->tested = search.mesh.count;
+    if (query->is_buried) {
+        lift_buried_sphere(&search, query->pose.rotation.row[1]);
+        return STATUS_OK;
+    }
+    SphereHit *hits = arena_take(query->arena, search.mesh.count, sizeof *hits);
+    int count = 0;
+    for (int i = 0; hits && i < search.mesh.count; i++) {
+        hits[count] = closest_on_triangle(&search.mesh.triangles[i], search.mesh.weld);
+        count += hits[count].distance <= radius;
+    }
+    add_contacts_of_hits(&search, hits, count);
+    return STATUS_OK;
+}
+
+Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
+{
+    return ods_collide_with_mesh(collider, shapes, settings, find_sphere_points, manifold);
+}
