@@ -103,12 +103,5 @@ static void place_triangles(const Pose *pose, Triangles near, const float *gaps,
         slots[kept] = i;
         kept += gaps[i] <= reach;
     }
-    const Transform frame = into_frame(pose);
-    mesh->triangles = arena_take(mesh->arena, kept, sizeof *mesh->triangles);
-    mesh->count = 0;
-    for (int i = 0; mesh->triangles && i < kept; i++) {
-        PlacedTriangle *placed = &mesh->triangles[mesh->count];
-        placed->slot = slots[i];
-        mesh->count += place_triangle(&near.at[slots[i]], &frame, placed);
-    }
+    place_slots(pose, near, slots, kept, mesh);
 }

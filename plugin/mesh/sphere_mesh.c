@@ -25,21 +25,29 @@ typedef struct {
 
 /* ---- 1. closest points ---- */
 
+/* Whether a triangle may reach into a ball, by its box and its plane. It has no branch to mispredict. */
+static inline bool may_reach_ball(const Triangle *triangle, Vec3 center, double radius)
+{
+    const Vec3 *c = triangle->corners;
+    Vec3 in_box =
+        lower_of(higher_of(center, lower_of(c[0], lower_of(c[1], c[2]))), higher_of(c[0], higher_of(c[1], c[2])));
+    Vec3 area = cross(sub(c[1], c[0]), sub(c[2], c[0]));
+    double height = dot(area, sub(center, c[0]));
+    return (squared_length(sub(in_box, center)) <= radius * radius) &
+           (height * height <= radius * radius * squared_length(area));
+}
+
+/* The triangle over a buried centre may be far from it. */
 static void place_near_triangles(const MeshQuery *query, LocalMesh *mesh)
 {
-    const Transform frame = into_frame(&query->pose);
-    Vec3 center = query->pose.position;
-    mesh->triangles = arena_take(query->arena, query->near.count, sizeof *mesh->triangles);
-    for (int slot = 0; mesh->triangles && slot < query->near.count; slot++) {
-        const Vec3 *c = query->near.at[slot].corners;
-        Vec3 in_box =
-            lower_of(higher_of(center, lower_of(c[0], lower_of(c[1], c[2]))), higher_of(c[0], higher_of(c[1], c[2])));
-        Vec3 offset = sub(in_box, center);
-        if (query->is_buried) offset.y = 0; /* the triangle over the centre may be far */
-        if (squared_length(offset) > (mesh->radius + mesh->weld) * (mesh->radius + mesh->weld)) continue;
-        mesh->triangles[mesh->count].slot = slot;
-        mesh->count += place_triangle(&query->near.at[slot], &frame, &mesh->triangles[mesh->count]);
+    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
+    int count = 0;
+    for (int slot = 0; slots && slot < query->near.count; slot++) {
+        slots[count] = slot;
+        count +=
+            query->is_buried | may_reach_ball(&query->near.at[slot], query->pose.position, mesh->radius + mesh->weld);
     }
+    place_slots(&query->pose, query->near, slots, count, mesh);
 }
 
 static SphereHit closest_on_triangle(const PlacedTriangle *triangle, double weld)
@@ -75,22 +83,22 @@ static double depth_to_clear(double radius, double ahead, double beside)
     return sqrt(max(radius * radius - beside * beside, 0)) + ahead;
 }
 
-/* Whether a contact that is already known moves the whole sphere past the hit, or pushes the same way. This also drops
- * the far side of a thin wall. */
-static bool is_redundant(const SphereSearch *search, const SphereHit *hit, Vec3 normal, double tolerance)
+/* Whether a contact that is already known moves the whole sphere past a hit. That holds for the internal edges around a
+ * contact, and for the far side of a thin wall. */
+static bool is_passed(const SphereSearch *search, const SphereHit *hit, double tolerance)
 {
     for (const LocalContact *known = search->points->at; known < search->points->at + search->points->count; known++)
-        if (is_same_normal(normal_at(known), normal) ||
-            dot(normal_at(known), hit->closest) <= known->depth - search->mesh.radius + tolerance)
-            return true;
+        if (dot(normal_at(known), hit->closest) <= known->depth - search->mesh.radius + tolerance) return true;
     return false;
 }
 
-static void add_sphere_contact(SphereSearch *search, const SphereHit *hit, Vec3 normal, double depth, double tolerance)
+/* A sphere needs only one contact along each normal. */
+static void add_sphere_contact(SphereSearch *search, const SphereHit *hit, Vec3 normal, double depth)
 {
-    if (!is_redundant(search, hit, normal, tolerance))
-        add_point(search->points, add_scaled(hit->closest, normal, -depth), normal, max(depth, 0), hit->triangle->slot,
-                  NO_FEATURE);
+    PointList *points = search->points;
+    for (int i = 0; i < points->count; i++)
+        if (is_same_normal(normal_at(&points->at[i]), normal)) return;
+    add_point(points, add_scaled(hit->closest, normal, -depth), normal, max(depth, 0), hit->triangle->slot, NO_FEATURE);
 }
 
 /* For a hit whose neighbours have just been found. */
@@ -111,7 +119,7 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
     const LocalMesh *mesh = &search->mesh;
     Vec3 front = hit->triangle->normal;
     Vec3 radial = scaled(hit->closest, -1 / hit->distance);
-    if (is_redundant(search, hit, radial, mesh->weld) || !ods_find_neighbours(mesh, hit->closest, &search->adjacency) ||
+    if (is_passed(search, hit, mesh->weld) || !ods_find_neighbours(mesh, hit->closest, &search->adjacency) ||
         has_nearer_neighbour(search, hit))
         return;
     bool is_open = ods_is_on_border(mesh, &search->adjacency, hit->closest);
@@ -121,24 +129,36 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
 
     Vec3 sideways = unit(add_scaled(unit(add_scaled(radial, front, -dot(radial, front))), front, MAX_RISE));
     double side_depth = depth_to_clear(mesh->radius, -hit->aside, hit->height);
-    if (is_open && face_depth < BORDER_STEP * mesh->radius) add_sphere_contact(search, hit, front, face_depth, 0);
-    else if (!is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance, 0);
-    else if (is_open && side_depth < face_depth) add_sphere_contact(search, hit, sideways, side_depth, 0);
-    else add_sphere_contact(search, hit, front, face_depth, 0);
+    if (is_open && face_depth < BORDER_STEP * mesh->radius) add_sphere_contact(search, hit, front, face_depth);
+    else if (!is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
+    else if (is_open && side_depth < face_depth) add_sphere_contact(search, hit, sideways, side_depth);
+    else add_sphere_contact(search, hit, front, face_depth);
 }
 
+static void add_contact_of_hit(SphereSearch *search, const SphereHit *hit)
+{
+    double face_depth = depth_to_clear(search->mesh.radius, -hit->height, hit->aside);
+    if (hit->aside > search->mesh.weld) {
+        add_feature_contact(search, hit, face_depth);
+    } else if (hit->height >= 0 ? !is_passed(search, hit, 0)
+                                : !search->touches_front && !is_passed(search, hit, search->mesh.weld)) {
+        add_sphere_contact(search, hit, hit->triangle->normal, face_depth);
+        search->touches_front |= hit->height >= 0;
+    }
+}
+
+/* The nearest hit mostly makes all others redundant, so only what it leaves is sorted. */
 static void add_contacts_of_hits(SphereSearch *search, SphereHit *hits, int count)
 {
-    if (count > 1) qsort(hits, (size_t)count, sizeof *hits, by_order);
-    for (const SphereHit *hit = hits; hit < hits + count; hit++) {
-        double face_depth = depth_to_clear(search->mesh.radius, -hit->height, hit->aside);
-        if (hit->aside > search->mesh.weld) {
-            add_feature_contact(search, hit, face_depth);
-        } else if (hit->height >= 0 || !search->touches_front) {
-            add_sphere_contact(search, hit, hit->triangle->normal, face_depth, hit->height < 0 ? search->mesh.weld : 0);
-            search->touches_front |= hit->height >= 0;
-        }
-    }
+    const SphereHit *nearest = hits;
+    for (const SphereHit *hit = hits + 1; hit < hits + count; hit++)
+        nearest = hit->order < nearest->order ? hit : nearest;
+    add_contact_of_hit(search, nearest);
+    int left = 0;
+    for (const SphereHit *hit = hits; hit < hits + count; hit++)
+        if (!is_passed(search, hit, hit->aside > search->mesh.weld ? search->mesh.weld : 0)) hits[left++] = *hit;
+    if (left > 1) qsort(hits, (size_t)left, sizeof *hits, by_order);
+    for (int i = 0; i < left; i++) add_contact_of_hit(search, &hits[i]);
 }
 
 /* A centre under a heightfield's surface is pushed out through the triangle straight over it. */
@@ -175,7 +195,7 @@ static Status find_sphere_points(const MeshQuery *query, MeshPoints *found)
         hits[count] = closest_on_triangle(&search.mesh.triangles[i], search.mesh.weld);
         count += hits[count].distance <= radius;
     }
-    add_contacts_of_hits(&search, hits, count);
+    if (count > 0) add_contacts_of_hits(&search, hits, count);
     return STATUS_OK;
 }
 

@@ -77,4 +77,17 @@ static inline Transform into_frame(const Pose *pose)
     return (Transform){{v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, v_of(pose->position)};
 }
 
+/* Fills a local mesh with some of the near triangles. */
+static inline void place_slots(const Pose *pose, Triangles near, const int32_t *slots, int count, LocalMesh *mesh)
+{
+    const Transform frame = into_frame(pose);
+    mesh->triangles = arena_take(mesh->arena, count, sizeof *mesh->triangles);
+    mesh->count = 0;
+    for (int i = 0; mesh->triangles && i < count; i++) {
+        PlacedTriangle *placed = &mesh->triangles[mesh->count];
+        placed->slot = slots[i];
+        mesh->count += place_triangle(&near.at[slots[i]], &frame, placed);
+    }
+}
+
 #endif
