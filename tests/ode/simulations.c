@@ -247,11 +247,16 @@ START_TEST(a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain)
     use_shape(cloud_box(_i ? (Vec3){1, 1, 0.1} : (Vec3){0.5, 0.5, 0.5}));
     dBodyID top = add_body(0.1, _i ? 1.5 : 0.5, 0.3);
     for (int i = 1; !_i && i < 3; i++) top = add_body(0.1, 0.5 + i, 0.3);
-    dWorldSetQuickStepNumIterations(world, 100);
     run(200);
     const dReal *p = dBodyGetPosition(top);
     const Vec3 landed = {p[0], p[1], p[2]};
-    run(300);
+    double mean_speed = 0;
+    for (int step = 0; step < 300; step++) {
+        run(1);
+        mean_speed += dCalcVectorLength3(dBodyGetLinearVel(top)) / 300;
+    }
+    /* With its usual 20 iterations, the solver itself leaves a tower 5 mm/s, also on a plane. */
+    ck_assert_double_lt(mean_speed, _i ? 1e-4 : 0.01);
     ck_assert_double_eq_tol(p[2], _i ? 1.1 : 2.5, 0.01);
     ck_assert_double_eq_tol(dBodyGetPosition(top)[0], 0.1, 0.02);
     assert_near(((Vec3){p[0], p[1], p[2]}), landed, 0.005);
