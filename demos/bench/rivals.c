@@ -101,12 +101,13 @@ const Section ROUNDS = {"rounds",
 const Section RAYS = {
     "rays", "nanoseconds a dCollide against a ray", "cube-ray,complex-ray", "touch", BESIDE_STOCK, run_beside_stock};
 
-const Section TERRAIN = {"terrain",
-                         "nanoseconds a dCollide against a trimesh and a heightfield (stock is libccd)",
-                         "cube-trimesh,complex-trimesh,cube-heightfield,complex-heightfield",
-                         "touch,near,rest",
-                         BESIDE_STOCK,
-                         run_beside_stock};
+const Section TERRAIN = {
+    "terrain",
+    "nanoseconds a dCollide against a trimesh and a heightfield (stock is libccd)",
+    "cube-trimesh,complex-trimesh,cube-heightfield,complex-heightfield,sphere-trimesh,sphere-heightfield",
+    "touch,near,rest",
+    BESIDE_STOCK,
+    run_beside_stock};
 
 static void run_terrain_size(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {

@@ -72,19 +72,24 @@ Workload workload_open(const char *name, uint64_t seed)
     char first[32];
     snprintf(first, sizeof first, "%.*s", (int)strcspn(name, "-"), name);
     const char *second = strchr(name, '-') ? strchr(name, '-') + 1 : NULL;
-    add_hull(&work, 0, first);
+    bool is_sphere = strcmp(first, "sphere") == 0; /* its hull then only gives it a size, and a way to lie flat */
+    add_hull(&work, 0, is_sphere ? "complex" : first);
     dGeomID sample = second ? make_partner(second, 1) : NULL;
     bool has_one_hull = sample != NULL;
     if (sample) dGeomDestroy(sample);
     else if (second && !add_terrain(&work, second)) add_hull(&work, 1, second);
     else if (!second) work.hulls[1] = work.hulls[0];
 
+    if (is_sphere && !work.terrain.geom) {
+        fprintf(stderr, "odesat-bench: a sphere comes first only on a trimesh or a heightfield\n");
+        exit(2);
+    }
     work.pairs = work.max_points <= 100 ? 256 : work.max_points <= 500 ? 64 : work.max_points <= 2000 ? 16 : 4;
     if (work.terrain.geom && work.radius > 10) work.pairs = 1;
     work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
-        work.geoms[i][0] = make_geom(work.hulls[0]);
+        work.geoms[i][0] = is_sphere ? make_partner(first, (dReal)work.radius) : make_geom(work.hulls[0]);
         if (work.terrain.geom) work.geoms[i][1] = work.terrain.geom;
         else work.geoms[i][1] = has_one_hull ? make_partner(second, (dReal)work.radius) : make_geom(work.hulls[1]);
     }

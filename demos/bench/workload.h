@@ -31,7 +31,8 @@ typedef struct {
 } Workload;
 
 /* "NAME" against itself, or "NAME-NAME". The second may be box, plane, sphere, capsule, drum, ray, trimesh or
- * heightfield. The last two may end in their number of triangles. Exits on an unknown name. */
+ * heightfield. The last two may end in their number of triangles, and with them the first may be sphere. Exits on an
+ * unknown name. */
 Workload workload_open(const char *name, uint64_t seed);
 void workload_close(Workload *work);
 void workload_pose(Workload *work, Regime regime);

@@ -56,7 +56,7 @@ def check_grounds(results):
 
 
 def check_terrain(results):
-    assert len(results["terrain"]) == 12 and all(row["stock_ns"] > 0 and row["odesat_ns"] > 0 for row in results["terrain"])
+    assert len(results["terrain"]) == 18 and all(row["stock_ns"] > 0 and row["odesat_ns"] > 0 for row in results["terrain"])
     cubes = [row for row in results["meshes"] if row["shape"].startswith("cube")]
     assert len(cubes) == 5 and all(row["triangles_near"] < 40 and row["kib"] == cubes[0]["kib"] for row in cubes)
     assert all(row["triangles_tested"] > 9000 for row in results["meshes"] if row not in cubes)
