@@ -171,11 +171,11 @@ bool ods_find_neighbours(const LocalMesh *mesh, Vec3 point, Adjacency *adjacency
     return true;
 }
 
-bool ods_has_normal(const Adjacency *adjacency, Vec3 normal)
+double ods_steepest_rise(const Adjacency *adjacency, Vec3 direction)
 {
-    for (int i = 0; i < adjacency->tangent_count; i++)
-        if (dot(normal, tangent_at(adjacency, i)) > MAX_RISE) return false;
-    return true;
+    double rise = -1;
+    for (int i = 0; i < adjacency->tangent_count; i++) rise = max(dot(direction, tangent_at(adjacency, i)), rise);
+    return rise;
 }
 
 bool ods_any_neighbour_faces(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 direction)

@@ -42,8 +42,8 @@ bool ods_find_neighbours(const LocalMesh *mesh, Vec3 point, Adjacency *adjacency
 /* Whether the surface falls away beyond a triangle's edge. If it rises or goes on level, the edge has no normals. */
 bool ods_is_active_edge(const Adjacency *adjacency, const PlacedTriangle *triangle, int edge);
 
-/* Whether the surface has a unit vector among its normals there. */
-bool ods_has_normal(const Adjacency *adjacency, Vec3 normal);
+/* As a sine, along a unit direction. Up to MAX_RISE, the surface has that direction among its normals there. */
+double ods_steepest_rise(const Adjacency *adjacency, Vec3 direction);
 
 /* Whether the front of some triangle there looks along a direction. */
 bool ods_any_neighbour_faces(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 direction);

@@ -70,12 +70,14 @@ ALWAYS_INLINE Lanes falls_along(Lanes3 normals, Lanes3 direction)
     return lanes_above(lanes3_dot(normals, direction), lanes_of(-MAX_RISE));
 }
 
-/* At an open border the arc goes on round to the back, where the surface has no normals. It is cut at the side. */
-static Vec3 kept_in_front(const Probe *probe, const PlacedTriangle *triangle, Vec3 normal)
+/* At an open border the normals go on round to the back, where the surface has none. Such a one is cut at the side.
+ * Fails if the surface then rises along it. */
+static bool keep_in_front(const Probe *probe, const PlacedTriangle *triangle, Vec3 *normal)
 {
-    double facing = dot(normal, triangle->normal);
-    if (facing > MAX_RISE || ods_any_neighbour_faces(&probe->pair->mesh, probe->adjacency, normal)) return normal;
-    return unit(add_scaled(normal, triangle->normal, MAX_RISE - facing));
+    double facing = dot(*normal, triangle->normal);
+    if (facing > MAX_RISE || ods_any_neighbour_faces(&probe->pair->mesh, probe->adjacency, *normal)) return true;
+    *normal = unit(add_scaled(*normal, triangle->normal, MAX_RISE - facing));
+    return ods_steepest_rise(probe->adjacency, *normal) <= MIN_FEATURE_ANGLE;
 }
 
 static void try_corner(const HullMeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
@@ -101,7 +103,7 @@ static void try_corner(const HullMeshPair *pair, const PlacedTriangle *triangle,
     Vec3 normal = neg(hull->faces[face].normal);
     bool is_open = ods_is_on_border(&pair->mesh, adjacency, probe.point);
     if (!is_open && ods_leaves_back_of_pit(&pair->mesh, adjacency, normal)) return;
-    normal = kept_in_front(&probe, triangle, normal);
+    if (!keep_in_front(&probe, triangle, &normal)) return;
     *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_CORNER, corner, -1, is_open};
 }
 
@@ -158,7 +160,8 @@ static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle
         lanes3_store(&best, normals);
     }
     if (hull_edge < 0) return;
-    Vec3 normal = kept_in_front(&probe, triangle, neg(block_get(&best, lane_of(hull_edge))));
+    Vec3 normal = neg(block_get(&best, lane_of(hull_edge)));
+    if (!keep_in_front(&probe, triangle, &normal)) return;
     hull_edge = clamped_index(hull_edge, hull->edge_count);
     *axis = (TriangleAxis){normal, max(probe.limit, 0), AXIS_OF_EDGE,
                            edge,   hull_edge,           ods_is_on_border(&pair->mesh, adjacency, middle)};

@@ -111,7 +111,8 @@ static bool is_ghost(const DistanceVisitor *own, const Gap *gap)
     Adjacency adjacency = {.tangents = NULL};
     arena_open(own->convex.query->arena);
     bool is_real = place_triangles_in(own, point, point, &mesh) == STATUS_OK && mesh.count > 0 &&
-                   ods_find_neighbours(&mesh, point, &adjacency) && ods_has_normal(&adjacency, gap->normal);
+                   ods_find_neighbours(&mesh, point, &adjacency) &&
+                   ods_steepest_rise(&adjacency, gap->normal) <= MAX_RISE;
     ods_arena_close(own->convex.query->arena);
     return !is_real;
 }
@@ -176,7 +177,7 @@ static bool is_real_cut(PatchSearch *search, Vec3 point)
     if (!ods_find_neighbours(&search->mesh, point, &search->adjacency)) return false;
     for (int i = 0; i < adjacency->triangle_count; i++)
         if (!is_same_normal(search->mesh.triangles[adjacency->triangles[i]].normal, search->patch.normal))
-            return ods_has_normal(adjacency, search->patch.normal);
+            return ods_steepest_rise(adjacency, search->patch.normal) <= MAX_RISE;
     return ods_is_on_border(&search->mesh, adjacency, point);
 }
 

@@ -87,8 +87,10 @@ static double depth_to_clear(double radius, double ahead, double beside)
  * contact, and for the far side of a thin wall. */
 static bool is_passed(const SphereSearch *search, const SphereHit *hit, double tolerance)
 {
-    for (const LocalContact *known = search->points->at; known < search->points->at + search->points->count; known++)
+    for (int i = 0; i < search->points->count; i++) {
+        const LocalContact *known = &search->points->at[i];
         if (dot(normal_at(known), hit->closest) <= known->depth - search->mesh.radius + tolerance) return true;
+    }
     return false;
 }
 
@@ -123,7 +125,8 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
         has_nearer_neighbour(search, hit))
         return;
     bool is_open = ods_is_on_border(mesh, &search->adjacency, hit->closest);
-    bool is_behind = hit->height < 0 || (!is_open && ods_leaves_back_of_pit(mesh, &search->adjacency, radial));
+    bool is_behind = is_open ? hit->height < MAX_RISE * hit->distance
+                             : hit->height < 0 || ods_leaves_back_of_pit(mesh, &search->adjacency, radial);
     if (is_behind && !is_open && search->touches_front) return;
     search->touches_front |= !is_behind;
 
@@ -131,7 +134,8 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
     double side_depth = depth_to_clear(mesh->radius, -hit->aside, hit->height);
     if (is_open && face_depth < BORDER_STEP * mesh->radius) add_sphere_contact(search, hit, front, face_depth);
     else if (!is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
-    else if (is_open && side_depth < face_depth) add_sphere_contact(search, hit, sideways, side_depth);
+    else if (is_open && side_depth < face_depth && ods_steepest_rise(&search->adjacency, sideways) <= MIN_FEATURE_ANGLE)
+        add_sphere_contact(search, hit, sideways, side_depth);
     else add_sphere_contact(search, hit, front, face_depth);
 }
 

@@ -222,7 +222,7 @@ static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touchin
 bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 normal)
 {
     Facet *facets = must_allocate((size_t)ground->triangle_count + 1, sizeof *facets);
-    double touching = 1e-9 * ground->cell;
+    double touching = 1e-9 * (ground->cell + length(point));
     int count = 0;
     for (int i = 0; i < ground->triangle_count; i++) {
         facets[count] = facet_of(ground, i);
