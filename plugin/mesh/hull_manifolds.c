@@ -155,23 +155,8 @@ bool ods_is_direct(const HullMeshPair *pair, const TriangleHit *hit)
                sub(point, pair->hull->vertices[halves[1].vertex])) <= 0;
 }
 
-/* Whether the triangle across the meeting's edge has just pushed with that same edge. */
-static bool repeats_edge_manifold(const TriangleHit *hit, const TriangleManifolds *manifolds)
-{
-    const TriangleAxis *axis = &hit->axis;
-    Vec3 head = hit->triangle->corners[next_corner(axis->feature)];
-    for (int i = manifolds->count - 1; i >= 0 && i >= manifolds->count - MAX_RIVALS; i--) {
-        const TriangleManifold *manifold = &manifolds->at[i];
-        if (manifold->axis.hull_edge != axis->hull_edge || manifold->axis.depth != axis->depth) continue;
-        Vec3 offset = sub(manifold->triangle->corners[manifold->axis.feature], head);
-        if (dot(offset, offset) == 0) return true;
-    }
-    return false;
-}
-
 bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds)
 {
-    if (hit->axis.kind == AXIS_OF_EDGE && repeats_edge_manifold(hit, manifolds)) return true;
     if (!ods_is_direct(pair, hit)) return false;
     const TriangleAxis *axis = &hit->axis;
     if (axis->kind == AXIS_OF_FACE || axis->is_open ||
@@ -221,6 +206,12 @@ void ods_add_lift(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3
     Prism prism = column_under(triangle, up, manifolds->insets);
     TriangleManifold *manifold = start_manifold(triangle, manifolds);
     set_face_manifold(pair, &prism, pair->kernel->measure_prism(pair, &prism), manifold, &manifolds->points);
+    /* Under a steep triangle, the column holds little of the hull. Then the triangle's own prism is the measure. */
+    if (!is_freed_after(pair, triangle, triangle->normal, MAX_STRETCH * manifold->axis.depth + 0.5 * pair->mesh.weld)) {
+        prism = prism_behind(triangle, manifolds->insets);
+        manifolds->points.count = manifold->first_point;
+        set_face_manifold(pair, &prism, pair->kernel->measure_prism(pair, &prism), manifold, &manifolds->points);
+    }
     end_manifold(manifold, manifolds);
 }
 

@@ -88,7 +88,7 @@ START_TEST(distances_to_terrain_are_true)
             ck_assert_double_le(fabs(outside_body(&hull, found.at[k].position)), 1e-3);
             Vec3 far_end = add_scaled(found.at[k].position, found.at[k].normal, found.at[k].depth);
             assert_on_ground(world, far_end, found.at[k].triangle);
-            ck_assert(ground_has_normal(&ground, transform(&back, far_end), 2e-3,
+            ck_assert(ground_has_normal(&ground, transform(&back, far_end), 2e-3, 0,
                                         rotate(&back.rotation, found.at[k].normal)));
             ck_assert((found.at[k].triangle < 0) == _i % 2);
         }

@@ -205,7 +205,7 @@ double depth_under_ground(const Ground *ground, Vec3 point)
 }
 
 /* Whether the surface goes nowhere uphill from a spot, and some of it there has its front that way. */
-static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touching, Vec3 up)
+static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touching, double weld, Vec3 up)
 {
     bool has_front = false;
     for (const Facet *facet = facets; facet < facets + count; facet++) {
@@ -213,13 +213,13 @@ static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touchin
         has_front |= dot(facet->normal, up) > 0;
         for (int k = 0; k < 3; k++) {
             Vec3 way = sub(facet->corners[k], spot);
-            if (dot(way, up) > NORMAL_ERROR * length(way) + touching) return false;
+            if (dot(way, up) > NORMAL_ERROR * length(way) + touching + weld) return false;
         }
     }
     return has_front;
 }
 
-bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 normal)
+bool ground_has_normal(const Ground *ground, Vec3 point, double reach, double weld, Vec3 normal)
 {
     Facet *facets = must_allocate((size_t)ground->triangle_count + 1, sizeof *facets);
     double touching = 1e-9 * (ground->cell + length(point));
@@ -237,7 +237,8 @@ bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 norm
             const Vec3 spots[2] = {
                 from, nearest_on_segment(add_scaled(from, way, 1e-4), add_scaled(from, way, 1 - 1e-4), point)};
             for (int i = 0; i < 2; i++)
-                found |= length(sub(spots[i], point)) <= reach && is_hilltop(facets, count, spots[i], touching, normal);
+                found |= length(sub(spots[i], point)) <= reach &&
+                         is_hilltop(facets, count, spots[i], touching, weld, normal);
         }
     }
     free(facets);

@@ -25,7 +25,8 @@ double depth_under_ground(const Ground *ground, Vec3 point);
 /* Infinite for a triangle of no area. */
 double distance_from_triangle(const Ground *ground, int triangle, Vec3 point);
 
-/* Whether a face, a convex edge or a convex vertex within reach of the point has this normal, to a degree or so. */
-bool ground_has_normal(const Ground *ground, Vec3 point, double reach, Vec3 normal);
+/* Whether a face, a convex edge or a convex vertex within reach of the point has this normal, to a degree or so.
+ * Corners that are closer than `weld` are one. */
+bool ground_has_normal(const Ground *ground, Vec3 point, double reach, double weld, Vec3 normal);
 
 #endif

@@ -219,15 +219,20 @@ static double distance_from_ground(const Ground *ground, int triangle, Vec3 poin
 /* `reach` is how far from the point the surface may have its normal. A buried body's points lie straight under their
  * triangles. */
 static const char *ground_point_fault(const Body *body, const Ground *ground, const AnswerPoint *point, double slack,
-                                      double reach, bool is_buried)
+                                      double reach, bool is_buried, bool is_soup)
 {
     double from_surface = is_buried ? point->depth / max(point->normal.y, 0.01) : point->depth;
     if (outside_body(body, point->position) > point->depth + slack) return "a point is off the body";
     if (distance_from_ground(ground, (int)point->triangle, point->position) > from_surface + slack)
         return "a point is off its triangle";
-    return ground_has_normal(ground, point->position, 2 * (max(reach, from_surface) + slack), point->normal)
-               ? NULL
-               : "a normal is a ghost";
+    reach = 2 * (max(reach, from_surface) + slack);
+    if (ground_has_normal(ground, point->position, reach, is_soup ? slack : 0, point->normal)) return NULL;
+    if (!is_soup || ground->side) return "a normal is a ghost";
+    /* Triangles that pass through each other make no surface. But the contact's own one must have its normal. */
+    Ground own = *ground;
+    own.triangles += point->triangle;
+    own.triangle_count = 1;
+    return ground_has_normal(&own, point->position, reach, slack, point->normal) ? NULL : "a normal is a ghost";
 }
 
 const char *ground_fault(const Body *body, const Ground *ground, GroundTruth truth, const Answer *answer)
@@ -247,7 +252,8 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
     for (const AnswerPoint *point = answer->at; !fault && point < answer->at + answer->count; point++) {
         if (truth.is_level && length(sub(point->normal, (Vec3){0, 1, 0})) > 1e-3) return "a normal is a ghost";
         fault = ground_point_fault(body, ground, point, allowed.slack,
-                                   isnan(truth.lift) ? max(overlap.any, depth) : truth.lift, burial > -allowed.band);
+                                   isnan(truth.lift) ? max(overlap.any, depth) : truth.lift, burial > -allowed.band,
+                                   isnan(truth.lift));
     }
     return fault ? fault : format_fault(answer, radius, 0);
 }
