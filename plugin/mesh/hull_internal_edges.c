@@ -28,54 +28,57 @@ void **ods_sort_by_depth(void *items, int count, size_t size, Arena *arena)
     return sorted;
 }
 
-/* Takes out the pushes that have no points. Returns whether there were any. */
-static bool close_gaps(TriangleManifolds *manifolds)
+static void remove_redundant(TriangleManifolds *manifolds)
 {
     PointList *points = &manifolds->points;
     int count = manifolds->count;
     points->count = manifolds->count = 0;
     for (int k = 0; k < count; k++) {
         TriangleManifold manifold = manifolds->at[k];
-        if (manifold.point_count == 0) continue;
+        if (manifold.is_redundant) continue;
         memmove(points->at + points->count, points->at + manifold.first_point,
                 (size_t)manifold.point_count * sizeof *points->at);
         manifold.first_point = points->count;
         points->count += manifold.point_count;
         manifolds->at[manifolds->count++] = manifold;
     }
-    return manifolds->count < count;
 }
 
 /* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
  * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower.
  * Returns whether it dropped any. */
-static bool drop_redundant_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
+static bool mark_redundant(const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleAxis *rivals[MAX_RIVALS];
     int rival_count = 0;
     int oldest = 0;
+    bool any = false;
     void **sorted = ods_sort_by_depth(manifolds->at, manifolds->count, sizeof *manifolds->at, pair->mesh.arena);
     if (!sorted) return false;
     for (int i = 0; i < manifolds->count; i++) {
         TriangleManifold *manifold = sorted[i];
         int place = -1;
-        for (int k = 0; k < rival_count && manifold->point_count > 0; k++) {
+        manifold->is_redundant = false;
+        for (int k = 0; k < rival_count && !manifold->is_redundant; k++) {
             if (is_same_normal(manifold->axis.normal, rivals[k]->normal)) place = k;
-            else if (ods_is_freed_by(pair, manifold, rivals[k])) manifold->point_count = 0;
+            else manifold->is_redundant = ods_is_freed_by(pair, manifold, rivals[k]);
         }
-        if (manifold->point_count == 0) continue;
+        any |= manifold->is_redundant;
+        if (manifold->is_redundant) continue;
         if (place < 0) place = rival_count < MAX_RIVALS ? rival_count++ : oldest++ % MAX_RIVALS;
         rivals[place] = &manifold->axis;
     }
-    return close_gaps(manifolds);
+    return any;
 }
 
+/* A new manifold can make one redundant that had itself displaced another, so all are judged again in each round. */
 void ods_keep_needed_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
-    for (int settled = 1; manifolds->count > settled && drop_redundant_manifolds(pair, manifolds);) {
-        settled = manifolds->count;
+    for (int judged = 1; manifolds->count > judged && mark_redundant(pair, manifolds);) {
+        judged = manifolds->count;
         ods_add_indirect_manifolds(pair, manifolds);
     }
+    remove_redundant(manifolds);
 }
 
 bool ods_is_one_plane(const HullMeshPair *pair, const TriangleManifolds *manifolds)

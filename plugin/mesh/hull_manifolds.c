@@ -74,6 +74,7 @@ static TriangleManifold *start_manifold(const PlacedTriangle *triangle, Triangle
     TriangleManifold *manifold = &manifolds->at[manifolds->count];
     manifold->triangle = triangle;
     manifold->obstacle = NULL;
+    manifold->is_redundant = false;
     manifold->first_point = manifolds->points.count;
     return manifold;
 }
@@ -177,8 +178,10 @@ bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, T
 static bool is_in_shadow(const HullMeshPair *pair, const TriangleHit *hit, const TriangleManifolds *manifolds)
 {
     const Vec3 *corners = hit->triangle->corners;
-    for (const TriangleManifold *manifold = manifolds->at;
-         manifold < manifolds->at + manifolds->count && manifold < manifolds->at + MAX_RIVALS; manifold++) {
+    for (int i = 0, tried = 0; i < manifolds->count && tried < MAX_RIVALS; i++) {
+        const TriangleManifold *manifold = &manifolds->at[i];
+        if (manifold->is_redundant) continue;
+        tried++;
         Vec3 normal = manifold->axis.normal;
         if (dot(normal, hit->axis.normal) > 1 - 2 * FACE_PREFERENCE) return false;
         if (dot(normal, hit->triangle->normal) < SIDEWAYS && hit->axis.depth < manifold->axis.depth) continue;

@@ -21,6 +21,7 @@ typedef struct {
     const PlacedTriangle *obstacle; /* in an escape, the other triangle that it frees the hull from; else null */
     int first_point, point_count;
     int submerged; /* how many of the hull's vertices are behind the triangle's plane */
+    bool is_redundant;
 } TriangleManifold;
 
 typedef struct {

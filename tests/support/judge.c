@@ -242,7 +242,8 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
     GroundOverlap overlap = overlap_of_body(ground, body);
     Vec3 mean = body->kind == SHAPE_CONVEX ? transform(&body->pose, body->solid->mean) : body->pose.position;
     double burial = truth.is_solid ? depth_under_ground(ground, mean) : -INFINITY;
-    double sure = mean.y > -FIELD_THICKNESS ? max(overlap.wide, burial) : overlap.wide;
+    bool is_inside = mean.y > -FIELD_THICKNESS && max(fabs(mean.x), fabs(mean.z)) < ground->half_width - allowed.band;
+    double sure = is_inside ? max(overlap.wide, burial) : overlap.wide;
     const char *fault = presence_fault(answer, sure, max(overlap.any, burial), allowed.band);
     if (fault || answer->count == 0) return fault;
 
