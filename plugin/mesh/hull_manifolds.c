@@ -156,8 +156,24 @@ bool ods_is_direct(const HullMeshPair *pair, const TriangleHit *hit)
                sub(point, pair->hull->vertices[halves[1].vertex])) <= 0;
 }
 
+/* If the triangle across the hit's edge has just given a manifold for that same edge, it will serve for both. */
+static bool share_edge_manifold(const TriangleHit *hit, TriangleManifolds *manifolds)
+{
+    Vec3 head = hit->triangle->corners[next_corner(hit->axis.feature)];
+    for (int i = manifolds->count - 1; i >= 0 && i >= manifolds->count - MAX_RIVALS; i--) {
+        TriangleManifold *manifold = &manifolds->at[i];
+        if (manifold->axis.hull_edge != hit->axis.hull_edge || manifold->axis.depth != hit->axis.depth ||
+            manifold->obstacle || squared_length(sub(manifold->triangle->corners[manifold->axis.feature], head)) > 0)
+            continue;
+        manifold->obstacle = hit->triangle;
+        return true;
+    }
+    return false;
+}
+
 bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds)
 {
+    if (hit->axis.kind == AXIS_OF_EDGE && share_edge_manifold(hit, manifolds)) return true;
     if (!ods_is_direct(pair, hit)) return false;
     const TriangleAxis *axis = &hit->axis;
     if (axis->kind == AXIS_OF_FACE || axis->is_open ||
