@@ -6,7 +6,8 @@ if(NOT ODESAT_CHECK_INCLUDE_DIR OR NOT ODESAT_CHECK_LIBRARY)
 endif()
 
 set(ODESAT_WARNINGS -Wall)
-odesat_objects(odesat_test_support support/bodies.c support/judge.c support/rig.c)
+odesat_objects(odesat_test_support support/bodies.c support/judge.c support/rig.c support/validate.c)
+target_link_options(odesat_test_support INTERFACE LINKER:--wrap=ods_hull_from_points)
 
 function(odesat_suite name)
   odesat_objects(odesat_${name}_tests support/suite.c ${ARGN})

@@ -40,7 +40,7 @@ endfunction()
 odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c geometry/gjk.c geometry/reduction.c
                       geometry/view.c hull/box.c hull/cache.c hull/cuboid.c hull/from_points.c hull/hull.c
                       hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c hull/quickhull.c hull/regions.c
-                      hull/retention.c hull/spine.c hull/store.c hull/tables.c hull/validate.c collider/collider.c
+                      hull/retention.c hull/spine.c hull/store.c hull/tables.c collider/collider.c
                       collider/contact_cache.c convex/cast.c convex/round_round.c convex/unprepared.c mesh/adjacency.c
                       mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
                       mesh/hull_internal_edges.c mesh/hull_manifolds.c mesh/hull_mesh.c mesh/hull_nearby_features.c

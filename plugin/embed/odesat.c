@@ -28,7 +28,6 @@
 #include "../hull/spine.c"
 #include "../hull/store.c"
 #include "../hull/tables.c"
-#include "../hull/validate.c"
 #include "../mesh/adjacency.c"
 #include "../mesh/cast.c"
 #include "../mesh/convex_mesh.c"

@@ -1,13 +1,11 @@
 /* A polyhedron to a lean prepared hull. */
 #include "hull.h"
 
-#include "../base/assertions.h"
 #include "cuboid.h"
 #include "indexes.h"
 #include "packing.h"
 #include "patches.h"
 #include "spine.h"
-#include "validate.h"
 
 #include <string.h>
 
@@ -147,7 +145,6 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     if (hull->bounds.radius > LANKY * hull->inner_radius) ods_add_spine(hull);
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
     if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull, degrees);
-    ASSERT(ods_hull_fault(hull, points, count) == NULL);
     ods_pack(hull);
     return STATUS_OK;
 }

@@ -2,9 +2,9 @@
 #include "hull/exact.h"
 #include "hull/indexes.h"
 #include "hull/tables.h"
-#include "hull/validate.h"
 #include "support/rig.h"
 #include "support/suite.h"
+#include "support/validate.h"
 
 /* Takes over the cloud. The hull has passed the validator. */
 static Hull *prepare(Cloud cloud)
@@ -123,7 +123,7 @@ START_TEST(the_validator_notices_damage)
     if (_i == 2) hull->inner_radius *= 1.001;
     if (_i == 3) cloud.points[4] = scaled(cloud.points[4], 1.0001);
     if (_i == 4) hull->vertex_starts[0] = twin_of(hull->vertex_starts[0]);
-    ck_assert_ptr_nonnull(ods_hull_fault(hull, cloud.points, cloud.count));
+    ck_assert_ptr_nonnull(hull_fault(hull, cloud.points, cloud.count));
     free(hull);
     free(lean);
     cloud_free(&cloud);

@@ -1,7 +1,7 @@
 #include "support/rig.h"
 #include "hull/tables.h"
-#include "hull/validate.h"
 #include "mesh/source.h"
+#include "support/validate.h"
 
 #include <stdlib.h>
 
@@ -163,7 +163,7 @@ Hull *rig_hull_of(Cloud cloud)
 const char *rig_hull_fault(const Hull *lean, Cloud cloud)
 {
     Hull *hull = lean ? ods_hull_with_tables(lean) : NULL;
-    const char *fault = hull ? ods_hull_fault(hull, cloud.points, cloud.count) : "no hull";
+    const char *fault = hull ? hull_fault(hull, cloud.points, cloud.count) : "no hull";
     free(hull);
     return fault;
 }

@@ -1,4 +1,5 @@
-#include "validate.h"
+#include "support/validate.h"
+#include "hull/packing.h"
 
 /* Comparing every point with every plane takes quadratic time, so a big hull gets a sample of about this many pairs. */
 enum { MAX_COMPARISONS = 1 << 22 };
@@ -84,7 +85,7 @@ static const char *spine_fault(const Hull *hull)
     return NULL;
 }
 
-const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count)
+const char *hull_fault(const Hull *hull, const Vec3 *points, int count)
 {
     double fuzz = HULL_FUZZ * hull->bounds.radius + 1e-15 * length(hull->bounds.center) + 4 * HULL_SMALLEST;
     const char *fault = link_fault(hull);
@@ -96,3 +97,22 @@ const char *ods_hull_fault(const Hull *hull, const Vec3 *points, int count)
         fault = support_fault(hull, sub(points[i], hull->bounds.center), fuzz);
     return fault;
 }
+
+/* The linker leads the library's calls through here, so that a build with assertions validates every hull. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+Status __real_ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **hull, Arena *arena);
+Status __wrap_ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **hull, Arena *arena)
+{
+    Status status = __real_ods_hull_from_points(points, count, room, hull, arena);
+#ifdef ODESAT_ASSERTIONS
+    if (status != STATUS_OK) return status;
+    Hull copy = **hull;
+    void *memory; /* not from malloc, which some tests make fail */
+    if (posix_memalign(&memory, BLOCK_ALIGNMENT, unpacked_bytes_for(&copy)) != 0) abort();
+    ods_unpack(&copy, memory);
+    if (hull_fault(&copy, points, count)) abort();
+    free(memory);
+#endif
+    return status;
+}
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
