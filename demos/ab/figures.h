@@ -1,7 +1,5 @@
 /* The figures of a run, as every report gives them. */
-#ifndef ODESAT_AB_FIGURES_H
-#define ODESAT_AB_FIGURES_H
-
+#pragma once
 #include "ab/trial.h"
 
 typedef enum {
@@ -52,5 +50,3 @@ enum { OUTCOME_BYTES = 300 };
 void describe_outcome(const Trial *trial, Contender contender, char text[OUTCOME_BYTES]);
 
 const char *ground_name_of(const Trial *trial);
-
-#endif

@@ -1,9 +1,5 @@
 /* The terrain scene: rocks tumble into a hilly valley, through which a car drives in circles. */
-#ifndef ODESAT_AB_HILLS_H
-#define ODESAT_AB_HILLS_H
-
+#pragma once
 #include "ab/scene.h"
 
 void build_hills(Scene *scene);
-
-#endif

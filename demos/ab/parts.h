@@ -1,7 +1,5 @@
 /* What the scenes are built with. Without a geom, a part gets a convex one of its shape. */
-#ifndef ODESAT_AB_PARTS_H
-#define ODESAT_AB_PARTS_H
-
+#pragma once
 #include "ab/scene.h"
 
 /* Takes over the cloud, and returns the shape's number. */
@@ -11,5 +9,3 @@ dGeomID add_part(Scene *scene, dGeomID geom, int shape, Role role);
 
 /* A free part with a mass of 1. */
 dBodyID add_body(Scene *scene, dGeomID geom, int shape, Pose pose);
-
-#endif

@@ -1,7 +1,5 @@
 /* Trials and their summary for a terminal, as JSON, and as a page. */
-#ifndef ODESAT_AB_REPORT_H
-#define ODESAT_AB_REPORT_H
-
+#pragma once
 #include "ab/summary.h"
 
 #include <stdio.h>
@@ -17,5 +15,3 @@ void write_page(FILE *out, const Trial *trials, const Summary *summary);
 
 /* For the page: a JSON array of pairs of hulls, with what the search culls as they close in. */
 void write_culling(FILE *out);
-
-#endif

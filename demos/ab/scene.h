@@ -1,7 +1,5 @@
 /* The scenes. Building one twice gives the same bodies in the same order. */
-#ifndef ODESAT_AB_SCENE_H
-#define ODESAT_AB_SCENE_H
-
+#pragma once
 #include "common/stage.h"
 #include "common/terrain.h"
 
@@ -52,5 +50,3 @@ void scene_close(Scene *scene);
 
 /* Whether a body there is well under the ground, or has dropped out of a scene that has none. */
 bool has_fallen_through(const Scene *scene, Vec3 position);
-
-#endif

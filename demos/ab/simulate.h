@@ -1,7 +1,5 @@
 /* What a run's process does. */
-#ifndef ODESAT_AB_SIMULATE_H
-#define ODESAT_AB_SIMULATE_H
-
+#pragma once
 #include "ab/trial.h"
 
 typedef struct {
@@ -29,5 +27,3 @@ void simulate(const Job *job);
 
 /* Times the collider on the recorded poses. */
 void replay(const Job *job);
-
-#endif

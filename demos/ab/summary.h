@@ -1,7 +1,5 @@
 /* The answer over all scenes: ratios against one stock collider, a sentence for each scene, and a verdict. */
-#ifndef ODESAT_AB_SUMMARY_H
-#define ODESAT_AB_SUMMARY_H
-
+#pragma once
 #include "ab/figures.h"
 #include "compare/decision.h"
 
@@ -35,5 +33,3 @@ typedef struct {
 } Summary;
 
 Summary summary_of(const Trial *trials, int count);
-
-#endif

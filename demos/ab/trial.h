@@ -1,8 +1,6 @@
 /* One scene under each collider. Every run has a process of its own and writes its results to shared memory,
  * so that what it did before an abort is still there. */
-#ifndef ODESAT_AB_TRIAL_H
-#define ODESAT_AB_TRIAL_H
-
+#pragma once
 #include "ab/scene.h"
 
 /* NaN where a step was not measured. */
@@ -47,5 +45,3 @@ void trial_free(Trial *trial);
 
 /* The parts that are filmed: all, or an even sample that keeps the fixtures. */
 int filmed_parts(const Scene *scene, int parts[FILM_PARTS]);
-
-#endif

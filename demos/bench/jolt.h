@@ -1,7 +1,6 @@
 /* Jolt Physics as a rival. Only built where Jolt is installed. Poses are twelve doubles: the rows of the
  * rotation, then the position. */
-#ifndef ODESAT_BENCH_JOLT_H
-#define ODESAT_BENCH_JOLT_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,6 +20,4 @@ double jolt_distance(const JoltPairs *pairs, int first, int count);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

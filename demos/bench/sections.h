@@ -1,7 +1,5 @@
 /* The benchmark's sections. Each fills one table. */
-#ifndef ODESAT_BENCH_SECTIONS_H
-#define ODESAT_BENCH_SECTIONS_H
-
+#pragma once
 #include "bench/workload.h"
 #include "common/table.h"
 
@@ -21,5 +19,3 @@ typedef struct {
 
 extern const Section QUERIES, FLOORS, ROUNDS, RAYS, TERRAIN, TERRAIN_SIZES, DISTANCE, CASTS, TECHNIQUES, SCALING,
     PREPARATION, THREADS, MESH_PILES;
-
-#endif

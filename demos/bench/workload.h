@@ -1,7 +1,5 @@
 /* Pairs of geoms with sets of poses, and the timing of anything over them. */
-#ifndef ODESAT_BENCH_WORKLOAD_H
-#define ODESAT_BENCH_WORKLOAD_H
-
+#pragma once
 #include "common/stage.h"
 #include "common/terrain.h"
 
@@ -53,5 +51,3 @@ void workload_place(const Workload *work, int set);
 /* Nanoseconds a query: the best of rounds that alternate between the entries, so that they share the
  * machine's noise. NaN for an entry that is missing, or that aborts. */
 void measure(const Workload *work, const Timed *entries, int count, int rounds, double *nanoseconds);
-
-#endif

@@ -1,7 +1,5 @@
 /* What the benchmark and the A/B tool share: switching colliders, and shapes as ODE geoms. */
-#ifndef ODESAT_DEMOS_STAGE_H
-#define ODESAT_DEMOS_STAGE_H
-
+#pragma once
 #include "hull/tables.h"
 #include "oracle/clouds.h"
 
@@ -34,5 +32,3 @@ typedef struct {
 Hull *lean_hull_of(Cloud cloud);
 Prepared prepared_of(Cloud cloud);
 void prepared_free(Prepared *prepared);
-
-#endif

@@ -1,7 +1,5 @@
 /* Rows of results, printed as an aligned table or as a JSON array of objects. */
-#ifndef ODESAT_DEMOS_TABLE_H
-#define ODESAT_DEMOS_TABLE_H
-
+#pragma once
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -25,5 +23,3 @@ Table table_begin(FILE *out, bool json, const Column *columns);
 /* NaN stands for "not measured". */
 void table_row(Table *table, const char *const *labels, const double *values);
 void table_end(const Table *table);
-
-#endif

@@ -1,7 +1,5 @@
 /* A grid as one of ODE's trimeshes or heightfields, with y up. */
-#ifndef ODESAT_DEMOS_TERRAIN_H
-#define ODESAT_DEMOS_TERRAIN_H
-
+#pragma once
 #include "oracle/grounds.h"
 
 #include <ode/ode.h>
@@ -16,5 +14,3 @@ typedef struct {
  * ODE's indices are too short for it. */
 TerrainGeom terrain_open(Ground grid, bool is_heightfield, dSpaceID space);
 void terrain_close(TerrainGeom *terrain);
-
-#endif

@@ -1,7 +1,5 @@
 /* Temporary memory that is freed all at once. A small job fits in the arena itself, and so on the stack. */
-#ifndef ODESAT_BASE_ARENA_H
-#define ODESAT_BASE_ARENA_H
-
+#pragma once
 #include "platform.h"
 
 #include <string.h>
@@ -46,5 +44,3 @@ static inline void *arena_enlarge(Arena *arena, const void *array, int count, in
     void *larger = arena_take(arena, capacity, size);
     return larger && count > 0 ? memcpy(larger, array, (size_t)count * size) : larger;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* What one thread has done. Only that thread writes; any thread may read. */
-#ifndef ODESAT_BASE_COUNTERS_H
-#define ODESAT_BASE_COUNTERS_H
-
+#pragma once
 #include "kinds.h"
 
 #include <stdatomic.h>
@@ -69,5 +67,3 @@ static inline void tally(Counters *counters, Counter which, uint64_t amount)
 {
     counter_set(counters, which, counter_value(counters, which) + amount);
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* Hashes of words and addresses. They serve as fingerprints too, so equal ones are taken for equal data. */
-#ifndef ODESAT_BASE_HASH_H
-#define ODESAT_BASE_HASH_H
-
+#pragma once
 #include "vec.h"
 
 #include <string.h>
@@ -53,5 +51,3 @@ ALWAYS_INLINE uint64_t fingerprint_of_pose(const Vec3 axes[3], Vec3 position, ui
     add_vector(&sum, position);
     return finished(sum);
 }
-
-#endif

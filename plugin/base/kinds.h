@@ -5,9 +5,7 @@
  *   creator     ODE's function that makes such a geom, for the probe. It takes a space and then the parameters.
  *   parameters  How many numbers describe the shape. They lie side by side in the geom, and become a Shape's.
  *               A mesh has none, but data that ode/mesh_data.c reads. */
-#ifndef ODESAT_BASE_KINDS_H
-#define ODESAT_BASE_KINDS_H
-
+#pragma once
 #include <stdbool.h>
 
 #define EACH_OPTIONAL_KIND(X) \
@@ -29,5 +27,3 @@ typedef enum { EACH_KIND(KIND_ENUMERATOR) SHAPE_KINDS } ShapeKind;
 enum { MAX_PARAMETERS = 4 };
 
 static inline bool is_mesh(ShapeKind kind) { return kind == SHAPE_TRIMESH || kind == SHAPE_HEIGHTFIELD; }
-
-#endif

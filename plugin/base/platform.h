@@ -1,8 +1,6 @@
 /* All that differs between compilers and systems, but for the instruction sets in simd/. What it only declares is in
  * posix.c and windows.c. */
-#ifndef ODESAT_BASE_PLATFORM_H
-#define ODESAT_BASE_PLATFORM_H
-
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -232,6 +230,4 @@ __asm__(UNALIGNED_MOVE("vmovaps", "vmovups") UNALIGNED_MOVE("vmovapd", "vmovupd"
 #define IS_ONLY_THREAD() (__libc_single_threaded != 0)
 #else
 #define IS_ONLY_THREAD() false
-#endif
-
 #endif

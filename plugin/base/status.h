@@ -1,6 +1,5 @@
 /* Why a query has no answer. */
-#ifndef ODESAT_BASE_STATUS_H
-#define ODESAT_BASE_STATUS_H
+#pragma once
 
 typedef enum {
     STATUS_OK,
@@ -15,5 +14,3 @@ typedef enum {
     STATUS_OVER_LIMIT,
     STATUS_KINDS
 } Status;
-
-#endif

@@ -1,7 +1,5 @@
 /* Building a line of text in pieces. */
-#ifndef ODESAT_BASE_TEXT_H
-#define ODESAT_BASE_TEXT_H
-
+#pragma once
 #include "platform.h"
 
 #include <stdarg.h>
@@ -17,5 +15,3 @@ PRINTF_LIKE(3, 4) static inline void append_text(char *text, size_t room, const 
     (void)vsnprintf(text + used, room - used, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
     va_end(arguments);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Every number that bears on whether an answer is right. None is a length: each is an angle, or a share of a radius.
  * `r` is the smaller bounding radius of a pair and `R` the larger. docs/contract.md has the promises. */
-#ifndef ODESAT_BASE_TOLERANCES_H
-#define ODESAT_BASE_TOLERANCES_H
+#pragma once
 
 /* ---- the contract ---- */
 
@@ -200,5 +199,3 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 #define ROTATION_ERROR 1e-3
 /* How far a row may be from a rotation's, if the matrix is to be taken for one that was typed roughly. */
 #define MAX_REPAIR 0.1
-
-#endif

@@ -1,6 +1,5 @@
 /* Thresholds that only trade time and memory. Any value gives answers inside the contract. */
-#ifndef ODESAT_BASE_TUNING_H
-#define ODESAT_BASE_TUNING_H
+#pragma once
 
 enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
@@ -104,5 +103,3 @@ enum {
 #define TRIAL_DEPTH 0.1
 /* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */
 #define NARROW_GAP 0.1
-
-#endif

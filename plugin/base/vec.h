@@ -1,7 +1,5 @@
 /* Vectors and rigid poses in double precision. */
-#ifndef ODESAT_BASE_VEC_H
-#define ODESAT_BASE_VEC_H
-
+#pragma once
 #include "platform.h"
 
 #include <math.h>
@@ -101,5 +99,3 @@ ALWAYS_INLINE Pose inverse(const Pose *pose)
     return (Pose){{{{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}}},
                   neg(unrotate(&pose->rotation, pose->position))};
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* The kernel: the code that is compiled once for each instruction set. That is the lane loops, and the pairs with a
  * hull, which take so few nanoseconds that a call for each loop would show. Its files end in .inl. */
-#ifndef ODESAT_COLLIDER_BACKEND_H
-#define ODESAT_COLLIDER_BACKEND_H
-
+#pragma once
 #include "../geometry/manifold.h"
 #include "../geometry/view.h"
 
@@ -28,5 +26,3 @@ typedef struct {
 
 /* The back ends that this processor can run, fastest first, and null after the last. */
 const Backend *ods_backend(int index);
-
-#endif

@@ -1,7 +1,5 @@
 /* All that one thread needs to collide shapes. It knows nothing of ODE and has no global state. */
-#ifndef ODESAT_COLLIDER_COLLIDER_H
-#define ODESAT_COLLIDER_COLLIDER_H
-
+#pragma once
 #include "../hull/box.h"
 #include "../hull/cache.h"
 #include "backend.h"
@@ -79,5 +77,3 @@ static inline void end_query(Collider *collider)
     end_reading_hulls(&collider->hull_cache);
     if ((++collider->queries % QUERIES_A_TIDY == 0) | collider->hull_cache.has_built) ods_collider_tidy(collider);
 }
-
-#endif

@@ -2,9 +2,7 @@
  *
  * It only saves time: no answer depends on it. Records lie in order of creation, and a full table drops those that
  * have been idle longest. */
-#ifndef ODESAT_COLLIDER_CONTACT_CACHE_H
-#define ODESAT_COLLIDER_CONTACT_CACHE_H
-
+#pragma once
 #include "../base/counters.h"
 #include "../geometry/manifold.h"
 #include "../hull/hull.h"
@@ -177,5 +175,3 @@ ALWAYS_INLINE CacheEntry *contact_cache_find(ContactCache *cache, const void *a,
     entry->key.last_use = cache->created;
     return entry;
 }
-
-#endif

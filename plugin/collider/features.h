@@ -1,7 +1,5 @@
 /* What the search shares with the layers around it. Hull A has the index 0, and hull B the index 1. */
-#ifndef ODESAT_COLLIDER_FEATURES_H
-#define ODESAT_COLLIDER_FEATURES_H
-
+#pragma once
 #include "../base/platform.h"
 
 typedef enum { VERTEX, EDGE, FACE } FeatureKind;
@@ -32,5 +30,3 @@ ALWAYS_INLINE void set_features(Features *features, int own, FeatureKind kind, i
     features->kind[own] = (uint8_t)kind;
     features->kind[1 - own] = (uint8_t)(FACE - kind);
 }
-
-#endif

@@ -1,10 +1,6 @@
 /* odesat-run --compare: both colliders answer every pair that odesat serves. */
-#ifndef ODESAT_COMPARE_COMPARE_H
-#define ODESAT_COMPARE_COMPARE_H
-
+#pragma once
 #include "../ode/abi.h"
 
 /* A binding's wrapper, for each precision. They need the results, and ods_prepare_measuring. */
 extern ColliderFunction *const ods_comparers[2];
-
-#endif

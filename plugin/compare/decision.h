@@ -1,7 +1,5 @@
 /* How a comparison ends in a decision. odesat-run and odesat-ab use the same rule and the same words. */
-#ifndef ODESAT_COMPARE_DECISION_H
-#define ODESAT_COMPARE_DECISION_H
-
+#pragma once
 #include <math.h>
 #include <stdbool.h>
 
@@ -42,5 +40,3 @@ static inline Decision decision_for(Evidence evidence)
     if (evidence.stock_is_worse) return SWITCH_FOR_ACCURACY;
     return isnan(evidence.speed) ? UNDECIDED : evidence.speed < SLOWER ? STAY : LITTLE_GAIN;
 }
-
-#endif

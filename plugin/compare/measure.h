@@ -1,7 +1,5 @@
 /* Timed calls to a collider, for a comparison. A failed assertion in stock is survived. */
-#ifndef ODESAT_COMPARE_MEASURE_H
-#define ODESAT_COMPARE_MEASURE_H
-
+#pragma once
 #include "../geometry/manifold.h"
 #include "../ode/abi.h"
 
@@ -34,5 +32,3 @@ static inline Call call_aside(Call call, SpareContacts *spare)
     int flags = call.flags - limit + (limit < MAX_MESH_CONTACTS ? limit : MAX_MESH_CONTACTS);
     return (Call){{call.geoms[0], call.geoms[1]}, flags, spare->contacts, sizeof *spare->contacts};
 }
-
-#endif

@@ -1,10 +1,6 @@
 /* Under --compare, times the rest of the narrow phase: the pairs that are left to ODE. */
-#ifndef ODESAT_COMPARE_PROFILE_H
-#define ODESAT_COMPARE_PROFILE_H
-
+#pragma once
 #include <stdbool.h>
 
 /* For a binding that has just been attached. Needs the ledger, and ods_prepare_measuring. */
 void ods_start_profile(bool single);
-
-#endif

@@ -1,7 +1,5 @@
 /* Measurements of two geoms from their raw points and sizes, with no help from either collider. */
-#ifndef ODESAT_COMPARE_RAW_SHAPES_H
-#define ODESAT_COMPARE_RAW_SHAPES_H
-
+#pragma once
 #include "../geometry/shape.h"
 #include "results.h"
 
@@ -20,5 +18,3 @@ PairSize ods_size_of_pair(const Shape shapes[2]);
 double ods_overlap_along(const Shape shapes[2], const Contact *contact);
 
 void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2]);
-
-#endif

@@ -1,8 +1,6 @@
 /* The report of odesat-run --compare: a ledger's sums, the verdict that follows from them, and three ways to write it.
  * Numbers are written in the thread's locale, which should be "C". */
-#ifndef ODESAT_COMPARE_REPORT_H
-#define ODESAT_COMPARE_REPORT_H
-
+#pragma once
 #include "decision.h"
 #include "results.h"
 
@@ -69,5 +67,3 @@ void ods_write_report_as_page(FILE *out, const Report *report);
 
 /* One JSON object, with the faces of both shapes in the world's frame. */
 void ods_write_drawing(FILE *out, const Case *found);
-
-#endif

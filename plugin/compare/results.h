@@ -1,8 +1,6 @@
 /* What a comparison has found so far. Under odesat-run it lies in memory that the launcher shares with every process of
  * the program, so it is still there however they end. It holds no pointers, and all zeros is an empty one. */
-#ifndef ODESAT_COMPARE_RESULTS_H
-#define ODESAT_COMPARE_RESULTS_H
-
+#pragma once
 #include "../ode/abi.h"
 
 #include <stdatomic.h>
@@ -78,5 +76,3 @@ static inline int kept_contacts_of(const Answer *answer)
 {
     return answer->count < 0 ? 0 : answer->count < KEPT_CONTACTS ? answer->count : KEPT_CONTACTS;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* The launcher's side of --compare: it owns the ledger, and reports once the program has ended. */
-#ifndef ODESAT_COMPARE_SESSION_H
-#define ODESAT_COMPARE_SESSION_H
-
+#pragma once
 #include "results.h"
 
 typedef struct {
@@ -21,5 +19,3 @@ void ods_cancel_comparison(const Comparison *comparison);
 
 /* Prints the report unless there were no calls, and writes the file. Fails, with errno set, if it cannot. */
 bool ods_finish_comparison(const Comparison *comparison, char *const *command, int status, bool *had_calls);
-
-#endif

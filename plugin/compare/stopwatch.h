@@ -1,7 +1,5 @@
 /* Times a stretch of one thread's work, without the time for which the system ran something else. */
-#ifndef ODESAT_COMPARE_STOPWATCH_H
-#define ODESAT_COMPARE_STOPWATCH_H
-
+#pragma once
 #include <stdint.h>
 
 /* In nanoseconds. */
@@ -14,5 +12,3 @@ Stopwatch ods_start_stopwatch(void);
 
 /* Nanoseconds, less what it takes to read the clock. So a stretch with no work in it can be a little below zero. */
 int64_t ods_read_stopwatch(Stopwatch stopwatch);
-
-#endif

@@ -1,7 +1,5 @@
 /* This process's side of the ledger. */
-#ifndef ODESAT_COMPARE_TALLY_H
-#define ODESAT_COMPARE_TALLY_H
-
+#pragma once
 #include "results.h"
 
 /* The launcher's, or else one of our own, which is reported when the process exits. Null if there is no memory. */
@@ -9,5 +7,3 @@ Results *ods_results(void);
 
 /* Counts one call. Safe for threads. */
 void ods_tally_call(Group group, ShapeKind first, ShapeKind second, const int64_t nanoseconds[SIDES]);
-
-#endif

@@ -10,7 +10,6 @@
  *
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
-#include "../geometry/transform.h"
 #include "motion.inl"
 #include "pair.inl"
 #include "query.inl"

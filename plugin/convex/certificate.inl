@@ -15,8 +15,6 @@
  * Where two faces are all but parallel, step 1 fails. Then the certificate is for the level face of ties.inl: there are
  * other facets near it, but each of them gives way to it. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "sat.inl"
 #include "sat_climb.inl"

@@ -3,7 +3,6 @@
  * A separating axis only shows that the distance is at least its gap. The two are equal if the witness lies inside its
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
-#include "../collider/features.h"
 #include "../geometry/gjk.h"
 #include "hull_gjk.inl"
 #include "query.inl"

@@ -5,7 +5,6 @@
  * This is the simplex method, and each step comes strictly later. */
 #pragma once
 #include "../collider/collider.h"
-#include "../geometry/transform.h"
 #include "pair.inl"
 #include "query.inl"
 #include "sat.inl"

@@ -1,8 +1,6 @@
 /* GJK on a query's hulls. The separating axis test turns to it for what that cannot tell. */
 #pragma once
 #include "../geometry/gjk.h"
-#include "../geometry/transform.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "round_axis.inl"
 

@@ -7,7 +7,6 @@
  * All three measure the features and build the contacts with the same code, and so give the same bits. */
 #pragma once
 #include "../collider/collider.h"
-#include "../hull/support.h"
 #include "cached_pair.inl"
 #include "certificate.inl"
 #include "manifold.inl"

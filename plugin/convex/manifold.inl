@@ -8,7 +8,6 @@
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
-#include "../collider/features.h"
 #include "../geometry/gjk.h"
 #include "../geometry/spanning.h"
 #include "hull_gjk.inl"

@@ -8,7 +8,6 @@
 #include "../base/assertions.h"
 #include "../geometry/clip.h"
 #include "../geometry/spanning.h"
-#include "../hull/support.h"
 #include "query.inl"
 
 /* The part of a hull's surface that faces the axis: a face, with the patch that it is in. */

@@ -1,10 +1,8 @@
 /* The contacts of an edge that lies nearly level on a face: the witness, and the other end of the edge's part over that
  * face. Between hulls that are not parallel this is by far the commonest patch, and it needs no polygon clipped. */
 #pragma once
-#include "../collider/features.h"
 #include "../geometry/clip.h"
 #include "../geometry/manifold.h"
-#include "../hull/support.h"
 #include "manifold_clip.inl"
 #include "query.inl"
 #include "supporting_faces.inl"

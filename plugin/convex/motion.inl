@@ -3,7 +3,6 @@
  * No point of B has moved farther than `shift + turn`, so no depth has changed by more. */
 #pragma once
 #include "../collider/contact_cache.h"
-#include "../geometry/transform.h"
 #include "query.inl"
 
 static inline float *pose_row(const CachedPair *cached, int row)

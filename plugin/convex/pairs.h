@@ -1,12 +1,8 @@
 /* The pairs of convex shapes that are compiled once. Those with a hull are in the kernel: see collider/backend.h. */
-#ifndef ODESAT_CONVEX_PAIRS_H
-#define ODESAT_CONVEX_PAIRS_H
-
+#pragma once
 #include "../collider/collider.h"
 
 Status ods_collide_two_rounds(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
 
 Status ods_cast_solids(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold);
 Status ods_cast_at_plane(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold);
-
-#endif

@@ -5,12 +5,9 @@
  *   2. Put the deepest first. If none of those is deep enough, that is the witness.
  *   3. Keep the others that span the most. */
 #pragma once
-#include "../collider/features.h"
 #include "../geometry/clip.h"
 #include "../geometry/gjk.h"
 #include "../geometry/spanning.h"
-#include "../geometry/transform.h"
-#include "../hull/support.h"
 #include "cylinder_axis.inl"
 #include "hull_gjk.inl"
 #include "manifold.inl"

@@ -1,7 +1,6 @@
 /* A hull and a round shape, of which either may be the larger. */
 #pragma once
 #include "../geometry/manifold.h"
-#include "../geometry/transform.h"
 #include "capsule_axis.inl"
 #include "cylinder_axis.inl"
 #include "pair.inl"

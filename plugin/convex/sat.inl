@@ -11,8 +11,6 @@
  *
  * This is the cold search. It knows nothing of earlier calls, and it defines the answer: see certificate.inl. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "sat_boxes.inl"
 #include "sat_climb.inl"

@@ -3,9 +3,6 @@
  * A box's faces and edges have only three directions, so there are 15 axes: three faces of each, and nine pairs of
  * edges (S. Gottschalk's test for oriented boxes). They are measured three at a time, in the frame of A's box. */
 #pragma once
-#include "../collider/features.h"
-#include "../geometry/transform.h"
-#include "../hull/hull.h"
 #include "query.inl"
 
 ALWAYS_INLINE NativeVec3 axis_of_cuboid(const Cuboid *cuboid, const NativeVec3 basis[3], int j)

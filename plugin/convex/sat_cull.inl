@@ -5,8 +5,6 @@
  * (D. Gregorius). Both bounds are exact, so culling changes no result beyond rounding. */
 #pragma once
 #include "../base/assertions.h"
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 /* The best axis among one hull's face normals. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "sat_cull.inl"
 

@@ -1,8 +1,6 @@
 /* A ball inside each hull, as near to the other as its spine allows. In two long hulls the centres may be far from
  * where they meet, and these balls then give a far better first guess, and a far tighter bound for the proof. */
 #pragma once
-#include "../geometry/transform.h"
-#include "../hull/hull.h"
 #include "query.inl"
 
 typedef struct {

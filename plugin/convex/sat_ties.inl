@@ -5,8 +5,6 @@
  * A is taken whenever it is nearly the best. A pair at rest then lies well inside one choice, which certificate.inl can
  * vouch for. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "sat_climb.inl"
 

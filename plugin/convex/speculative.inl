@@ -7,7 +7,6 @@
  * The contact cache has no part in it. */
 #pragma once
 #include "../collider/collider.h"
-#include "../hull/support.h"
 #include "closest_points.inl"
 #include "manifold.inl"
 #include "manifold_clip.inl"

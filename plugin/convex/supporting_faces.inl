@@ -1,7 +1,6 @@
 /* How the two surfaces lie around the witness: which face of each best faces the axis, and whether they part so
  * quickly that the witness is the only contact. */
 #pragma once
-#include "../collider/features.h"
 #include "../geometry/manifold.h"
 #include "../hull/supporting_face.h"
 #include "manifold_clip.inl"

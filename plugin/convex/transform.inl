@@ -1,8 +1,6 @@
 /* From the geoms' poses to the kernel's frames, and from its contacts back to the world. */
 #pragma once
 #include "../geometry/manifold.h"
-#include "../geometry/transform.h"
-#include "../hull/hull.h"
 #include "query.inl"
 
 ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])

@@ -3,9 +3,7 @@
  *
  * Whether a hull is at hand depends on other threads and on evictions, and no answer may. So "clearly" means beyond the
  * contract's band, where the search on hulls is bound to agree. */
-#ifndef ODESAT_CONVEX_UNPREPARED_H
-#define ODESAT_CONVEX_UNPREPARED_H
-
+#pragma once
 #include "../collider/collider.h"
 
 typedef struct {
@@ -55,5 +53,3 @@ ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shap
     tally(&collider->counters, COUNT_WITHOUT_HULLS, status == STATUS_OK && !*stored && shapes[1].kind != SHAPE_RAY);
     return status;
 }
-
-#endif

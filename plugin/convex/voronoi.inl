@@ -5,8 +5,6 @@
  * closest point of the segment lies beyond a wall of that region, the walk steps to the feature on the other side. It
  * only ends where no wall is crossed, so what it finds is right. But it may find nothing, and then GJK must. */
 #pragma once
-#include "../collider/features.h"
-#include "../hull/support.h"
 #include "query.inl"
 #include "round_axis.inl"
 

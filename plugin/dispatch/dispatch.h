@@ -1,7 +1,5 @@
 /* Runs a query on any two shapes that have a row in the table of pairs. No other code swaps two shapes. */
-#ifndef ODESAT_DISPATCH_DISPATCH_H
-#define ODESAT_DISPATCH_DISPATCH_H
-
+#pragma once
 #include "../collider/collider.h"
 
 /* These take the shapes in either order. */
@@ -23,5 +21,3 @@ ALWAYS_INLINE Status collide_in_order(CollideFunction *collide, Collider *collid
     end_query(collider);
     return status;
 }
-
-#endif

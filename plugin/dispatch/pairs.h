@@ -3,9 +3,7 @@
  *
  * A row is X(FIRST, SECOND, collide, cast, role). Each pair has one row, and its functions get the shapes in that
  * order. A pair without a cast has no distances either. */
-#ifndef ODESAT_DISPATCH_PAIRS_H
-#define ODESAT_DISPATCH_PAIRS_H
-
+#pragma once
 #include "../convex/pairs.h"
 #include "../mesh/driver.h"
 
@@ -58,5 +56,3 @@ const PairRow *ods_pair_at(int index);
 
 /* The row of two kinds in either order, or null. */
 const PairRow *ods_pair_of(ShapeKind a, ShapeKind b);
-
-#endif

@@ -1,7 +1,5 @@
 /* Clipping: what is left of a segment or a polygon inside some planes, or inside a circle. */
-#ifndef ODESAT_GEOMETRY_CLIP_H
-#define ODESAT_GEOMETRY_CLIP_H
-
+#pragma once
 #include "../base/tolerances.h"
 #include "../simd/lanes.h"
 
@@ -54,5 +52,3 @@ static inline int clip_polygon(const Vec3 *corners, int count, Vec3 normal, doub
     }
     return next;
 }
-
-#endif

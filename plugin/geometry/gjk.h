@@ -6,9 +6,7 @@
  * origin the shapes' cannot be above. The simplex's nearest point is the next direction, and the two bounds close in.
  *
  * All is in A's frame, and about the cores: the views' radii are left to the caller. */
-#ifndef ODESAT_GEOMETRY_GJK_H
-#define ODESAT_GEOMETRY_GJK_H
-
+#pragma once
 #include "manifold.h"
 #include "view.h"
 
@@ -63,5 +61,3 @@ static inline Vec3 normal_of_gap(const GjkResult *result, double max_aside)
     Vec3 aside = add_scaled(result->nearest, result->normal, -dot(result->nearest, result->normal));
     return squared_length(aside) > max_aside * max_aside ? unit(result->nearest) : result->normal;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* The answer to a query: contact points, each with a normal and a depth. */
-#ifndef ODESAT_GEOMETRY_MANIFOLD_H
-#define ODESAT_GEOMETRY_MANIFOLD_H
-
+#pragma once
 #include "../base/vec.h"
 
 enum {
@@ -69,5 +67,3 @@ static inline ContactPoint *add_in_frame(Manifold *manifold, const Pose *frame, 
 {
     return add_to_manifold(manifold, transform(frame, position), unit(rotate(&frame->rotation, normal)), depth);
 }
-
-#endif

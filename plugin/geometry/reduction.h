@@ -2,9 +2,7 @@
  *
  * A shape and a mesh can touch along several normals. Points with one normal form a group, which gets up to four
  * contacts that span it. Every group gets one contact before any gets two. */
-#ifndef ODESAT_GEOMETRY_REDUCTION_H
-#define ODESAT_GEOMETRY_REDUCTION_H
-
+#pragma once
 #include "../base/arena.h"
 #include "manifold.h"
 #include "shape.h"
@@ -79,5 +77,3 @@ void ods_offer_to_patch(ContactPatch *patch, Vec3 position, double depth, int32_
 
 /* Fills the manifold with up to four of them. `frame` is the pose of the caller's frame. */
 void ods_finish_patch(ContactPatch *patch, const Pose *frame, Manifold *manifold);
-
-#endif

@@ -2,9 +2,7 @@
  *
  * All three are a segment that is swept by a disc square to it, and then by a ball. The segment with its disc is the
  * core. A sphere has only the ball, a capsule has no disc, and a cylinder has no ball. */
-#ifndef ODESAT_GEOMETRY_ROUND_H
-#define ODESAT_GEOMETRY_ROUND_H
-
+#pragma once
 #include "shape.h"
 
 static inline bool is_round(ShapeKind kind)
@@ -46,5 +44,3 @@ static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
     return sizes.half_length * fabs(direction.z) + sizes.ball_radius +
            sizes.disc_radius * sqrt(direction.x * direction.x + direction.y * direction.y);
 }
-
-#endif

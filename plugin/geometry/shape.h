@@ -1,7 +1,5 @@
 /* A view of a geom for the length of one query. It owns nothing. */
-#ifndef ODESAT_GEOMETRY_SHAPE_H
-#define ODESAT_GEOMETRY_SHAPE_H
-
+#pragma once
 #include "../base/hash.h"
 #include "../base/kinds.h"
 #include "../base/tolerances.h"
@@ -110,5 +108,3 @@ static inline double band_between(double larger, double smaller)
 {
     return BAND_OF_LARGER * larger + BAND_OF_SMALLER * smaller;
 }
-
-#endif

@@ -4,9 +4,7 @@
  * The newest point, the tip, is always needed for the nearest one, or GJK would have ended. So only the parts of the
  * simplex that hold it are tried. The tests use signed lengths, areas and volumes, which keep their meaning when it is
  * thin. */
-#ifndef ODESAT_GEOMETRY_SIMPLEX_H
-#define ODESAT_GEOMETRY_SIMPLEX_H
-
+#pragma once
 #include "gjk.h"
 
 /* The nearest point, and which of the old points it needs beside the tip. */
@@ -128,5 +126,3 @@ static inline Vec3 nearest_on_a(const Simplex *simplex, Vec3 nearest)
     if (simplex->count == 3 && total <= MIN_OFFSET * spread) return nearest_on_a_of_needle(simplex, nearest);
     return total > 0 ? scaled(sum, 1 / total) : simplex->on_a[0];
 }
-
-#endif

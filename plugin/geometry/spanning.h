@@ -1,7 +1,5 @@
 /* Picks the few candidate points that span a patch. */
-#ifndef ODESAT_GEOMETRY_SPANNING_H
-#define ODESAT_GEOMETRY_SPANNING_H
-
+#pragma once
 #include "../base/tuning.h"
 #include "../simd/lanes.h"
 #include "manifold.h"
@@ -135,5 +133,3 @@ ALWAYS_INLINE int pick_contacts(const Choice *choice, NativeVec3 deepest, int pi
     picked[2] = index_of_max(fourth);
     return fourth.score > min_area ? 3 : 2;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* A rigid pose as the kernel keeps it: the columns of its rotation, in registers. */
-#ifndef ODESAT_GEOMETRY_TRANSFORM_H
-#define ODESAT_GEOMETRY_TRANSFORM_H
-
+#pragma once
 #include "../simd/vector.h"
 
 typedef struct {
@@ -32,5 +30,3 @@ static inline Pose pose_of_transform(const Transform *transform)
     v_transpose(transform->basis, rows);
     return (Pose){{{v_plain(rows[0]), v_plain(rows[1]), v_plain(rows[2])}}, v_plain(transform->position)};
 }
-
-#endif

@@ -2,9 +2,7 @@
  *
  * A sphere is a point with a radius, and a capsule a segment with one. The other shapes are all core. A view owns
  * nothing, and is in its shape's own frame. */
-#ifndef ODESAT_GEOMETRY_VIEW_H
-#define ODESAT_GEOMETRY_VIEW_H
-
+#pragma once
 #include "../base/status.h"
 #include "../base/tuning.h"
 #include "round.h"
@@ -62,5 +60,3 @@ static inline double extent_along(const ConvexView *view, Vec3 direction)
 {
     return dot(direction, view->support(view, &direction)) + view->radius;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* A box, seen as a hull. All boxes have the same faces and edges, so a thread has one view and stretches it to fit. */
-#ifndef ODESAT_HULL_BOX_H
-#define ODESAT_HULL_BOX_H
-
+#pragma once
 #include "hull.h"
 
 typedef struct {
@@ -31,5 +29,3 @@ static inline void box_set_features(BoxView *view)
     Vec3 had = view->stretched_to;
     if ((had.x != view->wanted.x) | (had.y != view->wanted.y) | (had.z != view->wanted.z)) ods_box_stretch(view);
 }
-
-#endif

@@ -2,9 +2,7 @@
  *
  * It remembers which hull it found for the array at each address. ODE reports neither edits nor deaths, so that is only
  * a hint, and every look-up compares all of the contents. */
-#ifndef ODESAT_HULL_CACHE_H
-#define ODESAT_HULL_CACHE_H
-
+#pragma once
 #include "../base/counters.h"
 #include "store.h"
 
@@ -106,5 +104,3 @@ static inline const Hull *hull_in(StoredHull *stored)
 {
     return atomic_load_explicit(&stored->hull, memory_order_acquire);
 }
-
-#endif

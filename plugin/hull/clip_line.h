@@ -1,8 +1,6 @@
 /* Where a line crosses a hull's surface. The line is clipped against all the planes, eight at a time: it is inside
  * after the last that it enters, and until the first that it leaves. */
-#ifndef ODESAT_HULL_CLIP_LINE_H
-#define ODESAT_HULL_CLIP_LINE_H
-
+#pragma once
 #include "../simd/lanes.h"
 #include "hull.h"
 
@@ -34,5 +32,3 @@ ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 
     } while (++block < end);
     return (Clipping){argmax_result(&entering), -lanes_reduce_max(leaving)};
 }
-
-#endif

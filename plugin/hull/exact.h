@@ -2,9 +2,7 @@
  *
  * Doubles give the top bits of a long product, and unsigned integers, which wrap, give its bottom 64 exactly. Together
  * they give all of it, with no wide integer type. */
-#ifndef ODESAT_HULL_EXACT_H
-#define ODESAT_HULL_EXACT_H
-
+#pragma once
 #include "../base/vec.h"
 
 #define GRID_RADIUS 0x1p40
@@ -66,5 +64,3 @@ static inline double exact_orientation(Vec3 a, Vec3 b, Vec3 c, Vec3 point)
 
     return (double)(int64_t)((upper << 40) + wrapped_dot(low, offset));
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* A prepared hull: one immutable allocation, with every position relative to the hull's centre.
  * The last block of each array is padded with copies of a real entry. */
-#ifndef ODESAT_HULL_HULL_H
-#define ODESAT_HULL_HULL_H
-
+#pragma once
 #include "../geometry/shape.h"
 #include "../simd/blocks.h"
 #include "polyhedron.h"
@@ -138,5 +136,3 @@ static inline char *aligned_start(void *memory, size_t used)
 }
 
 static inline char *room_in(Hull *hull) { return aligned_start(hull, sizeof *hull); }
-
-#endif

@@ -1,8 +1,6 @@
 /* What lets a query skip most of a big hull: a cube map of support vertices, and cones around blocks of
  * normals. */
-#ifndef ODESAT_HULL_INDEXES_H
-#define ODESAT_HULL_INDEXES_H
-
+#pragma once
 #include "../base/tuning.h"
 #include "hull.h"
 
@@ -29,5 +27,3 @@ _Static_assert(3 * HULL_BIG / 2 >= LANES * FEW_BLOCKS, "a hull with a cube map m
 
 /* For a hull with cones on its edges. Needs its vertices, faces and edges, and how many edges each vertex has. */
 void ods_add_indexes(Hull *hull, const int32_t *degrees);
-
-#endif

@@ -1,8 +1,6 @@
 /* How a lean hull saves memory. It has no planes for the lanes, since those repeat its faces. And unless it is huge, it
  * keeps its lists of indices in 16 bits. A query unpacks both into its own copy of the hull's header. */
-#ifndef ODESAT_HULL_PACKING_H
-#define ODESAT_HULL_PACKING_H
-
+#pragma once
 #include "hull.h"
 
 static inline bool can_be_packed(const Hull *hull) { return 2 * hull->edge_count <= UINT16_MAX; }
@@ -22,5 +20,3 @@ static inline size_t unpacked_bytes_for(const Hull *hull)
 
 /* For a copy of a lean hull's header. The memory is aligned for blocks. */
 void ods_unpack(Hull *copy, char *memory);
-
-#endif

@@ -1,7 +1,5 @@
 /* Groups a polyhedron's nearly coplanar faces for the manifold, and finds each group's outline. */
-#ifndef ODESAT_HULL_PATCHES_H
-#define ODESAT_HULL_PATCHES_H
-
+#pragma once
 #include "hull.h"
 
 /* As in a hull. A face that is in none is its own patch and outline. */
@@ -13,5 +11,3 @@ typedef struct {
 } Patches;
 
 Status ods_find_patches(const Polyhedron *shape, Patches *patches, Arena *arena);
-
-#endif

@@ -1,7 +1,5 @@
 /* A convex polyhedron on half-edges: the step between a point cloud and a prepared hull. */
-#ifndef ODESAT_HULL_POLYHEDRON_H
-#define ODESAT_HULL_POLYHEDRON_H
-
+#pragma once
 #include "../base/arena.h"
 #include "../base/status.h"
 #include "../base/vec.h"
@@ -60,5 +58,3 @@ static inline Vec3 tail_position_of(const Polyhedron *shape, int half_edge)
 {
     return shape->vertices[tail_of(shape->edges, half_edge)];
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* Points on a grid to a closed, exactly convex surface of triangles. */
-#ifndef ODESAT_HULL_QUICKHULL_H
-#define ODESAT_HULL_QUICKHULL_H
-
+#pragma once
 #include "../base/arena.h"
 #include "../base/status.h"
 #include "exact.h"
@@ -49,5 +47,3 @@ static inline double orientation_to(const Mesh *mesh, const MeshTriangle *triang
     return exact_orientation(points[triangle->point[0]], points[triangle->point[1]], points[triangle->point[2]],
                              points[point]);
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* Groups the triangles of a convex mesh into regions, each of which becomes one face. */
-#ifndef ODESAT_HULL_REGIONS_H
-#define ODESAT_HULL_REGIONS_H
-
+#pragma once
 #include "quickhull.h"
 
 /* A region is named by its seed: the triangle that gives it its plane. Its boundary is one loop of half-edges, and is a
@@ -43,5 +41,3 @@ static inline int next_outline_corner(const Regions *regions, int half_edge, int
     } while (!leaves_corner(regions, half_edge));
     return half_edge;
 }
-
-#endif

@@ -6,9 +6,7 @@
  * In the first step of a huge scene no hull has been used again yet, just as in a stream of debris. What tells the two
  * apart is that debris leaves its addresses to the next piece. So the grace is short while new hulls keep turning up
  * where others were, and otherwise long enough for one step over everything in the store. */
-#ifndef ODESAT_HULL_RETENTION_H
-#define ODESAT_HULL_RETENTION_H
-
+#pragma once
 #include "../base/platform.h"
 #include "../base/tuning.h"
 
@@ -50,5 +48,3 @@ uint64_t ods_history_take_grace(History *history, size_t count);
 
 uint64_t ods_idle_time(const Usage *usage, uint64_t now);
 bool ods_is_overdue(const Usage *usage, uint64_t now, uint64_t grace);
-
-#endif

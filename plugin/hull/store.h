@@ -3,9 +3,7 @@
  * Hulls never change, so threads share them. Looking one up takes no lock; adding and evicting do. An evicted hull is
  * freed once no query can still be reading it, by epoch-based reclamation (K. Fraser, 2004): each eviction starts a new
  * epoch, and each query says in which epoch it began. No answer depends on what the store happens to hold. */
-#ifndef ODESAT_HULL_STORE_H
-#define ODESAT_HULL_STORE_H
-
+#pragma once
 #include "hull.h"
 #include "retention.h"
 
@@ -105,5 +103,3 @@ ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool tr
     if (stored->points.single != points.single) return false;
     return trusted || memcmp(stored->points.data, points.data, bytes_of_points(points)) == 0;
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* The vertex of a hull that lies farthest along a direction, and the plane that a point is highest over. */
-#ifndef ODESAT_HULL_SUPPORT_H
-#define ODESAT_HULL_SUPPORT_H
-
+#pragma once
 #include "../simd/lanes.h"
 #include "indexes.h"
 #include "tables.h"
@@ -136,5 +134,3 @@ ALWAYS_INLINE bool is_highest(const Hull *hull, int vertex, int level_edge, Nati
     if (hull->vertex_count > 2 * LANES && is_peak(hull, vertex, level_edge, direction)) return true;
     return scan_height(hull, direction) <= v_dot(direction, vertex_of(hull, vertex)) + HULL_FUZZ * hull->bounds.radius;
 }
-
-#endif

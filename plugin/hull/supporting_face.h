@@ -1,7 +1,5 @@
 /* The face of a hull that best faces a direction. */
-#ifndef ODESAT_HULL_SUPPORTING_FACE_H
-#define ODESAT_HULL_SUPPORTING_FACE_H
-
+#pragma once
 #include "../geometry/view.h"
 #include "support.h"
 
@@ -39,5 +37,3 @@ static inline void supporting_face_of_hull(const Hull *hull, Vec3 direction, Sup
                 add(hull->vertices[hull->edges[best.edge].half[face->count].vertex], hull->bounds.center);
     }
 }
-
-#endif

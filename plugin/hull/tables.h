@@ -3,9 +3,7 @@
  * These take three times the memory of the rest, and a query reads only a few of them. So a hull starts lean, and a
  * query makes what it needs in a workspace. Only a hull that is searched often gets them all, as tables. The same
  * functions fill both, so no answer depends on which kind of hull gave it. */
-#ifndef ODESAT_HULL_TABLES_H
-#define ODESAT_HULL_TABLES_H
-
+#pragma once
 #include "packing.h"
 
 /* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) tangent, for |t| up to a half angle.
@@ -113,5 +111,3 @@ ALWAYS_INLINE float *polygon_row(Polygon polygon, int row)
 }
 
 static inline bool is_lean(const Hull *hull) { return hull->edge_count > 0 && !hull->tables.polygons; }
-
-#endif

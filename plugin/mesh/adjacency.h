@@ -4,9 +4,7 @@
  * tangent rises along that normal. On the Gauss map that leaves an arc for a convex edge and a region for a convex
  * corner, and nothing new where the surface is flat or concave. Neighbours are found by position, so it does not matter
  * whether the mesh is welded or has T-junctions. */
-#ifndef ODESAT_MESH_ADJACENCY_H
-#define ODESAT_MESH_ADJACENCY_H
-
+#pragma once
 #include "../simd/blocks.h"
 #include "triangle.h"
 
@@ -59,5 +57,3 @@ static inline Vec3 tangent_at(const Adjacency *adjacency, int index)
     Tangent tangent = adjacency->tangents[index];
     return (Vec3){tangent.x, tangent.y, tangent.z};
 }
-
-#endif

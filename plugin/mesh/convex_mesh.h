@@ -1,7 +1,5 @@
 /* A trimesh that is closed, faces outward and is convex within the band, and so can collide as its hull. */
-#ifndef ODESAT_MESH_CONVEX_MESH_H
-#define ODESAT_MESH_CONVEX_MESH_H
-
+#pragma once
 #include "../simd/blocks.h"
 #include "source.h"
 
@@ -30,5 +28,3 @@ ConvexMesh *ods_examine_mesh(const Trimesh *mesh, int32_t *culprit);
 
 /* The triangle that a point near the surface lies over. */
 int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point);
-
-#endif

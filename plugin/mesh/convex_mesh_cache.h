@@ -3,9 +3,7 @@
  * ODE reports no edits. A convex mesh, or a small one, is therefore compared whole at each look-up. That would cost too
  * much for the others, which lose nothing by staying with ODE a little longer. Of those, each look-up checks the
  * triangle that decided the verdict, and the next two in turn. */
-#ifndef ODESAT_MESH_CONVEX_MESH_CACHE_H
-#define ODESAT_MESH_CONVEX_MESH_CACHE_H
-
+#pragma once
 #include "../hull/cache.h"
 #include "convex_mesh.h"
 
@@ -32,5 +30,3 @@ const ConvexMesh *ods_look_up_mesh(ConvexMeshCache *cache, const Trimesh *mesh, 
 void ods_tidy_meshes(ConvexMeshCache *cache, HullCache *hull_cache);
 
 void ods_close_meshes(ConvexMeshCache *cache, HullCache *hull_cache);
-
-#endif

@@ -8,9 +8,7 @@
  *
  * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
  * So no hull and no cache entry is held across it. */
-#ifndef ODESAT_MESH_DRIVER_H
-#define ODESAT_MESH_DRIVER_H
-
+#pragma once
 #include "../collider/collider.h"
 #include "../geometry/reduction.h"
 #include "source.h"
@@ -52,5 +50,3 @@ Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation m
 /* Each pair is the driver with a search of its own, in a file of its own. */
 Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
 Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
-
-#endif

@@ -1,7 +1,5 @@
 /* The manifold of a hull and each triangle that crosses it, and the stages that work on those manifolds. */
-#ifndef ODESAT_MESH_HULL_MANIFOLDS_H
-#define ODESAT_MESH_HULL_MANIFOLDS_H
-
+#pragma once
 #include "../geometry/reduction.h"
 #include "hull_search.h"
 
@@ -101,5 +99,3 @@ bool ods_may_have_shorter_axis(const HullMeshPair *pair, const TriangleManifold 
 
 /* Adds a push that makes the stuck one needless, if there is one. The site must reach out to half of its depth. */
 void ods_add_nearby_feature(const HullMeshPair *pair, const TriangleManifold *stuck, TriangleManifolds *manifolds);
-
-#endif

@@ -1,9 +1,7 @@
 /* The part of a hull that lies behind a triangle, within the prism that the triangle sweeps out. Its corners are the
  * face's candidate points: the hull's own vertices, the points where its edges leave the prism, and those where the
  * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
-#ifndef ODESAT_MESH_HULL_PRISM_H
-#define ODESAT_MESH_HULL_PRISM_H
-
+#pragma once
 #include "../geometry/reduction.h"
 #include "hull_search.h"
 
@@ -41,5 +39,3 @@ void ods_add_prism_points(const HullMeshPair *pair, const Prism *prism, bool cli
 
 /* The sides of a prism are moved out by the noise, so those of a sliver meet far beyond its tip. */
 void ods_drop_points_beyond_tips(const HullMeshPair *pair, const Prism *prism, int first, PointList *points);
-
-#endif

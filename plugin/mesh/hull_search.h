@@ -1,8 +1,6 @@
 /* The search for a hull's contacts with a mesh: what its lane loops, which are compiled for each instruction set, share
  * with the rest of it. hull_mesh.c has the stages. */
-#ifndef ODESAT_MESH_HULL_SEARCH_H
-#define ODESAT_MESH_HULL_SEARCH_H
-
+#pragma once
 #include "../geometry/clip.h"
 #include "../hull/hull.h"
 #include "adjacency.h"
@@ -140,5 +138,3 @@ static inline bool is_freed_after(const HullMeshPair *pair, const PlacedTriangle
     const Vec3 shift = scaled(normal, distance);
     return !pair->kernel->crosses_triangle(pair, triangle, &shift, &overlap);
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* Reads a trimesh's own arrays. */
-#ifndef ODESAT_MESH_MESH_ARRAYS_H
-#define ODESAT_MESH_MESH_ARRAYS_H
-
+#pragma once
 #include "source.h"
 
 /* Strides are the program's, so nothing need be aligned. */
@@ -28,5 +26,3 @@ static inline Vec3 corner_of(const Trimesh *mesh, int32_t triangle, ptrdiff_t co
 {
     return vertex_at(mesh, corner_index(mesh, triangle, corner));
 }
-
-#endif

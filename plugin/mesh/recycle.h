@@ -1,8 +1,6 @@
 /* Repeats a pair's last answer on a mesh while nothing that it depends on has changed, as for a body that sleeps. A
  * mesh reports no edits, so its near triangles are gathered on every call, and compared by a fingerprint. */
-#ifndef ODESAT_MESH_RECYCLE_H
-#define ODESAT_MESH_RECYCLE_H
-
+#pragma once
 #include "driver.h"
 
 typedef struct {
@@ -19,5 +17,3 @@ typedef struct {
 
 bool ods_recall_answer(const MeshQuery *query, Recall *recall, MeshAnswer *answer);
 void ods_remember_answer(const MeshQuery *query, const Recall *recall, const MeshAnswer *answer);
-
-#endif

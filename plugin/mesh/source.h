@@ -1,8 +1,6 @@
 /* Views of a trimesh and of a heightfield, which are both called terrain here, and the triangles of either that lie
  * near a hull. Nothing is copied ahead of a query, since ODE reports no edits. All is in the terrain's own frame. */
-#ifndef ODESAT_MESH_SOURCE_H
-#define ODESAT_MESH_SOURCE_H
-
+#pragma once
 #include "../base/arena.h"
 #include "../base/status.h"
 #include "../geometry/shape.h"
@@ -118,5 +116,3 @@ static inline Status visit_triangles(const Shape *mesh, TreeVisitor *visitor)
 {
     return (mesh->kind == SHAPE_TRIMESH ? ods_visit_trimesh : ods_visit_heightfield)(mesh->source, visitor);
 }
-
-#endif

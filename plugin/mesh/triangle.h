@@ -1,7 +1,5 @@
 /* Triangles as a search for contacts wants them: in the frame of the convex shape, and with their planes worked out. */
-#ifndef ODESAT_MESH_TRIANGLE_H
-#define ODESAT_MESH_TRIANGLE_H
-
+#pragma once
 #include "../geometry/transform.h"
 #include "source.h"
 
@@ -89,5 +87,3 @@ static inline void place_slots(const Pose *pose, Triangles near, const int32_t *
         mesh->count += place_triangle(&near.at[slots[i]], &frame, placed);
     }
 }
-
-#endif

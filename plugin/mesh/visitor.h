@@ -2,9 +2,7 @@
  *
  * They work with the mesh's axes, around the convex shape's mean. The triangle is GJK's shape A, and the convex one is
  * B. */
-#ifndef ODESAT_MESH_VISITOR_H
-#define ODESAT_MESH_VISITOR_H
-
+#pragma once
 #include "driver.h"
 
 typedef struct {
@@ -27,5 +25,3 @@ bool ods_take_triangle(ConvexVisitor *visitor, const Triangle *triangle, Vec3 *n
 
 /* For a contact's normal, and that of its triangle. */
 static inline bool is_from_behind(Vec3 normal, Vec3 front) { return dot(normal, front) < -MAX_RISE; }
-
-#endif

@@ -1,8 +1,6 @@
 /* As much of ODE 0.16's binary interface as we use, for both precisions at once. The preloaded library
  * cannot know the precision when it is compiled. linked.c checks all this against ODE's headers. */
-#ifndef ODESAT_ODE_ABI_H
-#define ODESAT_ODE_ABI_H
-
+#pragma once
 #include "../base/kinds.h"
 #include "../base/vec.h"
 
@@ -149,5 +147,3 @@ ALWAYS_INLINE bool is_sound(const Contact *contact)
     return isfinite(dot(contact->position, contact->position)) && isfinite(contact->depth) && contact->depth >= 0 &&
            isless(fabs(dot(contact->normal, contact->normal) - 1), 1e-3);
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* Our hold on ODE: one binding for each precision, since a collider function gets no context. */
-#ifndef ODESAT_ODE_BINDING_H
-#define ODESAT_ODE_BINDING_H
-
+#pragma once
 #include "classes.h"
 #include "probe.h"
 
@@ -76,5 +74,3 @@ bool ods_current_collider(const Binding *binding, ColliderEntry *entry);
 
 /* Calls an entry of ODE's table as dCollide would. */
 int ods_call_entry(ColliderEntry entry, bool single, const Call *call);
-
-#endif

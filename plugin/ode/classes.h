@@ -1,7 +1,5 @@
 /* The kinds of shape as classes of ODE. */
-#ifndef ODESAT_ODE_CLASSES_H
-#define ODESAT_ODE_CLASSES_H
-
+#pragma once
 #include "../base/kinds.h"
 
 typedef struct {
@@ -28,5 +26,3 @@ static inline GeomClass class_of(ShapeKind kind)
     static const GeomClass table[SHAPE_KINDS] = {EACH_KIND(CLASS_ROW)};
     return table[kind];
 }
-
-#endif

@@ -1,7 +1,5 @@
 /* For code that is linked to ODE and compiled with its headers. */
-#ifndef ODESAT_ODE_LINKED_H
-#define ODESAT_ODE_LINKED_H
-
+#pragma once
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -15,5 +13,3 @@ void odesat_start_inside_ode(void);
 
 /* For a query that comes before any install. Fails with a message. */
 bool ods_learn_linked_layout(void);
-
-#endif

@@ -1,8 +1,6 @@
 /* Reads ODE's trimeshes and heightfields for the kernel. ODE has no getters for most of their data, so we know its
  * layout, and confirm that on a running copy before we rely on it. */
-#ifndef ODESAT_ODE_MESH_DATA_H
-#define ODESAT_ODE_MESH_DATA_H
-
+#pragma once
 #include "../mesh/source.h"
 #include "abi.h"
 
@@ -34,5 +32,3 @@ bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *g
 /* These fill in the view's terrain from its other fields. */
 void ods_view_trimesh(const MeshLayout *layout, MeshView *view);
 void ods_view_heightfield(MeshView *view);
-
-#endif

@@ -1,7 +1,5 @@
 /* Everything that odesat says goes through here: to the program's handler, or to stderr. */
-#ifndef ODESAT_ODE_MESSAGES_H
-#define ODESAT_ODE_MESSAGES_H
-
+#pragma once
 #include "../base/platform.h"
 #include "../base/status.h"
 
@@ -19,5 +17,3 @@ const char *ods_reason_for(Status status);
 /* Explains a refused query, the first time that it happens for this reason. */
 void ods_warn_once(Status status, bool has_fallback);
 void ods_forget_warnings(void);
-
-#endif

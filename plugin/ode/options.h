@@ -1,7 +1,5 @@
 /* The options: one table serves the environment and the API. */
-#ifndef ODESAT_ODE_OPTIONS_H
-#define ODESAT_ODE_OPTIONS_H
-
+#pragma once
 #include "../collider/collider.h"
 
 typedef enum { COMPARE_OFF, COMPARE_FEED_ODESAT, COMPARE_FEED_STOCK } CompareMode;
@@ -21,5 +19,3 @@ void ods_options_refresh(void);
 
 bool ods_options_set(const char *name, const char *value);
 const char *ods_options_get(const char *name);
-
-#endif

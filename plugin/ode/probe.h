@@ -1,7 +1,5 @@
 /* Finds what ODE has no getter for, by looking at a running copy. */
-#ifndef ODESAT_ODE_PROBE_H
-#define ODESAT_ODE_PROBE_H
-
+#pragma once
 #include "mesh_data.h"
 
 /* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be
@@ -19,5 +17,3 @@ const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 
 /* ODE's table of ODE_CLASSES by ODE_CLASSES colliders, or null. Writes nothing. */
 ColliderEntry *ods_probe_table(const OdeApi *ode);
-
-#endif

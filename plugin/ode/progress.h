@@ -1,9 +1,7 @@
 /* How the processes under odesat-run tell it how far the collider got, and what else was collided: a byte each,
  * appended to a file in the launcher's memory, which they reach by a path in the environment. A program that has odesat
  * linked in reports too. */
-#ifndef ODESAT_ODE_PROGRESS_H
-#define ODESAT_ODE_PROGRESS_H
-
+#pragma once
 #include "abi.h"
 
 #define PROGRESS_VARIABLE "ODESAT_RUN_PROGRESS"
@@ -36,5 +34,3 @@ static inline void ods_report_pair(int first_class, int second_class)
 {
     ods_report_progress(progress_of_pair(first_class, second_class));
 }
-
-#endif

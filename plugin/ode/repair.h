@@ -1,7 +1,5 @@
 /* A second look at two shapes that a query has refused. */
-#ifndef ODESAT_ODE_REPAIR_H
-#define ODESAT_ODE_REPAIR_H
-
+#pragma once
 #include "shapes.h"
 
 /* Frees memory, or gives each shape the nearest true rotation. Returns STATUS_OK if the query is worth a second try,
@@ -13,5 +11,3 @@ static inline bool is_bad_input(Status status)
     return status == STATUS_EMPTY || status == STATUS_BAD_POINTS || status == STATUS_BAD_SIZE ||
            status == STATUS_BAD_POSE;
 }
-
-#endif

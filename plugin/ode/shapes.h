@@ -1,7 +1,5 @@
 /* Reads two of ODE's geoms as shapes, and writes a manifold as ODE's contacts. */
-#ifndef ODESAT_ODE_SHAPES_H
-#define ODESAT_ODE_SHAPES_H
-
+#pragma once
 #include "../collider/collider.h"
 #include "binding.h"
 #include "messages.h"
@@ -115,5 +113,3 @@ static inline void warn_of_bad_triangles(Collider *collider)
     if (collider->met_bad_triangle) ods_warn_once(STATUS_BAD_TRIANGLE, false);
     collider->met_bad_triangle = false;
 }
-
-#endif

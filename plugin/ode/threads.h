@@ -1,7 +1,5 @@
 /* The state of the process: one store of hulls, and a collider for each thread that calls dCollide. */
-#ifndef ODESAT_ODE_THREADS_H
-#define ODESAT_ODE_THREADS_H
-
+#pragma once
 #include "../collider/collider.h"
 #include "../mesh/convex_mesh_cache.h"
 
@@ -61,5 +59,3 @@ void ods_threads_release_own(void);
 /* Over the threads that are running and those that have ended. */
 void ods_counter_totals(uint64_t totals[COUNTER_KINDS]);
 void ods_counters_reset(void);
-
-#endif

@@ -1,8 +1,6 @@
 /* Puts one function, a hook, in place of each collider in ODE's table that is not odesat's, so that it hears of the
  * pairs that are left to ODE. Only the first ODE of a process is watched. */
-#ifndef ODESAT_PRELOAD_INTERPOSE_H
-#define ODESAT_PRELOAD_INTERPOSE_H
-
+#pragma once
 #include "../ode/binding.h"
 
 /* A call that has reached the stand-in. */
@@ -20,5 +18,3 @@ Interposed ods_interposed(void *first, void *second);
 
 /* Other threads may be reading the entry, and either function serves them. */
 void ods_put_back(const Interposed *call);
-
-#endif

@@ -1,8 +1,6 @@
 /* The launcher's parent takes it for the program. These make that so for signals, job control and pipes.
  * Every signal must be blocked. */
-#ifndef ODESAT_PRELOAD_JOB_CONTROL_H
-#define ODESAT_PRELOAD_JOB_CONTROL_H
-
+#pragma once
 #include <sys/types.h>
 
 /* The other end of a pipe must see it close when the program closes it. Keeps stderr, and the files that
@@ -14,5 +12,3 @@ int ods_supervise(pid_t program);
 
 /* Dies of the signal that the program died of, or else returns the exit status. */
 int ods_end_like(int status);
-
-#endif

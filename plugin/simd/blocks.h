@@ -1,7 +1,5 @@
 /* How data lies in memory for the lanes, whatever the instruction set. */
-#ifndef ODESAT_SIMD_BLOCKS_H
-#define ODESAT_SIMD_BLOCKS_H
-
+#pragma once
 #include "../base/vec.h"
 
 enum { LANES = 8, BLOCK_ALIGNMENT = 64 };
@@ -45,5 +43,3 @@ ALWAYS_INLINE void *carve(char **buffer, int count, size_t size)
     *buffer += aligned_size((size_t)count * size);
     return array;
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* Which of four boxes, each given by the floats of its centre and half extents, meet both another box and a ball.
  * The test errs only towards yes, and both forms round alike. */
-#ifndef ODESAT_SIMD_BOUNDS_H
-#define ODESAT_SIMD_BOUNDS_H
-
+#pragma once
 #include "../base/tolerances.h"
 #include "../base/vec.h"
 
@@ -83,7 +81,5 @@ ALWAYS_INLINE unsigned bounds_meet_boxes(const Bounds *bounds, const float *cons
     }
     return bits;
 }
-
-#endif
 
 #endif

@@ -3,9 +3,7 @@
  * The kernel sees the same eight lanes everywhere, and every operation is rounded once, so all back
  * ends give the same bits by construction. For the kernel, the build names the instruction set in
  * ODESAT_SIMD_HEADER. Other code gets the best that its compiler flags allow. */
-#ifndef ODESAT_SIMD_LANES_H
-#define ODESAT_SIMD_LANES_H
-
+#pragma once
 #include "../base/vec.h"
 #include "blocks.h"
 #include "vector.h"
@@ -300,5 +298,3 @@ ALWAYS_INLINE Maximum argmax_result(const Argmax *argmax)
 }
 
 ALWAYS_INLINE int index_of_max(Maximum winner) { return winner.block * LANES + winner.lane; }
-
-#endif

@@ -1,7 +1,5 @@
 /* Four doubles, for reading a program's own points where they lie. Both forms round alike, and break ties alike. */
-#ifndef ODESAT_SIMD_QUAD_H
-#define ODESAT_SIMD_QUAD_H
-
+#pragma once
 #include "vector.h"
 
 #if defined(WITH_AVX2)
@@ -119,5 +117,3 @@ ALWAYS_INLINE void quad_splat_vector(NativeVec3 v, Quad parts[3])
     parts[1] = quad_splat(plain.y);
     parts[2] = quad_splat(plain.z);
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* A 3D vector of doubles, in one register where there is one that wide.
  * Both forms add x, y and z in that order, so they round alike. */
-#ifndef ODESAT_SIMD_VECTOR_H
-#define ODESAT_SIMD_VECTOR_H
-
+#pragma once
 #include "../base/vec.h"
 
 #if defined(WITH_AVX2)
@@ -143,5 +141,3 @@ ALWAYS_INLINE NativeVec3 v_combine_parts(const NativeVec3 basis[3], double x, do
 {
     return v_add_scaled(v_add_scaled(v_scaled(basis[0], x), basis[1], y), basis[2], z);
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* A fuzzer's bytes as numbers. They come from coarse grids and powers of ten, since faults live at and near
  * coincidences. */
-#ifndef ODESAT_TESTS_INPUT_H
-#define ODESAT_TESTS_INPUT_H
-
+#pragma once
 #include "oracle/clouds.h"
 
 #include <stdio.h>
@@ -72,5 +70,3 @@ static inline void insist(const char *fault)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-#endif

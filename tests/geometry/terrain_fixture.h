@@ -1,7 +1,5 @@
 /* One body on one ground, for the cases whose answers are known. */
-#ifndef ODESAT_TESTS_TERRAIN_FIXTURE_H
-#define ODESAT_TESTS_TERRAIN_FIXTURE_H
-
+#pragma once
 #include "support/rig.h"
 #include "support/suite.h"
 
@@ -17,5 +15,3 @@ TCase *terrain_case(const char *name);
 
 /* Takes over the cloud. */
 void place_cloud(Cloud cloud, Pose pose);
-
-#endif

@@ -1,8 +1,6 @@
 /* A build of the kernel for tests and tools, in which techniques can be switched off and the search can be watched. The
  * library has none of this. */
-#ifndef ODESAT_TESTS_INSTRUMENTED_H
-#define ODESAT_TESTS_INSTRUMENTED_H
-
+#pragma once
 #include "collider/collider.h"
 
 /* Each of these only saves time. */
@@ -51,5 +49,3 @@ static inline InstrumentedKernel instrumented_kernel(Techniques techniques, bool
     kernel.techniques = techniques;
     return kernel;
 }
-
-#endif

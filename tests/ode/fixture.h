@@ -1,7 +1,5 @@
 /* A running ODE, with odesat's messages caught. Check gives each test a process of its own. */
-#ifndef ODESAT_TESTS_FIXTURE_H
-#define ODESAT_TESTS_FIXTURE_H
-
+#pragma once
 #include "support/suite.h"
 
 #include <odesat.h>
@@ -34,5 +32,3 @@ Answer collide(dGeomID first, dGeomID second);
 extern _Thread_local int allocations_until_failure;
 extern _Thread_local bool failure_lasts;
 extern _Thread_local int failure_count;
-
-#endif

@@ -1,7 +1,5 @@
 /* A grid as one of ODE's trimeshes or heightfields. */
-#ifndef ODESAT_TESTS_GROUNDS_H
-#define ODESAT_TESTS_GROUNDS_H
-
+#pragma once
 #include "fixture.h"
 #include "oracle/triangles.h"
 
@@ -32,5 +30,3 @@ bool takes_any_stride(void);
 void write_vertices(bool single, int stride);
 void make_mesh(bool single, int stride, dSpaceID space);
 void make_field(bool wraps, bool placeable);
-
-#endif

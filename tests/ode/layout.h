@@ -1,7 +1,5 @@
 /* What the probe found out about trimeshes, and a way to act as if it had not. */
-#ifndef ODESAT_TESTS_LAYOUT_H
-#define ODESAT_TESTS_LAYOUT_H
-
+#pragma once
 #include <stdbool.h>
 
 bool knows_mesh_arrays(void);
@@ -9,5 +7,3 @@ bool knows_mesh_tree(void);
 
 /* Forgets the tree in any case. */
 void forget_mesh_layout(bool keeps_arrays);
-
-#endif

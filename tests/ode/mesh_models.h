@@ -1,7 +1,5 @@
 /* Solids as trimeshes, with arrays that a test may edit. */
-#ifndef ODESAT_TESTS_MESH_MODELS_H
-#define ODESAT_TESTS_MESH_MODELS_H
-
+#pragma once
 #include "fixture.h"
 
 enum { MAX_CORNERS = 6000 };
@@ -32,5 +30,3 @@ float *add_dent(Model *model, double depth);
 
 /* A convex geom with the model's vertices. */
 dGeomID twin_of_model(const Model *model);
-
-#endif

@@ -1,7 +1,5 @@
 /* Seeded random numbers, poses and point clouds, for tests and demos. */
-#ifndef ODESAT_ORACLE_CLOUDS_H
-#define ODESAT_ORACLE_CLOUDS_H
-
+#pragma once
 #include "base/vec.h"
 
 #define PI 3.14159265358979323846
@@ -39,5 +37,3 @@ Cloud cloud_ball(Random *random, int count, Vec3 radii);
  * An unknown name gives no points. */
 Cloud cloud_named(const char *name, Random *random);
 void cloud_free(Cloud *cloud);
-
-#endif

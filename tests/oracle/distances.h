@@ -1,10 +1,6 @@
 /* The slow, obvious distance between two solids: the widest gap along any line that two of their features suggest. */
-#ifndef ODESAT_ORACLE_DISTANCES_H
-#define ODESAT_ORACLE_DISTANCES_H
-
+#pragma once
 #include "oracle/oracle.h"
 
 /* The least overlap, or minus the true distance. The direction leads from A to B, in A's frame. */
 double signed_depth(const Solid *a, const Solid *b, const Pose *b_in_a, Vec3 *direction);
-
-#endif

@@ -1,7 +1,5 @@
 /* Surfaces of triangles with y up, for tests and demos. */
-#ifndef ODESAT_ORACLE_GROUNDS_H
-#define ODESAT_ORACLE_GROUNDS_H
-
+#pragma once
 #include "oracle/clouds.h"
 
 typedef struct {
@@ -34,5 +32,3 @@ Ground ground_slab(Vec3 half_lengths);
 
 void ground_corners(const Ground *ground, int triangle, Vec3 corners[3]);
 void ground_free(Ground *ground);
-
-#endif

@@ -1,8 +1,6 @@
 /* The slow, obvious answer: every face normal and every pair of edges, measured against every point.
  * It shares no code with the collider but the vector type, and never merges, culls or caches. */
-#ifndef ODESAT_ORACLE_ORACLE_H
-#define ODESAT_ORACLE_ORACLE_H
-
+#pragma once
 #include "oracle/clouds.h"
 
 typedef struct {
@@ -51,5 +49,3 @@ Vec3 position_for_depth(const Axes *axes, Vec3 direction, double depth);
 
 /* The contract's band. */
 double band_of(const Solid *a, const Solid *b);
-
-#endif

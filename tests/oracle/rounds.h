@@ -1,7 +1,5 @@
 /* The slow, obvious answer for a solid and a round shape or a ray. */
-#ifndef ODESAT_ORACLE_ROUNDS_H
-#define ODESAT_ORACLE_ROUNDS_H
-
+#pragma once
 #include "oracle/oracle.h"
 
 /* A cylinder along z, grown by a ball. Any of the three sizes may be zero. The pose is in the solid's frame. */
@@ -30,5 +28,3 @@ typedef struct {
 } LineSpan;
 
 LineSpan span_of_line(const Solid *solid, Vec3 origin, Vec3 way, double growth);
-
-#endif

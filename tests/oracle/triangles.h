@@ -1,7 +1,5 @@
 /* The slow, obvious answer for a solid and a ground. Poses are the solid's, in the ground's frame. */
-#ifndef ODESAT_ORACLE_TRIANGLES_H
-#define ODESAT_ORACLE_TRIANGLES_H
-
+#pragma once
 #include "oracle/grounds.h"
 #include "oracle/oracle.h"
 
@@ -28,5 +26,3 @@ double distance_from_triangle(const Ground *ground, int triangle, Vec3 point);
 /* Whether a face, a convex edge or a convex vertex within reach of the point has this normal, to a degree or so.
  * Corners that are closer than `weld` are one. */
 bool ground_has_normal(const Ground *ground, Vec3 point, double reach, double weld, Vec3 normal);
-
-#endif

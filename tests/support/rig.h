@@ -1,7 +1,5 @@
 /* Drives a collider without ODE. A body's address is its geom's. */
-#ifndef ODESAT_TESTS_RIG_H
-#define ODESAT_TESTS_RIG_H
-
+#pragma once
 #include "dispatch/dispatch.h"
 #include "instrumented/instrumented.h"
 #include "support/judge.h"
@@ -38,5 +36,3 @@ Hull *rig_hull_of(Cloud cloud);
 const char *rig_hull_fault(const Hull *lean, Cloud cloud);
 
 uint64_t rig_count(const Collider *collider, Counter which);
-
-#endif

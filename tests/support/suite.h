@@ -1,7 +1,5 @@
 /* A little help with Check. Each file of tests defines one TCase and is named in its program's main.c. */
-#ifndef ODESAT_TESTS_SUITE_H
-#define ODESAT_TESTS_SUITE_H
-
+#pragma once
 #include "support/judge.h"
 
 #include <check.h>
@@ -18,5 +16,3 @@ int run_cases(const char *name, TCase *(*const *cases)(void), int count);
     } while (0)
 
 #define assert_near(a, b, tolerance) ck_assert_double_le(length(sub(a, b)), tolerance)
-
-#endif

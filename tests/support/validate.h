@@ -1,10 +1,6 @@
 /* Checks all that queries take for granted about a hull. */
-#ifndef ODESAT_TESTS_VALIDATE_H
-#define ODESAT_TESTS_VALIDATE_H
-
+#pragma once
 #include "hull/hull.h"
 
 /* Null if this is a sound hull of the points, or else the first thing that is wrong. */
 const char *hull_fault(const Hull *hull, const Vec3 *points, int count);
-
-#endif
