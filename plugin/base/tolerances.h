@@ -80,8 +80,19 @@
 #define SHORT_EDGE_STEEPENING 8
 /* A sine. Up to this slant, a capsule that lies along an edge has nearly the depths of a cylinder. */
 #define MAX_EDGE_SLANT 0.03
+/* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then loses
+ * about 1e-3 of its radius. */
+enum { MAX_OUTLINE_CORNERS = 64 };
+/* If a patch's first edge has less than this fraction as much area on one side as on the other, it may be an edge of
+ * the patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
+#define LOPSIDED 0.4
 
-/* ---- terrain. Here `r` is the hull's radius. ---- */
+/* ---- iterations. Each limit only guards against a hang: GJK needs a few dozen steps, and Newton's method three. ----
+ */
+
+enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
+
+/* ---- meshes. Here `r` is the hull's radius. ---- */
 
 /* In r. Triangles that come this close to a point are neighbours there. It closes the cracks that rounding leaves in
  * a mesh that is not welded. */

@@ -1,4 +1,5 @@
-/* Thresholds that only trade time and memory. Any value gives answers inside the contract. */
+/* Thresholds that only trade time and memory. Any positive value gives answers inside the contract, though not always
+ * the same bits. Whatever could break the contract is in tolerances.h. */
 #pragma once
 
 enum {
@@ -6,9 +7,6 @@ enum {
     HULL_BIG = 128,
     /* The climbs that fill a cube map keep off a vertex with more edges than this. */
     MAX_EDGES_TO_TRY = 64,
-    /* Clipping takes the product of two outlines' corners, so longer ones are thinned to about this many. A disc then
-     * loses about 1e-3 of its radius. */
-    MAX_OUTLINE_CORNERS = 64,
     /* Up to this many vertices, a hull's centre is their mean, which is cheaper than the centroid and near enough. */
     MAX_VERTICES_TO_AVERAGE = 20,
     /* Up to this many blocks of faces or edges, cones cull too few to pay, and there are none. */
@@ -32,11 +30,8 @@ enum {
     MANY_SURVIVORS = 2,
     /* A pair whose last features could not be certified makes so many calls before it tries them again. */
     CALLS_TO_BACK_OFF = 4,
-    /* GJK needs a few dozen at most. */
-    MAX_GJK_STEPS = 200,
-    /* A walk over Voronoi regions that takes longer is going in circles. Newton's method mostly needs three steps. */
-    MAX_VORONOI_STEPS = 8,
-    MAX_NEWTON_STEPS = 40
+    /* A walk over Voronoi regions that takes longer is going in circles, and GJK takes over. */
+    MAX_VORONOI_STEPS = 8
 };
 
 /* ---- when to prepare ---- */
@@ -89,9 +84,6 @@ enum {
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one, and a
  * scan of the faces gives a better first guess than the cube map. */
 #define LANKY 3
-/* If a patch's first edge has less than this share as much area on one side as on the other, it may be an edge of the
- * patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
-#define LOPSIDED 0.4
 /* In inscribed radii of the smaller hull: how near to the best depth a leap tries to land. */
 #define GJK_START_PRECISION 1e-3
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */

@@ -1,6 +1,5 @@
 /* Picks the few candidate points that span a patch. */
 #pragma once
-#include "../base/tuning.h"
 #include "../simd/lanes.h"
 #include "manifold.h"
 #include "shape.h"

@@ -4,7 +4,6 @@
  * nothing, and is in its shape's own frame. */
 #pragma once
 #include "../base/status.h"
-#include "../base/tuning.h"
 #include "round.h"
 
 typedef struct ConvexView ConvexView;

@@ -1,7 +1,5 @@
 #include "patches.h"
 
-#include "../base/tuning.h"
-
 #include <string.h>
 
 /* A point in a patch's plane, or anything else that is sorted by x and then y. */
