@@ -130,8 +130,8 @@ static inline void reset_entry(CacheEntry *entry, uint64_t shapes, bool a_is_sec
 /* The same in either order. */
 ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
 {
-    uint64_t x = (uintptr_t)a * UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t y = (uintptr_t)b * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t x = hash_of_address(a);
+    uint64_t y = hash_of_address(b);
     return ((x ^ x >> 32) + (y ^ y >> 32)) * UINT64_C(0xD6E8FEB86659FD93);
 }
 

@@ -1,5 +1,7 @@
 #include "retention.h"
 
+#include "../base/hash.h"
+
 enum { SIGHTING_BITS = 18, TIME_SHIFT = 8 };
 
 typedef struct Sighting {
@@ -42,7 +44,7 @@ void ods_history_follow(History *history, size_t store_bytes)
 /* Returns what was seen at the address before, or all zeros. */
 static Sighting replace_sighting(History *history, const void *address, Sighting seen)
 {
-    uint64_t hash = (uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t hash = hash_of_address(address);
     Sighting *place = &history->sightings[hash >> (64 - SIGHTING_BITS)];
     Sighting before = *place;
     seen.address = (uint16_t)(hash >> (48 - SIGHTING_BITS) | 1);

@@ -80,9 +80,9 @@ static Vec3 *weld_corners(const Trimesh *mesh, int *count, Arena *arena)
     *count = 0;
     for (int i = 0; i < corners; i++) {
         Vec3 point = add(corner_of(mesh, i / 3, i % 3), (Vec3){0, 0, 0}); /* which turns -0 into 0 */
-        uint64_t bits[3];
-        memcpy(bits, &point, sizeof bits);
-        uint64_t slot = mix_bits(mix_bits(mix_bits(0, bits[0]), bits[1]), bits[2]) & mask;
+        Fingerprint hash = {{0, 1, 2}};
+        add_vector(&hash, point);
+        uint64_t slot = finished(hash) >> 32 & mask;
         while (slots[slot] >= 0 && memcmp(&points[slots[slot]], &point, sizeof point) != 0) slot = (slot + 1) & mask;
         if (slots[slot] < 0) points[slots[slot] = (*count)++] = point;
     }

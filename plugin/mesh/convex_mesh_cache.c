@@ -41,12 +41,9 @@ static uint64_t hash_of_triangles(const Trimesh *mesh, int32_t first, int32_t en
 {
     uint64_t sum = 0;
     for (int32_t i = first; i < end; i++) {
-        const Vec3 corners[3] = {corner_of(mesh, i, 0), corner_of(mesh, i, 1), corner_of(mesh, i, 2)};
-        uint64_t words[9];
-        memcpy(words, corners, sizeof words);
-        uint64_t hash = (uint64_t)i;
-        for (int k = 0; k < 9; k++) hash = (hash ^ hash >> 29) * UINT64_C(0x9E3779B97F4A7C15) + words[k];
-        sum += mix_bits(hash, 0);
+        Fingerprint triangle = {{(uint64_t)i, 1, 2}};
+        for (int k = 0; k < 3; k++) add_vector(&triangle, corner_of(mesh, i, k));
+        sum += finished(triangle);
     }
     return sum;
 }
