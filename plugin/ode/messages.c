@@ -6,29 +6,12 @@
 
 static void (*current_handler)(const char *message, void *user);
 static void *current_user;
-static atomic_uint warned;
 static _Atomic uint32_t said[256]; /* hashes of texts, from the front */
 
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user)
 {
     current_handler = handler;
     current_user = user;
-}
-
-static void send_line(const char *message)
-{
-    if (current_handler) current_handler(message, current_user);
-    else (void)fprintf(stderr, "odesat: %s\n", message);
-}
-
-void ods_say(const char *format, ...)
-{
-    char message[MAX_MESSAGE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    send_line(message);
 }
 
 static bool is_new(const char *message)
@@ -44,14 +27,16 @@ static bool is_new(const char *message)
     return false;
 }
 
-void ods_say_once(const char *format, ...)
+void ods_send_message(bool only_once, const char *format, ...)
 {
     char message[MAX_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (is_new(message)) send_line(message);
+    if (only_once && !is_new(message)) return;
+    if (current_handler) current_handler(message, current_user);
+    else (void)fprintf(stderr, "odesat: %s\n", message);
 }
 
 const char *ods_reason_for(Status status)
@@ -71,14 +56,11 @@ const char *ods_reason_for(Status status)
 
 void ods_warn_once(Status status, bool has_fallback)
 {
-    unsigned bit = 1u << status;
-    if (ods_reason_for(status) && !(atomic_fetch_or(&warned, bit) & bit))
-        ods_say("warning: %s; %s", ods_reason_for(status),
-                has_fallback ? "the previous collider handles it" : "it gets no contacts");
+    ods_say_once("warning: %s; %s", ods_reason_for(status),
+                 has_fallback ? "the previous collider handles it" : "it gets no contacts");
 }
 
 void ods_forget_warnings(void)
 {
-    atomic_store(&warned, 0);
     for (size_t i = 0; i < sizeof said / sizeof *said; i++) atomic_store(&said[i], 0);
 }

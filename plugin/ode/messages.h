@@ -5,11 +5,12 @@
 
 enum { MAX_MESSAGE = 1024 };
 
-void ods_say(const char *format, ...) PRINTF_LIKE(1, 2);
 void ods_set_message_handler(void (*handler)(const char *message, void *user), void *user);
 
-/* Says each text only once. */
-void ods_say_once(const char *format, ...) PRINTF_LIKE(1, 2);
+/* `only_once` drops a text that has been said before. */
+void ods_send_message(bool only_once, const char *format, ...) PRINTF_LIKE(2, 3);
+#define ods_say(...) ods_send_message(false, __VA_ARGS__)
+#define ods_say_once(...) ods_send_message(true, __VA_ARGS__)
 
 /* Null if the status is no fault. */
 const char *ods_reason_for(Status status);
