@@ -24,12 +24,6 @@ Settings ods_default_settings(void)
         .backend = ods_backend(0), .recycle_distance = DEFAULT_RECYCLE_DISTANCE, .memory_limit = SIZE_MAX};
 }
 
-static void count_bytes(Collider *collider)
-{
-    counter_set(&collider->counters, COUNT_HULL_BYTES,
-                hull_cache_bytes(&collider->hull_cache) + collider->scratch_bytes);
-}
-
 bool ods_collider_open(Collider *collider, const Settings *settings, HullStore *store)
 {
     size_t limit = settings->memory_limit;
@@ -80,12 +74,11 @@ void ods_collider_tidy(Collider *collider)
     collider->after_first_query = NULL;
     ods_hull_cache_tidy(&collider->hull_cache, collider->queries - collider->queries_at_tidy);
     collider->queries_at_tidy = collider->queries;
-    if (collider->queries % QUERIES_A_TIDY == 0) {
-        ods_contact_cache_age(&collider->pairs, QUERIES_A_TIDY);
-    }
+    if (collider->queries % QUERIES_A_TIDY == 0) ods_contact_cache_age(&collider->pairs, QUERIES_A_TIDY);
     if (collider->queries % MIN_GRACE == 0 || collider->scratch_bytes > sixteenths(collider->settings.memory_limit, 1))
         free_scratch(collider); /* the hull that needed so much may be gone */
-    count_bytes(collider);
+    counter_set(&collider->counters, COUNT_HULL_BYTES,
+                hull_cache_bytes(&collider->hull_cache) + collider->scratch_bytes);
 }
 
 bool ods_unpack_lean_hulls(Collider *collider, const Hull **hulls, StoredHull *const *stored, int count, Hull *copies)

@@ -112,21 +112,6 @@ void ods_contact_cache_revive(ContactCache *cache, CacheEntry *entry, bool is_on
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_contact_cache_age(ContactCache *cache, uint64_t queries);
 
-/* For a record that is in no table, and serves one query. */
-static inline void make_temporary_entry(CacheEntry *entry, const void *first_geom)
-{
-    entry->key.geoms[0] = first_geom;
-    entry->epoch = 0;
-    entry->cached = (CachedPair){.state = PAIR_NEW};
-}
-
-static inline void reset_entry(CacheEntry *entry, uint64_t shapes, bool a_is_second)
-{
-    entry->key.shapes = shapes;
-    entry->cached.state = PAIR_NEW;
-    entry->cached.a_is_second = a_is_second;
-}
-
 /* The same in either order. */
 ALWAYS_INLINE uint64_t pair_hash(const void *a, const void *b)
 {

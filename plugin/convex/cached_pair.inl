@@ -114,8 +114,11 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
     bool a_is_second = swapped ^ second_is_larger(shapes, bounds, stored);
     if (!LIKELY(entry->key.shapes == key && pair->cached->state >= PAIR_APART &&
-                pair->cached->a_is_second == a_is_second))
-        reset_entry(entry, key, a_is_second);
+                pair->cached->a_is_second == a_is_second)) {
+        entry->key.shapes = key;
+        pair->cached->state = PAIR_NEW;
+        pair->cached->a_is_second = a_is_second;
+    }
     set_pair(pair, shapes, stored, hulls, bounds, pair->cached->a_is_second ^ swapped);
     if (partner == SHAPE_CONVEX && !collider->hull_cache.trusted) { /* trust goes by the array's address */
         entry->epoch = collider->hull_cache.epoch;

@@ -76,7 +76,7 @@ ALWAYS_INLINE CastOutcome advance_to_touch(Query *query, Advance *cast, Axis *ax
         last_normal = axis->normal[0];
         turn(query, &exit, axis);
     }
-    bool is_true = axis->features.kind[0] == EDGE ? finish_edges(query, along, axis) : finish_face(query, axis);
+    bool is_true = confirm_facet(query, along, axis);
     if (!is_true || cast->distance <= 0) return CAST_UNSURE;
     return cast->distance > cast->length ? CAST_MISSES : axis->inset > 0 ? CAST_HITS : CAST_UNSURE;
 }

@@ -32,31 +32,21 @@ ALWAYS_INLINE bool view_half_space(const Shape shapes[2], double max_separation,
     return isfinite(under->level) && is_unit(under->down) && is_rotation(rows, columns);
 }
 
-static inline void add_plane_contact(const Transform *world, Vec3 point, double depth, const Shape *plane,
-                                     Manifold *contacts)
-{
-    add_contact(contacts, v_add(rotated(world->basis, &point), world->position), v_load_foreign(plane->parameters),
-                depth);
-}
-
 /* A NaN or a far point is not placed, since that could raise an exception that the program traps. */
 ALWAYS_INLINE Status place_submerged_points(const Shape shapes[2], Points points, const HalfSpace *under,
                                             const int *list, int count, Manifold *contacts)
 {
-    NativeVec3 rows[3];
     NativeVec3 basis[3];
-    load_rows(&shapes[0], rows);
-    v_transpose(rows, basis);
+    load_columns(&shapes[0], basis);
     NativeVec3 origin = v_load_foreign(shapes[0].position);
     NativeVec3 normal = v_load_foreign(shapes[1].parameters);
     for (int i = 0; i < count; i++) {
         Vec3 point = point_at(points, (size_t)list[i]);
-        if (!islessequal(fabs(point.x) + fabs(point.y) + fabs(point.z), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
+        if (!islessequal(manhattan_length(point), 3 * HULL_LARGEST)) return STATUS_BAD_POINTS;
         set_contact(&contacts->points[i], v_add(rotated(basis, &point), origin), normal,
                     max(dot(point, v_plain(under->down)) - under->level, under->lowest));
     }
     contacts->count = count;
-
     return STATUS_OK;
 }
 
@@ -69,9 +59,9 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
     int count = pick_submerged_vertices(hull, under->down, level + under->lowest, collider->scratch, vertices);
     Transform world = world_transform(&shapes[0], &hull->bounds.center);
     for (int i = 0; i < count; i++)
-        add_plane_contact(&world, hull->vertices[vertices[i]],
-                          max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, under->lowest), &shapes[1],
-                          contacts);
+        add_contact(contacts, v_add(rotated(world.basis, &hull->vertices[vertices[i]]), world.position),
+                    v_load_foreign(shapes[1].parameters),
+                    max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, under->lowest));
     return STATUS_OK;
 }
 

@@ -22,7 +22,11 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manif
 {
     bool is_unit_normal = normal_into_world(pair->shape[0], normal, pair->sign, &normal);
     Transform world = world_transform(pair->shape[1], &pair->query.bounds[1]->center);
-    place_points(manifold, &world, normal, contacts);
+    int count = contacts->count = manifold->count;
+    for (int i = 0; i < count; i++) {
+        NativeVec3 position = v_combine(world.basis, v_load_floats((const float *)&manifold->points[i]));
+        set_contact(&contacts->points[i], v_add(position, world.position), normal, manifold->points[i].depth);
+    }
     contacts->points[0].depth = depth;
     return is_unit_normal ? STATUS_OK : STATUS_BAD_POSE;
 }

@@ -52,23 +52,18 @@ NEVER_INLINE int pick_from_list(const Hull *hull, Points points, NativeVec3 down
     return count;
 }
 
-static inline void measure_depths(const Hull *hull, NativeVec3 down, const Candidates *candidates)
-{
-    Lanes3 along = lanes3_of(down);
-    ptrdiff_t last = candidates->block_count - 1;
-    for (ptrdiff_t i = 0; i < last; i++)
-        lanes_store(candidates->depths + i * LANES, lanes3_dot(along, lanes3_load(&hull->vertex_blocks[i])));
-    lanes_store(candidates->depths + last * LANES,
-                lanes_where(lanes_first(hull->vertex_count - (int)last * LANES),
-                            lanes3_dot(along, lanes3_load(&hull->vertex_blocks[last]))));
-}
-
 /* Here the level is relative to the hull's centre. The deepest vertex is first. */
 ALWAYS_INLINE int pick_submerged_vertices(const Hull *hull, NativeVec3 down, double level, char *scratch,
                                           int picked[MAX_CONTACTS])
 {
     Candidates candidates = {hull->vertex_blocks, (float *)scratch, blocks_for(hull->vertex_count),
                              spacing_for(&hull->bounds)};
-    measure_depths(hull, down, &candidates);
+    Lanes3 along = lanes3_of(down);
+    for (ptrdiff_t i = 0; i < candidates.block_count; i++) {
+        Lanes depths = lanes3_dot(along, lanes3_load(&hull->vertex_blocks[i]));
+        bool is_last = i + 1 == candidates.block_count;
+        lanes_store(candidates.depths + i * LANES,
+                    is_last ? lanes_where(lanes_first(hull->vertex_count - (int)i * LANES), depths) : depths);
+    }
     return pick_submerged(hull, &candidates, down, level, picked);
 }

@@ -187,20 +187,22 @@ ALWAYS_INLINE void set_face_witness(const Query *query, Axis *axis)
 ALWAYS_INLINE bool measure_facet(const Query *query, Axis *axis)
 {
     Exit exit;
-    double along[2];
-    if (axis->features.kind[0] != EDGE) {
-        visit_face(query, axis, &exit);
-        set_face_witness(query, axis);
-        return true;
-    }
-    if (!visit_edges(query, axis, &exit, along)) return false;
-    set_edge_witnesses(query, along, axis);
+    double along[2] = {0, 0};
+    if (!visit_facet(query, axis, &exit, along)) return false;
+    if (axis->features.kind[0] == EDGE) set_edge_witnesses(query, along, axis);
+    else set_face_witness(query, axis);
     return true;
 }
 
-/* Both of these return whether the axis has the depth that it claims. */
-ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis *axis)
+/* Sets the witnesses of the facet that was visited last. Returns whether it is a true one: whether no vertex of either
+ * hull stands out beyond its features, so that the axis has the depth that it claims. */
+ALWAYS_INLINE bool confirm_facet(const Query *query, const double along[2], Axis *axis)
 {
+    if (axis->features.kind[0] != EDGE) {
+        int own = axis->features.kind[0] == FACE;
+        set_face_witness(query, axis);
+        return is_highest(query->hull[own], axis->features.index[own], -1, axis->normal[own]);
+    }
     bool confirmed = true;
     set_edge_witnesses(query, along, axis);
     for (int own = 0; own < 2; own++) {
@@ -211,13 +213,6 @@ ALWAYS_INLINE bool finish_edges(const Query *query, const double along[2], Axis 
     return confirmed;
 }
 
-ALWAYS_INLINE bool finish_face(const Query *query, Axis *axis)
-{
-    int own = axis->features.kind[0] == FACE;
-    set_face_witness(query, axis);
-    return is_highest(query->hull[own], axis->features.index[own], -1, axis->normal[own]);
-}
-
 /* Climbs from the axis's features until the witness is inside its facet, or the depth is below `enough`, or so many
  * steps in a row have gained nothing. Returns whether the axis that it ends on has the depth that it claims. */
 ALWAYS_INLINE bool climb_until(const Query *query, int steps, double enough, int max_level_steps, Axis *axis)
@@ -226,14 +221,13 @@ ALWAYS_INLINE bool climb_until(const Query *query, int steps, double enough, int
     double least = INFINITY;
     for (int level_steps = 0;; steps--) {
         Exit exit;
-        if (axis->features.kind[0] != EDGE) visit_face(query, axis, &exit);
-        else if (!visit_edges(query, axis, &exit, along)) return false;
+        if (!visit_facet(query, axis, &exit, along)) return false;
         level_steps = axis->depth < least ? 0 : level_steps + 1;
         least = min(axis->depth, least);
         if ((axis->inset >= 0) | (axis->depth < enough) | (steps == 0) | (level_steps == max_level_steps)) break;
         turn(query, &exit, axis);
     }
-    return axis->features.kind[0] == EDGE ? finish_edges(query, along, axis) : finish_face(query, axis);
+    return confirm_facet(query, along, axis);
 }
 
 /* It stops as soon as the hulls prove apart. */

@@ -20,15 +20,6 @@ static inline double face_depth(const Query *query, int own, const Face *face, i
     return face->offset - v_dot(normal_of(face), vertex_into(query, own, vertex));
 }
 
-ALWAYS_INLINE void offer_face(const Query *query, int own, int index, int vertex, Axis *best)
-{
-    const Face *face = &query->hull[own]->faces[index];
-    double depth = face_depth(query, own, face, vertex);
-    if (depth >= best->depth) return;
-    set_features(&best->features, own, FACE, index, vertex);
-    improve(query, best, own, normal_of(face), depth);
-}
-
 /* Most faces that lead for a while do not win, so the other hull's deepest vertex is left to name_vertex. */
 static inline void lead_with_face(const Query *query, int own, int index, double depth, Axis *best)
 {
@@ -53,7 +44,10 @@ static int test_face(const Query *query, int own, int index, Axis *best)
     int vertex = climb_support(query->hull[1 - own], inward, enough);
     if (v_dot(inward, vertex_of(query->hull[1 - own], vertex)) >= enough) return vertex;
     vertex = sure_support(query->hull[1 - own], vertex, inward);
-    offer_face(query, own, index, vertex, best);
+    double depth = face_depth(query, own, face, vertex);
+    if (depth >= best->depth) return vertex;
+    set_features(&best->features, own, FACE, index, vertex);
+    improve(query, best, own, normal_of(face), depth);
     return vertex;
 }
 

@@ -8,34 +8,33 @@ ALWAYS_INLINE void load_rows(const Shape *shape, NativeVec3 rows[3])
     for (ptrdiff_t i = 0; i < 3; i++) rows[i] = v_load_foreign(shape->rotation + 4 * i);
 }
 
+ALWAYS_INLINE void load_columns(const Shape *shape, NativeVec3 columns[3])
+{
+    NativeVec3 rows[3];
+    load_rows(shape, rows);
+    v_transpose(rows, columns);
+}
+
 /* Into the world, from the geom's axes around a centre. */
 ALWAYS_INLINE Transform world_transform(const Shape *shape, const Vec3 *center)
 {
     Transform pose;
-    NativeVec3 rows[3];
-    load_rows(shape, rows);
-    v_transpose(rows, pose.basis);
+    load_columns(shape, pose.basis);
     pose.position = v_add(rotated(pose.basis, center), v_load_foreign(shape->position));
     return pose;
 }
 
-/* From B's own frame to A's. */
-ALWAYS_INLINE void relate_geoms(const Shape *a, const Shape *b, Transform *b_in_a)
+/* Places B in A's frame, with each frame moved to its shape's centre. */
+ALWAYS_INLINE void relate_hulls(const Shape *a, const Shape *b, Query *query)
 {
+    Transform *b_in_a = &query->into[0];
     NativeVec3 rows[3];
     load_rows(a, rows);
     for (int i = 0; i < 3; i++)
         b_in_a->basis[i] = v_combine_parts(rows, b->rotation[i], b->rotation[4 + i], b->rotation[8 + i]);
-    b_in_a->position = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
-}
-
-/* The same, with each frame moved to its hull's centre. */
-static inline void relate_hulls(const Shape *a, const Shape *b, Query *query)
-{
-    Transform *b_in_a = &query->into[0];
-    relate_geoms(a, b, b_in_a);
-    b_in_a->position = v_add(b_in_a->position, v_sub(rotated(b_in_a->basis, &query->bounds[1]->center),
-                                                     v_load(&query->bounds[0]->center.x)));
+    NativeVec3 origin = v_combine(rows, v_sub(v_load_foreign(b->position), v_load_foreign(a->position)));
+    b_in_a->position =
+        v_add(origin, v_sub(rotated(b_in_a->basis, &query->bounds[1]->center), v_load(&query->bounds[0]->center.x)));
 }
 
 ALWAYS_INLINE NativeVec3 into_geom(const Shape *shape, NativeVec3 direction)
@@ -84,10 +83,8 @@ static inline NativeVec3 axis_of_shape(const Shape *shape)
 /* A unit vector in a geom's frame, times a sign. Fails if the geom's matrix stretches it. */
 ALWAYS_INLINE bool normal_into_world(const Shape *shape, NativeVec3 normal, double sign, NativeVec3 *result)
 {
-    NativeVec3 rows[3];
     NativeVec3 basis[3];
-    load_rows(shape, rows);
-    v_transpose(rows, basis);
+    load_columns(shape, basis);
     NativeVec3 world = v_combine(basis, normal);
     *result = renormalized(world, sign);
     return is_unit(world);
@@ -121,16 +118,4 @@ ALWAYS_INLINE void put_deepest_first(Manifold *contacts)
     v_store(points[0].position, position);
     points[deepest].depth = points[0].depth;
     points[0].depth = most;
-}
-
-/* Carries the points into the world with B. */
-ALWAYS_INLINE void place_points(const LocalManifold *manifold, const Transform *b, NativeVec3 normal,
-                                Manifold *contacts)
-{
-    int count = contacts->count = manifold->count;
-    for (int i = 0; i < count; i++) {
-        NativeVec3 position = v_load_floats((const float *)&manifold->points[i]);
-        set_contact(&contacts->points[i], v_add(v_combine(b->basis, position), b->position), normal,
-                    manifold->points[i].depth);
-    }
 }

@@ -100,7 +100,9 @@ CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */
         CacheEntry *entry = collider->pairs.entries;
-        make_temporary_entry(entry, shapes[0].id);
+        entry->key.geoms[0] = shapes[0].id;
+        entry->epoch = 0;
+        entry->cached = (CachedPair){.state = PAIR_NEW};
         return entry;
     }
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);

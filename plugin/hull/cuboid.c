@@ -18,8 +18,7 @@ static void set_axes(const Hull *hull, Cuboid *cuboid)
     Vec3 second = hull->faces[face_of(hull->edges, twin_of(hull->face_starts[0]))].normal;
     Vec3 third = unit(cross(first, second));
     cuboid->is_upright = is_along_an_axis(first) && is_along_an_axis(second);
-    const Mat3 frame =
-        cuboid->is_upright ? (Mat3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : (Mat3){{first, cross(third, first), third}};
+    const Mat3 frame = cuboid->is_upright ? IDENTITY : (Mat3){{first, cross(third, first), third}};
     for (int k = 0; k < 3; k++)
         memcpy(cuboid->axes[k], (double[4]){frame.row[k].x, frame.row[k].y, frame.row[k].z, 0}, sizeof cuboid->axes[k]);
 }

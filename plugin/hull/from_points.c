@@ -92,8 +92,8 @@ static Status thicken(Cloud *cloud, const Mat3 *axes, Vec3 *middle, Arena *arena
     Vec3 high = low;
     for (int i = 0; i < cloud->count; i++) {
         Vec3 p = points[i] = rotate(axes, cloud->points[i]);
-        low = (Vec3){min(low.x, p.x), min(low.y, p.y), min(low.z, p.z)};
-        high = (Vec3){max(high.x, p.x), max(high.y, p.y), max(high.z, p.z)};
+        low = lower_of(low, p);
+        high = higher_of(high, p);
     }
     *middle = scaled(add(low, high), 0.5);
     Vec3 half = scaled(sub(high, low), 0.5);

@@ -68,13 +68,6 @@ static double add_faces(Hull *hull, const Polyhedron *shape, Vec3 center)
     return nearest;
 }
 
-static Vec3 mean_of_vertices(const Polyhedron *shape)
-{
-    Vec3 sum = {0, 0, 0};
-    for (int i = 0; i < shape->vertex_count; i++) sum = add(sum, shape->vertices[i]);
-    return scaled(sum, 1.0 / shape->vertex_count);
-}
-
 static void add_vertices(Hull *hull, const Polyhedron *shape, Vec3 center)
 {
     double squared = 0;
@@ -134,8 +127,9 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     Hull *hull = *result = allocate(&shape, &patches, room, arena);
     if (!hull) return STATUS_NO_MEMORY;
 
-    Vec3 center =
-        shape.vertex_count <= MAX_VERTICES_TO_AVERAGE ? mean_of_vertices(&shape) : ods_polyhedron_centroid(&shape);
+    Vec3 center = shape.vertex_count <= MAX_VERTICES_TO_AVERAGE
+                      ? mean_of_points((Points){shape.vertices, (uint32_t)shape.vertex_count, false})
+                      : ods_polyhedron_centroid(&shape);
     double nearest = add_faces(hull, &shape, center);
     hull->spoke_block_count = count_degrees(&shape, degrees);
     add_vertices(hull, &shape, center);

@@ -27,20 +27,12 @@ void ods_pack(Hull *hull)
     ods_place_indices(hull, NULL);
 }
 
-static inline void set_plane_from(const Face *face, PlaneBlock *block, int lane)
-{
-    block_set(&block->normal, lane, face->normal);
-    block->offset[lane] = (float)face->offset;
-}
-
 static void fill_planes(Hull *hull)
 {
-    const Face *faces = hull->faces;
-    PlaneBlock *block = hull->planes;
-    int left = hull->face_count;
-    for (; left >= LANES; left -= LANES, faces += LANES, block++)
-        for (int lane = 0; lane < LANES; lane++) set_plane_from(&faces[lane], block, lane);
-    for (int lane = 0; left > 0 && lane < LANES; lane++) set_plane_from(&faces[clamped_index(lane, left)], block, lane);
+    for (int i = 0; i < LANES * blocks_for(hull->face_count); i++) {
+        const Face *face = &hull->faces[clamped_index(i, hull->face_count)];
+        set_block_plane(&hull->planes[block_of(i)], lane_of(i), face->normal, face->offset);
+    }
 }
 
 void ods_unpack(Hull *copy, char *memory)

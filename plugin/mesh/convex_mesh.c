@@ -137,12 +137,6 @@ static int face_holding(FaceSearch *search, const Vec3 corners[3])
     return face;
 }
 
-static void set_block_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
-{
-    block_set(&block->normal, lane, normal);
-    block->offset[lane] = (float)offset;
-}
-
 /* A triangle with no area gets a face that no point is over, as the padding does. */
 static void record_triangle(ConvexMesh *mesh, int index, const Vec3 c[3], Vec3 normal, double offset)
 {

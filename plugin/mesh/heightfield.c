@@ -157,9 +157,8 @@ static int add_triangles(const Window *window, const Region *region, double *squ
     }
     for (int row = 0; row < window->rows; row++)
         for (int first = 0; first < window->columns; first += 32)
-            for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1) {
+            for (uint64_t bits = reaching_triangles(window, region, row, first, squared_gaps); bits; bits &= bits - 1)
                 *next++ = triangle_in_cell(window, first + (lowest_bit(bits) >> 1), row, lowest_bit(bits) & 1);
-            }
     return (int)(next - triangles);
 }
 

@@ -220,6 +220,16 @@ void ods_add_indirect_manifolds(const HullMeshPair *pair, TriangleManifolds *man
     }
 }
 
+void ods_add_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
+{
+    TriangleHit *hits = manifolds->waiting;
+    int count = manifolds->waiting_count;
+    manifolds->waiting_count = 0;
+    for (int i = 0; i < count; i++)
+        if (!ods_add_direct_manifold(pair, &hits[i], manifolds)) hits[manifolds->waiting_count++] = hits[i];
+    ods_add_indirect_manifolds(pair, manifolds);
+}
+
 void ods_add_lift(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds)
 {
     Prism prism = column_under(triangle, up, manifolds->insets);
@@ -232,14 +242,4 @@ void ods_add_lift(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3
         set_face_manifold(pair, &prism, pair->kernel->measure_prism(pair, &prism), manifold, &manifolds->points);
     }
     end_manifold(manifold, manifolds);
-}
-
-void ods_add_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
-{
-    TriangleHit *hits = manifolds->waiting;
-    int count = manifolds->waiting_count;
-    manifolds->waiting_count = 0;
-    for (int i = 0; i < count; i++)
-        if (!ods_add_direct_manifold(pair, &hits[i], manifolds)) hits[manifolds->waiting_count++] = hits[i];
-    ods_add_indirect_manifolds(pair, manifolds);
 }

@@ -22,7 +22,7 @@ ALWAYS_INLINE uint32_t corner_index(const Trimesh *mesh, int32_t triangle, ptrdi
     return *(uint32_t *)memcpy(&wide, indices + corner * 4, sizeof wide);
 }
 
-static inline Vec3 corner_of(const Trimesh *mesh, int32_t triangle, ptrdiff_t corner)
+ALWAYS_INLINE Vec3 corner_of(const Trimesh *mesh, int32_t triangle, ptrdiff_t corner)
 {
     return vertex_at(mesh, corner_index(mesh, triangle, corner));
 }

@@ -9,15 +9,10 @@ ALWAYS_INLINE bool read_triangle(const TriangleSource *source, int32_t index, Tr
 {
     const Trimesh *mesh = &source->mesh;
     Vec3 *corners = triangle->corners;
-    if (LIKELY(!mesh->fetch)) {
-        const Vec3 a = vertex_at(mesh, corner_index(mesh, index, 0));
-        const Vec3 b = vertex_at(mesh, corner_index(mesh, index, 1));
-        const Vec3 c = vertex_at(mesh, corner_index(mesh, index, 2));
-        *triangle = (Triangle){{a, b, c}, index};
-    } else {
-        mesh->fetch(source->context, index, corners);
-        triangle->index = index;
-    }
+    if (LIKELY(!mesh->fetch))
+        *triangle =
+            (Triangle){{corner_of(mesh, index, 0), corner_of(mesh, index, 1), corner_of(mesh, index, 2)}, index};
+    else mesh->fetch(source->context, triangle->index = index, corners);
     return islessequal(manhattan_length(corners[0]) + manhattan_length(corners[1]) + manhattan_length(corners[2]),
                        3 * HULL_LARGEST);
 }

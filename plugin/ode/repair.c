@@ -2,7 +2,7 @@
 
 #include "threads.h"
 
-static bool is_within(Vec3 v, double limit) { return islessequal(fabs(v.x) + fabs(v.y) + fabs(v.z), limit); }
+static bool is_within(Vec3 v, double limit) { return islessequal(manhattan_length(v), limit); }
 
 /* Puts in the nearest rotation by Gram and Schmidt's method. Fails if that is not near. */
 static bool repair_pose(Shape *shape, PoseCopy *copy)

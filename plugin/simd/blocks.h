@@ -31,6 +31,12 @@ ALWAYS_INLINE void block_set(VecBlock *block, int lane, Vec3 v)
     block->z[lane] = (float)v.z;
 }
 
+ALWAYS_INLINE void set_block_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
+{
+    block_set(&block->normal, lane, normal);
+    block->offset[lane] = (float)offset;
+}
+
 ALWAYS_INLINE size_t aligned_size(size_t bytes)
 {
     return (bytes + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
