@@ -130,74 +130,36 @@ ALWAYS_INLINE void prefetch_to_write(const void *address) { __builtin_prefetch(a
 
 /* ---- threads ---- */
 
-#ifdef ON_WINDOWS
-
-/* These mean the same as below. <windows.h> stays out of this header, since it takes names that we use. */
-typedef struct {
-    void *state;
-} Mutex, Once;
-#define UNLOCKED_MUTEX \
-    { \
-        NULL \
-    }
-#define NOT_YET \
-    { \
-        NULL \
-    }
+#ifdef ON_WINDOWS /* <windows.h> stays out of this header, since it takes names that we use */
+typedef void *Mutex, *Once;
 typedef unsigned long ThreadKey; /* there may be only one at a time */
-#define mutex_lock ods_mutex_lock
-#define mutex_try_lock ods_mutex_try_lock
-#define mutex_unlock ods_mutex_unlock
-#define thread_key_create ods_thread_key_create
-#define thread_key_set ods_thread_key_set
-#define thread_key_delete ods_thread_key_delete
-#define this_thread ods_this_thread
-#define run_once ods_run_once
-void mutex_lock(Mutex *mutex);
-bool mutex_try_lock(Mutex *mutex);
-void mutex_unlock(Mutex *mutex);
-bool thread_key_create(ThreadKey *key, void (*at_end)(void *));
-bool thread_key_set(ThreadKey key, void *value);
-void thread_key_delete(ThreadKey key);
-uintptr_t this_thread(void);
-void run_once(Once *once, void (*function)(void));
-#define around_fork(before, in_parent, in_child) ((void)(before), (void)(in_parent), (void)(in_child))
+#define UNLOCKED_MUTEX NULL
+#define NOT_YET NULL
 
 /* This thread's value for the key, or null if there is no key. GCC's own thread-local variables are slow on Windows,
  * and are gone before a thread's end is reported. */
 void *ods_thread_value(void);
-
 #else
-
 typedef pthread_mutex_t Mutex;
+typedef pthread_once_t Once;
+typedef pthread_key_t ThreadKey;
 #define UNLOCKED_MUTEX PTHREAD_MUTEX_INITIALIZER
-static inline void mutex_lock(Mutex *mutex) { pthread_mutex_lock(mutex); }
-static inline bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(mutex) == 0; }
-static inline void mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(mutex); }
+#define NOT_YET PTHREAD_ONCE_INIT
+#endif
+
+void ods_mutex_lock(Mutex *mutex);
+bool ods_mutex_try_lock(Mutex *mutex);
+void ods_mutex_unlock(Mutex *mutex);
+void ods_run_once(Once *once, void (*function)(void));
+uintptr_t ods_this_thread(void); /* never zero */
 
 /* Has a function called with a thread's value when that thread ends, until the key is deleted. */
-typedef pthread_key_t ThreadKey;
-static inline bool thread_key_create(ThreadKey *key, void (*at_end)(void *))
-{
-    return pthread_key_create(key, at_end) == 0;
-}
-static inline bool thread_key_set(ThreadKey key, void *value) { return pthread_setspecific(key, value) == 0; }
-static inline void thread_key_delete(ThreadKey key) { pthread_key_delete(key); }
-
-/* Never zero. */
-static inline uintptr_t this_thread(void) { return (uintptr_t)pthread_self(); }
+bool ods_thread_key_create(ThreadKey *key, void (*at_end)(void *));
+bool ods_thread_key_set(ThreadKey key, void *value);
+void ods_thread_key_delete(ThreadKey key);
 
 /* The C library drops these functions when the code that holds them is unloaded. */
-static inline void around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
-{
-    pthread_atfork(before, in_parent, in_child);
-}
-
-typedef pthread_once_t Once;
-#define NOT_YET PTHREAD_ONCE_INIT
-static inline void run_once(Once *once, void (*function)(void)) { pthread_once(once, function); }
-
-#endif
+void ods_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
 /* ---- the processor ---- */
 

@@ -48,7 +48,7 @@ bool ods_process_is_exiting(void) { return is_exiting; }
 void ods_watch_exit(void)
 {
     static Once once = NOT_YET;
-    run_once(&once, add_exit_handler);
+    ods_run_once(&once, add_exit_handler);
 }
 
 void ods_release_pages(void *block, size_t bytes)
@@ -68,6 +68,19 @@ double ods_read_plain_number(char *text, char **rest)
     uselocale(host);
     freelocale(plain);
     return number;
+}
+
+void ods_mutex_lock(Mutex *mutex) { pthread_mutex_lock(mutex); }
+bool ods_mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(mutex) == 0; }
+void ods_mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(mutex); }
+void ods_run_once(Once *once, void (*function)(void)) { pthread_once(once, function); }
+uintptr_t ods_this_thread(void) { return (uintptr_t)pthread_self(); }
+bool ods_thread_key_create(ThreadKey *key, void (*at_end)(void *)) { return pthread_key_create(key, at_end) == 0; }
+bool ods_thread_key_set(ThreadKey key, void *value) { return pthread_setspecific(key, value) == 0; }
+void ods_thread_key_delete(ThreadKey key) { pthread_key_delete(key); }
+void ods_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    pthread_atfork(before, in_parent, in_child);
 }
 
 #endif

@@ -66,11 +66,11 @@ double ods_read_plain_number(char *text, char **rest)
 
 _Static_assert(sizeof(Mutex) == sizeof(SRWLOCK) && sizeof(Once) == sizeof(INIT_ONCE), "each is one pointer");
 
-void mutex_lock(Mutex *mutex) { AcquireSRWLockExclusive((SRWLOCK *)mutex); }
-bool mutex_try_lock(Mutex *mutex) { return TryAcquireSRWLockExclusive((SRWLOCK *)mutex); }
-void mutex_unlock(Mutex *mutex) { ReleaseSRWLockExclusive((SRWLOCK *)mutex); }
+void ods_mutex_lock(Mutex *mutex) { AcquireSRWLockExclusive((SRWLOCK *)mutex); }
+bool ods_mutex_try_lock(Mutex *mutex) { return TryAcquireSRWLockExclusive((SRWLOCK *)mutex); }
+void ods_mutex_unlock(Mutex *mutex) { ReleaseSRWLockExclusive((SRWLOCK *)mutex); }
 
-void run_once(Once *once, void (*function)(void))
+void ods_run_once(Once *once, void (*function)(void))
 {
     BOOL is_first;
     if (!InitOnceBeginInitialize((INIT_ONCE *)once, 0, &is_first, NULL) || !is_first) return;
@@ -83,18 +83,18 @@ void run_once(Once *once, void (*function)(void))
 static _Atomic DWORD key_in_use = TLS_OUT_OF_INDEXES;
 static void (*at_thread_end)(void *);
 
-uintptr_t this_thread(void) { return GetCurrentThreadId(); }
+uintptr_t ods_this_thread(void) { return GetCurrentThreadId(); }
 
-bool thread_key_create(ThreadKey *key, void (*at_end)(void *))
+bool ods_thread_key_create(ThreadKey *key, void (*at_end)(void *))
 {
     at_thread_end = at_end;
     key_in_use = *key = TlsAlloc();
     return *key != TLS_OUT_OF_INDEXES;
 }
 
-bool thread_key_set(ThreadKey key, void *value) { return TlsSetValue(key, value); }
+bool ods_thread_key_set(ThreadKey key, void *value) { return TlsSetValue(key, value); }
 
-void thread_key_delete(ThreadKey key)
+void ods_thread_key_delete(ThreadKey key)
 {
     key_in_use = TLS_OUT_OF_INDEXES;
     TlsFree(key);
@@ -119,5 +119,11 @@ static void NTAPI note_thread_event(void *module, DWORD event, void *unused)
 
 /* The loader calls what it finds in these sections, in a program or a DLL, for as long as that is loaded. */
 __attribute__((section(".CRT$XLF"), used)) static const PIMAGE_TLS_CALLBACK thread_callback = note_thread_event;
+
+/* Windows has no fork. */
+void ods_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
+{
+    (void)before, (void)in_parent, (void)in_child;
+}
 
 #endif

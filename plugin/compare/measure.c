@@ -19,21 +19,21 @@ static _Thread_local bool is_measuring;
 static _Thread_local jmp_buf *landing;
 static DebugHandler *hosts_handler;
 
-void ods_lock_comparisons(void) { mutex_lock(&lock); }
-void ods_unlock_comparisons(void) { mutex_unlock(&lock); }
+void ods_lock_comparisons(void) { ods_mutex_lock(&lock); }
+void ods_unlock_comparisons(void) { ods_mutex_unlock(&lock); }
 
 /* A comparison holds this lock while it takes the collider's, so a fork must take it first: that is, hear of it last.
  */
 static void watch_forks(void)
 {
     ods_shared_store();
-    around_fork(ods_lock_comparisons, ods_unlock_comparisons, ods_unlock_comparisons);
+    ods_around_fork(ods_lock_comparisons, ods_unlock_comparisons, ods_unlock_comparisons);
 }
 
 void ods_prepare_measuring(bool single, AnyFunction *get_handler, AnyFunction *set_handler)
 {
     static Once once = NOT_YET;
-    run_once(&once, watch_forks);
+    ods_run_once(&once, watch_forks);
     guards[single].get = (DebugHandler * (*)(void)) get_handler;
     guards[single].set = get_handler ? (void (*)(DebugHandler *))set_handler : NULL;
 }

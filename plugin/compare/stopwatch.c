@@ -59,7 +59,7 @@ Stopwatch ods_start_stopwatch(void)
     for (int attempt = 0;; attempt++) {
         int64_t now = read_clock(CLOCK_MONOTONIC);
         if (now - checkpoint.start < LONG_NANOSECONDS || attempt == 2) return (Stopwatch){now, checkpoint.idle};
-        run_once(&once, calibrate);
+        ods_run_once(&once, calibrate);
         checkpoint = (Stopwatch){read_clock(CLOCK_MONOTONIC), 0};
         checkpoint.idle = idle_time();
     }

@@ -39,7 +39,7 @@ static void open_results(void)
 Results *ods_results(void)
 {
     static Once once = NOT_YET;
-    run_once(&once, open_results);
+    ods_run_once(&once, open_results);
     return results;
 }
 

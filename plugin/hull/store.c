@@ -208,17 +208,17 @@ size_t ods_store_tidy(HullStore *store, uint64_t queries)
 {
     uint64_t now = atomic_fetch_add_explicit(&store->clock, queries, memory_order_relaxed) + queries;
     if (now < LOAD(store->next_sweep) && LOAD(store->bytes) <= store->limit) return 0;
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     size_t evicted = sweep_if_due(store, now);
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
     return evicted;
 }
 
 size_t ods_store_purge(HullStore *store)
 {
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     size_t evicted = evict(store, (Sweep){LOAD(store->clock), 0, 0});
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
     return evicted;
 }
 
@@ -298,9 +298,9 @@ Status ods_store_fetch(HullStore *store, Points points, const void *geom, size_t
     Status status = build_entry(points, fingerprint, max_bytes, stored);
     if (status != STATUS_OK) return status;
     *built = true;
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     *stored = insert(store, *stored, points.data, geom);
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
     return *stored ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -323,7 +323,7 @@ const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const H
 {
     Hull *hull = earns_tables(store, stored, lean) ? ods_hull_with_tables(lean) : NULL;
     if (!hull) return lean;
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     bool is_wanted = !stored->is_retired && !tables_of(stored);
     if (is_wanted) {
         stored->bytes += hull->bytes;
@@ -331,7 +331,7 @@ const Hull *ods_store_count_search(HullStore *store, StoredHull *stored, const H
         store->table_bytes += hull->bytes;
         atomic_store_explicit(&stored->hull, hull, memory_order_release);
     }
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
     if (!is_wanted) free(hull);
     return is_wanted ? hull : lean;
 }
@@ -342,41 +342,41 @@ Status ods_store_own(HullStore *store, Points points, StoredHull **result)
 {
     Status status = build_entry(points, fingerprint_of(points), SIZE_MAX, result);
     if (status != STATUS_OK) return status;
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     StoredHull *stored = *result = insert(store, *result, points.data, *result);
     if (stored && stored->owners++ == 0) store->bytes -= stored->bytes;
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
     return stored ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 /* Evicts in batches, so that destroying all hulls takes linear time and leaves none. */
 void ods_store_disown(HullStore *store, StoredHull *stored)
 {
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     if (--stored->owners == 0) {
         stored->is_disowned = true;
         store->bytes += stored->bytes;
         if (++store->disowned_count > store->count / 4)
             evict(store, (Sweep){LOAD(store->clock), UINT64_MAX / 2, AGE_CLASSES});
     }
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
 }
 
 /* ---- visitors ---- */
 
 void ods_store_add_reader(HullStore *store, Reader *reader)
 {
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     reader->next = store->readers;
     store->readers = reader;
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
 }
 
 void ods_store_remove_reader(HullStore *store, Reader *reader)
 {
-    mutex_lock(&store->lock);
+    ods_mutex_lock(&store->lock);
     Reader **link = &store->readers;
     while (*link && *link != reader) link = &(*link)->next;
     if (*link) *link = reader->next;
-    mutex_unlock(&store->lock);
+    ods_mutex_unlock(&store->lock);
 }

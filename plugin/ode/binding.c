@@ -167,7 +167,7 @@ bool ods_learn_layout(const OdeApi *ode)
     static Mutex lock = UNLOCKED_MUTEX;
     bool single = ods_is_single(ode);
     Binding *binding = &ods_bindings[single];
-    mutex_lock(&lock);
+    ods_mutex_lock(&lock);
     const char *fault = binding->has_layout ? NULL : ods_probe_layout(ode, single, &binding->layout);
     if (!binding->has_layout && !fault) {
         binding->ode = *ode;
@@ -175,7 +175,7 @@ bool ods_learn_layout(const OdeApi *ode)
         restart_threads();
         binding->has_layout = true;
     }
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     if (fault) ods_say_once("no distances or casts: %s", fault);
     return !fault;
 }

@@ -181,7 +181,7 @@ static void read_environment(void)
 const Options *ods_options(void)
 {
     static Once once = NOT_YET;
-    run_once(&once, read_environment);
+    ods_run_once(&once, read_environment);
     return &in_force;
 }
 

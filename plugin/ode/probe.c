@@ -23,7 +23,7 @@ static void forget_allocations(void) { first_allocation.memory = second_allocati
 static void *watch_allocation(size_t size)
 {
     void *memory = host_allocator ? host_allocator(size) : malloc(size);
-    if (!memory || this_thread() != probing_thread) return memory;
+    if (!memory || ods_this_thread() != probing_thread) return memory;
     if (!first_allocation.memory) {
         first_allocation.memory = memset(memory, 0, size); /* so that no stale value can match */
         first_allocation.size = size;
@@ -126,7 +126,7 @@ const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
     *layout = (GeomLayout){0};
     has_other_classes = false;
     host_allocator = ode->dGetAllocHandler();
-    probing_thread = this_thread();
+    probing_thread = ods_this_thread();
     ode->dSetAllocHandler(watch_allocation);
     probe_convex(ode, layout);
     bool found = layout->points >= 0 && layout->point_count >= 0 && layout->pose >= 0;

@@ -41,7 +41,7 @@ static void make_names(void)
 const char *ods_counter_name(int index)
 {
     static Once once = NOT_YET;
-    run_once(&once, make_names);
+    ods_run_once(&once, make_names);
     return index >= 0 && index < MAX_NAMES && counter_names[index].text[0] ? counter_names[index].text : NULL;
 }
 

@@ -54,14 +54,14 @@ static void retire_thread(Thread *thread)
 
 static void before_fork(void)
 {
-    mutex_lock(&lock);
-    mutex_lock(&store.lock);
+    ods_mutex_lock(&lock);
+    ods_mutex_lock(&store.lock);
 }
 
 static void after_fork(void)
 {
-    mutex_unlock(&store.lock);
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&store.lock);
+    ods_mutex_unlock(&lock);
 }
 
 /* The other threads' colliders may be half way through a change, so they are forgotten and not freed. */
@@ -76,19 +76,19 @@ static void after_fork_in_child(void)
     }
 }
 
-static void watch_forks(void) { around_fork(before_fork, after_fork, after_fork_in_child); }
+static void watch_forks(void) { ods_around_fork(before_fork, after_fork, after_fork_in_child); }
 
 HullStore *ods_shared_store(void)
 {
     static Once once = NOT_YET;
-    run_once(&once, watch_forks);
+    ods_run_once(&once, watch_forks);
     return &store;
 }
 
 static void lock_threads(void)
 {
     ods_shared_store();
-    mutex_lock(&lock);
+    ods_mutex_lock(&lock);
 }
 
 /* ---- the life of a thread ---- */
@@ -99,24 +99,24 @@ static void end_thread(void *unused)
     lock_threads();
     if (started_collider()) {
         retire_thread((Thread *)started_collider());
-        thread_key_set(ending, NULL);
+        ods_thread_key_set(ending, NULL);
     }
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     set_started_collider(NULL);
 }
 
 static bool enlist(Thread *thread)
 {
     lock_threads();
-    have_key = have_key || thread_key_create(&ending, end_thread);
-    bool listed = have_key && thread_key_set(ending, thread);
+    have_key = have_key || ods_thread_key_create(&ending, end_thread);
+    bool listed = have_key && ods_thread_key_set(ending, thread);
     if (listed) {
         thread->next = threads;
         thread->link = &threads;
         if (threads) threads->link = &thread->next;
         threads = thread;
     }
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     return listed;
 }
 
@@ -157,7 +157,7 @@ Collider *ods_uncached_collider(void)
     report_query();
     lock_threads();
     thread->uncached = collider;
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     return collider;
 }
 
@@ -167,9 +167,9 @@ void ods_threads_release(const Settings *settings)
     while (threads) retire_thread(threads);
     forget_started_colliders();
     settings_in_force = *settings;
-    if (have_key) thread_key_delete(ending); /* our code may be unloaded before the threads end */
+    if (have_key) ods_thread_key_delete(ending); /* our code may be unloaded before the threads end */
     have_key = false;
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     ods_store_purge(&store);
     store.limit = store_limit(settings->memory_limit);
 }
@@ -193,7 +193,7 @@ void ods_counter_totals(uint64_t totals[COUNTER_KINDS])
 {
     lock_threads();
     for (int i = 0; i < COUNTER_KINDS; i++) totals[i] = carried[i] + running_total((Counter)i);
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
     totals[COUNT_HULL_BYTES] += atomic_load(&store.bytes);
 }
 
@@ -201,5 +201,5 @@ void ods_counters_reset(void)
 {
     lock_threads();
     for (int i = 0; i < FIRST_GAUGE; i++) carried[i] = 0 - running_total((Counter)i);
-    mutex_unlock(&lock);
+    ods_mutex_unlock(&lock);
 }
