@@ -11,10 +11,7 @@
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
 #include "motion.inl"
-#include "pair.inl"
-#include "query.inl"
 #include "speculative.inl"
-#include "transform.inl"
 #include "unprepared.h"
 
 /* ---- a real answer ---- */

@@ -3,11 +3,7 @@
  * If the core is outside the hull, the axis runs through their closest points. If not, it is the core's own axis of
  * least overlap by the separating axis test: a face normal, or square to an edge and to the segment. */
 #pragma once
-#include "../collider/features.h"
-#include "../geometry/gjk.h"
-#include "../hull/support.h"
 #include "hull_gjk.inl"
-#include "round_axis.inl"
 #include "voronoi.inl"
 
 /* The face with the widest gap to the segment. */

@@ -15,10 +15,7 @@
  * Where two faces are all but parallel, step 1 fails. Then the certificate is for the level face of ties.inl: there are
  * other facets near it, but each of them gives way to it. */
 #pragma once
-#include "query.inl"
 #include "sat.inl"
-#include "sat_climb.inl"
-#include "sat_inner_balls.inl"
 
 /* How the depth rises around an axis. Angles are given as their sines. */
 typedef struct {

@@ -3,10 +3,7 @@
  * A separating axis only shows that the distance is at least its gap. The two are equal if the witness lies inside its
  * facet, and across a narrow gap the climb mostly gets there. GJK does the rest: corners, rims and long ways. */
 #pragma once
-#include "../geometry/gjk.h"
 #include "hull_gjk.inl"
-#include "query.inl"
-#include "round_axis.inl"
 #include "sat_climb.inl"
 
 static inline NativeVec3 normal_in_query(const Query *query, const GjkResult *closest)

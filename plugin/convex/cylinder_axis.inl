@@ -7,12 +7,7 @@
  *   4. an edge, and a rim. This one has no closed form, and takes a few steps of Newton's method.
  * Balls inside the cylinder cull the edges, as between two hulls. */
 #pragma once
-#include "../geometry/round.h"
-#include "../geometry/transform.h"
-#include "../hull/support.h"
 #include "capsule_axis.inl"
-#include "round_axis.inl"
-#include "sat_cull.inl"
 #include "sat_edges.inl"
 
 /* ---- 1. faces ---- */

@@ -4,13 +4,8 @@
  * touch. If it lies beyond a boundary, the facet across it still shows a gap, so B can advance to that one's plane.
  * This is the simplex method, and each step comes strictly later. */
 #pragma once
-#include "../collider/collider.h"
 #include "pair.inl"
-#include "query.inl"
 #include "sat.inl"
-#include "sat_climb.inl"
-#include "sat_inner_balls.inl"
-#include "transform.inl"
 
 typedef enum { CAST_HITS, CAST_MISSES, CAST_UNSURE } CastOutcome;
 

@@ -6,17 +6,8 @@
  *
  * All three measure the features and build the contacts with the same code, and so give the same bits. */
 #pragma once
-#include "../collider/collider.h"
 #include "cached_pair.inl"
 #include "certificate.inl"
-#include "manifold.inl"
-#include "motion.inl"
-#include "pair.inl"
-#include "query.inl"
-#include "sat.inl"
-#include "sat_climb.inl"
-#include "sat_ties.inl"
-#include "supporting_faces.inl"
 
 /* ---- 1. recycling ---- */
 

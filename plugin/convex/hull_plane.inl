@@ -4,10 +4,6 @@
  * be twins or lie inside, and only the hull can tell. */
 #pragma once
 #include "../collider/collider.h"
-#include "../geometry/points.inl"
-#include "../geometry/spanning.h"
-#include "../geometry/transform.h"
-#include "../hull/support.h"
 #include "plane_manifold.inl"
 #include "transform.inl"
 

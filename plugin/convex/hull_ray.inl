@@ -2,7 +2,6 @@
  * the surface, and its depth is the distance. A ray runs along its geom's z axis. */
 #pragma once
 #include "../hull/clip_line.h"
-#include "../hull/support.h"
 #include "transform.inl"
 #include "unprepared.h"
 

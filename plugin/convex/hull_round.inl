@@ -1,12 +1,6 @@
 /* A real answer about a convex geom and a capsule or a cylinder. */
 #pragma once
-#include "../collider/collider.h"
 #include "cached_pair.inl"
-#include "pair.inl"
-#include "query.inl"
-#include "round_axis.inl"
-#include "round_manifold.inl"
-#include "round_pair.inl"
 
 NEVER_INLINE Status search_round(Collider *collider, Pair *pair, double motion, int limit, Manifold *contacts)
 {

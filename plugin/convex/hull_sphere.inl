@@ -1,11 +1,7 @@
 /* A query about a convex geom and a sphere, from end to end. The search takes about as long as looking the pair up
  * would, so nothing is remembered. */
 #pragma once
-#include "../hull/tables.h"
-#include "capsule_axis.inl"
-#include "round_axis.inl"
 #include "speculative.inl"
-#include "transform.inl"
 #include "unprepared.h"
 
 ALWAYS_INLINE Status collide_hull_sphere(Collider *collider, const Shape shapes[2], QuerySettings settings,

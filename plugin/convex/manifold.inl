@@ -8,14 +8,9 @@
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
 #pragma once
-#include "../geometry/gjk.h"
-#include "../geometry/spanning.h"
 #include "hull_gjk.inl"
-#include "manifold_clip.inl"
 #include "manifold_edge.inl"
-#include "query.inl"
 #include "sat_ties.inl"
-#include "supporting_faces.inl"
 
 /* The hull whose patch the other is clipped against, or -1 if neither can serve. Of two flat ones it is A's: the
  * reference plane is placed in double precision, and it is the larger hull whose corners a float would blur. */

@@ -1,10 +1,6 @@
 /* The contacts of an edge that lies nearly level on a face: the witness, and the other end of the edge's part over that
  * face. Between hulls that are not parallel this is by far the commonest patch, and it needs no polygon clipped. */
 #pragma once
-#include "../geometry/clip.h"
-#include "../geometry/manifold.h"
-#include "manifold_clip.inl"
-#include "query.inl"
 #include "supporting_faces.inl"
 
 /* Whether an edge is a clear ridge. Beside a patch, the ridge may go on along other edges. */

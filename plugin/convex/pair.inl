@@ -1,7 +1,6 @@
 /* A convex geom or a box, and another solid, made ready for a search. */
 #pragma once
 #include "../collider/collider.h"
-#include "query.inl"
 #include "transform.inl"
 
 /* A is the larger of the two, and B the smaller. */

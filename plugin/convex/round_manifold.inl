@@ -5,16 +5,8 @@
  *   2. Put the deepest first. If none of those is deep enough, that is the witness.
  *   3. Keep the others that span the most. */
 #pragma once
-#include "../geometry/clip.h"
-#include "../geometry/gjk.h"
-#include "../geometry/spanning.h"
 #include "cylinder_axis.inl"
-#include "hull_gjk.inl"
 #include "manifold.inl"
-#include "manifold_clip.inl"
-#include "query.inl"
-#include "round_axis.inl"
-#include "supporting_faces.inl"
 
 typedef struct {
     const Query *query;

@@ -1,13 +1,7 @@
 /* A hull and a round shape, of which either may be the larger. */
 #pragma once
-#include "../geometry/manifold.h"
-#include "capsule_axis.inl"
-#include "cylinder_axis.inl"
 #include "pair.inl"
-#include "query.inl"
-#include "round_axis.inl"
 #include "round_manifold.inl"
-#include "supporting_faces.inl"
 
 /* A manifold's points lie on B's surface and in its frame, and either of the two may be B. */
 ALWAYS_INLINE void store_round_contacts(const Query *query, int own, const RoundAxis *axis, const RoundContacts *found,

@@ -11,15 +11,9 @@
  *
  * This is the cold search. It knows nothing of earlier calls, and it defines the answer: see certificate.inl. */
 #pragma once
-#include "query.inl"
 #include "sat_boxes.inl"
-#include "sat_climb.inl"
-#include "sat_cull.inl"
-#include "sat_edges.inl"
-#include "sat_faces.inl"
 #include "sat_gauss_map.inl"
 #include "sat_gjk_start.inl"
-#include "sat_inner_balls.inl"
 
 /* A's face that has a point of B highest above it; on a big hull that is roughly round, a face that points
  * that way. Round a prism or a disc, such a face can be a long climb from the right one. */

@@ -4,7 +4,6 @@
  * lands beyond a boundary of the facet, the neighbour across that boundary is less deep, so step there. Every boundary
  * is an edge of one hull plus a vertex of the other, and the step turns the axis about that edge. */
 #pragma once
-#include "query.inl"
 #include "sat_inner_balls.inl"
 
 /* The boundary of a facet that the witness lies farthest beyond. */

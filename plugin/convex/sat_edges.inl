@@ -5,7 +5,6 @@
  * square to the second edge, and then tested against both arcs. Whatever passes is a real axis with its
  * real depth. */
 #pragma once
-#include "query.inl"
 #include "sat_faces.inl"
 
 typedef struct {

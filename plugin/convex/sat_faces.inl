@@ -1,6 +1,5 @@
 /* The best axis among one hull's face normals. */
 #pragma once
-#include "query.inl"
 #include "sat_cull.inl"
 
 static inline double depth_to_beat(const Query *query, const Axis *best)

@@ -6,9 +6,7 @@
  * the two ends and halves the way between them, and drops a stretch as soon as the vertices at its ends
  * show that it cannot beat the best. Two prisms then no longer cost the square of their size. */
 #pragma once
-#include "query.inl"
 #include "sat_edges.inl"
-#include "sat_faces.inl"
 
 #include <string.h>
 

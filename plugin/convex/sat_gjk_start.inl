@@ -2,10 +2,7 @@
  * halves the way. GJK needs a gap, so B is lifted out along the best direction so far. The way between the closest
  * points is then a better direction, along which a shorter lift will do. */
 #pragma once
-#include "../geometry/gjk.h"
 #include "capsule_axis.inl"
-#include "hull_gjk.inl"
-#include "query.inl"
 #include "sat_climb.inl"
 
 /* Improves a direction of A that has this depth, and returns the new depth. */

@@ -5,7 +5,6 @@
  * A is taken whenever it is nearly the best. A pair at rest then lies well inside one choice, which certificate.inl can
  * vouch for. */
 #pragma once
-#include "query.inl"
 #include "sat_climb.inl"
 
 /* The axis of one of A's faces. It depends on the face and the pose alone, whichever of B's vertices tie. */

@@ -6,18 +6,9 @@
  *
  * The contact cache has no part in it. */
 #pragma once
-#include "../collider/collider.h"
 #include "closest_points.inl"
-#include "manifold.inl"
-#include "manifold_clip.inl"
-#include "pair.inl"
-#include "query.inl"
-#include "round_axis.inl"
-#include "round_manifold.inl"
 #include "round_pair.inl"
 #include "sat.inl"
-#include "supporting_faces.inl"
-#include "transform.inl"
 
 static inline bool has_contact_near(const Manifold *contacts, NativeVec3 position, double spacing)
 {

@@ -1,10 +1,8 @@
 /* How the two surfaces lie around the witness: which face of each best faces the axis, and whether they part so
  * quickly that the witness is the only contact. */
 #pragma once
-#include "../geometry/manifold.h"
 #include "../hull/supporting_face.h"
 #include "manifold_clip.inl"
-#include "query.inl"
 
 static inline void set_supporting_face(const Query *query, int own, int index, double cosine, SupportingFace *support)
 {

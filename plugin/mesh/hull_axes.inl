@@ -5,8 +5,6 @@
  * constraints (1987). Eight faces or edges of the hull are tried at a time: first against the triangle alone, and only
  * if one is left against its neighbours. A flat or concave feature has no image, so it gives no axis and no ghost. */
 #pragma once
-#include "../hull/tables.h"
-#include "hull_search.h"
 #include "hull_triangle.inl"
 
 /* A mask of those of the hull's outward normals whose opposite the surface has at the star's point. */
