@@ -159,8 +159,8 @@ ALWAYS_INLINE Lanes gathered_height(const float *const arcs[LANES], size_t plane
     return lanes_sub(lanes3_dot(normal, point), gather(arcs, plane + 3 * (size_t)LANES));
 }
 
-static void search_eight_edges(const Hull *hull, const Round *round, const int32_t edges[LANES], double gain,
-                               double tolerance, RoundAxis *axis)
+ALWAYS_INLINE void search_eight_edges(const Hull *hull, const Round *round, const int32_t edges[LANES], double gain,
+                                      double tolerance, RoundAxis *axis)
 {
     const float *arcs[LANES];
     for (int i = 0; i < LANES; i++) arcs[i] = arc_of(hull->tables.arcs, edges[i]);
@@ -223,8 +223,8 @@ ALWAYS_INLINE void search_edges_for_cylinder(const Hull *hull, const Round *roun
 }
 
 /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
-ALWAYS_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
-                                      RoundAxis *axis)
+NEVER_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
+                                     RoundAxis *axis)
 {
     double gain = MIN_GAIN * (hull->bounds.radius + round->sizes.half_length + round->sizes.disc_radius);
     take_face_axis(hull, round, index_of_max(best_face_for_cylinder(hull, round)), axis);

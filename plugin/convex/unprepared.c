@@ -96,6 +96,14 @@ Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedP
     return STATUS_OK;
 }
 
+Status ods_fetch_first_hull(Collider *collider, const Shape shapes[2], StoredHull *stored[2])
+{
+    Status status = ods_fetch_hulls(collider, (const Shape *[]){&shapes[0], &shapes[1]}, &(CachedPair){0}, stored);
+    if (status != STATUS_OK) stored[0] = NULL;
+    else tally(&collider->counters, COUNT_WITHOUT_HULLS, !stored[0] && shapes[1].kind != SHAPE_RAY);
+    return status;
+}
+
 CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2])
 {
     if (collider->settings.cache == CACHE_OFF) { /* the table stays empty, and lends its first place */

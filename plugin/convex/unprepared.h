@@ -38,6 +38,9 @@ CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2]);
  * alone show the pair to be apart. */
 Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached, StoredHull *stored[2]);
 
+/* The slow half of find_hull_unless_apart. */
+Status ods_fetch_first_hull(Collider *collider, const Shape shapes[2], StoredHull *stored[2]);
+
 /* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
 Status ods_collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *manifold);
 
@@ -48,8 +51,7 @@ ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shap
     *stored = hinted_hull(&collider->hull_cache, shapes[0].points);
     if (LIKELY(*stored)) return STATUS_OK;
     StoredHull *fetched[2] = {NULL, NULL};
-    Status status = ods_fetch_hulls(collider, (const Shape *[]){&shapes[0], &shapes[1]}, &(CachedPair){0}, fetched);
-    if (status == STATUS_OK) *stored = fetched[0];
-    tally(&collider->counters, COUNT_WITHOUT_HULLS, status == STATUS_OK && !*stored && shapes[1].kind != SHAPE_RAY);
+    Status status = ods_fetch_first_hull(collider, shapes, fetched);
+    *stored = fetched[0];
     return status;
 }
