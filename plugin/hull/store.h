@@ -4,6 +4,7 @@
  * freed once no query can still be reading it, by epoch-based reclamation (K. Fraser, 2004): each eviction starts a new
  * epoch, and each query says in which epoch it began. No answer depends on what the store happens to hold. */
 #pragma once
+#include "../simd/bytes.h"
 #include "hull.h"
 #include "retention.h"
 
@@ -101,5 +102,5 @@ ALWAYS_INLINE bool holds_points(const StoredHull *stored, Points points, bool tr
     /* In one expression these become one load, which has to wait for the two stores that set them. */
     if (stored->points.count != points.count) return false;
     if (stored->points.single != points.single) return false;
-    return trusted || memcmp(stored->points.data, points.data, bytes_of_points(points)) == 0;
+    return trusted || are_equal_bytes(stored->points.data, points.data, bytes_of_points(points));
 }
