@@ -223,8 +223,8 @@ ALWAYS_INLINE void search_edges_for_cylinder(const Hull *hull, const Round *roun
 }
 
 /* A gap within the tolerance might turn out to be an overlap, so it does not end the search. */
-NEVER_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
-                                     RoundAxis *axis)
+ALWAYS_INLINE void find_cylinder_axis(const Hull *hull, const Round *round, double tolerance, char *scratch,
+                                      RoundAxis *axis)
 {
     double gain = MIN_GAIN * (hull->bounds.radius + round->sizes.half_length + round->sizes.disc_radius);
     take_face_axis(hull, round, index_of_max(best_face_for_cylinder(hull, round)), axis);
