@@ -70,8 +70,8 @@
 typedef void DataVisitor(uintptr_t start, uintptr_t end, void *context);
 void ods_visit_data_beside(const void *address, DataVisitor *visit, void *context);
 
-/* For a destructor: whether the process is ending, rather than our code being unloaded. Other threads may then still
- * be running. It knows only if ods_watch_exit was called earlier. */
+/* For a destructor: whether the process is ending, rather than our code being unloaded. Other threads may then still be
+ * running. It knows only if ods_watch_exit was called earlier. */
 void ods_watch_exit(void);
 bool ods_process_is_exiting(void);
 

@@ -7,7 +7,7 @@ typedef enum {
     STATUS_BAD_POINTS,
     STATUS_BAD_SIZE,
     STATUS_BAD_POSE,
-    STATUS_BAD_TRIANGLE, /* only a warning: the rest of the terrain still collides */
+    STATUS_BAD_TRIANGLE, /* only a warning: the rest of the mesh still collides */
     STATUS_TOO_MANY_POINTS,
     STATUS_TOO_MANY_TRIANGLES,
     STATUS_NO_MEMORY,

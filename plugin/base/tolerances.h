@@ -1,4 +1,4 @@
-/* Every number that bears on whether an answer is right. None is a length: each is an angle, or a share of a radius.
+/* Every number that bears on whether an answer is right. None is a length: each is an angle, or a fraction of a radius.
  * `r` is the smaller bounding radius of a pair and `R` the larger. docs/contract.md has the promises. */
 #pragma once
 
@@ -13,16 +13,16 @@
 #define HULL_SMALLEST 1e-15
 #define HULL_LARGEST 1e15
 
-/* ---- shares of the band ---- */
+/* ---- fractions of the band ---- */
 
-/* The search may err by this share of the band. That is a query's `tolerance`. */
+/* The search may err by this fraction of the band. That is a query's `tolerance`. */
 #define SEARCH_FRACTION 0.25
 /* In radii: how far a vertex may be from a face that it belongs to. */
 #define HULL_FUZZ (0.25 * BAND_OF_LARGER)
 
 /* ---- building a hull. Together these move its surface by less than HULL_FUZZ. ---- */
 
-/* Shares of a face's distance from the middle of the hull, which is under two radii. A point that stands out by less
+/* Fractions of a face's distance from the middle of the hull, which is under two radii. A point that stands out by less
  * than the first is left out. Triangles within the second of a plane are one face: it is above the rounding of
  * single-precision input. */
 #define MIN_PROTRUSION 1e-9
@@ -42,7 +42,7 @@
 #define CUBOID_FUZZ (0.2 * HULL_FUZZ)
 #define MIN_CUBOID_THICKNESS (CUBOID_FUZZ / PATCH_ANGLE)
 
-/* ---- shares of the slack ---- */
+/* ---- fractions of the slack ---- */
 
 /* The dead zone that settles ties. The larger hull's face is taken for the axis if it is within this angle of it, and
  * deeper by no more than this many r. */
@@ -94,8 +94,8 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
 /* ---- meshes. Here `r` is the hull's radius. ---- */
 
-/* In r. Triangles that come this close to a point are neighbours there. It closes the cracks that rounding leaves in
- * a mesh that is not welded. */
+/* In r. Triangles that come this close to a point are neighbours there. It closes the cracks that rounding leaves in a
+ * mesh that is not welded. */
 #define WELD_DISTANCE SLACK
 /* In a triangle's longest edge. A narrower one has no area, and its normal is noise. */
 #define MIN_TRIANGLE_WIDTH 1e-6
@@ -112,21 +112,20 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define MIN_OPENING 0.05
 /* In r. A hull that is less deep in a face steps over that face's open edges. */
 #define BORDER_STEP 0.05
-/* An edge or a corner gives the normal only if it is shallower than the face by this share of the depth. So a hull that
- * lies almost flat on a triangle gets a whole patch. */
+/* An edge or a corner gives the normal only if it is shallower than the face by this fraction of the depth. So a hull
+ * that lies almost flat on a triangle gets a whole patch. */
 #define FACE_PREFERENCE 1e-4
 /* A sine. An edge that falls no more steeply from a peak bears weight along its length. */
 #define LEVEL_SLOPE 0.01
 /* A cosine. Under an edge, depths are measured only to those faces of the hull that face it so well: see
- * depth_to_underside.
- */
+ * depth_to_underside. */
 #define MIN_UNDERSIDE 0.2
-/* A cosine, below which one push comes from the side of another. */
+/* A cosine, below which one normal comes from the side of another. */
 #define SIDEWAYS 0.5
 /* An angle within which two normals are one. */
 #define SAME_NORMAL 5e-4
-/* A triangle is dropped if another's push frees it, even when that push is stretched up to the first factor, but to no
- * more than the second times the triangle's own. The first is the contract's: a depth is at least half the overlap. */
+/* A triangle's manifold is dropped if moving along another's normal frees it, within the first factor times that one's
+ * depth and the second times its own. The first is the contract's: a depth is at least half the overlap. */
 #define MAX_STRETCH 1.9
 #define CLEARLY_SHALLOWER 0.8
 
@@ -134,8 +133,8 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
 /* In r: how far under its hull's surface a convex mesh may lie. */
 #define MAX_DENT (BAND_OF_SMALLER + BAND_OF_LARGER)
-/* What rounding can leave of the cracks in a closed mesh that is not welded: a solid angle from inside, and a share of
- * its area. The smallest triangle of an even mesh at the limit of size has five times that angle. */
+/* What rounding can leave of the cracks in a closed mesh that is not welded: a solid angle from inside, and a fraction
+ * of its area. The smallest triangle of an even mesh at the limit of size has five times that angle. */
 #define MAX_CRACK_ANGLE 2e-5
 #define MAX_CRACK_AREA 1e-4
 
@@ -147,7 +146,7 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 
 /* In r: how far aside from its true partner the far end of a contact may lie. */
 #define MAX_ASIDE (0.25 * SLACK)
-/* In r. Parts of a terrain that are farther than the closest by more than this give no contact. */
+/* In r. Parts of a mesh that are farther than the closest by more than this give no contact. */
 #define MAX_SPECULATIVE_RANGE 1.0
 
 /* ---- what rounding to floats can leave ---- */
@@ -163,7 +162,7 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 #define SIDE_PLANE_NOISE (4 * FLOAT_ROUNDING)
 /* In R. Clipping moves side planes by this much, so that it neither loses nor doubles a shared corner. */
 #define CLIP_NOISE (3 * FLOAT_ROUNDING)
-/* The share of an edge that can survive clipping although the edge lies wholly outside. */
+/* The fraction of an edge that can survive clipping although the edge lies wholly outside. */
 #define MIN_FRACTION ((float)(4 * FLOAT_ROUNDING))
 /* In multiples of CLIP_NOISE: what is left of an edge that only touches a side plane. */
 #define STUB_LENGTH 16
@@ -188,7 +187,7 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 
 /* In radii: the error in a length after a short calculation. */
 #define DOUBLE_ROUNDING 1e-13
-/* In radii: the way between two points that are closer than this has no direction to speak of. */
+/* In radii: the line between two points that are closer than this has no direction to speak of. */
 #define MIN_OFFSET 1e-9
 
 /* In the cube of its size: a tetrahedron with less volume may be flat. */
@@ -198,7 +197,7 @@ enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
 #define PARALLEL_SQUARED 1e-20
 /* The sum or the difference of two unit normals has no direction if it is shorter than this. */
 #define MIN_NORMAL_CHANGE 2e-9
-/* The share by which an area may be off. */
+/* The fraction by which an area may be off. */
 #define AREA_NOISE 1e-9
 
 /* ---- poses ---- */

@@ -17,12 +17,12 @@ enum {
     MAX_LEVEL_STEPS = 4,
     /* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
     MAX_EDGES_TO_PAIR = 96,
-    /* Vertices in both hulls together, in a deep overlap: up to the first, all faces are tested with no cull; up to
-     * the second, the search starts with no climb. */
+    /* Vertices in both hulls together, in a deep overlap: up to the first, all faces are tested with no cull; up to the
+     * second, the search starts with no climb. */
     MAX_VERTICES_TO_SWEEP = 24,
     MAX_VERTICES_NOT_TO_CLIMB = 80,
-    /* With more vertices than this in both hulls, a climb leaps once it has taken so many steps, by so many runs of
-       GJK. */
+    /* With more vertices than this in both hulls, a climb starts again after so many steps, from so many runs of
+     * GJK. */
     MAX_VERTICES_FOR_PLAIN_CLIMB = 400,
     STEPS_BEFORE_GJK = 10,
     GJK_START_ROUNDS = 2,
@@ -37,7 +37,7 @@ enum {
 /* ---- when to prepare ---- */
 
 enum {
-    /* Up to this many points in a pair, checking that they are in range costs less than a record for it. */
+    /* Up to this many points in a pair, checking that they are in range costs less than an entry for it. */
     MAX_POINTS_FOR_RANGE = 256,
     /* Building a hull costs more than this many steps of GJK on its points; and its tables, than this many searches. */
     SCANS_TO_EARN_HULL = 64,
@@ -70,7 +70,7 @@ enum {
     RESTS_TO_WAIT = 4,
     MIN_GRACE = 1 << 16,
     MAX_GRACE = 1 << 23,
-    /* A step of a scene has at most about this many queries for each hull, and for each pair that has a record. */
+    /* A step of a scene has at most about this many queries for each hull, and for each pair that has an entry. */
     QUERIES_A_HULL = 32,
     QUERIES_A_PAIR = 16,
     /* If more than one new hull in so many takes another's address, hulls are dying. */
@@ -84,14 +84,14 @@ enum {
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one, and a
  * scan of the faces gives a better first guess than the cube map. */
 #define LANKY 3
-/* In inscribed radii of the smaller hull: how near to the best depth a leap tries to land. */
+/* In inscribed radii of the smaller hull: how near to the best depth GJK's start tries to land. */
 #define GJK_START_PRECISION 1e-3
 /* In radii of the smaller hull. After more motion, a guess is a better start than the last features. */
 #define WARM_DISTANCE 0.3
 /* In radii of the smaller hull: the most motion that a certificate is asked to cover. */
 #define DEFAULT_RECYCLE_DISTANCE 5e-3
-/* In inscribed radii of the smaller hull: how much deeper a pair is searched, to show that its axis wins by a margin.
- */
+/* In inscribed radii of the smaller hull: how much deeper a pair is searched, to show that its axis wins by a
+ * margin. */
 #define TRIAL_DEPTH 0.1
 /* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */
 #define NARROW_GAP 0.1

@@ -68,8 +68,8 @@ ALWAYS_INLINE Vec3 unit(Vec3 a)
     return size > 0 ? scaled(a, 1 / size) : a;
 }
 
-/* Completes the unit vector n to a right-handed frame with rows (u, v, n), without a branch
- * (Duff et al., "Building an Orthonormal Basis, Revisited", 2017). */
+/* Completes the unit vector n to a right-handed frame with rows (u, v, n), without a branch (Duff et al., "Building an
+ * Orthonormal Basis, Revisited", 2017). */
 ALWAYS_INLINE Mat3 frame_around(Vec3 n)
 {
     double sign = copysign(1, n.z);

@@ -46,7 +46,7 @@ void ods_collider_close(Collider *collider);
 /* Has a function called once, at the end of the next query. */
 void ods_collider_listen(Collider *collider, void (*listener)(void));
 
-/* The slow halves of reserve_scratch and collide_shapes. */
+/* The slow halves of reserve_scratch and end_query. */
 bool ods_collider_grow_scratch(Collider *collider, size_t bytes);
 void ods_collider_tidy(Collider *collider);
 

@@ -10,8 +10,8 @@ enum {
     /* Up to here the table grows without asking whether the pairs are alive. */
     FREE_CAPACITY = 1 << 14,
     MAX_CAPACITY = 1 << 28,
-    /* One record in so many outstays its eviction by that factor. If those are used again, evicted pairs
-     * are coming back. A table of hashes would be smaller, but its collisions would depend on addresses. */
+    /* One entry in so many outstays its eviction by that factor. If those are used again, evicted pairs are coming
+     * back. A table of hashes would be smaller, but its collisions would depend on addresses. */
     SAMPLING = 509
 };
 
@@ -55,7 +55,7 @@ static bool is_recent(const ContactCache *cache, const PairKey *entry)
 static bool should_grow(const ContactCache *cache)
 {
     if (cache->capacity < FREE_CAPACITY) return true;
-    if (cache->returns * SAMPLING > cache->uses / 8) return true; /* an eighth of all calls lost their record */
+    if (cache->returns * SAMPLING > cache->uses / 8) return true; /* an eighth of all calls lost their entry */
     uint32_t recent = 0;
     for (uint32_t i = 0; i < cache->count; i++) recent += is_recent(cache, key_at(cache, i));
     return recent > cache->capacity / 2;

@@ -1,6 +1,6 @@
-/* One thread's memory of geom pairs.
+/* The contact cache: for each pair of geoms that one thread has met, an entry with its last search.
  *
- * It only saves time: no answer depends on it. Records lie in order of creation, and a full table drops those that
+ * It only saves time, and no answer depends on it. Entries lie in order of creation, and a full cache drops those that
  * have been idle longest. */
 #pragma once
 #include "../base/counters.h"
@@ -30,12 +30,12 @@ typedef union {
 /* The last search. B's pose and the normal are in A's frame. */
 typedef struct {
     uint8_t state;
-    bool a_is_second; /* of the record's geoms */
+    bool a_is_second; /* of the entry's geoms */
     uint8_t back_off; /* calls until the features are tried again */
     Features features;
     /* Vectors are moved with a fourth element, which here is the start of what follows. */
     float pose[4][3];        /* the basis, and then the position */
-    Certificate certificate; /* its leeway is 0 if there is none */
+    Certificate certificate; /* its margin is 0 if there is none */
     union {
         struct { /* a recycled answer renews these */
             double normal[3];
@@ -43,7 +43,7 @@ typedef struct {
             uint64_t call; /* a fingerprint of the pose and the limit that they answer, or 0 */
             LocalManifold manifold;
         };
-        FacetCopy facet; /* in their place, if the certificate has a lone depth */
+        FacetCopy facet; /* in their place, if the certificate has a single-point depth */
     };
 } CachedPair;
 
@@ -86,8 +86,8 @@ typedef struct {
 _Static_assert(sizeof(CacheEntry) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
 
 typedef struct {
-    uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong record */
-    uint32_t number; /* of the record, from 1; 0 marks a free slot */
+    uint32_t tag;    /* more bits of the hash, which spare most looks at a wrong entry */
+    uint32_t number; /* of the entry, from 1; 0 marks a free slot */
 } PairSlot;
 
 typedef struct {
@@ -103,7 +103,7 @@ typedef struct {
 bool ods_contact_cache_open(ContactCache *cache, size_t limit, Counters *counters);
 void ods_contact_cache_close(ContactCache *cache);
 
-/* For a pair that has no record. The new one is zero behind its key. Other records may move. */
+/* For a pair that has no entry. The new one is zero behind its key. Other entries may move. */
 CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b, bool is_on_mesh);
 
 /* The slow half of contact_cache_find: for an entry that was about to go, or whose geoms are now of other kinds. */
@@ -127,7 +127,7 @@ ALWAYS_INLINE bool is_entry_of(const PairKey *entry, const void *a, const void *
     return (((uintptr_t)first ^ (uintptr_t)second) == ((uintptr_t)a ^ (uintptr_t)b)) & ((first == a) | (first == b));
 }
 
-/* The record's index, or the count if there is none. */
+/* The entry's index, or the count if there is none. */
 ALWAYS_INLINE uint32_t look_up(const ContactCache *cache, const void *a, const void *b)
 {
     uint32_t tag = (uint32_t)(pair_hash(a, b) >> 32);

@@ -1,4 +1,4 @@
-/* What the search shares with the layers around it. Hull A has the index 0, and hull B the index 1. */
+/* The names of the features that touch. A pair's larger hull is A and has the index 0, and the other is B. */
 #pragma once
 #include "../base/platform.h"
 
@@ -8,7 +8,7 @@ typedef enum { VERTEX, EDGE, FACE } FeatureKind;
 typedef struct {
     int32_t index[2];
     uint8_t kind[2];
-    bool is_level; /* A's face has taken a tie: see ties.inl. Only a finished search sets this. */
+    bool is_level; /* A's face has taken a tie: see sat_ties.inl. Only a finished search sets this. */
 } Features;
 
 /* What certificate.inl has proven about a search's features: a cold search ends on them too. */

@@ -9,7 +9,7 @@
 typedef struct {
     Difference kind; /* DIFFERENCES, if it is none that counts */
     Side better;
-    double severity; /* in the smaller radius, or for terrain's normals about an angle */
+    double severity; /* in the smaller radius, or for a mesh's normals about an angle */
 } Judgement;
 
 /* The contract's, as lengths. */
@@ -63,7 +63,7 @@ static bool has_normal(const Answer *answer, Vec3 normal)
     return false;
 }
 
-/* Terrain has several normals, and no measure that tells which answer is better. */
+/* A mesh has several normals, and no measure that tells which answer is better. */
 static Judgement judge_on_mesh(const Answer answers[SIDES], Tolerances within)
 {
     const Contact *ours = &answers[SIDE_ODESAT].contacts[0];

@@ -22,8 +22,8 @@ static DebugHandler *hosts_handler;
 void ods_lock_comparisons(void) { ods_mutex_lock(&lock); }
 void ods_unlock_comparisons(void) { ods_mutex_unlock(&lock); }
 
-/* A comparison holds this lock while it takes the collider's, so a fork must take it first: that is, hear of it last.
- */
+/* A comparison holds this lock while it takes the collider's, so a fork must take it first: that is, hear of it
+ * last. */
 static void watch_forks(void)
 {
     ods_shared_store();

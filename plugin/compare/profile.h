@@ -2,5 +2,5 @@
 #pragma once
 #include <stdbool.h>
 
-/* For a binding that has just been attached. Needs the ledger, and ods_prepare_measuring. */
+/* For a binding that has just been attached. Needs the results, and ods_prepare_measuring. */
 void ods_start_profile(bool single);

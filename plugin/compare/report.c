@@ -1,4 +1,4 @@
-/* From a ledger to its sums. */
+/* From the results to their sums. */
 #include "report.h"
 
 #include "../ode/classes.h"

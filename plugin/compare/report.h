@@ -1,5 +1,5 @@
-/* The report of odesat-run --compare: a ledger's sums, the verdict that follows from them, and three ways to write it.
- * Numbers are written in the thread's locale, which should be "C". */
+/* The report of odesat-run --compare: the sums of the results, the verdict that follows from them, and three ways to
+ * write it. Numbers are written in the thread's locale, which should be "C". */
 #pragma once
 #include "decision.h"
 #include "results.h"
@@ -44,7 +44,7 @@ typedef struct {
 
 extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES];
 
-/* The status is as from waitpid. The program may have scribbled on the ledger, so nothing in it is trusted. */
+/* The status is as from waitpid. The program may have scribbled on the results, so nothing in them is trusted. */
 void ods_open_report(Report *report, const Results *results, char *const *command, int status);
 void ods_close_report(Report *report);
 

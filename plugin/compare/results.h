@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #define RESULTS_VARIABLE "ODESAT_RUN_LEDGER"
-#define RESULTS_FILE_NAME "odesat-ledger"
+#define RESULTS_FILE_NAME "odesat-results"
 
 typedef enum { SIDE_ODESAT, SIDE_STOCK, SIDES, NEITHER_SIDE = SIDES } Side;
 
@@ -21,7 +21,7 @@ enum { KEPT_CONTACTS = 16, KEPT_POINTS = 65535 };
 typedef struct {
     int count;  /* -1 after a failed assertion */
     bool sound; /* a solver could take all its contacts */
-    /* Along the deepest contact's normal, how far the shapes really overlap. NaN for terrain. For a ray, how far the
+    /* Along the deepest contact's normal, how far the shapes really overlap. NaN for a mesh. For a ray, how far the
      * contact lies under the hull's supporting plane. */
     double overlap;
     Contact contacts[KEPT_CONTACTS]; /* the deepest first */

@@ -1,4 +1,4 @@
-/* The launcher's side of --compare: it owns the ledger, and reports once the program has ended. */
+/* The launcher's side of --compare: it owns the results, and reports once the program has ended. */
 #pragma once
 #include "results.h"
 

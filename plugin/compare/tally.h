@@ -1,4 +1,4 @@
-/* This process's side of the ledger. */
+/* This process's side of the results. */
 #pragma once
 #include "results.h"
 

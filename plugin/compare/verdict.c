@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* A share of the calls that stock may get wrong without that being a reason to switch. */
+/* A fraction of the calls that stock may get wrong without that being a reason to switch. */
 #define RARE 1e-3
 /* Fewer calls mostly time cold caches and the building of hulls. */
 enum { ENOUGH_CALLS = 1000 };

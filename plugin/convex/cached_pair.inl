@@ -1,12 +1,11 @@
-/* A query about a convex geom and a solid that is worth remembering, from end to end. Only the search depends on its
- * kind.
+/* A convex geom against another solid, by way of the contact cache. Only the last stage depends on the solid's kind.
+ * A query leaves by the first exit that it can:
  *
- * Cheapest first:
- *   1. The geoms are out of each other's range, or have no hulls yet and are clearly apart.
+ *   1. The geoms are out of each other's range, or have no hulls yet and GJK finds them clearly apart.
  *   2. The bounding spheres are apart.
- *   3. The last separating axis still separates.
+ *   3. The pair has moved too little to close the gap along its last separating axis.
  *   4. The pair has not moved at all, or so little that its one contact can be recycled.
- *   5. The search runs. That of two hulls has more ways to use what is remembered: see hulls.inl.
+ *   5. The search runs. For two hulls it can start from the cached features: see hull_hull.inl.
  *
  * Whichever of these answers, the bits are those that a search from scratch would give. */
 #pragma once
@@ -23,7 +22,8 @@ typedef Status Search(Collider *collider, Pair *pair, double motion, int limit, 
 /* Gives the contacts without a search, or fails. */
 typedef bool Recycler(const Pair *pair, double motion, Manifold *contacts);
 
-/* Unless the depth is negative, the memory has its manifold. */
+/* Stores the pose and the axis in the cache entry. If the two overlap, the search has already put its manifold
+ * there. */
 ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double depth, Manifold *contacts)
 {
     CachedPair *cached = pair->cached;
@@ -32,9 +32,10 @@ ALWAYS_INLINE Status end_search(const Pair *pair, NativeVec3 normal, double dept
     return depth < 0 ? STATUS_OK : place_manifold(pair, &cached->manifold, normal, depth, contacts);
 }
 
-/* ---- an answer from memory ---- */
+/* ---- an answer from the cache ---- */
 
-/* For a pair that sleeps. It leaves the call's fingerprint in the pair. */
+/* Repeats the last answer if the pose and the limit are the same to the bit, as for bodies that sleep. Either way, it
+ * leaves the fingerprint of this call in the pair. */
 ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit, Manifold *contacts)
 {
     const CachedPair *cached = pair->cached;
@@ -46,7 +47,7 @@ ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit
            place_manifold(pair, &cached->manifold, v_load(cached->normal), cached->depth, contacts) == STATUS_OK;
 }
 
-/* The recycler may be null. */
+/* Stages 3 to 5, for a pair whose bounding spheres overlap. The recycler may be null. */
 ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
                                   int limit, Manifold *contacts)
 {
@@ -75,8 +76,8 @@ static inline bool is_same_array(Points a, Points b)
     return a.data == b.data && a.count == b.count && a.single == b.single;
 }
 
-/* Gives the pair its hulls, the larger first, or none if it has proven apart without them. `swapped` says whether the
- * record has the geoms in the other order than the call. */
+/* Finds the pair's hulls through the hull cache, and puts the larger first. If GJK has shown the pair to be apart
+ * without them, it leaves the first bounds null. An entry that was about other shapes is started anew. */
 ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], ShapeKind partner, CacheEntry *entry,
                                    Pair *pair)
 {
@@ -105,8 +106,8 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
                         : view_primitive(&collider->boxes[1], &shapes[1], partner, pair, &hulls[1], &bounds[1]);
     if (status != STATUS_OK) return status;
 
-    /* The order is read back from the memory, since the processor can then start on the poses without waiting for the
-     * hulls. */
+    /* The order is read back from the cache entry, since the processor can then start on the poses without waiting for
+     * the hulls. */
     pair->cached = &entry->cached;
     uint64_t key = 3 * fingerprints[swapped] + fingerprints[1 - swapped];
     bool a_is_second = swapped ^ second_is_larger(shapes, bounds, stored);
@@ -124,7 +125,8 @@ ALWAYS_INLINE Status look_up_hulls(Collider *collider, const Shape shapes[2], Sh
     return STATUS_OK;
 }
 
-/* The same from the record alone. Fails unless both geoms still have the points of its hulls. */
+/* The quick way to the hulls of two convex geoms: takes those that the entry names, if the geoms still have their
+ * points. `tie` says which geom counts as the larger when both have the same hull. */
 ALWAYS_INLINE bool recall_hulls(HullCache *hull_cache, const Shape shapes[2], int tie, CacheEntry *entry, Pair *pair)
 {
     if (entry->epoch != hull_cache->epoch) return false;

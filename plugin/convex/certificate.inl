@@ -6,18 +6,18 @@
  *
  *   1. No other facet has a normal within some angle of the axis.
  *   2. From that angle out to the rim of a cone, the disc around the witness makes every direction deeper by more than
- *      the error. This is the disc of is_proven, in climb.inl.
+ *      the error. This is the disc of is_proven, in sat_climb.inl.
  *   3. Beyond the cone, so does a pair of balls inside the hulls.
  *
- * If B moves by some leeway, then no depth changes by more than that, and the witness and the axis move in proportion.
+ * If B moves by some margin, then no depth changes by more than that, and the witness and the axis move in proportion.
  * The three steps are taken for the worst that this can do.
  *
- * Where two faces are all but parallel, step 1 fails. Then the certificate is for the level face of ties.inl: there are
- * other facets near it, but each of them gives way to it. */
+ * Where two faces are all but parallel, step 1 fails. Then the certificate is for the level face of sat_ties.inl: there
+ * are other facets near it, but each of them gives way to it. */
 #pragma once
 #include "sat.inl"
 
-/* How the depth rises around an axis. Angles are given as their sines. */
+/* A lower bound on how the depth rises as the direction turns away from an axis. Angles are given as their sines. */
 typedef struct {
     NativeVec3 normal; /* out of A */
     double depth;
@@ -42,7 +42,7 @@ static inline bool is_steep_within(const Basin *basin, double margin)
     return (w > 0) & (0.8 * w * angle > basin->excess) & (w * w > 12 * basin->excess * s);
 }
 
-/* Step 3. */
+/* Step 3, after B has moved by up to the margin. */
 static inline bool is_covered_within(const Basin *basin, InnerBalls balls, double margin)
 {
     double swing = basin->is_fixed ? 0 : basin->turn_rate * v_length(balls.between);
@@ -50,7 +50,7 @@ static inline bool is_covered_within(const Basin *basin, InnerBalls balls, doubl
     return is_proven(&balls, basin->normal, basin->depth + margin + basin->excess, 0.9 * inset_within(basin, margin));
 }
 
-/* The first of a few leeways, from `most` down to none, for which step 3 holds; or -1. */
+/* The largest of a few margins, from `most` down to 0, for which step 3 holds; or -1. */
 static double covered_margin(const Basin *basin, const InnerBalls *balls, double most)
 {
     for (int tries = 3; tries > 0 && most > 0; tries--, most *= 0.4)
@@ -59,8 +59,8 @@ static double covered_margin(const Basin *basin, const InnerBalls *balls, double
 }
 
 /* For when the hulls' own balls are too small. Push B deeper along the axis, and search: the depth that is found is the
- * radius of a ball inside the Minkowski difference. It lies behind the facet, so it rules out what the cone does not.
- */
+ * radius of a ball inside the Minkowski difference. It lies behind the facet, so it rules out what the cone does
+ * not. */
 NEVER_INLINE bool find_ball_by_search(const Query *query, const Axis *axis, InnerBalls *ball)
 {
     double push = TRIAL_DEPTH * query->hull[1]->inner_radius + axis->depth;
@@ -77,12 +77,12 @@ NEVER_INLINE bool find_ball_by_search(const Query *query, const Axis *axis, Inne
     return true;
 }
 
-/* The leeway that a pair would like, and the least that is worth a search to it. */
+/* The margin that a pair would like, and the least that is worth a search to it. */
 typedef struct {
     double most, least;
 } MarginRange;
 
-/* Returns -1 if the proof fails even in this pose. */
+/* The largest margin that the three steps can be proven for; or -1 if they fail even in this pose. */
 static double find_margin(const Query *query, const Axis *axis, const Basin *basin, MarginRange wanted)
 {
     if (!is_steep_within(basin, 0)) return -1;
@@ -121,6 +121,7 @@ static double isolation_of_face(const Hull *hull, int index)
     return sqrt(max(1 - most * most, 0)) * 0.5 * polygon_of(hull, index).sharpest;
 }
 
+/* Step 1 for a face and a vertex. */
 static void isolate_face(const Query *query, const Axis *axis, Basin *basin)
 {
     int own = axis->features.kind[1] == FACE;
@@ -131,7 +132,7 @@ static void isolate_face(const Query *query, const Axis *axis, Basin *basin)
     basin->is_fixed = own == 0;
 }
 
-/* The axis turns the faster, the more nearly parallel the edges are. */
+/* Step 1 for two edges. The more nearly parallel they are, the faster their axis turns. */
 static void isolate_edges(const Query *query, const Axis *axis, Basin *basin)
 {
     double falls[2] = {1, 1};
@@ -163,7 +164,8 @@ static inline double skew_of_cuboids(const Query *query)
 
 /* ---- the two kinds of certificate. ---- */
 
-/* For the end of a climb. Leaves the lone depth to the caller, and gives how far the axis may turn. */
+/* Certifies the facet on which a climb has ended. Gives how far its axis may turn within the margin, from which the
+ * caller works out the single-point depth. */
 static bool certify_facet(const Query *query, const Axis *axis, MarginRange wanted, Certificate *certificate,
                           double *turn)
 {

@@ -39,7 +39,7 @@ ALWAYS_INLINE bool advance_to_guess(Query *query, Advance *cast)
 }
 
 /* The gap along one normal closes, and that along the other does not. Between the two lies one that is square to the
- * way. If it shows a gap, the whole line misses. */
+ * move. If it shows a gap, the whole line misses. */
 NEVER_INLINE bool line_misses(const Query *query, NativeVec3 direction, NativeVec3 closing, NativeVec3 opening)
 {
     NativeVec3 square = v_add_scaled(v_scaled(closing, v_dot(opening, direction)), opening, -v_dot(closing, direction));

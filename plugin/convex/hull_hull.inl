@@ -1,6 +1,6 @@
 /* An answer about a convex geom and another, or a box. It takes the first of these ways to the axis:
  *
- *   1. Recycle. The pair is within the leeway of its certificate, so the features are known.
+ *   1. Recycle. The pair is within the margin of its certificate, so the features are known.
  *   2. Climb from the last features, and certify where that ends.
  *   3. Search from scratch.
  *
@@ -11,6 +11,7 @@
 
 /* ---- 1. recycling ---- */
 
+/* Copies a facet's two features into the cache entry, so that recycling need not read the hulls. */
 static void copy_facet(const Query *query, const Features *features, FacetCopy *copy)
 {
     if (features->kind[0] == EDGE) {
@@ -52,7 +53,7 @@ static inline bool is_within_margin(const Pair *pair, double motion)
     return motion < pair->cached->certificate.margin && !is_small_and_deep(&pair->query);
 }
 
-/* A lone contact needs nothing of the hulls, and no clipping. */
+/* A single contact needs nothing of the hulls, and no clipping. */
 ALWAYS_INLINE bool recycle_point(const Pair *pair, double motion, Manifold *contacts)
 {
     const CachedPair *cached = pair->cached;
@@ -66,7 +67,8 @@ ALWAYS_INLINE bool recycle_point(const Pair *pair, double motion, Manifold *cont
     return place_manifold(pair, &manifold, axis.normal[0], axis.depth, contacts) == STATUS_OK;
 }
 
-/* A patch is clipped again, since which of its corners are the contacts can change with the least motion. */
+/* Measures the cached features at the new pose. Their patch is clipped again, since the least motion can change which
+ * of its corners are the contacts. */
 ALWAYS_INLINE bool recycle_axis(const Query *query, const CachedPair *cached, Axis *axis)
 {
     if (cached->features.is_level) {
@@ -93,7 +95,7 @@ ALWAYS_INLINE bool straddles(const Query *query, const Features *edges, int own)
            0;
 }
 
-/* The true facet that the last features have become. */
+/* Turns the cached features into a facet that is valid at the new pose, for a climb to start from. */
 ALWAYS_INLINE void follow_features(const Query *query, const Features *last, Features *features)
 {
     int own = last->kind[1] == FACE;
@@ -104,7 +106,8 @@ ALWAYS_INLINE void follow_features(const Query *query, const Features *last, Fea
         set_face_facet(query, 0, query->hull[0]->edges[last->index[0]].half[0].face, features);
 }
 
-/* B's deepest vertex, if that lies well inside the level face; and else the middle of the last contacts. */
+/* The point of B around which a level face's certificate is made: B's deepest vertex, if that lies well inside the
+ * face, and else the middle of the last contacts. */
 static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const CachedPair *cached)
 {
     const Hull *b = query->hull[1];
@@ -117,7 +120,8 @@ static NativeVec3 choose_anchor(const Query *query, const Axis *axis, const Cach
     return scan_planes(b, middle) <= SIDE_PLANE_NOISE * b->bounds.radius ? middle : vertex;
 }
 
-/* Fails unless it finds a clear gap, or the axis of the cold search. */
+/* Climbs from the cached features. Succeeds only with a clear gap, or with a certificate that the cold search would
+ * find the same axis. */
 NEVER_INLINE bool search_warm(const Query *query, const CachedPair *cached, MarginRange wanted, Axis *axis,
                               Certificate *certificate)
 {
@@ -139,7 +143,8 @@ NEVER_INLINE bool search_warm(const Query *query, const CachedPair *cached, Marg
     return true;
 }
 
-/* Only a slow pair asks for leeway. The 15 axes of two boxes are quicker than a certificate without any. */
+/* Runs the warm search, unless it is unlikely to pay. Only a pair that moves slowly asks for a margin to recycle in,
+ * and without one, the 15 axes of two boxes are quicker than a certificate. */
 ALWAYS_INLINE bool try_last_features(const Settings *settings, const Pair *pair, double motion, Axis *axis,
                                      Certificate *certificate)
 {
@@ -186,7 +191,7 @@ NEVER_INLINE Status search_hulls(Collider *collider, Pair *pair, double motion, 
 
     if (is_certified) cached->features = axis.features; /* as they are before any tie is settled */
     if (axis.depth >= 0) build_manifold(query, &axis, limit, &cached->manifold);
-    if (is_recycled && axis.depth >= 0) { /* the memory keeps the pose of its certificate */
+    if (is_recycled && axis.depth >= 0) { /* the cache entry keeps the pose of its certificate */
         remember_answer(cached, axis.normal[0], axis.depth, pair->call);
         return place_manifold(pair, &cached->manifold, axis.normal[0], axis.depth, contacts);
     }

@@ -1,4 +1,4 @@
-/* The ways into the kernel for convex pairs. */
+/* The entry points of the kernel for convex pairs. Each ends by clearing the wide registers. */
 #pragma once
 #include "../collider/collider.h"
 #include "hull_cast.inl"

@@ -1,9 +1,9 @@
 /* From the axis of least overlap to contact points, in B's frame.
  *
  *   1. On each hull, take the face at the winning feature that best faces the axis.
- *      If that of A all but has the axis as its normal, it settles the tie: see ties.inl.
+ *      If that of A all but has the axis as its normal, it settles the tie: see sat_ties.inl.
  *   2. If the surfaces fall away steeply around the witness, it is the only point.
- *      If they do so on both sides of an edge, the points are the ends of a segment: see segment.inl.
+ *      If they do so on both sides of an edge, the points are the ends of a segment: see manifold_edge.inl.
  *   3. Otherwise clip one face's patch against the other's, whatever kind of feature won. An edge axis
  *      between nearly parallel faces then still gives a full patch, with no bias toward faces.
  *   4. Keep the deepest point and those that span the most. */
@@ -21,8 +21,9 @@ static inline int reference_hull(const SupportingFace supports[2])
     return max(a, b) < MIN_FACING ? -1 : a < min(b, 0.5 * (1 + NEARLY_FLAT));
 }
 
-/* With B lifted out along the axis, the closest points are the deepest ones. Sharp tips can also be far
- * apart although no face or edge axis shows more than rounding; then the axis becomes the true gap's. */
+/* Finds B's deepest point when neither clipping nor the witness gives it: with B lifted out along the axis, GJK's
+ * closest points are the deepest ones. If they are farther apart than the lift, there was a gap between two sharp tips
+ * that no face or edge axis showed, and the axis becomes that gap's. */
 NEVER_INLINE NativeVec3 rescue_deepest(const Query *query, Axis *axis)
 {
     double lift = axis->depth + query->tolerance;
@@ -90,8 +91,8 @@ NEVER_INLINE void reduce_patch(const Gathering *gathering, NativeVec3 axis, floa
     gathering->manifold->count = count + 1;
 }
 
-/* A face that has taken a tie is measured to B's deepest vertex. If that hangs over the face's edge, the deepest
- * candidate has the truer depth. */
+/* When A's face has taken a tie, its depth is measured to B's deepest vertex. If that vertex hangs over the face's
+ * edge, the deepest clipped point has the truer depth. */
 static inline void discount_overhang(const Query *query, double deepest, Axis *axis)
 {
     double shortfall = axis->depth - deepest;
@@ -127,8 +128,8 @@ ALWAYS_INLINE void add_patch(const Query *query, Axis *axis, SupportingFace supp
         reduce_patch(&gathering, axis->normal[own != 0], query->lowest, first);
 }
 
-/* For a witness that is not plainly alone. If the faces beside one hull's edge fall away steeply, that edge is all of
- * the hull that touches. Fails if they do not. */
+/* If the faces on both sides of one hull's edge fall away steeply, only that edge touches, and no polygon need be
+ * clipped. Fails if they do not. */
 ALWAYS_INLINE bool touch_along_edge(const Query *query, const Axis *axis, const SupportingFace supports[2],
                                     LocalManifold *manifold)
 {
@@ -140,7 +141,7 @@ ALWAYS_INLINE bool touch_along_edge(const Query *query, const Axis *axis, const 
     return true;
 }
 
-/* The axis must not show a gap, but it may afterwards. */
+/* For an axis that shows an overlap. The rescue of the deepest point may still turn it into one that shows a gap. */
 ALWAYS_INLINE void build_manifold(const Query *query, Axis *axis, int limit, LocalManifold *manifold)
 {
     SupportingFace supports[2];

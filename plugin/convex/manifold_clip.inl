@@ -30,7 +30,7 @@ typedef struct {
     float center[4]; /* of B, in this hull's frame */
     float axis[4];
     float plane[4]; /* a point's depth is plane[3] less its dot product with the rest */
-    float lift;     /* the share of its depth that takes a corner to B's surface: 1 if this is B, else 0 */
+    float lift;     /* the fraction of its depth that takes a corner to B's surface: 1 if this is B, else 0 */
     const float *side_planes;
     ptrdiff_t stride;
 } Target;
@@ -137,8 +137,8 @@ static double depth_under(const Hull *hull, const SupportingFace *support, Nativ
     return least;
 }
 
-/* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged,
- * or sideways, if the axis is oblique. */
+/* A point that followed a warped surface can have left the hull: over another face, if the outline is ragged, or
+ * sideways, if the axis is oblique. */
 static bool has_left_hull(const Query *query, const SupportingFace *support, NativeVec3 axis, NativeVec3 point,
                           double rise)
 {

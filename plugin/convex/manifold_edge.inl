@@ -24,7 +24,7 @@ ALWAYS_INLINE int far_end_of(const Query *query, const Axis *axis, const Support
     return edge->half[v_dot(direction, inward) > 0].vertex;
 }
 
-/* The share of a segment that lies over a polygon, if its start does. */
+/* The fraction of a segment that lies over a polygon, if its start does. */
 ALWAYS_INLINE double fraction_over(Polygon polygon, NativeVec3 start, NativeVec3 end, double slack)
 {
     Lanes3 from = lanes3_of(start);

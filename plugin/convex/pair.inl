@@ -11,11 +11,12 @@ typedef struct {
     RoundSizes round;      /* of the one that is round, if any */
     ShapeBounds round_bounds;
     CachedPair *cached;
-    uint64_t call; /* as in the memory */
+    uint64_t call; /* as in the cache entry */
     double sign;   /* 1 if the normal out of A points into the caller's first shape, and else -1 */
 } Pair;
 
-/* The normal is out of A, in its frame. The first point gets the depth, with all of its digits. */
+/* Carries a manifold from B's frame into the world. The normal leads out of A, in A's frame. The first point gets
+ * `depth`, since the local manifold holds only a float. */
 ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manifold, NativeVec3 normal, double depth,
                                     Manifold *contacts)
 {
@@ -58,7 +59,7 @@ ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind 
 }
 
 /* For two geoms with one hull: whether the second is taken for the larger. It goes by their places, so that a pair
- * keeps its memory and mirrors its answer if the geoms come in the other order. */
+ * keeps its cache entry and mirrors its answer if the geoms come in the other order. */
 static inline bool second_takes_tie(const Shape shapes[2])
 {
     NativeVec3 between = v_sub(v_load_foreign(shapes[1].position), v_load_foreign(shapes[0].position));
@@ -92,7 +93,7 @@ ALWAYS_INLINE void set_pair(Pair *pair, const Shape shapes[2], StoredHull *const
     pair->sign = 2 * larger - 1;
 }
 
-/* For `count` of the pair's hulls, from the `first` on. */
+/* Makes room in the scratch memory, and unpacks any lean hull: for `count` of the pair's hulls, from the `first` on. */
 static inline Status begin_search(Collider *collider, Pair *pair, int first, int count, Hull copies[2])
 {
     Query *query = &pair->query;

@@ -1,12 +1,12 @@
-/* A hull against a half-space: its deepest vertex, and the submerged vertices that span the most.
- * `down` is a unit vector in the geom's frame, and the surface lies at `level` along it. */
+/* A hull against a half-space: its deepest vertex, and the submerged vertices that span the most. `down` is a unit
+ * vector in the geom's frame, and the surface lies at `level` along it. */
 #pragma once
 #include "../geometry/points.inl"
 #include "../geometry/spanning.h"
 #include "../hull/hull.h"
 
-/* Lists the points that are submerged or NaN. Returns their number. If they are more than a block, it lists only
- * one, and returns LANES + 1. */
+/* Lists the points that are submerged or NaN. Returns their number. If they are more than a block, it lists only one,
+ * and returns LANES + 1. */
 ALWAYS_INLINE int list_submerged_points(Points points, NativeVec3 down, double level, int list[LANES])
 {
     Quad direction[3];

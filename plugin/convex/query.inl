@@ -28,8 +28,8 @@ typedef struct {
 
 typedef struct {
     NativeVec3 normal[2]; /* the axis, out of each hull, in that hull's frame */
-    /* In each hull's frame, a real point of the other. If the inset is positive, they face each other along the axis.
-     */
+    /* In each hull's frame, a real point of the other. If the inset is positive, they face each other along the
+     * axis. */
     NativeVec3 witness[2];
     double depth;
     double inset; /* how far inside its facet the witness lies */
@@ -42,7 +42,7 @@ static inline double search_error_of(const Query *query)
     return HULL_FUZZ * (query->bounds[0]->radius + query->bounds[1]->radius);
 }
 
-/* Completes a query whose hulls and placements are set. */
+/* Completes a query whose hulls and transform are set. */
 static inline void complete_query(Query *query, Counters *counters, char *scratch)
 {
     query->tolerance = SEARCH_FRACTION * band_between(query->bounds[0]->size, query->bounds[1]->size);

@@ -51,7 +51,7 @@ static inline NativeVec3 nearest_on_axis(const Round *round, NativeVec3 point)
                         clamp(along, -round->sizes.half_length, round->sizes.half_length));
 }
 
-/* Where along a line of the hull it comes closest to the segment: 0 at its start, and 1 a whole `way` on. */
+/* Where along a line of the hull it comes closest to the segment: 0 at its start, and 1 a whole `direction` on. */
 ALWAYS_INLINE double fraction_nearest_to_axis(const Round *round, NativeVec3 start, NativeVec3 direction)
 {
     NativeVec3 offset = v_sub(round->center, start);

@@ -60,8 +60,7 @@ static inline void add_round_candidate(RoundPatch *patch, NativeVec3 point, doub
     patch->depths[patch->count++] = (float)depth;
 }
 
-/* Carries a point of the round shape along the normal to the supporting face's plane, and gives the way as its depth.
- */
+/* Carries a point of the round shape along the normal to the supporting face's plane. The distance is its depth. */
 static inline NativeVec3 lifted_to_face(const RoundPatch *patch, NativeVec3 point, double *depth)
 {
     const Face *face = patch->support.face;
@@ -307,7 +306,7 @@ ALWAYS_INLINE void open_round_patch(const Query *query, int own, const Round *ro
         gather_round_candidates(patch, own, is_lying);
 }
 
-/* The axis must not show a gap, but it may afterwards. */
+/* For an axis that shows an overlap. The rescue of the witness may still turn it into one that shows a gap. */
 ALWAYS_INLINE void build_round_manifold(const Query *query, int own, const Round *round, RoundAxis *axis,
                                         RoundContacts *contacts)
 {

@@ -1,8 +1,8 @@
 /* Two round shapes: spheres, capsules and cylinders, with their true surfaces. All is in the first one's frame.
  *
  *   1. If their cores are apart, the axis runs through the closest points, which GJK finds.
- *   2. If not, it is the best of the normals that their Minkowski difference can have there: a cap's, one that is
- * square to both axes, and those at which a rim comes closest to the other's axis or to one of its rims.
+ *   2. If not, it is the best of the normals that their Minkowski difference can have there: a cap's, one that
+ *      is square to both axes, and those at which a rim comes closest to the other's axis or to one of its rims.
  *   3. Where sides or caps lie on each other, each one's supporting face gives the points of a patch. */
 #include "../geometry/clip.h"
 #include "../geometry/gjk.h"

@@ -7,7 +7,7 @@
  *   5. Settle the winner in double precision.
  *
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a
- * deep overlap go straight to them. Two boxes need none of this: see cuboids.inl.
+ * deep overlap go straight to them. Two boxes need none of this: see sat_boxes.inl.
  *
  * This is the cold search. It knows nothing of earlier calls, and it defines the answer: see certificate.inl. */
 #pragma once
@@ -15,8 +15,8 @@
 #include "sat_gauss_map.inl"
 #include "sat_gjk_start.inl"
 
-/* A's face that has a point of B highest above it; on a big hull that is roughly round, a face that points
- * that way. Round a prism or a disc, such a face can be a long climb from the right one. */
+/* Where to start the climb: the face of A over which B's inner ball is highest. A big hull that is roughly round looks
+ * one up in its cube map instead. On a prism or a disc, that face could be a long climb from the right one. */
 ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
 {
     const Hull *hull = query->hull[0];
@@ -57,8 +57,9 @@ static void search_edges(const Query *query, Axis *best)
     else search_edge_pairs(query, lists, best);
 }
 
-/* A new winner has a float's depth and no witness. The climb gives both, unless its edges are so nearly
- * parallel that they fix no direction; then the vertices alone say how deep the axis is. */
+/* The culled search works in floats, and finds no witness. A climb of a few steps from its winner gives both a witness
+ * and the depth in doubles. If the winner's edges are too nearly parallel for that, its normal is measured on the
+ * vertices. */
 static inline void settle(const Query *query, Axis *best)
 {
     name_vertex(query, best);
@@ -89,8 +90,8 @@ NEVER_INLINE void culled_search(const Query *query, Axis *best)
     if (best->depth < start) settle(query, best);
 }
 
-/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs more
- * than the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
+/* Where the inscribed spheres overlap, the proof nearly always fails, and on small hulls the climb then costs more than
+ * the culling that it brings. Beside a far larger A, though, B needs the climb's double precision. */
 static inline bool is_small_and_deep(const Query *query)
 {
     const Hull *a = query->hull[0];
@@ -100,14 +101,15 @@ static inline bool is_small_and_deep(const Query *query)
            a->vertex_count + b->vertex_count <= MAX_VERTICES_NOT_TO_CLIMB && a->bounds.radius < 100 * b->bounds.radius;
 }
 
-/* The centres are real points too, but they do not face each other. */
+/* For an axis that has no witness. The culls still need a real point of each hull, and get its centre. */
 ALWAYS_INLINE void leave_without_witness(const Query *query, Axis *axis)
 {
     for (int own = 0; own < 2; own++) axis->witness[own] = query->into[own].position;
     axis->inset = 0;
 }
 
-/* Finds no witness: at this depth the manifold is always clipped, which finds the deepest point too. */
+/* The search without a climb, for small hulls that are deep in each other. It finds no witness, but at this depth the
+ * manifold is always clipped, which finds the deepest point too. */
 NEVER_INLINE void direct_search(const Query *query, Axis *best)
 {
     count_search(query);
@@ -128,7 +130,7 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
 }
 
 /* A hull is a box only to within rounding, which can turn a narrow face, or the direction between two nearly parallel
- * edges. Such a facet must be a true one, and about as shallow. */
+ * edges. So this checks the winner of the 15 axes against the hull's real vertices. */
 NEVER_INLINE bool is_true_facet(const Query *query, Axis *facet, double depth)
 {
     return climb(query, 0, facet) && facet->depth <= depth + search_error_of(query);
@@ -157,6 +159,7 @@ ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
     else settle_cuboids(query, best);
 }
 
+/* Between big hulls, a climb that has not arrived after a few steps starts again from GJK's direction. */
 ALWAYS_INLINE bool climb_with_restart(const Query *query, Axis *axis)
 {
     /* Enough to go half way round two prisms, and still in proportion to a culled search. */

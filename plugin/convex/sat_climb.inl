@@ -125,9 +125,9 @@ ALWAYS_INLINE bool visit_facet(const Query *query, Axis *axis, Exit *exit, doubl
 }
 
 /* While the axis turns from one direction to another, a vertex stays the support until one of its edges (its spokes)
- * stops falling along the axis. A spoke's slope changes linearly between `from` and `to`, so it is zero after the share
- * fall / (fall + rise) of the way. The first to get there has the greatest rise / fall, and that ratio is returned in
- * place of a slope. If it is not positive, no spoke comes level during the turn. */
+ * stops falling along the axis. A spoke's slope changes linearly between `from` and `to`, so it is zero after the
+ * fraction fall / (fall + rise) of the way. The first to get there has the greatest rise / fall, and that ratio is
+ * returned in place of a slope. If it is not positive, no spoke comes level during the turn. */
 ALWAYS_INLINE Spoke first_level_spoke(const SpokeBlock *block, Lanes3 from, Lanes3 to)
 {
     Lanes3 direction = lanes3_load(&block->direction);
@@ -235,9 +235,9 @@ static bool climb(const Query *query, int steps, Axis *axis)
     return climb_until(query, steps, 0, MAX_LEVEL_STEPS, axis);
 }
 
-/* Whether no other direction is less deep. The facet holds a disc around the witness, which rules out
- * a cone of half angle t around the axis, where tan(t / 2) = inset / depth. The balls rule
- * out all but a cap around the line between their centres. The cone must cover the cap. */
+/* Whether no other direction is less deep. The facet holds a disc around the witness, which rules out a cone of half
+ * angle t around the axis, where tan(t / 2) = inset / depth. The balls rule out all but a cap around the line between
+ * their centres. The cone must cover the cap. */
 ALWAYS_INLINE bool is_proven(const InnerBalls *balls, NativeVec3 normal, double depth, double inset)
 {
     double s = depth;

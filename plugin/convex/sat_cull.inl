@@ -15,6 +15,7 @@ typedef struct {
     Lanes level;
 } InnerBall;
 
+/* A mask of the faces that a ball cannot cull. */
 ALWAYS_INLINE Lanes face_stays(const PlaneBlock *planes, const InnerBall *ball)
 {
     return lanes_above(height_over(planes, ball->center), ball->level);
@@ -31,13 +32,14 @@ ALWAYS_INLINE Lanes arc_stays(const ArcBlock *arcs, const InnerBall *ball)
     return lanes_above(most, ball->level);
 }
 
-/* Up to eight blocks that go together, and a bit for each of their entries. A loop over the bits of each block
- * would mispredict once for each. */
+/* Up to eight blocks that go together, and a bit for each of their entries. A loop over the bits of each block would
+ * mispredict once for each. */
 typedef struct {
     const int32_t *blocks;
     int count;
 } Batch;
 
+/* A bit for each face or edge of a batch that a ball cannot cull. */
 ALWAYS_INLINE uint64_t staying(const Hull *hull, FeatureKind kind, Batch batch, const InnerBall *ball)
 {
     uint64_t bits = 0;
@@ -60,6 +62,7 @@ ALWAYS_INLINE Lanes cone_stays(const ConeBlock *cones, const InnerBall *ball, La
     return lanes_above(lanes_sub(most, lanes_load(cones->min_offset)), ball->level);
 }
 
+/* Lists the blocks whose cones of normals a ball cannot cull. */
 ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const InnerBall *ball, int32_t *list)
 {
     Lanes squared = lanes3_dot(ball->center, ball->center);
@@ -75,8 +78,8 @@ ALWAYS_INLINE int list_blocks(const ConeBlock *cones, int total, const InnerBall
     return (int)(next - list);
 }
 
-/* The largest ball around a point of the other hull: beneath its witness, as deep as its inscribed radius.
- * On a long or flat hull, that one is near the contact when the centre is not. */
+/* The largest ball around a point of the other hull: beneath its witness, as deep as its inscribed radius. On a long or
+ * flat hull, that one is near the contact when the centre is not. */
 ALWAYS_INLINE bool local_ball(const Query *query, int own, const Axis *best, InnerBall *ball)
 {
     const Hull *other = query->hull[1 - own];
@@ -171,8 +174,8 @@ NEVER_INLINE int list_all(int count, int32_t *list)
     return count;
 }
 
-/* The list lies in the query's scratch, and needs room for all entries and a block more. The scratch after that is
- * overwritten with a number for each block, so nothing there may be in use. */
+/* Lists the own hull's faces or edges that are left after all culls, and returns their number. The list lies in the
+ * query's scratch, and needs room for all entries and a block more. The scratch after that is overwritten. */
 ALWAYS_INLINE int list_survivors(const Query *query, int own, FeatureKind kind, const Axis *best, int32_t *list)
 {
     const Hull *hull = query->hull[own];

@@ -63,8 +63,8 @@ typedef struct {
 /* A lane's arc holds the directions x mid + y tangent. The one that is square to the single edge has (x, y) in
  * proportion to (on_tangent, -on_mid), in either sense. We want the sense that points into the lanes' hull, where x is
  * negative. So x is -|on_tangent|, which is on_tangent with its sign bit set, and y is on_mid, negated wherever
- * on_tangent was negative already: an exclusive or with that sign bit. A direction is on an arc of half angle h if
- * |y| cos h < x sin h. For the lanes both terms are negated, since the axis is the negative of their direction. */
+ * on_tangent was negative already: an exclusive or with that sign bit. A direction is on an arc of half angle h if |y|
+ * cos h < x sin h. For the lanes both terms are negated, since the axis is the negative of their direction. */
 ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 {
     const Lanes sign = lanes_splat(-0.0f);
@@ -90,6 +90,7 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 /* Keeps the order of numbers, so depths can be compared without a root. */
 static inline Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
+/* The slow half of the loop below: takes the root, and the best lane if it really wins. */
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {

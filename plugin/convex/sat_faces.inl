@@ -7,7 +7,7 @@ static inline double depth_to_beat(const Query *query, const Axis *best)
     return best->depth - MIN_GAIN * query->bounds[0]->radius;
 }
 
-/* Leaves the witnesses as they were: they are still real points, so they still cull. */
+/* Takes a better axis. The old witnesses stay, since any real point of a hull will do for culling. */
 static inline void improve(const Query *query, Axis *best, int own, NativeVec3 normal, double depth)
 {
     set_normal(query, best, own, normal);
@@ -26,6 +26,7 @@ static inline void lead_with_face(const Query *query, int own, int index, double
     improve(query, best, own, normal_of(&query->hull[own]->faces[index]), depth);
 }
 
+/* Finds the vertex that lead_with_face has left out, and with it the depth in doubles. */
 ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
 {
     int own = best->features.kind[1] == FACE;
@@ -34,7 +35,8 @@ ALWAYS_INLINE void name_vertex(const Query *query, Axis *best)
     best->depth = face_depth(query, own, &query->hull[own]->faces[best->features.index[own]], vertex);
 }
 
-/* For a big other hull. Returns a vertex of it that shows that the face no longer beats the best. */
+/* Tests one face against a big other hull, by climbing on that hull only as far as needed to show that the face does
+ * not win. Returns the vertex that it stopped at. */
 static int test_face(const Query *query, int own, int index, Axis *best)
 {
     const Face *face = &query->hull[own]->faces[index];
@@ -50,6 +52,7 @@ static int test_face(const Query *query, int own, int index, Axis *best)
     return vertex;
 }
 
+/* Tests the listed faces against all vertices of a small other hull. */
 ALWAYS_INLINE void scan_faces(const Query *query, int own, const int32_t *list, int count, Axis *best)
 {
     const Hull *other = query->hull[1 - own];

@@ -41,8 +41,8 @@ static inline Flat offset_of(const Walk *walk, int vertex)
     return (Flat){v_dot(offset, walk->x_axis), v_dot(offset, walk->y_axis)};
 }
 
-/* Afterwards the returned vertex shows that this direction does not beat the best. Unless it must be the deepest, it is
- * the first that is found to show that. */
+/* Finds a vertex of the other hull that is deep along one direction of the arc, and takes the direction if it beats the
+ * best. Unless the deepest vertex is needed, the climb stops at the first that shows that it does not. */
 static Stop test_direction(Walk *walk, Flat direction, bool needs_deepest)
 {
     const Query *query = walk->query;
@@ -64,8 +64,8 @@ static Stop test_direction(Walk *walk, Flat direction, bool needs_deepest)
     return (Stop){direction, offset};
 }
 
-/* Between two stops, their vertices bound the depth from below, and the bound is least where both are
- * equally deep. Returns whether that direction lies between the stops and could beat the best. */
+/* Between two stops, their vertices bound the depth from below, and the bound is least where both are equally deep.
+ * Returns whether that direction lies between the stops and could beat the best. */
 ALWAYS_INLINE bool weakest_direction(const Walk *walk, const Stop *from, const Stop *to, Flat *direction)
 {
     Flat across = {to->offset.y - from->offset.y, from->offset.x - to->offset.x};

@@ -1,6 +1,6 @@
-/* A short cut for a long climb. Round a finely cut prism the climb takes a step for each side that it passes, while GJK
- * halves the way. GJK needs a gap, so B is lifted out along the best direction so far. The way between the closest
- * points is then a better direction, along which a shorter lift will do. */
+/* A new start for a long climb. Round a finely cut cone, the climb takes a step for each side that it passes, while GJK
+ * halves the distance. GJK needs a gap, so B is lifted out along the best direction so far. The line between the
+ * closest points is then a better direction, along which a shorter lift will do. */
 #pragma once
 #include "capsule_axis.inl"
 #include "sat_climb.inl"

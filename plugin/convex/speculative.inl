@@ -27,8 +27,8 @@ static void bring_together(Query *query, NativeVec3 normal, double gap, double m
     query->lowest = (float)-min(max_separation - gap, 4 * query->bounds[0]->radius);
 }
 
-/* For a manifold that was built after a gap had been closed. Its points are on B, and go onto the caller's first shape.
- */
+/* For a manifold that was built after a gap had been closed. Its points are on B, and go onto the caller's first
+ * shape. */
 static Status add_speculative_contacts(const Pair *pair, const LocalManifold *local, NativeVec3 normal, double gap,
                                        double max_separation, Manifold *contacts)
 {

@@ -1,5 +1,5 @@
-/* How the two surfaces lie around the witness: which face of each best faces the axis, and whether they part so
- * quickly that the witness is the only contact. */
+/* How the two surfaces lie around the witness: which face of each best faces the axis, and whether they part so quickly
+ * that the witness is the only contact. */
 #pragma once
 #include "../hull/supporting_face.h"
 #include "manifold_clip.inl"
@@ -36,7 +36,8 @@ ALWAYS_INLINE void add_outline(const Query *query, int own, SupportingFace *supp
         !LIKELY(support->outline.sharpest > (float)BLUNT_CORNER) && is_too_sharp(query, support->outline.sharpest);
 }
 
-/* Finds the patch, and returns the squared sine of the surface's gentlest fall from the feature. */
+/* Finds one hull's supporting face. Returns how steeply the surface falls away from the axis's feature at the least, as
+ * a squared sine. */
 ALWAYS_INLINE double find_supporting_face(const Query *query, const Axis *axis, int own, SupportingFace *support)
 {
     const Hull *hull = query->hull[own];
@@ -58,15 +59,16 @@ ALWAYS_INLINE double find_supporting_faces(const Query *query, const Axis *axis,
     return min(find_supporting_face(query, axis, 0, &supports[0]), find_supporting_face(query, axis, 1, &supports[1]));
 }
 
-/* No other contact that matters lies within this distance of the witness: either no edge there ends or leaves the other
- * hull's face so soon, or the point has too little leverage. */
+/* How far from the witness a second contact would have to be. Any nearer, either no edge ends or leaves the other
+ * hull's face, or the point has too little leverage to matter. */
 static inline double extent_around(const Query *query, const Axis *axis, double inset)
 {
     if (axis->features.kind[0] != EDGE) inset = min(inset, query->hull[axis->features.kind[0] == FACE]->shortest_edge);
     return max(inset, MIN_LEVERAGE * query->hull[1]->inner_radius);
 }
 
-/* Whether the surfaces are more than `gap` apart before any edge at the witness ends. */
+/* Whether the witness is the only contact: the surfaces, which part at this squared slope, are over `gap` apart by
+ * then. */
 static inline bool is_single_point(const Query *query, const Axis *axis, double steepness, double gap)
 {
     double extent = extent_around(query, axis, axis->inset);
@@ -127,7 +129,7 @@ static inline double single_point_depth_of(const Query *query, const Axis *axis,
 {
     SupportingFace supports[2];
     double steepness = find_supporting_faces(query, axis, supports);
-    if (sqrt(max(steepness, 0)) - turn < 1.1 * LEVEL_ANGLE) return 0; /* ties.inl might step in */
+    if (sqrt(max(steepness, 0)) - turn < 1.1 * LEVEL_ANGLE) return 0; /* sat_ties.inl might step in */
     return 0.999 * parting_slope(query, axis, supports, turn + MIN_SLOPE) * extent_around(query, axis, inset);
 }
 

@@ -61,7 +61,7 @@ static inline bool is_rotation(const NativeVec3 basis[3], const NativeVec3 trans
     return islessequal(v_dot(error, error), 4 * MAX_SKEW * MAX_SKEW);
 }
 
-/* Adds A's placement in B's frame to that of B in A's. Fails if they are not rigid. */
+/* Adds A's transform in B's frame to that of B in A's. Fails if they are not rigid. */
 ALWAYS_INLINE bool complete_poses(Query *query)
 {
     invert_transform(&query->into[0], &query->into[1]);

@@ -31,11 +31,11 @@ static inline Vec3 line_between(const ViewPair *pair)
     return squared_length(between) > HULL_SMALLEST * HULL_SMALLEST ? unit(between) : (Vec3){0, 0, 1};
 }
 
-/* A record for a pair that has none; or null if the geoms are so far apart that they deserve none. */
+/* Makes the cache entry of a new pair. Returns null if the geoms are so far apart that they deserve none. */
 CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2]);
 
-/* Some hull is not at hand, but for a new pair another thread may have built it. Leaves the first null if the points
- * alone show the pair to be apart. */
+/* Finds or builds the hulls that `stored` still lacks. If GJK on the points shows the pair to be apart first, it leaves
+ * `stored[0]` null. */
 Status ods_fetch_hulls(Collider *collider, const Shape *const shapes[2], CachedPair *cached, StoredHull *stored[2]);
 
 /* The slow half of find_hull_unless_apart. */
@@ -44,7 +44,8 @@ Status ods_fetch_first_hull(Collider *collider, const Shape shapes[2], StoredHul
 /* For CONTACTS_UNIMPORTANT. The contact is a point that both solids hold, with a depth of zero. */
 Status ods_collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *manifold);
 
-/* For a partner of which nothing is remembered. Gives null if there is no need for the hull, or if that fails. */
+/* The same for a sphere or a ray, which have no cache entry. It gives null if the hull is not needed, or on a
+ * failure. */
 ALWAYS_INLINE Status find_hull_unless_apart(Collider *collider, const Shape shapes[2], StoredHull **stored)
 {
     begin_reading_hulls(&collider->hull_cache);

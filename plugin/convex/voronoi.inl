@@ -27,7 +27,7 @@ static inline NativeVec3 end_against(const Round *round, bool is_point, NativeVe
                         -copysign(round->sizes.half_length, v_dot(normal, round->basis[2])));
 }
 
-/* A shorter way from the hull to the core has no direction. Its rounding grows with the length of the segment too. */
+/* If the core is nearer to the hull than this, the line between them has no direction to speak of. */
 static inline double least_distance(const Hull *hull, const Round *round, bool is_point)
 {
     return MIN_OFFSET * (is_point ? hull->bounds.radius : hull->bounds.radius + round->sizes.half_length);

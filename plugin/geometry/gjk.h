@@ -54,8 +54,8 @@ static inline GjkGoal closest_within(double max_gap, double radius)
     return (GjkGoal){max_gap, MIN_OFFSET * radius, DOUBLE_ROUNDING * radius};
 }
 
-/* The direction of the gap between two shapes that are apart. The widest gap gives the better one while they are
- * close, but from afar it may lead past B by more than `max_aside`. */
+/* The direction of the gap between two shapes that are apart. The widest gap gives the better one while they are close,
+ * but from afar it may lead past B by more than `max_aside`. */
 static inline Vec3 normal_of_gap(const GjkResult *result, double max_aside)
 {
     Vec3 aside = add_scaled(result->nearest, result->normal, -dot(result->nearest, result->normal));

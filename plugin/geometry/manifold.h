@@ -5,7 +5,7 @@
 enum {
     /* Four points span any patch, and each further one costs the solver more than it cost us. */
     MAX_CONTACTS = 4,
-    /* Terrain can give several normals, each with a patch of its own. */
+    /* A mesh can give several normals, each with a patch of its own. */
     MAX_MESH_CONTACTS = 64
 };
 

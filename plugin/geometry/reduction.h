@@ -62,8 +62,8 @@ int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int 
 
 /* ---- the patch that goes with one known contact ---- */
 
-/* Open it with the deepest or closest point of two shapes, offer it other points that have that normal, and finish it.
- */
+/* Open it with the deepest or closest point of two shapes, offer it other points that have that normal, and finish
+ * it. */
 typedef struct {
     Vec3 position, normal; /* of that first point, in the caller's frame */
     double depth;

@@ -25,8 +25,8 @@ typedef struct {
     const struct TriangleSource *source; /* of a trimesh or a heightfield */
 } Shape;
 
-/* Spheres around a convex shape. A query places the shape by its centre, so that floats lose nothing to a far origin.
- */
+/* Spheres around a convex shape. A query places the shape by its centre, so that floats lose nothing to a far
+ * origin. */
 typedef struct {
     Vec3 center;   /* in the geom's frame */
     double radius; /* around the centre */

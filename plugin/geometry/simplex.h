@@ -14,7 +14,8 @@ typedef struct {
     int count;     /* 3 if the origin is inside */
 } Nearest;
 
-/* `along` is the way's dot product with the way from the tip to the origin, and `whole` is its squared length. */
+/* On the edge that leaves the tip in a direction. `along` is that direction's dot product with -tip, and `whole` its
+ * squared length. */
 static inline Nearest nearest_along(Vec3 tip, Vec3 direction, double along, double whole, int old)
 {
     if (along <= 0) return (Nearest){tip, {0, 0}, 0};

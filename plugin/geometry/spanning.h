@@ -11,7 +11,7 @@ typedef struct {
     float spacing;
 } Candidates;
 
-/* Against a partner with no radius of its own: a plane, or terrain. */
+/* Against a partner with no radius of its own: a plane, or a mesh. */
 static inline float spacing_for(const ShapeBounds *bounds)
 {
     return (float)(MIN_SPACING * bounds->size + 4 * HULL_SMALLEST);

@@ -1,4 +1,4 @@
-/* One thread's way into the store.
+/* The hull cache: one thread's quick access to the shared store.
  *
  * It remembers which hull it found for the array at each address. ODE reports neither edits nor deaths, so that is only
  * a hint, and every look-up compares all of the contents. */
@@ -56,8 +56,8 @@ Status ods_hull_cache_fetch(HullCache *cache, const Shape *convex, StoredHull **
 static inline size_t hull_cache_bytes(const HullCache *cache) { return (cache->hint_mask + 2) * sizeof(Hint); }
 
 /* Hulls may be found and read only between these two. The first writes and then reads, and an eviction does the same
- * the other way round. Both are sequentially consistent, so at least one of them sees what the other wrote. That
- * takes a locked instruction, which a process with one thread is spared. */
+ * the other way round. Both are sequentially consistent, so at least one of them sees what the other wrote. That takes
+ * a locked instruction, which a process with one thread is spared. */
 ALWAYS_INLINE void begin_reading_hulls(HullCache *cache)
 {
     if (IS_ONLY_THREAD()) atomic_store_explicit(&cache->reader.epoch, cache->epoch, memory_order_relaxed);

@@ -10,7 +10,7 @@ typedef struct {
     float exit;
 } Clipping;
 
-/* `point` is a point of the line near the hull, so that floats lose nothing, and `way` is a unit vector. */
+/* `point` is a point of the line near the hull, so that floats lose nothing, and `direction` is a unit vector. */
 ALWAYS_INLINE Clipping clip_line(const Hull *hull, NativeVec3 point, NativeVec3 direction)
 {
     Lanes3 from = lanes3_of(point);

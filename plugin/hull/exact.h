@@ -47,8 +47,8 @@ static inline uint64_t wrapped_dot(Vec3 a, Vec3 b)
     return wrapped(a.x) * wrapped(b.x) + wrapped(a.y) * wrapped(b.y) + wrapped(a.z) * wrapped(b.z);
 }
 
-/* Positive if the point is in front of the counter-clockwise triangle, negative behind it, and zero in its plane.
- * Each stage either settles the sign, or shows that the volume is small enough for the next. */
+/* Positive if the point is in front of the counter-clockwise triangle, negative behind it, and zero in its plane. Each
+ * stage either settles the sign, or shows that the volume is small enough for the next. */
 static inline double exact_orientation(Vec3 a, Vec3 b, Vec3 c, Vec3 point)
 {
     Vec3 offset = sub(point, a);

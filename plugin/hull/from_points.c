@@ -82,8 +82,8 @@ static Mat3 fitted_axes(const Cloud *cloud)
     return (Mat3){{along, across, cross(along, across)}};
 }
 
-/* A flat set becomes a thin prism, with each point once on either side. A line or a point becomes a thin box.
- * The new points are along the axes, where the prism's caps are exactly flat. */
+/* A flat set becomes a thin prism, with each point once on either side. A line or a point becomes a thin box. The new
+ * points are along the axes, where the prism's caps are exactly flat. */
 static Status thicken(Cloud *cloud, const Mat3 *axes, Vec3 *middle, Arena *arena)
 {
     Vec3 *points = arena_take(arena, 2 * cloud->count + 8, sizeof *points);

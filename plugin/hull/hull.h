@@ -1,5 +1,5 @@
-/* A prepared hull: one immutable allocation, with every position relative to the hull's centre.
- * The last block of each array is padded with copies of a real entry. */
+/* A prepared hull: one immutable allocation, with every position relative to the hull's centre. The last block of each
+ * array is padded with copies of a real entry. A new hull is lean, and gets its tables later: see tables.h. */
 #pragma once
 #include "../geometry/shape.h"
 #include "../simd/blocks.h"
@@ -91,13 +91,13 @@ typedef struct {
     size_t bytes;
 } Hull;
 
-/* The lean hull of 1 to HULL_MAX_POINTS points. A set with no volume is thickened within HULL_FUZZ. The arena is
- * only for temporary use. The allocation has `room` bytes more, for the caller: see room_in.
- * Release the hull with free(). */
+/* The lean hull of 1 to HULL_MAX_POINTS points. A set with no volume is thickened within HULL_FUZZ. The arena is only
+ * for temporary use. The allocation has `room` bytes more, for the caller: see room_in. Release the hull with
+ * free(). */
 Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **hull, Arena *arena);
 
-/* What a query needs for this hull. Clipping needs the most: two candidates of four floats for each edge of an outline.
- */
+/* What a query needs for this hull. Clipping needs the most: two candidates of four floats for each edge of an
+ * outline. */
 static inline size_t scratch_bytes_for(const Hull *hull)
 {
     return aligned_size((size_t)(hull->edge_count + 2 * LANES) * 8 * sizeof(float));

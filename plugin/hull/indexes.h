@@ -1,5 +1,4 @@
-/* What lets a query skip most of a big hull: a cube map of support vertices, and cones around blocks of
- * normals. */
+/* What lets a query skip most of a big hull: a cube map of support vertices, and cones around blocks of normals. */
 #pragma once
 #include "../base/tuning.h"
 #include "hull.h"

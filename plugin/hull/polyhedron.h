@@ -11,7 +11,7 @@ typedef struct {
     int32_t next;
 } HalfEdge;
 
-/* Its halves have the numbers 2 * edge and 2 * edge + 1. The edge runs the way of the first. */
+/* Its halves have the numbers 2 * edge and 2 * edge + 1. The edge has the direction of the first. */
 typedef struct {
     HalfEdge half[2];
 } Edge;

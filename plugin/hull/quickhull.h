@@ -6,9 +6,9 @@
 
 /* A half-edge of the mesh has the number 4 * triangle + corner, and leaves that corner. */
 typedef struct {
-    /* The outward normal, divided by the plane's distance from the origin. A point's dot product with it is the
-     * point's gauge: 0 at the origin and 1 on the plane. So a tolerance on the gauge is relative to the hull's
-     * thickness in that direction, and a sliver is no harder than a die. */
+    /* The outward normal, divided by the plane's distance from the origin. A point's dot product with it is the point's
+     * gauge: 0 at the origin and 1 on the plane. So a tolerance on the gauge is relative to the hull's thickness in
+     * that direction, and a sliver is no harder than a die. */
     Vec3 polar;
     double gauge_error; /* a bound on what rounding leaves in a gauge */
     int32_t point[3];   /* counter-clockwise from outside; the first is -1 in an unused slot */
@@ -26,8 +26,8 @@ typedef struct {
     int slot_count;
 } Mesh;
 
-/* The mesh's points must be set; they are shifted. `simplex` names four of them that span the rest well. The hull
- * stops growing at `max_vertices`, and takes the farthest points first if that matters. */
+/* The mesh's points must be set; they are shifted. `simplex` names four of them that span the rest well. The hull stops
+ * growing at `max_vertices`, and takes the farthest points first if that matters. */
 Status ods_quickhull(Mesh *mesh, const int simplex[4], int max_vertices, Arena *arena);
 
 static inline int triangle_of(int half_edge) { return half_edge >> 2; }

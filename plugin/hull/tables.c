@@ -13,8 +13,8 @@ typedef struct {
     Vec3 difference;
 } NormalPair;
 
-/* Where the normals are all but equal or opposite, one of the two has no direction, and takes it from the edge itself.
- */
+/* Where the normals are all but equal or opposite, one of the two has no direction, and takes it from the edge
+ * itself. */
 COLD static NormalPair given_direction(const Hull *hull, const Edge *edge, NormalPair pair)
 {
     Vec3 direction = sub(hull->vertices[edge->half[1].vertex], hull->vertices[edge->half[0].vertex]);

@@ -6,14 +6,14 @@
 #pragma once
 #include "packing.h"
 
-/* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) tangent, for |t| up to a half angle.
- * Unlike the two face normals, this frame is as accurate for a knife edge as for a nearly flat one. */
+/* An edge's arc on the Gauss map: the normals cos(t) mid + sin(t) tangent, for |t| up to a half angle. Unlike the two
+ * face normals, this frame is as accurate for a knife edge as for a nearly flat one. */
 typedef struct ArcBlock {
     PlaneBlock mid; /* both planes hold the edge */
     PlaneBlock tangent;
     float cos_half[LANES];
     float sin_half[LANES];
-    VecBlock direction; /* the way that the edge runs */
+    VecBlock direction; /* of the edge */
 } ArcBlock;
 
 /* A vertex's spokes are the edges that leave it. */

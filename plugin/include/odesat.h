@@ -38,12 +38,12 @@ ODESAT_API int odesat_install(void);
 ODESAT_API int odesat_install_checked(size_t size_of_real);
 #define odesat_install() odesat_install_checked(sizeof(dReal))
 
-/* Restores the colliders that were there before, and frees the memory of every thread.
- * Harmless if odesat is not installed, or after dCloseODE. */
+/* Restores the colliders that were there before, and frees the memory of every thread. Harmless if odesat is not
+ * installed, or after dCloseODE. */
 ODESAT_API void odesat_uninstall(void);
 
-/* dCloseODE, after which odesat frees its memory too. ODE tells no one that it closes, so the macro stands in for it.
- */
+/* dCloseODE, after which odesat frees its memory too. ODE tells no one that it closes, so the macro stands in for
+ * it. */
 ODESAT_API void odesat_close_ode(void);
 #define dCloseODE() odesat_close_ode()
 
@@ -69,8 +69,8 @@ ODESAT_API int odesat_cast(dGeomID g1, dGeomID g2, const dReal translation[3], d
 
 /* ---- Options, counters and messages. The manual lists the names. ---- */
 
-/* Sets an option, as ODESAT_<NAME> does but with priority over it. A null value undoes that. It takes
- * effect at once, and empties the caches. Returns 0, or gives a message and changes nothing. */
+/* Sets an option, as ODESAT_<NAME> does but with priority over it. A null value undoes that. It takes effect at once,
+ * and empties the caches. Returns 0, or gives a message and changes nothing. */
 ODESAT_API int odesat_set_option(const char *name, const char *value);
 
 /* The value in force, or null for an unknown name. The text lasts until the next install or change. */
@@ -84,8 +84,8 @@ ODESAT_API const char *odesat_counter_name(int index);
 
 ODESAT_API void odesat_reset_counters(void);
 
-/* Receives each message, one line with no newline, in place of stderr. It may be called from any thread
- * that calls dCollide. Null restores stderr. */
+/* Receives each message, one line with no newline, in place of stderr. It may be called from any thread that calls
+ * dCollide. Null restores stderr. */
 typedef void odesat_message_handler(const char *message, void *user);
 ODESAT_API void odesat_set_message_handler(odesat_message_handler *handler, void *user);
 
@@ -102,10 +102,9 @@ enum {
     ODESAT_HULL_DOUBLES = 4
 };
 
-/* The convex hull of `count` points, each x, y, z as dReal, and `stride` bytes apart (0: packed). The
- * input is not kept. With `max_points` of 4 or more, the hull uses at most that many of the points, and
- * lies inside the true hull; 0 means 4,194,304.
- * Returns null, with a message, if the points are not finite or enclose no volume. */
+/* The convex hull of `count` points, each x, y, z as dReal, and `stride` bytes apart (0: packed). The input is not
+ * kept. With `max_points` of 4 or more, the hull uses at most that many of the points, and lies inside the true hull; 0
+ * means 4,194,304. Returns null, with a message, if the points are not finite or enclose no volume. */
 ODESAT_API odesat_hull *odesat_hull_create(const void *points, size_t count, size_t stride, unsigned max_points,
                                            unsigned flags);
 

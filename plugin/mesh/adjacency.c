@@ -195,8 +195,8 @@ bool ods_leaves_back_of_pit(const LocalMesh *mesh, const Adjacency *adjacency, V
     return rise > MAX_RISE && dot(front, direction) < 0;
 }
 
-/* Two triangles run along the edge between them in opposite directions, so a sum over all edges leaves the open ones.
- */
+/* Two triangles run along the edge between them in opposite directions, so a sum over all edges leaves the open
+ * ones. */
 bool ods_is_on_border(const LocalMesh *mesh, const Adjacency *adjacency, Vec3 point)
 {
     Vec3 sum = (Vec3){0, 0, 0};

@@ -12,7 +12,7 @@ typedef struct {
     VecBlock low, high;
 } BoxBlock;
 
-/* Boxes around the site's triangles, around each eight of those boxes, and so on up to a single block. */
+/* Boxes around the triangles, around each eight of those boxes, and so on up to a single block. */
 enum { MAX_BOX_LEVELS = 9 };
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* No test here looks at which triangles share indices, since real meshes are unwelded and have T-junctions.
  *
- *   1. The triangles' areas, as vectors, cancel. That is quick, and rules out terrain.
+ *   1. The triangles' areas, as vectors, cancel. That is quick, and rules out any open ground.
  *   2. Seen from the middle, they all face away, and cover the whole sphere once.
  *   3. Each lies in a face of the hull of their corners. */
 #include "convex_mesh.h"
@@ -99,7 +99,7 @@ typedef struct {
     int visits_left;
 } FaceSearch;
 
-/* How far toward a face a point lies, as a share of the way from the middle. The face that it lies under has the most,
+/* How far toward a face a point lies, as a fraction of that face's distance. The face that it lies under has the most,
  * and any other has a neighbour with more. */
 static double fraction_toward_face(const FaceSearch *search, int face, Vec3 point)
 {

@@ -1,4 +1,4 @@
-/* The triangles of a heightfield that lie near a hull, or that a seeker wants. */
+/* The triangle source of a heightfield. It reads the cells under the region. */
 #include "../simd/blocks.h"
 #include "source.h"
 
@@ -277,8 +277,8 @@ static void halve_block(const GridAxis axes[2], CellBlock block, const double he
     halves[1] = parts[better];
 }
 
-/* The lowest and the highest of a field that wraps. It pays once a search has read as many samples as one period has.
- */
+/* The lowest and the highest of a field that wraps. It pays once a search has read as many samples as one period
+ * has. */
 static void measure_heights(const TriangleSource *source, double heights[2])
 {
     heights[0] = HULL_LARGEST;

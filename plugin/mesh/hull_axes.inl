@@ -7,7 +7,7 @@
 #pragma once
 #include "hull_triangle.inl"
 
-/* A mask of those of the hull's outward normals whose opposite the surface has at the star's point. */
+/* A mask of those of the hull's outward normals whose opposite the surface has at the adjacency's point. */
 ALWAYS_INLINE Lanes opposes_active_feature(const Adjacency *adjacency, Lanes3 normals)
 {
     Lanes least = lanes_splat(0);
@@ -41,9 +41,9 @@ ALWAYS_INLINE bool start_probe(const HullMeshPair *pair, const PlacedTriangle *t
     return true;
 }
 
-/* The best of the hull's outward normals in a mask that the surface can oppose, or -1. The back of a concave feature is
- * convex, so a push must also come from the triangle's front, or else from its side and the way in which most of the
- * hull lies. */
+/* Among the hull's outward normals in a mask, the least deep whose opposite the surface has at the probe; or -1. Seen
+ * from behind, a concave feature is convex too. So the opposite must also lead to the triangle's front, or else to its
+ * side and toward the hull's mean. */
 ALWAYS_INLINE int best_opposed(Probe *probe, Lanes mask, Lanes3 normals, Lanes depths)
 {
     Lanes behind = lanes3_dot(normals, probe->front);
@@ -127,7 +127,8 @@ ALWAYS_INLINE Lanes normals_square_to(const ArcBlock *arcs, Lanes3 direction, La
                      lanes_above(squared, lanes_splat(MIN_SLOPE * MIN_SLOPE)));
 }
 
-/* The axis comes with its edge, and with the depth to beat. */
+/* Tries the hull's edges against one edge of the triangle. The axis comes in with that edge's number, and the depth to
+ * beat. */
 static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, Adjacency *adjacency,
                         TriangleAxis *axis)
 {

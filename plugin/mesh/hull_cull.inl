@@ -1,6 +1,6 @@
 /* A gap between a hull and each of many triangles, eight triangles at a time.
  *
- * Two axes are tried: the triangle's normal, and the way from the hull's centre to the nearest point of its outline.
+ * Two axes are tried: the triangle's normal, and the line from the hull's centre to the nearest point of its outline.
  * The triangle's extent along an axis comes from its corners, so an axis that rounding has spoilt is still a true one.
  */
 #pragma once

@@ -1,4 +1,4 @@
-/* Drops the pushes that another makes needless, and the points that only mark a seam. */
+/* Internal-edge removal: drops the manifolds that another makes redundant, and the points that only mark a seam. */
 #include "hull_manifolds.h"
 
 #include <stdlib.h>
@@ -45,8 +45,8 @@ static void remove_redundant(TriangleManifolds *manifolds)
 }
 
 /* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
- * tread's short push frees the riser too. Each push is tried against the deepest few of those that are shallower.
- * Returns whether it dropped any. */
+ * tread's short push frees the riser too, so the riser's manifold is redundant. Each is tried against the deepest few
+ * of those that are shallower. Returns whether any is redundant. */
 static bool mark_redundant(const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleAxis *rivals[MAX_RIVALS];

@@ -1,5 +1,5 @@
-/* Each triangle that crosses the hull pushes it along one axis, at a few points: the least deep of the
- * triangle's face, measured within its own prism, and of those of its edges and corners that apply. */
+/* Gives each triangle that crosses the hull a manifold: one axis, and a few points. The axis is the least deep among
+ * the triangle's face, measured within its own prism, and its active edges and corners. */
 #include "hull_manifolds.h"
 
 #include "../hull/support.h"
@@ -118,7 +118,7 @@ static void settle_depth(const HullMeshPair *pair, TriangleManifold *manifold, P
     manifold->axis.depth = deepest->depth;
 }
 
-/* Measures the face within its prism, and takes that unless the meeting's own axis is shallower. */
+/* Measures the face within its prism, and takes that unless the hit's own axis is shallower. */
 static void add_full_manifold(const HullMeshPair *pair, const TriangleHit *hit, const Prism *prism, Submerged submerged,
                               TriangleManifolds *manifolds)
 {
@@ -146,7 +146,7 @@ bool ods_is_direct(const HullMeshPair *pair, const TriangleHit *hit)
         if (!pair->is_thin)
             return scan_planes(pair->hull, v_of(add_scaled(corner, axis->normal, -axis->depth))) <= 16 * pair->noise;
         Span span = span_in_doubles(pair->hull, corner, axis->normal);
-        return span.from <= min(span.to, pair->mesh.weld); /* in an escape, the corner may fall short of the hull */
+        return span.from <= min(span.to, pair->mesh.weld); /* a nearby corner may fall short of the hull */
     }
     double distance = ods_distance_to_crossing(pair, triangle, axis);
     if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
@@ -189,8 +189,8 @@ bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, T
     return true;
 }
 
-/* Whether one of the first few pushes, along another normal, lifts the whole hull beyond the triangle. A deeper
- * push from the side does not count: the triangle may be the shorter way out. */
+/* Whether the push of one of the first few manifolds, along another normal, lifts the whole hull beyond the hit's
+ * triangle. A deeper push from the side does not count, since the triangle may offer the shorter one. */
 static bool is_in_shadow(const HullMeshPair *pair, const TriangleHit *hit, const TriangleManifolds *manifolds)
 {
     const Vec3 *corners = hit->triangle->corners;

@@ -22,7 +22,8 @@ static inline bool is_over_mean(const HullMeshPair *pair, const PlacedTriangle *
     return height_over_triangle(triangle, pair->mean) <= 0;
 }
 
-/* Returns how far from the hull it needs the triangles. If they are not known that far, it does nothing. */
+/* Stage 5. Returns how far from the hull it needs the triangles. If they are not gathered that far, it does nothing
+ * yet. */
 static double try_nearby_features(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleManifold *stuck = ods_deepest_manifold(manifolds);
@@ -36,7 +37,7 @@ static double try_nearby_features(const HullQuery *query, const HullMeshPair *pa
     return reach;
 }
 
-/* Lists the triangles that cross the hull, as waiting to push. Returns how many it tested. */
+/* Stage 2. Returns how many triangles it tested. */
 static int find_hits(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     manifolds->count = manifolds->points.count = 0;
@@ -84,8 +85,8 @@ static void add_vertices_under_plane(const HullQuery *query, const HullMeshPair 
     }
 }
 
-/* Leaves the points that are worth choosing from. A buried hull is never free, so none of its pushes is needless.
- * Returns how far from the hull it needs the triangles: those over a hull that has sunk deep may be far from it. */
+/* Stage 6. Nothing frees a buried hull, so none of its manifolds is redundant. Returns how far from the hull it needs
+ * the triangles: those over a hull that has sunk deep may be far from it. */
 static double remove_internal_contacts(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     if (!ods_is_one_plane(pair, manifolds)) {
@@ -101,7 +102,7 @@ static double remove_internal_contacts(const HullQuery *query, const HullMeshPai
     return scan_height(pair->hull, v_of(neg(plane->normal))) + dot(plane->normal, plane->corners[0]);
 }
 
-/* Turns the meetings into points. Returns how far from the hull it needs the triangles. */
+/* Stages 4 to 6. Returns how far from the hull they need the triangles. */
 static double build_and_filter_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     ods_add_manifolds(pair, manifolds);
@@ -110,8 +111,8 @@ static double build_and_filter_manifolds(const HullQuery *query, const HullMeshP
     return max(remove_internal_contacts(query, pair, manifolds), to_nearby);
 }
 
-/* The same, but the far side of a wall gives way. That is judged by the near side's whole plane. If the hull turns out
- * to be far less deep in the triangles themselves, they are no wall, and both sides push after all. */
+/* Stages 3 to 6. Stage 3 judges a wall by its near side's whole plane. If the hull then turns out to be far less deep
+ * in the triangles themselves, they were no wall, and the stages run again with both sides. */
 static double build_one_sided_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
 {
     double relied_on = ods_drop_far_sides(pair, manifolds);

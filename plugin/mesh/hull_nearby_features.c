@@ -44,7 +44,8 @@ static bool meets_hull_edge(const HullMeshPair *pair, const TriangleHit *hit, do
     return length(cross(direction, sub(point, tail))) <= pair->mesh.weld;
 }
 
-/* The site holds an edge's neighbours only near the hull. So an axis must be found again where the two edges cross. */
+/* The local mesh holds an edge's neighbours only near the hull. So an axis must be found again where the two edges
+ * cross. */
 static bool find_nearby_edge_axis(const HullMeshPair *pair, int edge, double distance, double limit,
                                   Adjacency *adjacency, TriangleHit *hit)
 {

@@ -33,7 +33,7 @@ typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TriangleAxisKind;
 
 typedef struct {
     Vec3 normal;  /* into the hull */
-    double depth; /* a push of this length along it frees the triangle */
+    double depth; /* once the hull has moved so far along it, the two are apart */
     TriangleAxisKind kind;
     int feature;   /* which edge or corner */
     int hull_edge; /* that an edge crosses */
@@ -61,7 +61,7 @@ typedef struct {
 } InsetBlock;
 
 typedef struct {
-    Vec3 down;      /* the way of the sweep */
+    Vec3 down;      /* the direction of the sweep */
     Vec3 inward[3]; /* of its sides */
     const PlacedTriangle *triangle;
     InsetBlock *insets; /* room for all of the hull's vertices */

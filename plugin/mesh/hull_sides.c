@@ -58,8 +58,8 @@ double ods_greatest_depth(const PointList *points)
     return depth;
 }
 
-/* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over
- * its edge's submerged end is left out: that end holds the hull as well, and pushes it out too. */
+/* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over its
+ * edge's submerged end is left out: that end holds the hull as well, and pushes it out too. */
 static void add_points_on_surface(const HullMeshPair *pair, const Prism *prism, PointList *points)
 {
     const Hull *hull = pair->hull;

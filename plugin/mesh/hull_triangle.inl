@@ -9,7 +9,7 @@
 
 ALWAYS_INLINE int is_never_clear(Lanes heights) { return !lanes_bits(lanes_above(heights, lanes_splat(0))); }
 
-/* Fills in the site's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
+/* Fills in the pair's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
  * whole triangle is. */
 ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift)
 {
@@ -36,8 +36,8 @@ ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle
     return is_never_clear(clear[0]) | is_never_clear(clear[1]) << 1 | is_never_clear(clear[2]) << 2;
 }
 
-/* Each plane that one end is in front of cuts a share off that end. If nothing is left, the span ends before it starts.
- */
+/* Each plane that one end is in front of cuts a fraction off that end. If nothing is left, the span ends before it
+ * starts. */
 ALWAYS_INLINE Span clip_mesh_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, int edge)
 {
     Lanes cut[2] = {lanes_splat(0), lanes_splat(0)};
@@ -48,8 +48,8 @@ ALWAYS_INLINE Span clip_mesh_edge(const HullMeshPair *pair, const PlacedTriangle
                   length * (1 - (1 - MIN_FRACTION) * lanes_reduce_max(cut[1]))};
 }
 
-/* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets it.
- */
+/* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets
+ * it. */
 static bool holds_section(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift, Overlap *overlap)
 {
     Vec3 highest = pair->hull->vertices[scan_support(pair->hull, v_of(triangle->normal))];

@@ -1,5 +1,6 @@
-/* Views of a trimesh and of a heightfield, which are both called terrain here, and the triangles of either that lie
- * near a hull. Nothing is copied ahead of a query, since ODE reports no edits. All is in the terrain's own frame. */
+/* A triangle source: a view of a trimesh or a heightfield, both called a mesh here. It gives the triangles near a box,
+ * or those that a visitor wants. Nothing is copied ahead of a query, since ODE reports no edits. All is in the mesh's
+ * frame. */
 #pragma once
 #include "../base/arena.h"
 #include "../base/status.h"
@@ -25,7 +26,7 @@ typedef struct {
     uintptr_t children[2];
 } TreeNode;
 
-/* The functions may call the program, and get the terrain's context. */
+/* The functions may call the program, and get the mesh's context. */
 typedef struct {
     const char *vertices;
     const char *indices;
@@ -78,7 +79,7 @@ enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
 Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 
-/* A search for the best triangles of a whole terrain, by branch and bound. Lower scores are better. */
+/* A search for the best triangles of a whole mesh, by branch and bound. Lower scores are better. */
 typedef struct TreeVisitor {
     /* No triangle in the box scores less than this. A box over a heightfield can be endless along y. */
     double (*bound)(const struct TreeVisitor *visitor, Vec3 low, Vec3 high);

@@ -1,8 +1,8 @@
 /* The speculative contacts of any convex shape and a mesh: those that are apart, up to a maximum separation.
  *
  *   1. Find the nearest triangles, each with its closest points.
- *   2. Each gives a contact, unless the surface does not have that normal there, so that it would be a ghost. The back
- * of a triangle counts only if nothing is nearer.
+ *   2. Each gives a contact, unless the surface does not have that normal there, so that it would be a ghost.
+ *      The back of a triangle counts only if nothing is nearer.
  *   3. With each normal goes a patch: the shape's supporting face, clipped against the triangles under it. */
 #include "../geometry/clip.h"
 #include "../geometry/gjk.h"

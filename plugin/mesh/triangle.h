@@ -7,7 +7,7 @@
 typedef struct {
     Vec3 corners[3];
     Vec3 normal;
-    Vec3 along[3];  /* the way that each edge runs */
+    Vec3 along[3];  /* the direction of each edge */
     Vec3 inward[3]; /* from each edge into the triangle, square to it */
     double lengths[3];
     int32_t slot; /* its place among the near triangles */
@@ -40,8 +40,8 @@ static inline Vec3 point_on_edge(const PlacedTriangle *triangle, int edge, doubl
     return add_scaled(triangle->corners[edge], triangle->along[edge], distance);
 }
 
-/* Fails if the triangle has no area.
- * Each vector is stored with a fourth element, so they must be stored in the order of the fields. */
+/* Fails if the triangle has no area. Each vector is stored with a fourth element, so they must be stored in the order
+ * of the fields. */
 static inline bool place_triangle(const Triangle *triangle, const Transform *frame, PlacedTriangle *placed)
 {
     NativeVec3 corners[3];

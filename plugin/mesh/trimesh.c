@@ -1,4 +1,4 @@
-/* The triangles of a mesh that lie near a hull, or that a seeker wants, by a descent of ODE's own tree. */
+/* The triangle source of a trimesh. It descends the bounding box tree that ODE keeps. */
 #include "../simd/bounds.h"
 #include "mesh_arrays.h"
 

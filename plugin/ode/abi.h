@@ -1,5 +1,5 @@
-/* As much of ODE 0.16's binary interface as we use, for both precisions at once. The preloaded library
- * cannot know the precision when it is compiled. linked.c checks all this against ODE's headers. */
+/* As much of ODE 0.16's binary interface as we use, for both precisions at once. The preloaded library cannot know the
+ * precision when it is compiled. linked.c checks all this against ODE's headers. */
 #pragma once
 #include "../base/kinds.h"
 #include "../base/vec.h"
@@ -46,8 +46,8 @@ typedef void *Allocator(size_t size);
 typedef int TriangleCallback(void *mesh, void *other, int index);
 typedef void ArrayCallback(void *mesh, void *other, const int *indices, int count);
 
-/* X(result, name, parameters). A function that takes dReal is listed without parameters, and cast where it is called.
- */
+/* X(result, name, parameters). A function that takes dReal is listed without parameters, and cast where it is
+ * called. */
 #define EACH_ODE_FUNCTION(X) \
     X(const char *, dGetConfiguration, (void)) \
     X(void, dSetColliderOverride, (int, int, ColliderFunction *)) \

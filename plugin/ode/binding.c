@@ -35,8 +35,8 @@ bool ods_current_collider(const Binding *binding, ColliderEntry *entry)
     return can_see_colliders(binding);
 }
 
-/* dSetColliderOverride aborts once ODE is closed, and in stock ODE it always reverses a class with itself,
- * so it could not restore the same bits. Writing to the table has neither fault. */
+/* dSetColliderOverride aborts once ODE is closed, and in stock ODE it always reverses a class with itself, so it could
+ * not restore the same bits. Writing to the table has neither fault. */
 static void set_collider(const Binding *binding, ShapeKind first, ShapeKind second, ColliderEntry entry)
 {
     int row = class_of(first).ode_class;

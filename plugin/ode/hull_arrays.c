@@ -27,8 +27,8 @@ static void add_outer_product(Mat3 *sum, Vec3 v, double weight)
     sum->row[2] = add_scaled(sum->row[2], v, weight * v.z);
 }
 
-/* Over a tetrahedron with one corner at the centre, the integral of p p^T is its volume / 20 times the sum
- * of v v^T over the other three corners and their sum. */
+/* Over a tetrahedron with one corner at the centre, the integral of p p^T is its volume / 20 times the sum of v v^T
+ * over the other three corners and their sum. */
 static void integrate(odesat_hull *hull, const Polyhedron *shape, Vec3 centroid)
 {
     for (int face = 0; face < shape->face_count; face++) {

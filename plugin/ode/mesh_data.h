@@ -13,7 +13,7 @@ typedef struct {
     ptrdiff_t knows_heightfields;
 } MeshLayout;
 
-/* The context of a Terrain. */
+/* The context of a triangle source. */
 typedef struct {
     TriangleSource source;
     const OdeApi *ode;
@@ -29,6 +29,6 @@ void ods_probe_heightfield(const OdeApi *ode, bool single, MeshLayout *layout);
 /* A trimesh's arrays alone. Fails if it has none that we can read, or has a callback of any kind. */
 bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *geom, Trimesh *mesh);
 
-/* These fill in the view's terrain from its other fields. */
+/* These fill in the view's source from its other fields. */
 void ods_view_trimesh(const MeshLayout *layout, MeshView *view);
 void ods_view_heightfield(MeshView *view);

@@ -146,8 +146,8 @@ const char *ods_probe_layout(const OdeApi *ode, bool single, GeomLayout *layout)
 
 /* ---- the collider table: nothing else in ODE's data has its symmetry ---- */
 
-/* With a static ODE the scan passes over the program's own variables, which is harmless but looks like
- * a fault to a sanitizer. */
+/* With a static ODE the scan passes over the program's own variables, which is harmless but looks like a fault to a
+ * sanitizer. */
 
 NOT_SANITIZED static bool is_table(const ColliderEntry *table)
 {

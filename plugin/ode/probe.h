@@ -2,8 +2,8 @@
 #pragma once
 #include "mesh_data.h"
 
-/* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be
- * a fifth of a recycled query. */
+/* Byte offsets inside a geom. The pose and the parameters have getters, but at a call each those would be a fifth of a
+ * recycled query. */
 typedef struct {
     ptrdiff_t points, point_count; /* unused where ODE has dGeomGetConvex */
     ptrdiff_t pose;                /* a pointer to the position */

@@ -120,7 +120,8 @@ static int open_progress(void)
     return file;
 }
 
-/* A report needs the ledger. Without one, each process compares by itself, and prints what it found if it exits. */
+/* A report needs the shared results. Without them, each process compares by itself, and prints what it found if it
+ * exits. */
 static Comparison prepare_comparison(const char *report)
 {
     Comparison comparison = {0};

@@ -130,8 +130,8 @@ static void attach_to(void *library)
     else ods_start_census(single);
 }
 
-/* For an ODE that binds its own calls to itself, so that init_colliders never hears of it. Only a first
- * start installs: a nested one must not undo an override that the program has made since. */
+/* For an ODE that binds its own calls to itself, so that init_colliders never hears of it. Only a first start installs:
+ * a nested one must not undo an override that the program has made since. */
 static void attach_unless_running(void *library)
 {
     if (colliders_started == 0) some_ode_binds_itself = true;

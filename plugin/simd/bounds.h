@@ -1,5 +1,5 @@
-/* Which of four boxes, each given by the floats of its centre and half extents, meet both another box and a ball.
- * The test errs only towards yes, and both forms round alike. */
+/* Which of four boxes, each given by the floats of its centre and half extents, meet both another box and a ball. The
+ * test errs only towards yes, and both forms round alike. */
 #pragma once
 #include "../base/tolerances.h"
 #include "../base/vec.h"

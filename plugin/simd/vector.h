@@ -1,5 +1,5 @@
-/* A 3D vector of doubles, in one register where there is one that wide.
- * Both forms add x, y and z in that order, so they round alike. */
+/* A 3D vector of doubles, in one register where there is one that wide. Both forms add x, y and z in that order, so
+ * they round alike. */
 #pragma once
 #include "../base/vec.h"
 
