@@ -87,8 +87,7 @@ enum { MAX_OUTLINE_CORNERS = 64 };
  * the patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
 #define LOPSIDED 0.4
 
-/* ---- iterations. Each limit only guards against a hang: GJK needs a few dozen steps, and Newton's method three. ----
- */
+/* ---- iterations. A limit only guards against a hang. GJK needs a few dozen steps, and Newton three. ---- */
 
 enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
