@@ -22,6 +22,7 @@ is_present() {
   libgl-dev) has_header GL/glx.h ;;
   libglu1-mesa-dev) has_header GL/glu.h ;;
   libx11-dev) has_header X11/Xlib.h ;;
+  locales) test -e /usr/share/i18n/locales/de_DE ;;
   cmake | pkg-config | patch | git | python3 | file | clang | clang-format | clang-tidy | shellcheck | chromium | xauth) command -v "$1" ;;
   *) [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1") == installed* ]] ;;
   esac >/dev/null 2>&1
@@ -88,6 +89,8 @@ ode_source() {
   [[ -n $mirror ]] || die "apt does not know libode-dev. Set ODE_SOURCE_DIR to a copy of ODE's source"
   suite=${1:-$suite}
   folder=$build/ode-source/$suite
+  mkdir -p "$folder"
+  exec 8>"$folder/lock" && flock 8 # another process may be getting it too
   if [[ ! -d $folder/ode ]]; then
     echo "Getting ODE's source package from $suite" >&2
     mkdir -p "$folder/unpacking"
@@ -98,5 +101,6 @@ ode_source() {
     mv "$folder/unpacking" "$folder/ode"
     rm -rf "$folder/lists" "$folder/cache"
   fi
+  exec 8>&-
   echo "$folder/ode"
 }

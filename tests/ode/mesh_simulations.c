@@ -162,7 +162,7 @@ END_TEST
 
 TCase *mesh_simulation_tests(void)
 {
-    TCase *tests = ground_case("mesh simulations");
+    TCase *tests = ground_case("mesh_simulations");
     tcase_add_checked_fixture(tests, open_world, close_world);
     tcase_add_loop_test(tests, tumbling_planks_stay_on_a_floor_even_if_it_heaves, 0, 2);
     tcase_add_test(tests, a_thin_wall_stops_most_fast_planks);

@@ -245,7 +245,7 @@ END_TEST
 
 TCase *terrain_query_tests(void)
 {
-    TCase *tests = ground_case("terrain queries");
+    TCase *tests = ground_case("terrain_queries");
     tcase_add_loop_test(tests, distances_to_terrain_are_true, 0, 4);
     tcase_add_loop_test(tests, casts_stop_on_terrain, 0, 2);
     tcase_add_loop_test(tests, level_ground_acts_as_a_plane, 0, 2);

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 # The geometry with NEON, cross-compiled and emulated, against Debian's arm64 Qhull.
+# Needs on x86_64: gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 if [[ $(uname -m) != x86_64 ]] || ! grep -q '^ID=debian' /etc/os-release; then
   skip "NEON under qemu needs Debian on x86-64"
   return 0
 fi
-need gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 sysroot=$work/arm64/root
 if [[ ! -d $sysroot ]]; then
   mkdir -p "$work/arm64"
@@ -15,12 +15,9 @@ if [[ ! -d $sysroot ]]; then
   for package in "$work"/arm64/*.deb; do dpkg-deb -x "$package" "$sysroot"; done
   find "$sysroot" -name '*.so' -delete # the static libraries need nothing more
 fi
-cmake_build "$root" "$work/arm64/build" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc \
-  -DCMAKE_FIND_ROOT_PATH="$sysroot" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY -DCMAKE_EXE_LINKER_FLAGS=-static \
-  -DODESAT_GEOMETRY_ONLY=ON -DODESAT_BUILD_TESTS=ON -DODESAT_STRICT=ON
+cmake_build "$root" "$build/arm" --preset arm -DCMAKE_FIND_ROOT_PATH="$sysroot"
 
 x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
-# Rounds, terrain and distances would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
-emulated=(qemu-aarch64 "$work/arm64/build/bin/geometry-tests")
-geometry_suites "with NEON" "rounds|terrain|terrain_sides|distances|backends" "${emulated[@]}"
-check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends "${emulated[@]}"
+check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends qemu-aarch64 "$build/arm/bin/geometry-tests"
+# These would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
+check "the geometry with NEON" ctest_in "$build/arm" -R '^geometry' -E '\.(rounds|terrain|terrain_sides|spheres_on_meshes|distances|backends)$'

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # What people look at: the pages in Chromium, and a demo in a real window.
-need chromium chromium-driver python3-selenium xvfb xauth x11-apps libgl-dev libglu1-mesa-dev libx11-dev libgl1-mesa-dri
+# Needs: chromium chromium-driver python3-selenium xvfb xauth x11-apps libgl-dev libglu1-mesa-dev libx11-dev libgl1-mesa-dri
 pages=$work/pages
 mkdir -p "$pages"
 ab=("$build/bin/odesat-ab" --patience 0 --steps 200)

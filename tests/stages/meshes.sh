@@ -1,15 +1,17 @@
 # shellcheck shell=bash disable=SC2154
 # Trimeshes on ODEs that keep them in other ways, and from a real client.
+# Needs: python3-dartpy python3-numpy
 build_ode gimpact 0.16.6 -DODE_WITH_GIMPACT=ON -DODE_WITH_OPCODE=OFF
 build_ode narrow 0.16.2 -DODE_16BIT_INDICES=ON
-has_extension() { grep -q "$2" "$work/$1/lib/libode.so"; }
+has_extension() { grep -q "$2" "$odes/$1/lib/libode.so"; }
 for variant in gimpact:ODE_EXT_gimpact narrow:ODE_OPC_16bit_indices; do
   check "${variant%:*}: ODE has ${variant#*:}" has_extension "${variant%:*}" "${variant#*:}"
-  suite "${variant%:*}: terrain" env CK_RUN_CASE=terrain LD_PRELOAD="$work/${variant%:*}/lib/libode.so" "$build/bin/ode-tests"
+  for topic in terrain terrain_queries spheres_on_meshes; do
+    check "${variant%:*}: $topic" env CK_RUN_CASE=$topic LD_PRELOAD="$odes/${variant%:*}/lib/libode.so" "$build/bin/ode-tests"
+  done
 done
 
 # Only the system's Python has DART's module.
-need python3-dartpy python3-numpy
 run=$build/bin/odesat-run
 client=(/usr/bin/python3 "$programs/mesh_client.py")
 check "DART: a stack of trimeshes stands" says '^the top is at 4\.5$' "$run" --convex-meshes "${client[@]}"

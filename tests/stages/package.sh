@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # The .deb, and an outside program built three ways.
-need dpkg-dev file git
+# Needs: dpkg-dev file git
 ours='^odesat odesat odesat$'
 unpacked=$work/unpacked
 rm -rf "$unpacked" "$work/deb" "$work/outside-package"
@@ -41,8 +41,8 @@ check "any other parent gets the shared one" says 'libodesat\.so' readelf -d "$w
 check "FetchContent, shared" says "$ours" "$work/outside-fetch/shared"
 
 # An ODE that only its CMake package describes, and then one that needs a flag from its ode.pc.
-build_ode recent 0.16.6 -DODE_WITH_LIBCCD=ON -DODE_WITH_LIBCCD_SYSTEM=OFF
-rm -rf "$work"/{described,outside-described,outside-flags} && cp -R "$work/recent" "$work/described"
+build_recent_ode
+rm -rf "$work"/{described,outside-described,outside-flags} && cp -R "$odes/recent" "$work/described"
 mv "$work/described/lib/pkgconfig" "$work/described/lib/hidden"
 cmake_build "$programs/outside" "$work/outside-described" -DCMAKE_PREFIX_PATH="$unpacked/usr;$work/described"
 check "ODE's CMake package is used" says '^ODE_DIR:PATH=.*/described/' grep ^ODE_DIR "$work/outside-described/CMakeCache.txt"

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # The patch series: builds each patched ODE, and runs ODE's own tests and a stack on it.
-need patch
+# Needs: patch
 fingerprint() { (cd "$1" && find . -type f -print0 | sort -z | xargs -0 cksum | cksum); }
 
 refuses_untouched() {
@@ -26,7 +26,7 @@ for version in 0.16.2 0.16.6; do
   check "$version: odesat uses the getters" says 'arrays by getter' env ODESAT_VERBOSE=1 "$tree-stack"
   check "$version: ODESAT_DISABLE gives stock" says '^stock stock stock$' env ODESAT_DISABLE=1 "$tree-stack"
 done
-suite "the ODE suite on a patched ODE, through its getters" \
+check "the ODE suite on a patched ODE, through its getters" \
   env CK_RUN_CASE=geoms LD_PRELOAD="$work/patched-0.16.6-build/libode.so" "$build/bin/ode-tests"
 
 quietly cmake --install "$work/patched-0.16.2-build"

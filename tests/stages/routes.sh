@@ -1,26 +1,27 @@
 # shellcheck shell=bash disable=SC2154
 # Real processes through every way in, on the system's ODE, on 0.16.6 and in single precision.
-need libccd-dev
+# Needs: libccd-dev
 run=$build/bin/odesat-run
 ours='^odesat odesat odesat$'
 
 # compile OUTPUT ODE [COMMAND...]: stack.c against one of those, or against "system".
 compile() {
   local flags=(-lode -lm)
-  [[ $2 == system ]] || flags=(-I"$work/$2/include" -L"$work/$2/lib" "-Wl,-rpath,$work/$2/lib" "${flags[@]}")
+  [[ $2 == system ]] || flags=(-I"$odes/$2/include" -L"$odes/$2/lib" "-Wl,-rpath,$odes/$2/lib" "${flags[@]}")
   quietly "${@:3}" -o "$work/$1" "${flags[@]}"
 }
 
-build_ode recent 0.16.6 -DODE_WITH_LIBCCD=ON -DODE_WITH_LIBCCD_SYSTEM=OFF
+build_recent_ode
 build_ode single 0.16.2 -DODE_DOUBLE_PRECISION=OFF
-cmake_build "$root" "$work/odesat-single" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_PREFIX_PATH="$work/single" -DODESAT_BUILD_TESTS=ON
-suite "the ODE suite on 0.16.6" env LD_LIBRARY_PATH="$work/recent/lib" LD_PRELOAD="$work/recent/lib/libode.so" "$build/bin/ode-tests"
-suite "the ODE suite in single precision" "$work/odesat-single/bin/ode-tests"
+cmake_build "$root" "$work/odesat-single" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_PREFIX_PATH="$odes/single" -DODESAT_BUILD_TESTS=ON \
+  -DODESAT_BUILD_TOOLS=OFF -DODESAT_STRICT=ON
+check "the ODE suite on 0.16.6" env LD_LIBRARY_PATH="$odes/recent/lib" LD_PRELOAD="$odes/recent/lib/libode.so" "$build/bin/ode-tests"
+check "the ODE suite in single precision" "$work/odesat-single/bin/ode-tests"
 quietly cc "$programs/loader.c" -o "$work/loader" -ldl
 system_ode=$(cc -print-file-name=libode.so)
 
 for ode in system recent single; do
-  library=$work/$ode/lib/libode.so odesat=$build/lib
+  library=$odes/$ode/lib/libode.so odesat=$build/lib
   [[ $ode != system ]] || library=$system_ode
   [[ $ode != single ]] || odesat=$work/odesat-single/lib
   compile "$ode-plain" $ode cc "$programs/stack.c"
@@ -49,15 +50,16 @@ check "both precisions in one process, unloaded and loaded again" \
 
 # Ubuntu links its libraries this way.
 mkdir -p "$work/symbolic"
-cmake_build "$(ode_version 0.16.6)" "$work/recent-build" -DCMAKE_SHARED_LINKER_FLAGS=-Wl,-Bsymbolic-functions
-cp -P "$work"/recent-build/libode.so* "$work/symbolic/"
+mapfile -t recent_objects < <(find "$odes/recent-build/CMakeFiles/ODE.dir" -name '*.o')
+quietly c++ -shared "${recent_objects[@]}" -Wl,-Bsymbolic-functions,-soname,libode.so.0.16.6 -o "$work/symbolic/libode.so.0.16.6"
+check "the program finds that ODE" says symbolic/libode env LD_LIBRARY_PATH="$work/symbolic" ldd "$work/recent-plain"
 check "an ODE that binds its own calls: linked" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/recent-plain"
 check "an ODE that binds its own calls: a module" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/loader" "$work/recent-module.so"
 
 # A module that hides most of its ODE cannot be served, but it must still start.
 echo '{ global: run_stack; dInitODE*; local: *; };' >"$work/hiding.map"
-mapfile -t ode_objects < <(find "$work/single-build/CMakeFiles/ODE.dir" -name '*.o')
-quietly c++ -shared -fPIC -I"$work/single/include" -x c "$programs/stack.c" -x none "${ode_objects[@]}" \
+mapfile -t ode_objects < <(find "$odes/single-build/CMakeFiles/ODE.dir" -name '*.o')
+quietly c++ -shared -fPIC -I"$odes/single/include" -x c "$programs/stack.c" -x none "${ode_objects[@]}" \
   -Wl,--version-script="$work/hiding.map" -o "$work/hiding.so"
 check "a module that hides its ODE runs on stock" says '^stock stock stock$' "$run" "$work/loader" "$work/hiding.so"
 
@@ -68,7 +70,7 @@ check "libode.a with libodesat.a, stripped" says "$ours" "$work/all-static"
 
 # Stands in for a fork that has put a class of its own before the trimesh.
 mkdir -p "$work/fork"
-objcopy --redefine-sym dGeomGetClass=stock_class "$work"/single-build/CMakeFiles/ODE.dir/ode/src/collision_kernel.cpp.o "$work/fork/kernel.o"
+objcopy --redefine-sym dGeomGetClass=stock_class "$odes"/single-build/CMakeFiles/ODE.dir/ode/src/collision_kernel.cpp.o "$work/fork/kernel.o"
 quietly c++ -shared -fPIC "$work/fork/kernel.o" "${ode_objects[@]/*collision_kernel.cpp.o/-lm}" -Wl,-soname,libode.so.0.16.2 -x c - \
   -o "$work/fork/libode.so.0.16.2" <<'C'
 int stock_class(void *geom);
@@ -112,8 +114,8 @@ check "launcher: names a missing program" says 'no-such-program: No such file' e
 check "launcher: silent when it worked, through a script" stderr_is_empty "$run" sh -c "'$work/system-plain'; true"
 check "launcher: --verbose proves it" says '^odesat: active: convex-convex' "$run" --verbose "$work/system-plain"
 check "launcher: explains a static ODE" says 'never became active.*statically' "$run" "$work/static-ode"
-if readelf -rW "$work/recent/lib/libode.so" | grep dInitColliders >/dev/null; then
-  check "launcher: explains no convex pairs" says 'was installed, but it met none of the pairs.*No geom came near' "$run" "$work/loader" --no-pairs "$work/recent/lib/libode.so"
+if readelf -rW "$odes/recent/lib/libode.so" | grep dInitColliders >/dev/null; then
+  check "launcher: explains no convex pairs" says 'was installed, but it met none of the pairs.*No geom came near' "$run" "$work/loader" --no-pairs "$odes/recent/lib/libode.so"
 fi
 check "launcher: silent about a static program that links odesat" stderr_is_empty "$run" "$work/all-static"
 check "launcher: ODESAT_DISABLE gives stock" says '^stock stock stock$' env ODESAT_DISABLE=1 "$run" "$work/system-plain"

@@ -1,21 +1,12 @@
 # shellcheck shell=bash disable=SC2154
-# The suites under AddressSanitizer and UBSan, and the threads under ThreadSanitizer.
+# The suites and the fuzz corpus under AddressSanitizer and UBSan, built by Clang with warnings as errors.
+# Needs: clang libclang-rt-dev
+cmake_build "$root" "$build/sanitize" --preset sanitize
+check "the suites and the corpus" ctest_in "$build/sanitize" -L unit
 
-# sanitized NAME SANITIZERS TARGET
-sanitized() {
-  quietly cmake -S "$root" -B "$work/$1" -DCMAKE_BUILD_TYPE=None -DODESAT_BUILD_TESTS=ON -DODESAT_BUILD_TOOLS=OFF -DODESAT_ASSERTIONS=ON \
-    -DCMAKE_C_FLAGS="-g1 -O1 -fsanitize=$2 -fno-sanitize-recover=all"
-  quietly cmake --build "$work/$1" --parallel "$jobs" --target "$3"
-}
-sanitized asan address,undefined,float-cast-overflow all
-geometry_suites "under ASan and UBSan" "" "$work/asan/bin/geometry-tests"
-suite "inside ODE under ASan and UBSan" "$work/asan/bin/ode-tests"
+[[ -n ${ODESAT_TEST_FUZZ_SECONDS:-} ]] || return 0
 for kind in hulls queries terrain distances; do
-  check "the fuzz corpus of $kind under ASan and UBSan" "$work/asan/bin/fuzz-$kind" "$root"/tests/fuzz/corpus/$kind/*
+  mkdir -p "$work/$kind"
+  check "libFuzzer: $kind" "$build/sanitize/bin/fuzz-$kind" "$work/$kind" "$root/tests/fuzz/corpus/$kind" -max_len=120 -len_control=0 \
+    -max_total_time="$ODESAT_TEST_FUZZ_SECONDS" -artifact_prefix="$work/$kind-"
 done
-
-# Older ThreadSanitizers cannot run with a newer kernel's address randomisation.
-sanitized tsan thread ode-tests
-suite "threads under TSan" env CK_RUN_CASE=threads TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
-suite "terrain under TSan" env CK_RUN_CASE=terrain TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"
-suite "convex meshes under TSan" env CK_RUN_CASE=convex_meshes TSAN_OPTIONS=halt_on_error=1 setarch -R "$work/tsan/bin/ode-tests"

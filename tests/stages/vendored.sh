@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Projects with a copy of ODE and a build of their own: the plain list of files, and the patch route under CMake 4.
-need clang patch
+# Needs: clang patch
 embed=("$root"/plugin/embed/*.c)
 expected="^$(result_of_scenes)$"
 case $(uname -m) in

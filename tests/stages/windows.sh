@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 # Windows: ODE and odesat cross-built with MinGW-w64, and run under Wine by each route.
+# Needs on x86_64: g++-mingw-w64-x86-64-win32 wine64 patch
 if [[ $(uname -m) != x86_64 ]]; then
   skip "Wine needs x86-64"
   return 0
 fi
-need g++-mingw-w64-x86-64-win32 wine64 patch
 mingw=x86_64-w64-mingw32
 for_windows=(-DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_C_COMPILER=$mingw-gcc-win32" "-DCMAKE_CXX_COMPILER=$mingw-g++-win32")
 windows=$work/windows
@@ -16,16 +16,16 @@ wine() { WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 # compile_for_windows OUTPUT [ARGUMENT]...
 compile_for_windows() {
-  quietly "$mingw-gcc-win32" -I"$work/windows-ode/include" -I"$windows/odesat/include" "$programs/scenes.c" "${@:2}" \
-    -L"$work/windows-ode/lib" -lode_double -o "$windows/programs/$1"
+  quietly "$mingw-gcc-win32" -I"$odes/windows-ode/include" -I"$windows/odesat/include" "$programs/scenes.c" "${@:2}" \
+    -L"$odes/windows-ode/lib" -lode_double -o "$windows/programs/$1"
 }
 
 # These ODEs are not optimised, so their solver would call MinGW's sqrt, which rounds twice. This one is as on Linux.
 quietly "$mingw-gcc-win32" -O1 -fno-math-errno -c -x c - -o "$work/sqrt.obj" <<<'double sqrt(double x) { return __builtin_sqrt(x); }'
 build_ode windows-ode 0.16.6 "${for_windows[@]}" -DCMAKE_SHARED_LINKER_FLAGS="-static '$work/sqrt.obj'"
-cmake_build "$root" "$work/windows-build" "${for_windows[@]}" -DCMAKE_PREFIX_PATH="$work/windows-ode" -DODESAT_STRICT=ON
+cmake_build "$root" "$work/windows-build" "${for_windows[@]}" -DCMAKE_PREFIX_PATH="$odes/windows-ode" -DODESAT_STRICT=ON
 quietly cmake --install "$work/windows-build" --prefix "$windows/odesat"
-cp "$work/windows-ode/bin/libode_double.dll" "$windows/odesat/bin/odesat.dll" "$windows/programs/"
+cp "$odes/windows-ode/bin/libode_double.dll" "$windows/odesat/bin/odesat.dll" "$windows/programs/"
 
 compile_for_windows plain.exe
 compile_for_windows shared.exe -DINSTALL "$windows/odesat/lib/libodesat.dll.a"
@@ -46,12 +46,12 @@ for simd in scalar sse2; do
   check "$simd gives the same bits" says "$expected" with_simd
 done
 
-check "the plain list of files compiles" "$mingw-gcc-win32" -fsyntax-only -Wall -Werror -I"$work/windows-ode/include" "$root"/plugin/embed/*.c
+check "the plain list of files compiles" "$mingw-gcc-win32" -fsyntax-only -Wall -Werror -I"$odes/windows-ode/include" "$root"/plugin/embed/*.c
 
 cp -Rp "$(ode_version 0.16.6)" "$windows/patched"
 quietly "$root/patches/apply" "$windows/patched"
 cmake_build "$windows/patched" "$windows/patched-build" "${for_windows[@]}" "${quick_ode[@]}" -DODE_WITH_ODESAT=ON \
-  -DODE_WITH_TESTS=OFF -DCMAKE_SHARED_LINKER_FLAGS="'$work/sqrt.obj'"
+  -DCMAKE_C_FLAGS=-O0  -DODE_WITH_TESTS=OFF -DCMAKE_SHARED_LINKER_FLAGS="'$work/sqrt.obj'"
 rm "$windows/programs/odesat.dll" && cp "$windows/patched-build/libode_double.dll" "$windows/programs/"
 check "a patched DLL under an unmodified program: the same bits" says "$expected" wine plain.exe
 check "a patched DLL: ended threads leave nothing" says "$no_leak" wine plain.exe threads
