@@ -137,6 +137,7 @@ static Pose slide_to_depth(const Workload *work, Pose pose, Vec3 direction, doub
     return pose;
 }
 
+/* The face with the most corners, and of those the nearest to the centre. */
 static Pose largest_face_down(Workload *work)
 {
     unsigned count;
@@ -145,7 +146,7 @@ static Pose largest_face_down(Workload *work)
     const dReal *best = plane;
     for (const unsigned *polygon = odesat_hull_polygons(work->hulls[0]); count-- > 0;
          polygon += *polygon + 1, plane += 4)
-        if (*polygon > most) most = *polygon, best = plane;
+        if (*polygon > most || (*polygon == most && plane[3] < best[3])) most = *polygon, best = plane;
     Pose twist = pose_turned((Vec3){0, 0, 0}, (Vec3){0, 0, 1}, random_real(&work->random, 0, 2 * PI));
     return compose(twist, (Pose){frame_around((Vec3){-best[0], -best[1], -best[2]}), {0, 0, 0}});
 }
