@@ -192,7 +192,8 @@ ALWAYS_INLINE Lanes3 lanes3_transpose(const NativeFloat3 v[LANES])
                     {{_mm256_shuffle_ps(z[0], z[1], 0x44)}}};
 #else
     VecBlock block;
-    for (int i = 0; i < LANES; i++) block_set(&block, i, (Vec3){v[i].part[0], v[i].part[1], v[i].part[2]});
+    for (int i = 0; i < LANES; i++)
+        block_set(&block, i, (Vec3){float_part(v[i], 0), float_part(v[i], 1), float_part(v[i], 2)});
     return lanes3_load(&block);
 #endif
 }
