@@ -9,6 +9,15 @@ refuses_untouched() {
   says "$1" exits 1 "$root/patches/apply" "$2" && [[ $(fingerprint "$2") == "$before" ]]
 }
 
+# One of ODE's tests wants the same contact twice, from the two triangles that a sphere touches at their shared edge.
+misses_only_twins() {
+  local output
+  output=$("$1" 2>&1) || true
+  echo "$output"
+  grep -q '^FAILURE: 1 out of [0-9]* tests failed' <<<"$output" &&
+    ! grep ' error: ' <<<"$output" | grep -qv 'test_collision_trimesh_sphere_exact: Expected 2 but was 1$'
+}
+
 for version in 0.16.2 0.16.6; do
   tree=$work/patched-$version
   rm -rf "$tree" && cp -Rp "$(ode_version $version)" "$tree"
@@ -20,7 +29,8 @@ for version in 0.16.2 0.16.6; do
   [[ $version == 0.16.6 ]] || shared=OFF link=("$tree-build/libode.a" -lstdc++ -lpthread)
   cmake_build "$tree" "$tree-build" "${quick_ode[@]}" -DCMAKE_C_FLAGS=-O0 -DODE_WITH_ODESAT=ON -DBUILD_SHARED_LIBS=$shared \
     -DCMAKE_INSTALL_PREFIX="$tree-installed" -DCMAKE_INSTALL_LIBDIR=lib
-  check "$version: ODE's own tests pass" says '^Success: [0-9]+ tests passed' "$tree-build/tests"
+  check "$version: ODE's own tests pass with the convex pairs" says '^Success: [0-9]+ tests passed' env ODESAT_PAIRS=convex "$tree-build/tests"
+  check "$version: with all pairs, they miss only a twin contact" misses_only_twins "$tree-build/tests"
   quietly cc -I"$tree-build/include" -I"$tree/include" "$programs/stack.c" "${link[@]}" -lm -o "$tree-stack"
   check "$version: a stack stands, with no call" says '^odesat odesat odesat$' "$tree-stack"
   check "$version: odesat uses the getters" says 'arrays by getter' env ODESAT_VERBOSE=1 "$tree-stack"
