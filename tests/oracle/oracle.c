@@ -100,6 +100,12 @@ static bool lies_between_faces(const SolidEdge *edge, Vec3 other_way)
     return dot(edge->normal[0], other_way) * dot(edge->normal[1], other_way) <= 0;
 }
 
+/* Of such an axis and its opposite, only one leads out of the solid. At an edge as sharp as a blade, both are kept. */
+static bool may_lead_out(const SolidEdge *edge, Vec3 axis)
+{
+    return dot(add(edge->normal[0], edge->normal[1]), axis) > -0.01;
+}
+
 Axes axes_of(const Solid *a, const Solid *b, const Mat3 *rotation)
 {
     Axes axes = {.concentric = sub(a->mean, rotate(rotation, b->mean))};
@@ -115,8 +121,9 @@ Axes axes_of(const Solid *a, const Solid *b, const Mat3 *rotation)
                 continue;
             Vec3 normal = unit(cross(a->edges[i].way, rotated.way));
             if (dot(normal, normal) == 0) continue;
-            add_axis(&axes, a, b, rotation, normal);
-            add_axis(&axes, a, b, rotation, neg(normal));
+            for (int sign = 0; sign < 2; sign++, normal = neg(normal))
+                if (may_lead_out(&a->edges[i], normal) && may_lead_out(&rotated, neg(normal)))
+                    add_axis(&axes, a, b, rotation, normal);
         }
     }
     return axes;
