@@ -99,7 +99,7 @@ void place(dGeomID geom, Pose pose)
 
 Answer collide(dGeomID first, dGeomID second)
 {
-    dContactGeom contacts[4];
+    dContactGeom contacts[4] = {0}; /* some of stock's routines leave the sides unset */
     Answer answer = {dCollide(first, second, 4, contacts, sizeof *contacts)};
     for (int i = 0; i < answer.count; i++) {
         const dContactGeom *c = &contacts[i];
