@@ -3,7 +3,7 @@
 # Needs: clang clang-format clang-tidy shellcheck node-typescript
 mapfile -t sources < <(find "$root"/{plugin,tests,demos} -name '*.[ch]' -o -name '*.inl' -o -name '*.cpp' -o -name '*.js')
 check "clang-format" clang-format --dry-run --Werror "${sources[@]}"
-check "shellcheck" env -C "$root" shellcheck -x .ci/run tests/run tests/stages/{run,*.sh} demos/{run,ode-demo,setup.sh} patches/apply
+check "shellcheck" shellcheck -x .ci/run tests/run tests/stages/{run,*.sh} demos/{run,ode-demo,setup.sh} patches/apply
 
 shared_scripts=("$root"/plugin/compare/web/{elements,view}.js)
 type_check() { tsc --noEmit --allowJs --checkJs --strict --target es2022 "${shared_scripts[@]}" "$@"; }

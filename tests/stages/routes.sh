@@ -51,7 +51,7 @@ check "both precisions in one process, unloaded and loaded again" \
 # Ubuntu links its libraries this way.
 mkdir -p "$work/symbolic"
 mapfile -t recent_objects < <(find "$odes/recent-build/CMakeFiles/ODE.dir" -name '*.o')
-quietly c++ -shared "${recent_objects[@]}" -Wl,-Bsymbolic-functions,-soname,libode.so.0.16.6 -o "$work/symbolic/libode.so.0.16.6"
+quietly c++ -shared "${recent_objects[@]}" -Wl,-Bsymbolic-functions,-soname,libode.so.8 -o "$work/symbolic/libode.so.8"
 check "the program finds that ODE" says symbolic/libode env LD_LIBRARY_PATH="$work/symbolic" ldd "$work/recent-plain"
 check "an ODE that binds its own calls: linked" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/recent-plain"
 check "an ODE that binds its own calls: a module" says "$ours" env LD_LIBRARY_PATH="$work/symbolic" "$run" "$work/loader" "$work/recent-module.so"
