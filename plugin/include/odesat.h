@@ -29,9 +29,9 @@ extern "C" {
 /* ---- The collider ---- */
 
 /* Takes over the collision of convex geoms with each other and with boxes, planes, spheres, capsules, cylinders, rays,
- * trimeshes and heightfields, and reads the ODESAT_* environment. Call it after dInitODE2, and again if ODE is closed
- * and initialised anew. A second call is harmless. Returns 0, also under ODESAT_DISABLE. Otherwise a message says why
- * not, and ODE is left as it was. */
+ * trimeshes and heightfields, and of spheres with those last two. It reads the ODESAT_* environment. Call it after
+ * dInitODE2, and again if ODE is closed and initialised anew. A second call is harmless. Returns 0, also under
+ * ODESAT_DISABLE. Otherwise a message says why not, and ODE is left as it was. */
 ODESAT_API int odesat_install(void);
 
 /* The same, but also refuses a caller that was compiled for another precision. Use the macro. */
@@ -52,9 +52,9 @@ ODESAT_API const char *odesat_version(void);
 
 /* ---- Distances and casts. These need no install, and never change what dCollide returns. ----
  *
- * Both serve any two of convex, box, sphere, capsule and cylinder, and a convex geom with a plane, a trimesh or a
- * heightfield, in either order. Other pairs and bad input get -1, and a message the first time. As with dCollide, a
- * geom does not meet itself or another on its body. */
+ * Both serve any two of convex, box, sphere, capsule and cylinder, a convex geom with a plane, and a convex geom
+ * or a sphere with a trimesh or a heightfield, in either order. Other pairs and bad input get -1, and a message the
+ * first time. As with dCollide, a geom does not meet itself or another on its body. */
 
 /* dCollide that also reports contacts across a gap of up to `max_separation`, which may be dInfinity. Such a contact's
  * depth is minus the distance: `pos` is on g1, and pos + depth * normal is on g2. The first contact is the deepest or
