@@ -36,5 +36,5 @@ static bool enter_cast_hulls(Collider *collider, const Shape shapes[2], const Tr
 }
 
 /* The fields of a Backend that come from here. */
-#define KERNEL_PAIR_ENTRY(name) enter_##name,
-#define CONVEX_KERNEL EACH_KERNEL_PAIR(KERNEL_PAIR_ENTRY) enter_cast_hulls
+#define KERNEL_PAIR_ENTRY(name) .name = enter_##name,
+#define CONVEX_KERNEL EACH_KERNEL_PAIR(KERNEL_PAIR_ENTRY).cast_hulls = enter_cast_hulls

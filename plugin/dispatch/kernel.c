@@ -1,6 +1,6 @@
 /* One back end. The build compiles this file once for each instruction set. */
-#include "../collider/backend.h"
 #include "../convex/kernel.inl"
+#include "../collider/backend.h"
 #include "../geometry/points.inl"
 #include "../mesh/hull_axes.inl"
 #include "../mesh/hull_cull.inl"

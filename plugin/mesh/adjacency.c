@@ -75,7 +75,7 @@ static bool prepare_adjacency(const LocalMesh *mesh, Adjacency *adjacency)
     adjacency->triangles = arena_take(mesh->arena, mesh->count, sizeof *adjacency->triangles);
     adjacency->tangents = arena_take(mesh->arena, TANGENTS_A_TRIANGLE * mesh->count, sizeof *adjacency->tangents);
     tree->order = arena_take(mesh->arena, mesh->count, sizeof *tree->order);
-    if (mesh->arena->failed) return false;
+    if (!tree->levels[0] || mesh->arena->failed) return false;
     order_triangles(mesh, tree->order);
     const Vec3 weld = {mesh->weld, mesh->weld, mesh->weld};
     for (int i = 0; i < mesh->count; i++) {

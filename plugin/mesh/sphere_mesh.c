@@ -33,8 +33,9 @@ static inline bool may_reach_ball(const Triangle *triangle, Vec3 center, double 
         lower_of(higher_of(center, lower_of(c[0], lower_of(c[1], c[2]))), higher_of(c[0], higher_of(c[1], c[2])));
     Vec3 area = cross(sub(c[1], c[0]), sub(c[2], c[0]));
     double height = dot(area, sub(center, c[0]));
-    return (squared_length(sub(in_box, center)) <= radius * radius) &
-           (height * height <= radius * radius * squared_length(area));
+    bool box_is_near = squared_length(sub(in_box, center)) <= radius * radius;
+    bool plane_is_near = height * height <= radius * radius * squared_length(area);
+    return box_is_near & plane_is_near;
 }
 
 /* The triangle over a buried centre may be far from it. */
@@ -44,8 +45,8 @@ static void place_near_triangles(const MeshQuery *query, LocalMesh *mesh)
     int count = 0;
     for (int slot = 0; slots && slot < query->near.count; slot++) {
         slots[count] = slot;
-        count +=
-            query->is_buried | may_reach_ball(&query->near.at[slot], query->pose.position, mesh->radius + mesh->weld);
+        bool is_near = may_reach_ball(&query->near.at[slot], query->pose.position, mesh->radius + mesh->weld);
+        count += query->is_buried | is_near;
     }
     place_slots(&query->pose, query->near, slots, count, mesh);
 }
@@ -132,9 +133,10 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
 
     Vec3 sideways = unit(add_scaled(unit(add_scaled(radial, front, -dot(radial, front))), front, MAX_RISE));
     double side_depth = depth_to_clear(mesh->radius, -hit->aside, hit->height);
-    if (is_open && face_depth < BORDER_STEP * mesh->radius) add_sphere_contact(search, hit, front, face_depth);
-    else if (!is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
-    else if (is_open && side_depth < face_depth && ods_steepest_rise(&search->adjacency, sideways) <= MIN_FEATURE_ANGLE)
+    bool is_low_step = is_open && face_depth < BORDER_STEP * mesh->radius;
+    if (!is_low_step && !is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
+    else if (!is_low_step && is_open && side_depth < face_depth &&
+             ods_steepest_rise(&search->adjacency, sideways) <= MIN_FEATURE_ANGLE)
         add_sphere_contact(search, hit, sideways, side_depth);
     else add_sphere_contact(search, hit, front, face_depth);
 }

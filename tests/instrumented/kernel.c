@@ -29,4 +29,4 @@ static double search(const Hull *a, const Hull *b, const Pose *b_in_a, Counters 
     return axis.depth;
 }
 
-const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {"instrumented", CONVEX_KERNEL}, .search = search};
+const InstrumentedKernel INSTRUMENTED_NAME = {.backend = {.name = "instrumented", CONVEX_KERNEL}, .search = search};
