@@ -98,28 +98,20 @@ static uint64_t hash_of_workload(const Backend *backend)
     return hash;
 }
 
-START_TEST(all_back_ends_give_the_same_bits)
+/* Some programs trap the exceptions. */
+START_TEST(all_back_ends_give_the_same_bits_and_raise_no_floating_point_exception)
 {
+    feclearexcept(FE_ALL_EXCEPT);
     uint64_t expected = hash_of_workload(ods_backend(0));
     int count = 1;
     for (; ods_backend(count); count++) ck_assert_uint_eq(hash_of_workload(ods_backend(count)), expected);
+    ck_assert_int_eq(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
 #if defined(__x86_64__) || defined(__aarch64__)
     ck_assert_int_ge(count, 2);
 #endif
     printf("result hash %016" PRIx64 " from %s and %d more\n", expected, ods_backend(0)->name,
            count - 1); /* for other machines */
     ck_assert_int_eq(fflush(stdout), 0);
-}
-END_TEST
-
-/* Some programs trap these. */
-START_TEST(no_floating_point_exception_is_raised)
-{
-    for (int i = 0; ods_backend(i); i++) {
-        feclearexcept(FE_ALL_EXCEPT);
-        hash_of_workload(ods_backend(i));
-        ck_assert_int_eq(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
-    }
 }
 END_TEST
 
@@ -184,8 +176,7 @@ END_TEST
 TCase *backend_tests(void)
 {
     TCase *tests = tcase_create("backends");
-    tcase_add_test(tests, all_back_ends_give_the_same_bits);
-    tcase_add_test(tests, no_floating_point_exception_is_raised);
+    tcase_add_test(tests, all_back_ends_give_the_same_bits_and_raise_no_floating_point_exception);
 #ifdef __x86_64__
     if (strcmp(ods_backend(0)->name, "avx2") == 0) tcase_add_test(tests, avx_registers_are_left_clean);
 #endif

@@ -10,6 +10,7 @@ foreach(build ${builds})
   target_compile_definitions(odesat_instrumented_${build} PRIVATE INSTRUMENTED_NAME=instrumented_${build})
   target_sources(odesat_instrumented PRIVATE $<TARGET_OBJECTS:odesat_instrumented_${build}>)
 endforeach()
-if(ODESAT_ON_X86_64)
+if(ODESAT_ON_X86_64) # its baseline seldom runs, and would take three times as long to compile with SSE2
+  target_compile_definitions(odesat_instrumented_baseline PRIVATE ODESAT_SCALAR ODESAT_SIMD_HEADER="scalar.h")
   odesat_use_avx2(odesat_instrumented_avx2)
 endif()
