@@ -28,8 +28,6 @@ typedef struct {
     uint64_t chains[3];
 } Fingerprint;
 
-ALWAYS_INLINE void add_word(Fingerprint *sum, uint64_t word) { sum->chains[0] = stirred(sum->chains[0], word); }
-
 /* By its bits, since even the sign of a zero can settle a tie. */
 ALWAYS_INLINE void add_vector(Fingerprint *sum, Vec3 v)
 {

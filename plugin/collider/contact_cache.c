@@ -108,29 +108,16 @@ void ods_contact_cache_age(ContactCache *cache, uint64_t queries)
     for (uint32_t i = 0; i < cache->count; i++) key_at(cache, i)->idle = true;
 }
 
-CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b, bool is_on_mesh)
+CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b)
 {
     if (cache->count == cache->capacity) make_room(cache);
     CacheEntry *entry = &cache->entries[cache->count];
     cache->created++;
-    *entry = (CacheEntry){.key = {.geoms = {a, b},
-                                  .last_use = cache->created,
-                                  .is_on_mesh = is_on_mesh,
-                                  .sampled = cache->created % SAMPLING == 0},
-                          .on_mesh = {0}};
+    *entry =
+        (CacheEntry){.key = {.geoms = {a, b}, .last_use = cache->created, .sampled = cache->created % SAMPLING == 0}};
     add_slot(cache, cache->count++);
     tally(cache->counters, COUNT_PAIRS_CREATED, 1);
     return entry;
-}
-
-void ods_contact_cache_revive(ContactCache *cache, CacheEntry *entry, bool is_on_mesh)
-{
-    cache->returns += entry->key.overdue;
-    entry->key.overdue = entry->key.idle = false;
-    if (entry->key.is_on_mesh == is_on_mesh) return;
-    *entry = (CacheEntry){entry->key, .on_mesh = {0}};
-    entry->key.shapes = 0;
-    entry->key.is_on_mesh = is_on_mesh;
 }
 
 bool ods_contact_cache_open(ContactCache *cache, size_t limit, Counters *counters)

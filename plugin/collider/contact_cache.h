@@ -47,15 +47,6 @@ typedef struct {
     };
 } CachedPair;
 
-/* A pair's last answer on a mesh: see mesh/recycle.h. */
-enum { MAX_CACHED_POINTS = 6, CACHED_POINT_BYTES = 32 };
-typedef struct {
-    uint32_t pose; /* a fingerprint of it, at the last call */
-    int32_t count;
-    Vec3 center;
-    char points[MAX_CACHED_POINTS][CACHED_POINT_BYTES];
-} CachedMeshPair;
-
 enum { MAX_SUCCESSOR = (1 << 28) - 1 };
 
 typedef struct {
@@ -63,7 +54,6 @@ typedef struct {
     uint64_t shapes;         /* a fingerprint of the shapes that the entry is about */
     uint32_t last_use;       /* in entries created */
     uint32_t successor : 28; /* the entry that was wanted next, last time; only a hint */
-    uint32_t is_on_mesh : 1;
     uint32_t sampled : 1;
     uint32_t overdue : 1;
     uint32_t idle : 1; /* not used since the cache was last aged */
@@ -71,16 +61,11 @@ typedef struct {
 
 typedef struct {
     PairKey key;
-    union {
-        struct {
-            /* For two convex geoms, a short cut to their hulls: A's and B's as last found, in this epoch of the store.
-             * It is 0 if there are none. Like any hint, they are compared with the geoms' points. */
-            uint64_t epoch;
-            struct StoredHull *hulls[2];
-            CachedPair cached;
-        };
-        CachedMeshPair on_mesh;
-    };
+    /* For two convex geoms, a short cut to their hulls: A's and B's as last found, in this epoch of the store. It is 0
+     * if there are none. Like any hint, they are compared with the geoms' points. */
+    uint64_t epoch;
+    struct StoredHull *hulls[2];
+    CachedPair cached;
 } CacheEntry;
 
 _Static_assert(sizeof(CacheEntry) <= sizeof(char[4][CACHE_LINE]), "each call fetches a whole record");
@@ -104,10 +89,7 @@ bool ods_contact_cache_open(ContactCache *cache, size_t limit, Counters *counter
 void ods_contact_cache_close(ContactCache *cache);
 
 /* For a pair that has no entry. The new one is zero behind its key. Other entries may move. */
-CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b, bool is_on_mesh);
-
-/* The slow half of contact_cache_find: for an entry that was about to go, or whose geoms are now of other kinds. */
-void ods_contact_cache_revive(ContactCache *cache, CacheEntry *entry, bool is_on_mesh);
+CacheEntry *ods_contact_cache_insert(ContactCache *cache, const void *a, const void *b);
 
 /* Lets some queries pass. A table that they have long made little use of shrinks. */
 void ods_contact_cache_age(ContactCache *cache, uint64_t queries);
@@ -142,7 +124,7 @@ ALWAYS_INLINE uint32_t look_up(const ContactCache *cache, const void *a, const v
  *
  * Between two steps the solver empties the processor's caches, but the pairs come in nearly the same order again.
  * So each call fetches the entry that the next will probably want, and the next tries that one first. */
-ALWAYS_INLINE CacheEntry *contact_cache_find(ContactCache *cache, const void *a, const void *b, bool is_on_mesh)
+ALWAYS_INLINE CacheEntry *contact_cache_find(ContactCache *cache, const void *a, const void *b)
 {
     PairKey *latest = &cache->entries[cache->latest].key;
     uint32_t index = latest->successor;
@@ -155,8 +137,10 @@ ALWAYS_INLINE CacheEntry *contact_cache_find(ContactCache *cache, const void *a,
     CacheEntry *entry = &cache->entries[cache->latest = index];
     for (size_t byte = 0; byte < sizeof *entry; byte += CACHE_LINE)
         prefetch_to_write((const char *)&cache->entries[entry->key.successor] + byte);
-    if (!LIKELY(!entry->key.overdue && !entry->key.idle && entry->key.is_on_mesh == is_on_mesh))
-        ods_contact_cache_revive(cache, entry, is_on_mesh);
+    if (!LIKELY(!entry->key.overdue && !entry->key.idle)) {
+        cache->returns += entry->key.overdue;
+        entry->key.overdue = entry->key.idle = false;
+    }
     entry->key.last_use = cache->created;
     return entry;
 }

@@ -184,7 +184,7 @@ ALWAYS_INLINE Status collide_solids(Collider *collider, const Shape shapes[2], S
     }
     int tie = partner == SHAPE_CONVEX && second_takes_tie(shapes);
     keep_in_memory(tie); /* worked out now, it is ready when the hulls are */
-    CacheEntry *entry = contact_cache_find(&collider->pairs, shapes[0].id, shapes[1].id, false);
+    CacheEntry *entry = contact_cache_find(&collider->pairs, shapes[0].id, shapes[1].id);
     if (!LIKELY(entry)) entry = ods_new_entry(collider, shapes);
     if (!entry) return count_answer(collider, COUNT_SPHERES_APART);
 

@@ -31,13 +31,6 @@ ALWAYS_INLINE Status place_manifold(const Pair *pair, const LocalManifold *manif
     return is_unit_normal ? STATUS_OK : STATUS_BAD_POSE;
 }
 
-static inline ShapeBounds bounds_of_round(RoundSizes sizes, ShapeKind kind)
-{
-    double radius = kind == SHAPE_CYLINDER ? bounding_radius_of(sizes) : sizes.half_length + sizes.ball_radius;
-    radius = max(radius, HULL_SMALLEST);
-    return (ShapeBounds){{0, 0, 0}, radius, radius, radius};
-}
-
 /* Finds the bounds of a box or a round shape. A box also gets a hull, whose features are left until a search needs
  * them. */
 ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind kind, Pair *pair, const Hull **hull,
@@ -45,7 +38,7 @@ ALWAYS_INLINE Status view_primitive(BoxView *box, const Shape *shape, ShapeKind 
 {
     if (is_round(kind)) {
         if (!read_round_sizes(shape, kind, &pair->round)) return STATUS_BAD_SIZE;
-        pair->round_bounds = bounds_of_round(pair->round, kind);
+        pair->round_bounds = bounds_of_round(pair->round);
         *bounds = &pair->round_bounds;
         return STATUS_OK;
     }

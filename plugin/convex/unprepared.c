@@ -115,7 +115,7 @@ CacheEntry *ods_new_entry(Collider *collider, const Shape shapes[2])
     }
     uint64_t points = (uint64_t)shapes[0].points.count + (shapes[1].kind == SHAPE_CONVEX ? shapes[1].points.count : 0);
     if (points <= MAX_POINTS_FOR_RANGE && is_out_of_range(collider, shapes)) return NULL;
-    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id, false);
+    return ods_contact_cache_insert(&collider->pairs, shapes[0].id, shapes[1].id);
 }
 
 Status ods_collide_yes_or_no(Collider *collider, const Shape shapes[2], Manifold *manifold)

@@ -40,7 +40,6 @@
 #include "../mesh/hull_nearby_features.c"
 #include "../mesh/hull_prism.c"
 #include "../mesh/hull_sides.c"
-#include "../mesh/recycle.c"
 #include "../mesh/speculative.c"
 #include "../mesh/sphere_mesh.c"
 #include "../mesh/trimesh.c"

@@ -30,6 +30,13 @@ static inline double bounding_radius_of(RoundSizes sizes)
     return sqrt(sizes.half_length * sizes.half_length + sizes.disc_radius * sizes.disc_radius) + sizes.ball_radius;
 }
 
+static inline ShapeBounds bounds_of_round(RoundSizes sizes)
+{
+    double radius = sizes.disc_radius > 0 ? bounding_radius_of(sizes) : sizes.half_length + sizes.ball_radius;
+    radius = max(radius, HULL_SMALLEST);
+    return (ShapeBounds){{0, 0, 0}, radius, radius, radius};
+}
+
 /* The core's farthest point along a direction, both in the shape's own frame. */
 static inline Vec3 support_of_core(RoundSizes sizes, Vec3 direction)
 {

@@ -1,7 +1,5 @@
 #include "driver.h"
 
-#include "recycle.h"
-
 Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query)
 {
     query->collider = collider;
@@ -31,29 +29,12 @@ static Status gather(MeshQuery *query)
     return status;
 }
 
-static Status search_and_choose(const MeshQuery *query, MeshSearch *search, MeshAnswer *answer, double *wanted_margin)
-{
-    Counters *counters = &query->collider->counters;
-    double radius = max(query->extents.radius, HULL_SMALLEST);
-    MeshPoints found = {.bounds = {query->mean, radius, radius, radius}, .points.arena = query->arena};
-    Status status = search(query, &found);
-    if (status != STATUS_OK) return status;
-    answer->center = found.bounds.center;
-    answer->count = ods_choose_contacts(&found.bounds, &found.points, query->settings.limit, answer->points);
-    *wanted_margin = found.wanted_margin;
-    tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - found.tested));
-    tally(counters, COUNT_TRIANGLES_TESTED, (uint64_t)found.tested);
-    if (query->arena->failed) return STATUS_NO_MEMORY;
-    tally(counters, COUNT_SEARCHES, query->margin == 0); /* a call counts once */
-    return STATUS_OK;
-}
-
-static void place_answer(const MeshQuery *query, const MeshAnswer *answer, Manifold *manifold)
+static void place_contacts(const MeshQuery *query, const MeshContacts *found, Manifold *manifold)
 {
     Pose world = pose_of(&query->shapes[0]);
-    world.position = transform(&world, answer->center);
+    world.position = transform(&world, found->center);
     manifold->count = 0;
-    for (const LocalContact *point = answer->points; point < answer->points + answer->count; point++) {
+    for (const LocalContact *point = found->at; point < found->at + found->count; point++) {
         ContactPoint *contact = add_in_frame(manifold, &world, position_of(point), normal_at(point), point->depth);
         contact->features[1] = query->near.at[point->triangle].index;
     }
@@ -63,16 +44,18 @@ static Status collide_near_triangles(const MeshQuery *query, MeshSearch *search,
                                      Manifold *manifold)
 {
     if (query->near.count == 0) return count_answer(query->collider, COUNT_WITHOUT_HULLS);
-    MeshAnswer answer;
-    Recall recall;
-    if (ods_recall_answer(query, &recall, &answer)) {
-        tally(&query->collider->counters, COUNT_RECYCLED, 1);
-    } else {
-        Status status = search_and_choose(query, search, &answer, wanted_margin);
-        if (status != STATUS_OK) return status;
-        if (*wanted_margin == 0) ods_remember_answer(query, &recall, &answer);
-    }
-    place_answer(query, &answer, manifold);
+    MeshContacts found;
+    found.center = query->mean;
+    found.count = found.tested = 0;
+    found.wanted_margin = 0;
+    Status status = search(query, &found);
+    if (status != STATUS_OK || query->arena->failed) return status != STATUS_OK ? status : STATUS_NO_MEMORY;
+    Counters *counters = &query->collider->counters;
+    tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - found.tested));
+    tally(counters, COUNT_TRIANGLES_TESTED, (uint64_t)found.tested);
+    tally(counters, COUNT_SEARCHES, query->margin == 0); /* a call counts once */
+    *wanted_margin = found.wanted_margin;
+    place_contacts(query, &found, manifold);
     return STATUS_OK;
 }
 

@@ -1,13 +1,11 @@
 /* The mesh driver: any convex shape against a trimesh or a heightfield.
  *
  *   1. Bound the shape in the mesh's frame, and gather the triangles there.
- *   2. If nothing has changed since the pair's last call, repeat that answer.
- *   3. Let the shape's own search find its points on those triangles.
- *   4. Choose contacts among the points.
- *   5. With a maximum separation, add the speculative contacts.
+ *   2. Let the shape's own search find its contacts with those triangles.
+ *   3. With a maximum separation, add the speculative contacts.
  *
- * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
- * So no hull and no cache entry is held across it. */
+ * Only the second step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
+ * So no hull is held across it. */
 #pragma once
 #include "../collider/collider.h"
 #include "../geometry/reduction.h"
@@ -27,15 +25,16 @@ typedef struct {
     Arena *arena;
 } MeshQuery;
 
-/* What a search has found. It starts with no points, and with bounds around the shape's mean. */
+/* What a search has found. It starts with no contacts, around the shape's mean. */
 typedef struct {
-    ShapeBounds bounds; /* of the convex shape. The points lie around this centre */
-    PointList points;
+    Vec3 center; /* in the convex shape's frame; the contacts lie around it */
+    int count;
     int tested;           /* how many of the near triangles it did not cull */
     double wanted_margin; /* if it needs triangles beside the shape. It is then run once more, with that margin */
-} MeshPoints;
+    LocalContact at[MAX_MESH_CONTACTS];
+} MeshContacts;
 
-typedef Status MeshSearch(const MeshQuery *query, MeshPoints *found);
+typedef Status MeshSearch(const MeshQuery *query, MeshContacts *found);
 
 Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, MeshSearch *search,
                              Manifold *manifold);

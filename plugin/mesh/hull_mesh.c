@@ -136,10 +136,10 @@ static HullMeshPair pair_without_triangles(const MeshQuery *query, const Hull *h
 }
 
 /* For a pair whose triangles are placed. Returns how many of them it tested. */
-static int search_triangles(const HullQuery *query, const HullMeshPair *pair, MeshPoints *found)
+static int search_triangles(const HullQuery *query, const HullMeshPair *pair, MeshContacts *found)
 {
     Arena *arena = pair->mesh.arena;
-    TriangleManifolds manifolds = {.points = found->points};
+    TriangleManifolds manifolds = {.points.arena = arena};
     manifolds.at = arena_take(arena, pair->mesh.count + 1, sizeof *manifolds.at);
     manifolds.waiting = arena_take(arena, pair->mesh.count, sizeof *manifolds.waiting);
     manifolds.insets = arena_take(arena, blocks_for(pair->hull->vertex_count), sizeof *manifolds.insets);
@@ -149,11 +149,11 @@ static int search_triangles(const HullQuery *query, const HullMeshPair *pair, Me
     found->wanted_margin = build_one_sided_manifolds(query, pair, &manifolds);
     if (manifolds.count == 0) return tested;
     if (!query->mesh->is_buried) ods_hold_where_pierced(pair, &manifolds);
-    found->points = manifolds.points;
+    found->count = ods_choose_contacts(&pair->hull->bounds, &manifolds.points, query->mesh->settings.limit, found->at);
     return tested;
 }
 
-static Status find_hull_points(const MeshQuery *mesh, MeshPoints *found)
+static Status find_hull_points(const MeshQuery *mesh, MeshContacts *found)
 {
     Collider *collider = mesh->collider;
     StoredHull *stored;
@@ -162,7 +162,7 @@ static Status find_hull_points(const MeshQuery *mesh, MeshPoints *found)
     Status status = find_hull(&collider->hull_cache, &mesh->shapes[0], &stored);
     if (status != STATUS_OK) return status;
     const Hull *hull = hull_in(stored);
-    found->bounds = hull->bounds;
+    found->center = hull->bounds.center;
     HullQuery query = {mesh,
                        {mesh->pose.rotation, transform(&mesh->pose, hull->bounds.center)},
                        arena_take(mesh->arena, blocks_for(mesh->near.count) * LANES, sizeof(float))};

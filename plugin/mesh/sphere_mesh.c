@@ -184,28 +184,33 @@ static void lift_buried_sphere(SphereSearch *search, Vec3 up)
                   max(radius + dot(over->normal, over->corners[0]), 0), over->slot, NO_FEATURE);
 }
 
-static Status find_sphere_points(const MeshQuery *query, MeshPoints *found)
+static void add_contacts_of_triangles(SphereSearch *search)
+{
+    const LocalMesh *mesh = &search->mesh;
+    SphereHit *hits = arena_take(mesh->arena, mesh->count, sizeof *hits);
+    int count = 0;
+    for (int i = 0; hits && i < mesh->count; i++) {
+        hits[count] = closest_on_triangle(&mesh->triangles[i], mesh->weld);
+        count += hits[count].distance <= mesh->radius;
+    }
+    if (count > 0) add_contacts_of_hits(search, hits, count);
+}
+
+static Status find_sphere_contacts(const MeshQuery *query, MeshContacts *found)
 {
     double radius = query->view.radius;
-    SphereSearch search = {{NULL, 0, WELD_DISTANCE * radius + HULL_SMALLEST, radius, query->arena},
-                           .points = &found->points};
+    PointList points = {.arena = query->arena};
+    SphereSearch search = {{NULL, 0, WELD_DISTANCE * radius + HULL_SMALLEST, radius, query->arena}, .points = &points};
     place_near_triangles(query, &search.mesh);
+    if (query->is_buried) lift_buried_sphere(&search, query->pose.rotation.row[1]);
+    else add_contacts_of_triangles(&search);
+    const ShapeBounds bounds = bounds_of_round(query->view.round);
     found->tested = search.mesh.count;
-    if (query->is_buried) {
-        lift_buried_sphere(&search, query->pose.rotation.row[1]);
-        return STATUS_OK;
-    }
-    SphereHit *hits = arena_take(query->arena, search.mesh.count, sizeof *hits);
-    int count = 0;
-    for (int i = 0; hits && i < search.mesh.count; i++) {
-        hits[count] = closest_on_triangle(&search.mesh.triangles[i], search.mesh.weld);
-        count += hits[count].distance <= radius;
-    }
-    if (count > 0) add_contacts_of_hits(&search, hits, count);
+    found->count = ods_choose_contacts(&bounds, &points, query->settings.limit, found->at);
     return STATUS_OK;
 }
 
 Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
 {
-    return ods_collide_with_mesh(collider, shapes, settings, find_sphere_points, manifold);
+    return ods_collide_with_mesh(collider, shapes, settings, find_sphere_contacts, manifold);
 }

@@ -13,8 +13,8 @@ static bool use_pair(ContactCache *table, uintptr_t number, uintptr_t spacing)
 {
     const void *a = (const void *)(8 + number / 1000 * spacing);
     const void *b = (const void *)(4 + number % 1000 * spacing);
-    if (contact_cache_find(table, b, a, false)) return true;
-    ods_contact_cache_insert(table, a, b, false);
+    if (contact_cache_find(table, b, a)) return true;
+    ods_contact_cache_insert(table, a, b);
     return false;
 }
 
@@ -78,21 +78,6 @@ START_TEST(the_table_shrinks_after_most_pairs_end)
 }
 END_TEST
 
-START_TEST(an_entry_is_cleared_when_its_geoms_come_back_as_other_kinds)
-{
-    ContactCache table;
-    const char geoms[2] = {0};
-    ck_assert(ods_contact_cache_open(&table, SIZE_MAX, &counters));
-    CacheEntry *entry = ods_contact_cache_insert(&table, &geoms[0], &geoms[1], _i);
-    entry->key.shapes = 7;
-    entry->on_mesh.count = 3;
-    ck_assert_int_eq(contact_cache_find(&table, &geoms[0], &geoms[1], _i)->on_mesh.count, 3);
-    entry = contact_cache_find(&table, &geoms[0], &geoms[1], !_i);
-    ck_assert(entry->key.shapes == 0 && entry->on_mesh.count == 0);
-    ods_contact_cache_close(&table);
-}
-END_TEST
-
 static void reset_counters(void) { counters = (Counters){0}; }
 
 TCase *contact_cache_tests(void)
@@ -103,6 +88,5 @@ TCase *contact_cache_tests(void)
     tcase_add_loop_test(tests, a_stream_of_pairs_stays_bounded_and_spares_one_in_use, 0, 2);
     tcase_add_test(tests, a_million_live_pairs_keep_their_records);
     tcase_add_test(tests, which_pairs_are_kept_does_not_depend_on_addresses);
-    tcase_add_loop_test(tests, an_entry_is_cleared_when_its_geoms_come_back_as_other_kinds, 0, 2);
     return tests;
 }

@@ -208,37 +208,18 @@ START_TEST(a_slab_over_ten_thousand_triangles_is_borne_widely)
     ck_assert_double_gt(spanned_area(&outline), 20);
     assert_no_fault(ground_fault(&body, &ground, (GroundTruth){lift_off_ground(&ground, &solid, &body.pose)}, &found));
 }
-END_TEST
-
-static void settle(bool is_heightfield)
-{
-    uint64_t recycled = rig_count(collider, COUNT_RECYCLED);
-    for (int i = 0; i < 4; i++) ask(is_heightfield, 4);
-    ck_assert_uint_gt(rig_count(collider, COUNT_RECYCLED), recycled);
-}
 
 START_TEST(no_edit_is_missed_by_a_hull_at_rest)
 {
     ground = ground_grid(8, 0.5, NULL, NULL);
     place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0.1, 0.49, 0.1});
-    settle(_i);
+    ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.01, 1e-5);
     ground.vertices[40].y = ground.heights[40] = 0.0625f;
     ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.0725, 1e-5);
     ground.vertices[40].y = ground.heights[40] = 0;
-    settle(_i);
+    ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.01, 1e-5);
     for (int i = 0; i < 8; i++) solid.cloud.points[i].y *= 1.25;
     ck_assert_double_eq_tol(ask(_i, 4).at[0].depth, 0.135, 1e-5);
-}
-END_TEST
-
-START_TEST(nothing_is_recycled_after_a_turn_on_the_spot)
-{
-    ground = ground_grid(8, 0.5, NULL, NULL);
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.49, 0});
-    settle(false);
-    body.pose = pose_turned(body.pose.position, (Vec3){1, 0, 0}, PI / 2);
-    Answer found = ask(false, 4);
-    assert_all(&found, 4, UP, 0.01);
 }
 END_TEST
 
@@ -284,7 +265,6 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, no_edit_is_missed_by_a_hull_at_rest, 0, 2);
     tcase_add_loop_test(tests, a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact, 0, 2);
     tcase_add_loop_test(tests, a_slanting_spike_has_its_whole_depth_in_level_ground, 0, 2);
-    tcase_add_test(tests, nothing_is_recycled_after_a_turn_on_the_spot);
     tcase_add_loop_test(tests, a_barely_tilted_cube_on_level_ground_stands_on_its_own_corners, 0, 2);
     return tests;
 }
