@@ -43,9 +43,9 @@ odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c g
                       hull/retention.c hull/spine.c hull/store.c hull/tables.c collider/collider.c
                       collider/contact_cache.c convex/cast.c convex/round_round.c convex/unprepared.c mesh/adjacency.c
                       mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/driver.c mesh/heightfield.c
-                      mesh/hull_internal_edges.c mesh/hull_manifolds.c mesh/hull_mesh.c mesh/hull_nearby_features.c
-                      mesh/hull_prism.c mesh/hull_sides.c mesh/speculative.c mesh/sphere_mesh.c mesh/trimesh.c
-                      mesh/visitor.c dispatch/dispatch.c)
+                      mesh/internal_edges.c mesh/manifolds.c mesh/nearby_features.c mesh/per_triangle.c mesh/prism.c
+                      mesh/sides.c mesh/speculative.c mesh/sphere_mesh.c mesh/trimesh.c mesh/visitor.c
+                      dispatch/dispatch.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

@@ -2,10 +2,10 @@
 #include "../convex/kernel.inl"
 #include "../collider/backend.h"
 #include "../geometry/points.inl"
+#include "../mesh/cull.inl"
 #include "../mesh/hull_axes.inl"
-#include "../mesh/hull_cull.inl"
-#include "../mesh/hull_search.h"
 #include "../mesh/hull_triangle.inl"
+#include "../mesh/pair.h"
 
 static const MeshKernel mesh_kernel = {measure_gaps, place_triangles, crosses_triangle, improve_axis,
                                        try_corner,   search_edge,     measure_prism};

@@ -20,14 +20,14 @@ ALWAYS_INLINE Lanes opposes_active_feature(const Adjacency *adjacency, Lanes3 no
 typedef struct {
     Vec3 point; /* of the feature, inside the hull */
     Lanes3 front, to_mean;
-    const HullMeshPair *pair;
+    const MeshPair *pair;
     Adjacency *adjacency;
     bool has_neighbours;
     float limit; /* the depth to beat */
 } Probe;
 
 /* No axis through a point is shallower than the point lies inside the inscribed sphere. Fails if that settles it. */
-ALWAYS_INLINE bool start_probe(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 point, double limit,
+ALWAYS_INLINE bool start_probe(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 point, double limit,
                                Probe *probe)
 {
     double room = pair->hull->inner_radius - limit;
@@ -78,7 +78,7 @@ static bool keep_in_front(const Probe *probe, const PlacedTriangle *triangle, Ve
     return ods_steepest_rise(probe->adjacency, *normal) <= MIN_FEATURE_ANGLE;
 }
 
-static void try_corner(const HullMeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
+static void try_corner(const MeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
                        TriangleAxis *axis)
 {
     const Hull *hull = pair->hull;
@@ -129,7 +129,7 @@ ALWAYS_INLINE Lanes normals_square_to(const ArcBlock *arcs, Lanes3 direction, La
 
 /* Tries the hull's edges against one edge of the triangle. The axis comes in with that edge's number, and the depth to
  * beat. */
-static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, Adjacency *adjacency,
+static void search_edge(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, Adjacency *adjacency,
                         TriangleAxis *axis)
 {
     const Hull *hull = pair->hull;
@@ -167,7 +167,7 @@ static void search_edge(const HullMeshPair *pair, const PlacedTriangle *triangle
 }
 
 /* An edge that two triangles share is searched once. Returns the outcome of an earlier search that settles this one. */
-static const EdgeOutcome *recall_edge(const HullMeshPair *pair, const AxisSearch *search, Vec3 middle, Vec3 direction,
+static const EdgeOutcome *recall_edge(const MeshPair *pair, const AxisSearch *search, Vec3 middle, Vec3 direction,
                                       double limit)
 {
     for (int i = 0; i < search->edge_count && i < EDGES_REMEMBERED; i++) {
@@ -181,7 +181,7 @@ static const EdgeOutcome *recall_edge(const HullMeshPair *pair, const AxisSearch
     return NULL;
 }
 
-static void try_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, int edge, Span span, AxisSearch *search,
+static void try_edge(const MeshPair *pair, const PlacedTriangle *triangle, int edge, Span span, AxisSearch *search,
                      TriangleAxis *axis)
 {
     Vec3 middle = point_on_edge(triangle, edge, 0.5 * (span.from + span.to));
@@ -198,7 +198,7 @@ static void try_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, i
     axis->feature = edge;
 }
 
-static void improve_axis(const HullMeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
+static void improve_axis(const MeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
                          AxisSearch *search, TriangleAxis *axis)
 {
     for (unsigned bits = overlap->edges; bits; bits &= bits - 1)

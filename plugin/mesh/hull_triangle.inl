@@ -5,13 +5,13 @@
 #pragma once
 
 #include "../hull/support.h"
-#include "hull_search.h"
+#include "pair.h"
 
 ALWAYS_INLINE int is_never_clear(Lanes heights) { return !lanes_bits(lanes_above(heights, lanes_splat(0))); }
 
 /* Fills in the pair's heights. Returns a bit for each edge that is not wholly in front of some plane, or -1 if the
  * whole triangle is. */
-ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift)
+ALWAYS_INLINE int measure_heights(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 shift)
 {
     Lanes3 corners[3];
     const Lanes zero = lanes_splat(0);
@@ -38,7 +38,7 @@ ALWAYS_INLINE int measure_heights(const HullMeshPair *pair, const PlacedTriangle
 
 /* Each plane that one end is in front of cuts a fraction off that end. If nothing is left, the span ends before it
  * starts. */
-ALWAYS_INLINE Span clip_mesh_edge(const HullMeshPair *pair, const PlacedTriangle *triangle, int edge)
+ALWAYS_INLINE Span clip_mesh_edge(const MeshPair *pair, const PlacedTriangle *triangle, int edge)
 {
     Lanes cut[2] = {lanes_splat(0), lanes_splat(0)};
     for (const HeightBlock *block = pair->heights; block < pair->heights + blocks_for(pair->hull->face_count); block++)
@@ -50,7 +50,7 @@ ALWAYS_INLINE Span clip_mesh_edge(const HullMeshPair *pair, const PlacedTriangle
 
 /* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets
  * it. */
-static bool holds_section(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 shift, Overlap *overlap)
+static bool holds_section(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 shift, Overlap *overlap)
 {
     Vec3 highest = pair->hull->vertices[scan_support(pair->hull, v_of(triangle->normal))];
     double height = height_over_triangle(triangle, add(highest, shift));
@@ -60,7 +60,7 @@ static bool holds_section(const HullMeshPair *pair, const PlacedTriangle *triang
     return is_in_prism(pair, triangle, add(overlap->point, shift));
 }
 
-NEVER_INLINE bool crosses_triangle(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *by,
+NEVER_INLINE bool crosses_triangle(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *by,
                                    Overlap *overlap)
 {
     const Vec3 shift = {by->x, by->y, by->z};
@@ -89,7 +89,7 @@ static inline bool holds_corner(const Overlap *overlap, int corner)
     return (overlap->edges >> corner & 1) && overlap->spans[corner].from == 0;
 }
 
-ALWAYS_INLINE void measure_insets(const HullMeshPair *pair, const Prism *prism)
+ALWAYS_INLINE void measure_insets(const MeshPair *pair, const Prism *prism)
 {
     const PlacedTriangle *triangle = prism->triangle;
     for (int row = 0; row < 4; row++) {
@@ -103,7 +103,7 @@ ALWAYS_INLINE void measure_insets(const HullMeshPair *pair, const Prism *prism)
     }
 }
 
-NEVER_INLINE Submerged measure_prism(const HullMeshPair *pair, const Prism *prism)
+NEVER_INLINE Submerged measure_prism(const MeshPair *pair, const Prism *prism)
 {
     Submerged submerged = {0, 0};
     measure_insets(pair, prism);

@@ -1,5 +1,5 @@
 /* Every back end gives the same bits, and leaves the processor as it found it. */
-#include "mesh/hull_search.h"
+#include "mesh/pair.h"
 #include "support/rig.h"
 #include "support/suite.h"
 
@@ -144,14 +144,13 @@ static bool inspect_cast(Collider *collider, const Shape shapes[2], const Transl
     return inspect_registers((Status)ods_backend(0)->cast_hulls(collider, shapes, move, manifold));
 }
 
-static bool inspect_crossing(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift,
-                             Overlap *overlap)
+static bool inspect_crossing(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap)
 {
     return inspect_registers((Status)ods_backend(0)->mesh->crosses_triangle(pair, triangle, shift, overlap));
 }
 
 /* It follows the mesh's other entries, so it also looks at what they have left. */
-static Submerged inspect_prism(const HullMeshPair *pair, const Prism *prism)
+static Submerged inspect_prism(const MeshPair *pair, const Prism *prism)
 {
     inspect_registers(STATUS_OK);
     Submerged submerged = ods_backend(0)->mesh->measure_prism(pair, prism);

@@ -1,5 +1,5 @@
 /* The search for a hull's contacts with a mesh: what its lane loops, which are compiled for each instruction set, share
- * with the rest of it. hull_mesh.c has the stages. */
+ * with the rest of it. per_triangle.c has the stages. */
 #pragma once
 #include "../geometry/clip.h"
 #include "../hull/hull.h"
@@ -19,7 +19,7 @@ typedef struct {
     bool is_thin;         /* its edges may be so sharp that floats cannot tell where they end */
     HeightBlock *heights; /* room for all of the hull's faces */
     const struct MeshKernel *kernel;
-} HullMeshPair;
+} MeshPair;
 
 typedef struct {
     Vec3 point;     /* that both hold */
@@ -80,18 +80,17 @@ typedef struct MeshKernel {
     /* Fills the local mesh with the triangles whose gaps are within reach. */
     void (*place_triangles)(const Pose *pose, Triangles near, const float *gaps, double reach, LocalMesh *mesh);
     /* Whether the hull crosses a triangle after it has been shifted. The overlap is in the shifted hull's frame. */
-    bool (*crosses_triangle)(const HullMeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift,
-                             Overlap *overlap);
+    bool (*crosses_triangle)(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap);
     /* Replaces the axis, if one of the triangle's edges or corners that lie in the hull gives a shallower one. */
-    void (*improve_axis)(const HullMeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
+    void (*improve_axis)(const MeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
                          AxisSearch *search, TriangleAxis *axis);
     /* The same for one corner, or for the axis's own edge at a point of it. Neither need lie in the hull. */
-    void (*try_corner)(const HullMeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
+    void (*try_corner)(const MeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
                        TriangleAxis *axis);
-    void (*search_edge)(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 point, Adjacency *adjacency,
+    void (*search_edge)(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 point, Adjacency *adjacency,
                         TriangleAxis *axis);
     /* Fills in the prism's insets. */
-    Submerged (*measure_prism)(const HullMeshPair *pair, const Prism *prism);
+    Submerged (*measure_prism)(const MeshPair *pair, const Prism *prism);
 } MeshKernel;
 
 static inline void set_face_axis(TriangleAxis *axis, const PlacedTriangle *triangle, double depth)
@@ -103,12 +102,12 @@ static inline void set_face_axis(TriangleAxis *axis, const PlacedTriangle *trian
     axis->is_open = false;
 }
 
-static inline double limit_set_by(const HullMeshPair *pair, const TriangleAxis *axis)
+static inline double limit_set_by(const MeshPair *pair, const TriangleAxis *axis)
 {
     return axis->depth * (1 - FACE_PREFERENCE) - 4 * pair->noise;
 }
 
-static inline bool is_in_prism(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 point)
+static inline bool is_in_prism(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 point)
 {
     double inset = min(inset_from_edge(triangle, 0, point), inset_from_edge(triangle, 1, point));
     return min(inset, inset_from_edge(triangle, 2, point)) >= -pair->noise;
@@ -124,15 +123,14 @@ static inline Span span_in_doubles(const Hull *hull, Vec3 start, Vec3 direction)
     return span;
 }
 
-ALWAYS_INLINE Lanes submerged_in(const HullMeshPair *pair, const InsetBlock *block, int first)
+ALWAYS_INLINE Lanes submerged_in(const MeshPair *pair, const InsetBlock *block, int first)
 {
     return lanes_and(lanes_at_least(lanes_load(block->rows[DEPTH_ROW]), lanes_splat(0)),
                      lanes_first(pair->hull->vertex_count - first));
 }
 
 /* Whether the hull no longer crosses a triangle once it has moved so far along a normal. */
-static inline bool is_freed_after(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 normal,
-                                  double distance)
+static inline bool is_freed_after(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 normal, double distance)
 {
     Overlap overlap;
     const Vec3 shift = scaled(normal, distance);

@@ -3,7 +3,7 @@
  * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
 #pragma once
 #include "../geometry/reduction.h"
-#include "hull_search.h"
+#include "pair.h"
 
 static inline Prism prism_behind(const PlacedTriangle *triangle, InsetBlock *insets)
 {
@@ -35,7 +35,7 @@ static inline bool has_sharp_tip(const PlacedTriangle *triangle)
 }
 
 /* For a prism that has been measured. Without `clips`, it adds only the hull's own vertices. */
-void ods_add_prism_points(const HullMeshPair *pair, const Prism *prism, bool clips, PointList *points);
+void ods_add_prism_points(const MeshPair *pair, const Prism *prism, bool clips, PointList *points);
 
 /* The sides of a prism are moved out by the noise, so those of a sliver meet far beyond its tip. */
-void ods_drop_points_beyond_tips(const HullMeshPair *pair, const Prism *prism, int first, PointList *points);
+void ods_drop_points_beyond_tips(const MeshPair *pair, const Prism *prism, int first, PointList *points);

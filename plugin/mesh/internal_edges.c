@@ -1,9 +1,9 @@
 /* Internal-edge removal: drops the manifolds that another makes redundant, and the points that only mark a seam. */
-#include "hull_manifolds.h"
+#include "manifolds.h"
 
 #include <stdlib.h>
 
-bool ods_is_freed_by(const HullMeshPair *pair, const TriangleManifold *manifold, const TriangleAxis *other)
+bool ods_is_freed_by(const MeshPair *pair, const TriangleManifold *manifold, const TriangleAxis *other)
 {
     double distance = min(MAX_STRETCH * other->depth + 0.5 * pair->mesh.weld, CLEARLY_SHALLOWER * manifold->axis.depth);
     if (distance <= other->depth || is_same_normal(manifold->axis.normal, other->normal)) return false;
@@ -47,7 +47,7 @@ static void remove_redundant(TriangleManifolds *manifolds)
 /* A box that has sunk a little into a step's tread also crosses the top of the riser, which would throw it off. But the
  * tread's short push frees the riser too, so the riser's manifold is redundant. Each is tried against the deepest few
  * of those that are shallower. Returns whether any is redundant. */
-static bool mark_redundant(const HullMeshPair *pair, TriangleManifolds *manifolds)
+static bool mark_redundant(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleAxis *rivals[MAX_RIVALS];
     int rival_count = 0;
@@ -72,7 +72,7 @@ static bool mark_redundant(const HullMeshPair *pair, TriangleManifolds *manifold
 }
 
 /* A new manifold can make one redundant that had itself displaced another, so all are judged again in each round. */
-void ods_keep_needed_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
+void ods_keep_needed_manifolds(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     for (int judged = 1; manifolds->count > judged && mark_redundant(pair, manifolds);) {
         judged = manifolds->count;
@@ -81,7 +81,7 @@ void ods_keep_needed_manifolds(const HullMeshPair *pair, TriangleManifolds *mani
     remove_redundant(manifolds);
 }
 
-bool ods_is_one_plane(const HullMeshPair *pair, const TriangleManifolds *manifolds)
+bool ods_is_one_plane(const MeshPair *pair, const TriangleManifolds *manifolds)
 {
     const PlacedTriangle *first = manifolds->at[0].triangle;
     for (const TriangleManifold *manifold = manifolds->at; manifold < manifolds->at + manifolds->count; manifold++) {
@@ -94,7 +94,7 @@ bool ods_is_one_plane(const HullMeshPair *pair, const TriangleManifolds *manifol
     return true;
 }
 
-bool ods_drop_seam_points(const HullMeshPair *pair, TriangleManifolds *manifolds)
+bool ods_drop_seam_points(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     PointList *points = &manifolds->points;
     bool *is_seen = arena_take(pair->mesh.arena, pair->hull->vertex_count, sizeof *is_seen);

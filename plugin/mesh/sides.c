@@ -1,7 +1,7 @@
 /* Which side of the surface a hull belongs on. A triangle pushes toward its front, however deep the hull has sunk. So a
  * hull that crosses both sides of a thin wall would be pushed both ways, and one side has to give way. */
-#include "hull_manifolds.h"
-#include "hull_prism.h"
+#include "manifolds.h"
+#include "prism.h"
 
 static inline bool are_opposed(Vec3 a, Vec3 b) { return dot(a, b) < -SIDEWAYS; }
 
@@ -14,7 +14,7 @@ static bool may_have_opposed(const TriangleHit *hits, int count)
 }
 
 /* Two walls that face each other are opposed too, but neither lies behind the other, and both must hold the hull. */
-static bool yields_to(const HullMeshPair *pair, const TriangleHit *hit, const TriangleHit *shorter)
+static bool yields_to(const MeshPair *pair, const TriangleHit *hit, const TriangleHit *shorter)
 {
     const TriangleAxis *axis = &shorter->axis;
     return are_opposed(hit->axis.normal, axis->normal) &&
@@ -22,7 +22,7 @@ static bool yields_to(const HullMeshPair *pair, const TriangleHit *hit, const Tr
            is_freed_after(pair, hit->triangle, axis->normal, axis->depth + 0.5 * pair->mesh.weld);
 }
 
-double ods_drop_far_sides(const HullMeshPair *pair, TriangleManifolds *manifolds)
+double ods_drop_far_sides(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     TriangleHit *hits = manifolds->waiting;
     int count = manifolds->waiting_count;
@@ -60,7 +60,7 @@ double ods_greatest_depth(const PointList *points)
 
 /* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over its
  * edge's submerged end is left out: that end holds the hull as well, and pushes it out too. */
-static void add_points_on_surface(const HullMeshPair *pair, const Prism *prism, PointList *points)
+static void add_points_on_surface(const MeshPair *pair, const Prism *prism, PointList *points)
 {
     const Hull *hull = pair->hull;
     for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
@@ -76,7 +76,7 @@ static void add_points_on_surface(const HullMeshPair *pair, const Prism *prism, 
     }
 }
 
-void ods_hold_where_pierced(const HullMeshPair *pair, TriangleManifolds *manifolds)
+void ods_hold_where_pierced(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     if (ods_greatest_depth(&manifolds->points) <= max(pair->hull->inner_radius, pair->mesh.weld)) return;
     for (const TriangleManifold *manifold = manifolds->at; manifold < manifolds->at + manifolds->count; manifold++) {

@@ -1,13 +1,13 @@
 /* Gives each triangle that crosses the hull a manifold: one axis, and a few points. The axis is the least deep among
  * the triangle's face, measured within its own prism, and its active edges and corners. */
-#include "hull_manifolds.h"
+#include "manifolds.h"
 
 #include "../hull/support.h"
-#include "hull_prism.h"
+#include "prism.h"
 
 /* How far a point in the hull is from its underside, but no more than the axis's depth. The steep faces are left out:
  * where an edge enters through one of those, it is the face beyond that bears on it. */
-static double depth_to_underside(const HullMeshPair *pair, const TriangleAxis *axis, Vec3 point)
+static double depth_to_underside(const MeshPair *pair, const TriangleAxis *axis, Vec3 point)
 {
     const Hull *hull = pair->hull;
     Lanes3 from = lanes3_of_vec(point);
@@ -21,14 +21,14 @@ static double depth_to_underside(const HullMeshPair *pair, const TriangleAxis *a
     return max(-lanes_reduce_max(most), 0);
 }
 
-static void add_point_if_deep(const HullMeshPair *pair, const TriangleManifold *manifold, Vec3 point, PointList *points)
+static void add_point_if_deep(const MeshPair *pair, const TriangleManifold *manifold, Vec3 point, PointList *points)
 {
     double depth = depth_to_underside(pair, &manifold->axis, point);
     if (depth > 16 * pair->noise)
         add_point(points, point, manifold->axis.normal, depth, manifold->triangle->slot, NO_FEATURE);
 }
 
-double ods_distance_to_crossing(const HullMeshPair *pair, const PlacedTriangle *triangle, const TriangleAxis *axis)
+double ods_distance_to_crossing(const MeshPair *pair, const PlacedTriangle *triangle, const TriangleAxis *axis)
 {
     const HalfEdge *halves = pair->hull->edges[axis->hull_edge].half;
     Vec3 tail = pair->hull->vertices[halves[0].vertex];
@@ -38,7 +38,7 @@ double ods_distance_to_crossing(const HullMeshPair *pair, const PlacedTriangle *
 }
 
 /* The point where the two edges cross, and both ends of the part that lies in the hull. */
-static void add_edge_points(const HullMeshPair *pair, const TriangleManifold *manifold, const Overlap *overlap,
+static void add_edge_points(const MeshPair *pair, const TriangleManifold *manifold, const Overlap *overlap,
                             PointList *points)
 {
     const PlacedTriangle *triangle = manifold->triangle;
@@ -55,7 +55,7 @@ static void add_edge_points(const HullMeshPair *pair, const TriangleManifold *ma
 }
 
 /* The corner, and the far end of each edge that runs level from it. */
-static void add_corner_points(const HullMeshPair *pair, const TriangleManifold *manifold, const Overlap *overlap,
+static void add_corner_points(const MeshPair *pair, const TriangleManifold *manifold, const Overlap *overlap,
                               PointList *points)
 {
     const PlacedTriangle *triangle = manifold->triangle;
@@ -85,8 +85,8 @@ static inline void end_manifold(TriangleManifold *manifold, TriangleManifolds *m
     manifolds->count += manifold->point_count > 0;
 }
 
-static void set_face_manifold(const HullMeshPair *pair, const Prism *prism, Submerged submerged,
-                              TriangleManifold *manifold, PointList *points)
+static void set_face_manifold(const MeshPair *pair, const Prism *prism, Submerged submerged, TriangleManifold *manifold,
+                              PointList *points)
 {
     bool is_sliver = has_sharp_tip(prism->triangle);
     ods_add_prism_points(pair, prism, submerged.within < submerged.all || is_sliver, points);
@@ -97,7 +97,7 @@ static void set_face_manifold(const HullMeshPair *pair, const Prism *prism, Subm
         manifold->axis.depth = max(points->at[i].depth, manifold->axis.depth);
 }
 
-static void set_feature_manifold(const HullMeshPair *pair, const Overlap *overlap, TriangleManifold *manifold,
+static void set_feature_manifold(const MeshPair *pair, const Overlap *overlap, TriangleManifold *manifold,
                                  PointList *points)
 {
     points->count = manifold->first_point;
@@ -106,7 +106,7 @@ static void set_feature_manifold(const HullMeshPair *pair, const Overlap *overla
 
 /* Where the hull's edge passes beyond the end of the triangle's, the points are shallower than the axis. Their own
  * depths are the better ones, but only if a push of about that length does free the triangle. */
-static void settle_depth(const HullMeshPair *pair, TriangleManifold *manifold, PointList *points)
+static void settle_depth(const MeshPair *pair, TriangleManifold *manifold, PointList *points)
 {
     if (points->count == manifold->first_point) return;
     LocalContact *deepest = &points->at[manifold->first_point];
@@ -119,7 +119,7 @@ static void settle_depth(const HullMeshPair *pair, TriangleManifold *manifold, P
 }
 
 /* Measures the face within its prism, and takes that unless the hit's own axis is shallower. */
-static void add_full_manifold(const HullMeshPair *pair, const TriangleHit *hit, const Prism *prism, Submerged submerged,
+static void add_full_manifold(const MeshPair *pair, const TriangleHit *hit, const Prism *prism, Submerged submerged,
                               TriangleManifolds *manifolds)
 {
     PointList *points = &manifolds->points;
@@ -136,7 +136,7 @@ static void add_full_manifold(const HullMeshPair *pair, const TriangleHit *hit, 
     end_manifold(manifold, manifolds);
 }
 
-bool ods_is_direct(const HullMeshPair *pair, const TriangleHit *hit)
+bool ods_is_direct(const MeshPair *pair, const TriangleHit *hit)
 {
     const PlacedTriangle *triangle = hit->triangle;
     const TriangleAxis *axis = &hit->axis;
@@ -171,7 +171,7 @@ static bool share_edge_manifold(const TriangleHit *hit, TriangleManifolds *manif
     return false;
 }
 
-bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds)
+bool ods_add_direct_manifold(const MeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds)
 {
     if (hit->axis.kind == AXIS_OF_EDGE && share_edge_manifold(hit, manifolds)) return true;
     if (!ods_is_direct(pair, hit)) return false;
@@ -191,7 +191,7 @@ bool ods_add_direct_manifold(const HullMeshPair *pair, const TriangleHit *hit, T
 
 /* Whether the push of one of the first few manifolds, along another normal, lifts the whole hull beyond the hit's
  * triangle. A deeper push from the side does not count, since the triangle may offer the shorter one. */
-static bool is_in_shadow(const HullMeshPair *pair, const TriangleHit *hit, const TriangleManifolds *manifolds)
+static bool is_in_shadow(const MeshPair *pair, const TriangleHit *hit, const TriangleManifolds *manifolds)
 {
     const Vec3 *corners = hit->triangle->corners;
     for (int i = 0, tried = 0; i < manifolds->count && tried < MAX_RIVALS; i++) {
@@ -207,7 +207,7 @@ static bool is_in_shadow(const HullMeshPair *pair, const TriangleHit *hit, const
     return false;
 }
 
-void ods_add_indirect_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
+void ods_add_indirect_manifolds(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     int count = manifolds->waiting_count;
     manifolds->waiting_count = 0;
@@ -220,7 +220,7 @@ void ods_add_indirect_manifolds(const HullMeshPair *pair, TriangleManifolds *man
     }
 }
 
-void ods_add_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
+void ods_add_manifolds(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     TriangleHit *hits = manifolds->waiting;
     int count = manifolds->waiting_count;
@@ -230,7 +230,7 @@ void ods_add_manifolds(const HullMeshPair *pair, TriangleManifolds *manifolds)
     ods_add_indirect_manifolds(pair, manifolds);
 }
 
-void ods_add_lift(const HullMeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds)
+void ods_add_lift(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds)
 {
     Prism prism = column_under(triangle, up, manifolds->insets);
     TriangleManifold *manifold = start_manifold(triangle, manifolds);

@@ -1,4 +1,4 @@
-#include "hull_prism.h"
+#include "prism.h"
 
 #include "../hull/clip_line.h"
 
@@ -9,7 +9,7 @@ static inline unsigned outcode_of(const Prism *prism, int vertex)
            (unsigned)(inset_of(prism, vertex, 2) < 0) << 2;
 }
 
-static void add_point_between(const HullMeshPair *pair, const Prism *prism, int tail, int head, float fraction,
+static void add_point_between(const MeshPair *pair, const Prism *prism, int tail, int head, float fraction,
                               PointList *points)
 {
     float depth = inset_of(prism, tail, DEPTH_ROW) * (1 - fraction) + inset_of(prism, head, DEPTH_ROW) * fraction;
@@ -20,7 +20,7 @@ static void add_point_between(const HullMeshPair *pair, const Prism *prism, int 
 }
 
 /* Liang and Barsky's clipping, for an edge that is outside some side at one end, and no side at both. */
-static void clip_hull_edge(const HullMeshPair *pair, const Prism *prism, int tail, int head, const unsigned outcodes[2],
+static void clip_hull_edge(const MeshPair *pair, const Prism *prism, int tail, int head, const unsigned outcodes[2],
                            PointList *points)
 {
     Span span = {0, 1};
@@ -34,7 +34,7 @@ static void clip_hull_edge(const HullMeshPair *pair, const Prism *prism, int tai
 }
 
 /* Adds a submerged vertex, and the points on its edges. An edge between two such vertices belongs to the first. */
-ALWAYS_INLINE void add_points_at_vertex(const HullMeshPair *pair, const Prism *prism, int vertex, bool clips,
+ALWAYS_INLINE void add_points_at_vertex(const MeshPair *pair, const Prism *prism, int vertex, bool clips,
                                         PointList *points)
 {
     const Hull *hull = pair->hull;
@@ -53,7 +53,7 @@ ALWAYS_INLINE void add_points_at_vertex(const HullMeshPair *pair, const Prism *p
 }
 
 /* The part of a whole line that lies in the hull. If there is none, it ends before it starts. */
-ALWAYS_INLINE Span span_of_line(const HullMeshPair *pair, Vec3 start, Vec3 direction)
+ALWAYS_INLINE Span span_of_line(const MeshPair *pair, Vec3 start, Vec3 direction)
 {
     double nearest = -dot(start, direction);
     Vec3 point = add_scaled(start, direction, nearest);
@@ -64,7 +64,7 @@ ALWAYS_INLINE Span span_of_line(const HullMeshPair *pair, Vec3 start, Vec3 direc
     return (Span){nearest + clipping.entry.score - pair->noise, nearest + clipping.exit};
 }
 
-static void add_points_under_corners(const HullMeshPair *pair, const Prism *prism, PointList *points)
+static void add_points_under_corners(const MeshPair *pair, const Prism *prism, PointList *points)
 {
     const PlacedTriangle *triangle = prism->triangle;
     double rate = -dot(prism->down, triangle->normal);
@@ -77,7 +77,7 @@ static void add_points_under_corners(const HullMeshPair *pair, const Prism *pris
     }
 }
 
-void ods_add_prism_points(const HullMeshPair *pair, const Prism *prism, bool clips, PointList *points)
+void ods_add_prism_points(const MeshPair *pair, const Prism *prism, bool clips, PointList *points)
 {
     for (int first = 0; first < pair->hull->vertex_count; first += LANES)
         for (unsigned bits = lanes_bits(submerged_in(pair, &prism->insets[block_of(first)], first)); bits;
@@ -86,7 +86,7 @@ void ods_add_prism_points(const HullMeshPair *pair, const Prism *prism, bool cli
     if (clips) add_points_under_corners(pair, prism, points);
 }
 
-void ods_drop_points_beyond_tips(const HullMeshPair *pair, const Prism *prism, int first, PointList *points)
+void ods_drop_points_beyond_tips(const MeshPair *pair, const Prism *prism, int first, PointList *points)
 {
     const PlacedTriangle *triangle = prism->triangle;
     int longest = triangle->lengths[1] > triangle->lengths[0];

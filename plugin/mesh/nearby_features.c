@@ -3,10 +3,9 @@
  * A spike that sticks in a step's riser, just under the tread, crosses nothing but the riser. Yet a little lift would
  * free it, and a depth may be no more than twice that. So here features count that are near the hull but not in it. */
 #include "../hull/support.h"
-#include "hull_manifolds.h"
+#include "manifolds.h"
 
-bool ods_may_have_shorter_axis(const HullMeshPair *pair, const TriangleManifold *stuck,
-                               const TriangleManifolds *manifolds)
+bool ods_may_have_shorter_axis(const MeshPair *pair, const TriangleManifold *stuck, const TriangleManifolds *manifolds)
 {
     if (stuck->axis.depth <= pair->mesh.weld) return false;
     for (const TriangleManifold *manifold = manifolds->at; manifold < manifolds->at + manifolds->count; manifold++)
@@ -24,7 +23,7 @@ const TriangleManifold *ods_deepest_manifold(const TriangleManifolds *manifolds)
     return deepest;
 }
 
-static void offer_nearby_feature(const HullMeshPair *pair, const TriangleManifold *stuck, const TriangleHit *hit,
+static void offer_nearby_feature(const MeshPair *pair, const TriangleManifold *stuck, const TriangleHit *hit,
                                  TriangleHit *best)
 {
     if (hit->axis.is_open && steps_over_borders(pair, &stuck->axis)) return;
@@ -34,7 +33,7 @@ static void offer_nearby_feature(const HullMeshPair *pair, const TriangleManifol
 }
 
 /* An open edge's normal may have been cut at the side, and then no longer leads to the hull's edge in its depth. */
-static bool meets_hull_edge(const HullMeshPair *pair, const TriangleHit *hit, double distance)
+static bool meets_hull_edge(const MeshPair *pair, const TriangleHit *hit, double distance)
 {
     const TriangleAxis *axis = &hit->axis;
     const HalfEdge *halves = pair->hull->edges[axis->hull_edge].half;
@@ -46,8 +45,8 @@ static bool meets_hull_edge(const HullMeshPair *pair, const TriangleHit *hit, do
 
 /* The local mesh holds an edge's neighbours only near the hull. So an axis must be found again where the two edges
  * cross. */
-static bool find_nearby_edge_axis(const HullMeshPair *pair, int edge, double distance, double limit,
-                                  Adjacency *adjacency, TriangleHit *hit)
+static bool find_nearby_edge_axis(const MeshPair *pair, int edge, double distance, double limit, Adjacency *adjacency,
+                                  TriangleHit *hit)
 {
     const PlacedTriangle *triangle = hit->triangle;
     double margin = min(2 * pair->mesh.weld, 0.5 * triangle->lengths[edge]);
@@ -65,7 +64,7 @@ static bool find_nearby_edge_axis(const HullMeshPair *pair, int edge, double dis
     return crossed[0] == crossed[1] && (!hit->axis.is_open || meets_hull_edge(pair, hit, distance));
 }
 
-static void try_features_of(const HullMeshPair *pair, const PlacedTriangle *triangle, const TriangleManifold *stuck,
+static void try_features_of(const MeshPair *pair, const PlacedTriangle *triangle, const TriangleManifold *stuck,
                             Vec3 tip, Adjacency *adjacency, TriangleHit *best)
 {
     TriangleHit hit = {.triangle = triangle};
@@ -88,7 +87,7 @@ static void try_features_of(const HullMeshPair *pair, const PlacedTriangle *tria
     }
 }
 
-void ods_add_nearby_feature(const HullMeshPair *pair, const TriangleManifold *stuck, TriangleManifolds *manifolds)
+void ods_add_nearby_feature(const MeshPair *pair, const TriangleManifold *stuck, TriangleManifolds *manifolds)
 {
     TriangleHit best = {.axis.depth = stuck->axis.depth / MAX_STRETCH};
     Adjacency adjacency;

@@ -1,15 +1,15 @@
 /* A hull against a mesh.
  *
- *   1. Cull the near triangles, eight at a time (hull_cull.inl).
+ *   1. Cull the near triangles, eight at a time (cull.inl).
  *   2. Find those that cross the hull (hull_triangle.inl), and the best axis of each (hull_axes.inl).
- *   3. Of the two sides of a thin wall, keep one (hull_sides.c).
- *   4. Give each triangle a manifold (hull_manifolds.c).
- *   5. Look for a shorter axis at the features beside the hull (hull_nearby_features.c).
- *   6. Drop the contacts that come from internal edges (hull_internal_edges.c). */
+ *   3. Of the two sides of a thin wall, keep one (sides.c).
+ *   4. Give each triangle a manifold (manifolds.c).
+ *   5. Look for a shorter axis at the features beside the hull (nearby_features.c).
+ *   6. Drop the contacts that come from internal edges (internal_edges.c). */
 #include "../hull/support.h"
 #include "driver.h"
-#include "hull_manifolds.h"
-#include "hull_prism.h"
+#include "manifolds.h"
+#include "prism.h"
 
 typedef struct {
     const MeshQuery *mesh;
@@ -17,28 +17,28 @@ typedef struct {
     float *gaps; /* for each near triangle, a distance from the hull that it is not nearer than */
 } HullQuery;
 
-static inline bool is_over_mean(const HullMeshPair *pair, const PlacedTriangle *triangle)
+static inline bool is_over_mean(const MeshPair *pair, const PlacedTriangle *triangle)
 {
     return height_over_triangle(triangle, pair->mean) <= 0;
 }
 
 /* Stage 5. Returns how far from the hull it needs the triangles. If they are not gathered that far, it does nothing
  * yet. */
-static double try_nearby_features(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static double try_nearby_features(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleManifold *stuck = ods_deepest_manifold(manifolds);
     if (query->mesh->is_buried || query->mesh->settings.yes_or_no || !ods_may_have_shorter_axis(pair, stuck, manifolds))
         return 0;
     double reach = stuck->axis.depth / MAX_STRETCH;
     if (reach > query->mesh->margin) return reach;
-    HullMeshPair wider = *pair;
+    MeshPair wider = *pair;
     pair->kernel->place_triangles(&query->frame, query->mesh->near, query->gaps, reach + pair->mesh.weld, &wider.mesh);
     ods_add_nearby_feature(&wider, stuck, manifolds);
     return reach;
 }
 
 /* Stage 2. Returns how many triangles it tested. */
-static int find_hits(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static int find_hits(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     manifolds->count = manifolds->points.count = 0;
     TriangleHit *hit = manifolds->waiting;
@@ -62,7 +62,7 @@ static int find_hits(const HullQuery *query, const HullMeshPair *pair, TriangleM
     return tested;
 }
 
-static bool lies_in_plane_of(const HullMeshPair *pair, const PlacedTriangle *plane, const PlacedTriangle *triangle)
+static bool lies_in_plane_of(const MeshPair *pair, const PlacedTriangle *plane, const PlacedTriangle *triangle)
 {
     Vec3 nearest = scaled(triangle->normal, dot(triangle->normal, triangle->corners[0]));
     return is_same_normal(plane->normal, triangle->normal) &&
@@ -70,7 +70,7 @@ static bool lies_in_plane_of(const HullMeshPair *pair, const PlacedTriangle *pla
 }
 
 /* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
-static void add_vertices_under_plane(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static void add_vertices_under_plane(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     const Transform frame = into_frame(&query->frame);
     for (int slot = 0; slot < query->mesh->near.count; slot++) {
@@ -87,7 +87,7 @@ static void add_vertices_under_plane(const HullQuery *query, const HullMeshPair 
 
 /* Stage 6. Nothing frees a buried hull, so none of its manifolds is redundant. Returns how far from the hull it needs
  * the triangles: those over a hull that has sunk deep may be far from it. */
-static double remove_internal_contacts(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static double remove_internal_contacts(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     if (!ods_is_one_plane(pair, manifolds)) {
         if (!query->mesh->is_buried) ods_keep_needed_manifolds(pair, manifolds);
@@ -103,7 +103,7 @@ static double remove_internal_contacts(const HullQuery *query, const HullMeshPai
 }
 
 /* Stages 4 to 6. Returns how far from the hull they need the triangles. */
-static double build_and_filter_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static double build_and_filter_manifolds(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     ods_add_manifolds(pair, manifolds);
     if (manifolds->count == 0) return 0;
@@ -113,7 +113,7 @@ static double build_and_filter_manifolds(const HullQuery *query, const HullMeshP
 
 /* Stages 3 to 6. Stage 3 judges a wall by its near side's whole plane. If the hull then turns out to be far less deep
  * in the triangles themselves, they were no wall, and the stages run again with both sides. */
-static double build_one_sided_manifolds(const HullQuery *query, const HullMeshPair *pair, TriangleManifolds *manifolds)
+static double build_one_sided_manifolds(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     double relied_on = ods_drop_far_sides(pair, manifolds);
     double reach = build_and_filter_manifolds(query, pair, manifolds);
@@ -124,19 +124,19 @@ static double build_one_sided_manifolds(const HullQuery *query, const HullMeshPa
     return build_and_filter_manifolds(query, pair, manifolds);
 }
 
-static HullMeshPair pair_without_triangles(const MeshQuery *query, const Hull *hull)
+static MeshPair pair_without_triangles(const MeshQuery *query, const Hull *hull)
 {
-    return (HullMeshPair){{NULL, 0, WELD_DISTANCE * hull->bounds.size, hull->bounds.radius, query->arena},
-                          .hull = hull,
-                          .mean = sub(query->mean, hull->bounds.center),
-                          .noise = CLIP_NOISE * hull->bounds.radius,
-                          .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
-                          .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock)),
-                          .kernel = query->collider->settings.backend->mesh};
+    return (MeshPair){{NULL, 0, WELD_DISTANCE * hull->bounds.size, hull->bounds.radius, query->arena},
+                      .hull = hull,
+                      .mean = sub(query->mean, hull->bounds.center),
+                      .noise = CLIP_NOISE * hull->bounds.radius,
+                      .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
+                      .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock)),
+                      .kernel = query->collider->settings.backend->mesh};
 }
 
 /* For a pair whose triangles are placed. Returns how many of them it tested. */
-static int search_triangles(const HullQuery *query, const HullMeshPair *pair, MeshContacts *found)
+static int search_triangles(const HullQuery *query, const MeshPair *pair, MeshContacts *found)
 {
     Arena *arena = pair->mesh.arena;
     TriangleManifolds manifolds = {.points.arena = arena};
@@ -168,7 +168,7 @@ static Status find_hull_points(const MeshQuery *mesh, MeshContacts *found)
                        arena_take(mesh->arena, blocks_for(mesh->near.count) * LANES, sizeof(float))};
     if (!query.gaps || !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
 
-    HullMeshPair pair = pair_without_triangles(mesh, hull);
+    MeshPair pair = pair_without_triangles(mesh, hull);
     pair.kernel->measure_gaps(hull, &query.frame, mesh->near, query.gaps);
     pair.kernel->place_triangles(&query.frame, mesh->near, query.gaps, mesh->is_buried ? INFINITY : pair.mesh.weld,
                                  &pair.mesh);
