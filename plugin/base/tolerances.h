@@ -128,6 +128,11 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define MAX_STRETCH 1.9
 #define CLEARLY_SHALLOWER 0.8
 
+/* A sine. A rim that is tilted by less has no lowest point that rounding would not move, so a fixed one is taken. */
+#define LEVEL_RIM (0.2 * BAND_OF_SMALLER)
+/* Halvings of a right angle, which leave 1e-7. */
+enum { ELLIPSE_HALVINGS = 24 };
+
 /* ---- trimeshes as hulls ---- */
 
 /* In r: how far under its hull's surface a convex mesh may lie. */

@@ -66,6 +66,26 @@ static inline bool reserve_for_hulls(Collider *collider, const Hull **hulls, Sto
     return LIKELY(needed <= collider->scratch_bytes) || ods_unpack_lean_hulls(collider, hulls, stored, count, copies);
 }
 
+/* For a convex geom or a box, ready to be searched. A lean hull's header is copied. */
+static inline Status find_hull_of(Collider *collider, const Shape *shape, Hull *copy, const Hull **hull)
+{
+    if (shape->kind == SHAPE_BOX) {
+        BoxView *box = &collider->boxes[0];
+        Status status = LIKELY(box->hull) ? STATUS_OK : ods_box_open(box);
+        if (status != STATUS_OK) return status;
+        box_set_bounds(box, half_lengths_of(shape));
+        box_set_features(box);
+        *hull = box->hull;
+        return STATUS_OK;
+    }
+    StoredHull *stored;
+    begin_reading_hulls(&collider->hull_cache);
+    Status status = find_hull(&collider->hull_cache, shape, &stored);
+    if (status != STATUS_OK) return status;
+    *hull = hull_in(stored);
+    return reserve_for_hulls(collider, hull, &stored, 1, copy) ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
 static inline Status count_answer(Collider *collider, Counter stage)
 {
     tally(&collider->counters, stage, 1);

@@ -7,8 +7,9 @@
 #include "../mesh/hull_triangle.inl"
 #include "../mesh/pair.h"
 
-static const MeshKernel mesh_kernel = {measure_gaps, place_triangles, crosses_triangle, improve_axis,
-                                       try_corner,   search_edge,     measure_prism};
+static const MeshKernel mesh_kernel = {
+    measure_gaps,
+    {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
 #define DEFINE_BACKEND(name) \
     const Backend ods_backend_##name = { \

@@ -18,10 +18,16 @@ typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
     X(CONVEX,   CAPSULE,     kernel_hull_capsule,     ods_cast_solids,   REPLACES_ODE) \
     X(CONVEX,   CYLINDER,    kernel_hull_cylinder,    ods_cast_solids,   REPLACES_ODE) \
     X(CONVEX,   RAY,         kernel_hull_ray,         NULL,              REPLACES_ODE) \
-    X(CONVEX,   TRIMESH,     ods_collide_hull_mesh,   ods_cast_at_mesh,  REPLACES_ODE) \
-    X(CONVEX,   HEIGHTFIELD, ods_collide_hull_mesh,   ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CONVEX,   TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CONVEX,   HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(SPHERE,   TRIMESH,     ods_collide_sphere_mesh, ods_cast_at_mesh,  REPLACES_ODE) \
     X(SPHERE,   HEIGHTFIELD, ods_collide_sphere_mesh, ods_cast_at_mesh,  REPLACES_ODE) \
+    X(BOX,      TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(BOX,      HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CAPSULE,  TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CAPSULE,  HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CYLINDER, TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(CYLINDER, HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(BOX,      BOX,         kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(BOX,      SPHERE,      kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(BOX,      CAPSULE,     kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \

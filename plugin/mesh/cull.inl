@@ -1,12 +1,10 @@
-/* A gap between a hull and each of many triangles, eight triangles at a time.
+/* A gap between a body and each of many triangles, eight triangles at a time.
  *
- * Two axes are tried: the triangle's normal, and the line from the hull's centre to the nearest point of its outline.
+ * Two axes are tried: the triangle's normal, and the line from the body's centre to the nearest point of its outline.
  * The triangle's extent along an axis comes from its corners, so an axis that rounding has spoilt is still a true one.
  */
 #pragma once
-#include "../hull/hull.h"
-#include "../simd/lanes.h"
-#include "triangle.h"
+#include "pair.h"
 
 ALWAYS_INLINE Lanes sum_of_sizes(Lanes3 a)
 {
@@ -19,7 +17,7 @@ ALWAYS_INLINE Lanes inverse_length_of(Lanes3 a)
     return lanes_div(lanes_splat(1), lanes_sqrt(lanes_add(lanes3_dot(a, a), lanes_splat(LANES_TINY))));
 }
 
-/* Around the hull's centre, with the mesh's axes. The last lanes repeat the last triangle. */
+/* Around the body's centre, with the mesh's axes. The last lanes repeat the last triangle. */
 ALWAYS_INLINE void load_corners(const Triangle *triangles, int count, NativeVec3 center, Lanes3 corners[3])
 {
     for (int k = 0; k < 3; k++) {
@@ -64,44 +62,49 @@ ALWAYS_INLINE Lanes least_along(const Lanes3 corners[3], Lanes3 axis)
                      lanes_min(lanes3_dot(corners[1], axis), lanes3_dot(corners[2], axis)));
 }
 
-ALWAYS_INLINE Lanes gaps_to(const Hull *hull, const FloatBasis *into_hull, const Lanes3 corners[3])
+/* How far a hull extends along two axes in its own frame. */
+ALWAYS_INLINE void extents_of_hull(const Hull *hull, const Lanes3 axes[2], Lanes extents[2])
 {
-    Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
-    const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
-    const Lanes3 own_axes[2] = {lanes3_rotate(into_hull, axes[0]), lanes3_rotate(into_hull, axes[1])};
-    Lanes extents[2] = {lanes_splat(0), lanes_splat(0)};
+    extents[0] = extents[1] = lanes_splat(0);
     const VecBlock *block = hull->vertex_blocks;
     for (int left = hull->vertex_count; left > 0; left -= LANES, block++)
         for (int lane = 0; lane < LANES && lane < left; lane += 2) { /* the padding repeats a vertex */
             const Lanes3 vertices[2] = {lanes3_splat(block, lane), lanes3_splat(block, lane + 1)};
             for (int k = 0; k < 2; k++)
-                extents[k] = lanes_max(
-                    lanes_max(lanes3_dot(own_axes[k], vertices[0]), lanes3_dot(own_axes[k], vertices[1])), extents[k]);
+                extents[k] = lanes_max(lanes_max(lanes3_dot(axes[k], vertices[0]), lanes3_dot(axes[k], vertices[1])),
+                                       extents[k]);
         }
+}
+
+ALWAYS_INLINE Lanes round_extents_along(RoundSizes sizes, Lanes3 axis)
+{
+    Lanes across = lanes_sqrt(lanes_dot2(axis.x, axis.x, axis.y, axis.y));
+    return lanes_add(lanes_dot2(lanes_abs(axis.z), lanes_of(sizes.half_length), across, lanes_of(sizes.disc_radius)),
+                     lanes_of(sizes.ball_radius));
+}
+
+ALWAYS_INLINE Lanes gaps_to(const MeshPair *pair, const FloatBasis *into_body, const Lanes3 corners[3])
+{
+    Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
+    const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
+    const Lanes3 own_axes[2] = {lanes3_rotate(into_body, axes[0]), lanes3_rotate(into_body, axes[1])};
+    Lanes extents[2];
+    if (pair->hull) extents_of_hull(pair->hull, own_axes, extents);
+    else
+        for (int k = 0; k < 2; k++) extents[k] = round_extents_along(pair->round, own_axes[k]);
     Lanes gap = lanes_max(lanes_sub(least_along(corners, axes[0]), extents[0]),
                           lanes_sub(least_along(corners, axes[1]), extents[1]));
     return lanes_sub(gap, lanes_mul(size, lanes_of(SIDE_PLANE_NOISE)));
 }
 
-NEVER_INLINE void measure_gaps(const Hull *hull, const Pose *pose, Triangles near, float *gaps)
+NEVER_INLINE void measure_gaps(const MeshPair *pair, const Triangles *near, float *gaps)
 {
     FloatBasis basis;
-    const Transform frame = into_frame(pose);
+    const Transform frame = into_frame(&pair->frame);
     float_basis(&basis, frame.basis);
-    for (int first = 0; first < near.count; first += LANES) {
+    for (int first = 0; first < near->count; first += LANES) {
         Lanes3 corners[3];
-        load_corners(near.at + first, near.count - first, frame.position, corners);
-        lanes_store(gaps + first, gaps_to(hull, &basis, corners));
+        load_corners(near->at + first, near->count - first, frame.position, corners);
+        lanes_store(gaps + first, gaps_to(pair, &basis, corners));
     }
-}
-
-static void place_triangles(const Pose *pose, Triangles near, const float *gaps, double reach, LocalMesh *mesh)
-{
-    int32_t *slots = arena_take(mesh->arena, near.count, sizeof *slots);
-    int kept = 0;
-    for (int i = 0; slots && i < near.count; i++) {
-        slots[kept] = i;
-        kept += gaps[i] <= reach;
-    }
-    place_slots(pose, near, slots, kept, mesh);
 }

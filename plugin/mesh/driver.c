@@ -23,10 +23,15 @@ static Status gather(MeshQuery *query)
     Status status = gather_triangles(mesh, &region, &query->near, query->arena);
     query->collider->met_bad_triangle |= query->near.met_bad_data;
     tally(&query->collider->counters, COUNT_TRIANGLES_NEAR, (uint64_t)query->near.count);
-    query->is_buried = status == STATUS_OK && query->near.count > 0 && center.y <= query->near.top &&
-                       ods_heightfield_covers(mesh->source, center) &&
-                       !isless(center.y + extents.high.y, mesh->source->field.bottom);
     return status;
+}
+
+bool ods_is_buried(const MeshQuery *query)
+{
+    const TriangleSource *source = query->shapes[1].source;
+    Vec3 center = transform(&query->pose, query->mean);
+    return center.y <= query->near.top && ods_heightfield_covers(source, center) &&
+           !isless(center.y + query->extents.high.y, source->field.bottom);
 }
 
 static void place_contacts(const MeshQuery *query, const MeshContacts *found, Manifold *manifold)

@@ -21,7 +21,6 @@ typedef struct {
     Extents extents; /* around the mean, along the mesh's axes */
     double margin;   /* the near triangles are all that come within this of those extents */
     Triangles near;
-    bool is_buried; /* in a heightfield, with its mean under the surface */
     Arena *arena;
 } MeshQuery;
 
@@ -42,10 +41,13 @@ Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySet
 /* Sets the fields from the collider to the extents, but for the settings. */
 Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query);
 
+/* Whether the shape is in a heightfield, with its mean under the surface. */
+bool ods_is_buried(const MeshQuery *query);
+
 /* These two need only the view, and so serve any convex shape. */
 Status ods_add_speculative_contacts(const MeshQuery *query, Manifold *manifold);
 Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold);
 
 /* Each pair is the driver with a search of its own, in a file of its own. */
-Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
+Status ods_collide_solid_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
 Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);

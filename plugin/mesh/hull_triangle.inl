@@ -1,11 +1,48 @@
-/* One triangle in a hull's frame, and whether the two cross.
- *
- * They do if an edge of the triangle passes through the hull. If none does, the hull's section by the triangle's plane
- * lies wholly inside the triangle or wholly outside, and any one point of the section tells which. */
+/* Points and lines in a hull's frame, against its planes, eight at a time. */
 #pragma once
-
+#include "../hull/clip_line.h"
 #include "../hull/support.h"
 #include "pair.h"
+
+static Vec3 lowest_point_of_hull(const MeshPair *pair, const Vec3 *normal)
+{
+    return pair->hull->vertices[scan_support(pair->hull, v_of(neg(*normal)))];
+}
+
+/* For a thin hull. */
+static Span span_in_doubles(const Hull *hull, Vec3 start, Vec3 direction)
+{
+    Span span = {-INFINITY, INFINITY};
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        clip_span(&span, dot(face->normal, start) - face->offset - DOUBLE_ROUNDING * hull->bounds.radius,
+                  dot(face->normal, direction));
+    return span;
+}
+
+static Span span_in_hull(const MeshPair *pair, const Vec3 *start, const Vec3 *direction)
+{
+    double nearest = -dot(*start, *direction);
+    Vec3 point = add_scaled(*start, *direction, nearest);
+    double radius = pair->bounds.radius + pair->noise;
+    if (dot(point, point) > radius * radius) return (Span){radius, -radius};
+    if (pair->is_thin) return span_in_doubles(pair->hull, *start, *direction);
+    Clipping clipping = clip_line(pair->hull, v_of(point), v_of(*direction));
+    return (Span){nearest + clipping.entry.score - pair->noise, nearest + clipping.exit};
+}
+
+static double depth_in_hull(const MeshPair *pair, const TriangleAxis *axis, const Vec3 *point)
+{
+    const Hull *hull = pair->hull;
+    Lanes3 from = lanes3_of_vec(*point);
+    Lanes3 down = lanes3_of_vec(neg(axis->normal));
+    Lanes most = lanes_of(-axis->depth);
+    for (int i = 0; i < blocks_for(hull->face_count); i++) {
+        Lanes rate = lanes3_dot(lanes3_load(&hull->planes[i].normal), down);
+        Lanes height = lanes_div(height_over(&hull->planes[i], from), lanes_max(rate, lanes_of(MIN_UNDERSIDE)));
+        most = lanes_max(lanes_where(lanes_above(rate, lanes_of(MIN_UNDERSIDE)), height), most);
+    }
+    return max(-lanes_reduce_max(most), 0);
+}
 
 ALWAYS_INLINE int is_never_clear(Lanes heights) { return !lanes_bits(lanes_above(heights, lanes_splat(0))); }
 
@@ -48,72 +85,17 @@ ALWAYS_INLINE Span clip_mesh_edge(const MeshPair *pair, const PlacedTriangle *tr
                   length * (1 - (1 - MIN_FRACTION) * lanes_reduce_max(cut[1]))};
 }
 
-/* For a triangle whose edges miss the hull. The point is where the line from the lowest vertex to the highest meets
- * it. */
-static bool holds_section(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 shift, Overlap *overlap)
+static bool clip_edges_to_hull(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift,
+                               Overlap *overlap)
 {
-    Vec3 highest = pair->hull->vertices[scan_support(pair->hull, v_of(triangle->normal))];
-    double height = height_over_triangle(triangle, add(highest, shift));
-    if (height < 0) return false;
-    double fraction = overlap->depth / (overlap->depth + height + LANES_TINY);
-    overlap->point = add_scaled(overlap->lowest, sub(highest, overlap->lowest), fraction);
-    return is_in_prism(pair, triangle, add(overlap->point, shift));
-}
-
-NEVER_INLINE bool crosses_triangle(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *by,
-                                   Overlap *overlap)
-{
-    const Vec3 shift = {by->x, by->y, by->z};
-    int edges = measure_heights(pair, triangle, shift);
+    int edges = measure_heights(pair, triangle, *shift);
     if (edges < 0) return false;
-    overlap->lowest = pair->hull->vertices[scan_support(pair->hull, v_neg(v_load(&triangle->normal.x)))];
-    overlap->depth = -height_over_triangle(triangle, add(overlap->lowest, shift));
-    if (overlap->depth < 0) return false;
-    overlap->edges = 0;
     for (unsigned bits = (unsigned)edges; bits; bits &= bits - 1) {
         int edge = lowest_bit(bits);
         Span span = LIKELY(!pair->is_thin)
                         ? clip_mesh_edge(pair, triangle, edge)
-                        : span_in_doubles(pair->hull, sub(triangle->corners[edge], shift), triangle->along[edge]);
-        span = overlap->spans[edge] = (Span){max(span.from, 0), min(span.to, triangle->lengths[edge])};
-        overlap->edges |= (unsigned)(span.from <= span.to) << edge;
+                        : span_in_doubles(pair->hull, sub(triangle->corners[edge], *shift), triangle->along[edge]);
+        set_edge_span(triangle, edge, span, overlap);
     }
-    if (!overlap->edges) return holds_section(pair, triangle, shift, overlap);
-    int edge = lowest_bit(overlap->edges);
-    overlap->point = sub(point_on_edge(triangle, edge, overlap->spans[edge].from), shift);
     return true;
-}
-
-static inline bool holds_corner(const Overlap *overlap, int corner)
-{
-    return (overlap->edges >> corner & 1) && overlap->spans[corner].from == 0;
-}
-
-ALWAYS_INLINE void measure_insets(const MeshPair *pair, const Prism *prism)
-{
-    const PlacedTriangle *triangle = prism->triangle;
-    for (int row = 0; row < 4; row++) {
-        Vec3 direction = row == DEPTH_ROW ? neg(triangle->normal) : prism->inward[row];
-        Lanes offset = lanes_of(row == DEPTH_ROW ? dot(direction, triangle->corners[0])
-                                                 : dot(direction, triangle->corners[row]) - pair->noise);
-        Lanes3 along = lanes3_of_vec(direction);
-        for (int i = 0; i < blocks_for(pair->hull->vertex_count); i++)
-            lanes_store(prism->insets[i].rows[row],
-                        lanes_sub(lanes3_dot(along, lanes3_load(&pair->hull->vertex_blocks[i])), offset));
-    }
-}
-
-NEVER_INLINE Submerged measure_prism(const MeshPair *pair, const Prism *prism)
-{
-    Submerged submerged = {0, 0};
-    measure_insets(pair, prism);
-    for (int first = 0; first < pair->hull->vertex_count; first += LANES) {
-        const InsetBlock *block = &prism->insets[block_of(first)];
-        Lanes inset =
-            lanes_min(lanes_min(lanes_load(block->rows[0]), lanes_load(block->rows[1])), lanes_load(block->rows[2]));
-        Lanes mask = submerged_in(pair, block, first);
-        submerged.all += count_bits(lanes_bits(mask));
-        submerged.within += count_bits(lanes_bits(lanes_and(mask, lanes_at_least(inset, lanes_splat(0)))));
-    }
-    return submerged;
 }

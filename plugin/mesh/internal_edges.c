@@ -1,4 +1,5 @@
 /* Internal-edge removal: drops the manifolds that another makes redundant, and the points that only mark a seam. */
+#include "crossing.h"
 #include "manifolds.h"
 
 #include <stdlib.h>
@@ -97,9 +98,9 @@ bool ods_is_one_plane(const MeshPair *pair, const TriangleManifolds *manifolds)
 bool ods_drop_seam_points(const MeshPair *pair, TriangleManifolds *manifolds)
 {
     PointList *points = &manifolds->points;
-    bool *is_seen = arena_take(pair->mesh.arena, pair->hull->vertex_count, sizeof *is_seen);
+    bool *is_seen = arena_take(pair->mesh.arena, vertex_count_of(pair), sizeof *is_seen);
     if (!is_seen) return true;
-    memset(is_seen, 0, (size_t)pair->hull->vertex_count * sizeof *is_seen);
+    memset(is_seen, 0, (size_t)vertex_count_of(pair) * sizeof *is_seen);
     int seen = 0;
     for (const LocalContact *point = points->at; point < points->at + points->count; point++) {
         if (point->vertex < 0) continue;

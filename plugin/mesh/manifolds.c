@@ -1,57 +1,38 @@
-/* Gives each triangle that crosses the hull a manifold: one axis, and a few points. The axis is the least deep among
+/* Gives each triangle that crosses the body a manifold: one axis, and a few points. The axis is the least deep among
  * the triangle's face, measured within its own prism, and its active edges and corners. */
 #include "manifolds.h"
 
-#include "../hull/support.h"
-#include "prism.h"
-
-/* How far a point in the hull is from its underside, but no more than the axis's depth. The steep faces are left out:
- * where an edge enters through one of those, it is the face beyond that bears on it. */
-static double depth_to_underside(const MeshPair *pair, const TriangleAxis *axis, Vec3 point)
-{
-    const Hull *hull = pair->hull;
-    Lanes3 from = lanes3_of_vec(point);
-    Lanes3 down = lanes3_of_vec(neg(axis->normal));
-    Lanes most = lanes_of(-axis->depth);
-    for (int i = 0; i < blocks_for(hull->face_count); i++) {
-        Lanes rate = lanes3_dot(lanes3_load(&hull->planes[i].normal), down);
-        Lanes height = lanes_div(height_over(&hull->planes[i], from), lanes_max(rate, lanes_of(MIN_UNDERSIDE)));
-        most = lanes_max(lanes_where(lanes_above(rate, lanes_of(MIN_UNDERSIDE)), height), most);
-    }
-    return max(-lanes_reduce_max(most), 0);
-}
+#include "crossing.h"
 
 static void add_point_if_deep(const MeshPair *pair, const TriangleManifold *manifold, Vec3 point, PointList *points)
 {
-    double depth = depth_to_underside(pair, &manifold->axis, point);
+    double depth = pair->tests->depth_to_underside(pair, &manifold->axis, &point);
     if (depth > 16 * pair->noise)
         add_point(points, point, manifold->axis.normal, depth, manifold->triangle->slot, NO_FEATURE);
 }
 
-double ods_distance_to_crossing(const MeshPair *pair, const PlacedTriangle *triangle, const TriangleAxis *axis)
-{
-    const HalfEdge *halves = pair->hull->edges[axis->hull_edge].half;
-    Vec3 tail = pair->hull->vertices[halves[0].vertex];
-    Vec3 across = cross(axis->normal, sub(pair->hull->vertices[halves[1].vertex], tail));
-    double rate = dot(across, triangle->along[axis->feature]);
-    return dot(across, sub(tail, triangle->corners[axis->feature])) / (rate + copysign(1e-100, rate));
-}
-
-/* The point where the two edges cross, and both ends of the part that lies in the hull. */
+/* The point where the two cross, and both ends of the part that lies in the body. A capsule's underside curves up
+ * before that part ends, so it is also measured under the ends of its core. */
 static void add_edge_points(const MeshPair *pair, const TriangleManifold *manifold, const Overlap *overlap,
                             PointList *points)
 {
     const PlacedTriangle *triangle = manifold->triangle;
     const TriangleAxis *axis = &manifold->axis;
     int edge = axis->feature;
-    double distance = ods_distance_to_crossing(pair, triangle, axis);
     Span span = overlap->spans[edge];
-    Vec3 crossing = point_on_edge(triangle, edge, clamp(distance, span.from, span.to));
-    bool is_on_edge = distance >= 0 && distance <= triangle->lengths[edge];
-    add_point(points, crossing, axis->normal, is_on_edge ? axis->depth : depth_to_underside(pair, axis, crossing),
-              triangle->slot, NO_FEATURE);
+    const Vec3 crossing = point_on_edge(triangle, edge, clamp(axis->crossing, span.from, span.to));
+    bool is_on_edge = axis->crossing >= 0 && axis->crossing <= triangle->lengths[edge];
+    add_point(points, crossing, axis->normal,
+              is_on_edge ? axis->depth : pair->tests->depth_to_underside(pair, axis, &crossing), triangle->slot,
+              NO_FEATURE);
     add_point_if_deep(pair, manifold, point_on_edge(triangle, edge, span.from), points);
     add_point_if_deep(pair, manifold, point_on_edge(triangle, edge, span.to), points);
+    for (int end = -1; end <= 1 && pair->round.ball_radius > 0 && fabs(triangle->along[edge].z) > NEARLY_FLAT;
+         end += 2) {
+        double distance =
+            dot(triangle->along[edge], sub((Vec3){0, 0, end * pair->round.half_length}, triangle->corners[edge]));
+        add_point_if_deep(pair, manifold, point_on_edge(triangle, edge, clamp(distance, span.from, span.to)), points);
+    }
 }
 
 /* The corner, and the far end of each edge that runs level from it. */
@@ -85,13 +66,10 @@ static inline void end_manifold(TriangleManifold *manifold, TriangleManifolds *m
     manifolds->count += manifold->point_count > 0;
 }
 
-static void set_face_manifold(const MeshPair *pair, const Prism *prism, Submerged submerged, TriangleManifold *manifold,
-                              PointList *points)
+static void set_face_manifold(const MeshPair *pair, const Prism *prism, TriangleManifold *manifold, PointList *points)
 {
-    bool is_sliver = has_sharp_tip(prism->triangle);
-    ods_add_prism_points(pair, prism, submerged.within < submerged.all || is_sliver, points);
-    if (is_sliver) ods_drop_points_beyond_tips(pair, prism, manifold->first_point, points);
-    manifold->submerged = submerged.all;
+    ods_add_prism_points(pair, prism, points);
+    manifold->submerged = prism->submerged;
     set_face_axis(&manifold->axis, prism->triangle, 0);
     for (int i = manifold->first_point; i < points->count; i++)
         manifold->axis.depth = max(points->at[i].depth, manifold->axis.depth);
@@ -104,29 +82,50 @@ static void set_feature_manifold(const MeshPair *pair, const Overlap *overlap, T
     (manifold->axis.kind == AXIS_OF_EDGE ? add_edge_points : add_corner_points)(pair, manifold, overlap, points);
 }
 
-/* Where the hull's edge passes beyond the end of the triangle's, the points are shallower than the axis. Their own
+/* For the last manifold, which must have a point. */
+static LocalContact *deepest_point_of(const TriangleManifold *manifold, const PointList *points)
+{
+    LocalContact *deepest = &points->at[manifold->first_point];
+    for (LocalContact *point = deepest; point < points->at + points->count; point++)
+        deepest = point->depth > deepest->depth ? point : deepest;
+    return deepest;
+}
+
+/* Where the body passes beyond the end of the triangle's edge, the points are shallower than the axis. Their own
  * depths are the better ones, but only if a push of about that length does free the triangle. */
 static void settle_depth(const MeshPair *pair, TriangleManifold *manifold, PointList *points)
 {
     if (points->count == manifold->first_point) return;
-    LocalContact *deepest = &points->at[manifold->first_point];
-    for (LocalContact *point = deepest; point < points->at + points->count; point++)
-        deepest = point->depth > deepest->depth ? point : deepest;
+    LocalContact *deepest = deepest_point_of(manifold, points);
     double distance = MAX_STRETCH * deepest->depth + 0.5 * pair->mesh.weld;
     if (distance < manifold->axis.depth && !is_freed_after(pair, manifold->triangle, manifold->axis.normal, distance))
         deepest->depth = (float)manifold->axis.depth;
     manifold->axis.depth = deepest->depth;
 }
 
+/* A round body's points need not include its deepest in the prism. So if their push does not free the triangle, the
+ * deepest is taken to be as deep as the shortest push that does, but for a factor of two. */
+static void deepen_until_free(const MeshPair *pair, const TriangleHit *hit, TriangleManifold *manifold,
+                              PointList *points)
+{
+    TriangleAxis *axis = &manifold->axis;
+    LocalContact *deepest = deepest_point_of(manifold, points);
+    while (MAX_STRETCH * axis->depth < hit->overlap.depth &&
+           !is_freed_after(pair, hit->triangle, axis->normal, MAX_STRETCH * axis->depth + 0.5 * pair->mesh.weld))
+        axis->depth = MAX_STRETCH * axis->depth + 0.5 * pair->mesh.weld;
+    deepest->depth = (float)axis->depth;
+}
+
 /* Measures the face within its prism, and takes that unless the hit's own axis is shallower. */
-static void add_full_manifold(const MeshPair *pair, const TriangleHit *hit, const Prism *prism, Submerged submerged,
+static void add_full_manifold(const MeshPair *pair, const TriangleHit *hit, const Prism *prism,
                               TriangleManifolds *manifolds)
 {
     PointList *points = &manifolds->points;
     TriangleManifold *manifold = start_manifold(hit->triangle, manifolds);
-    set_face_manifold(pair, prism, submerged, manifold, points);
+    set_face_manifold(pair, prism, manifold, points);
     if (points->count == manifold->first_point) /* the two only graze */
         add_point(points, hit->overlap.point, manifold->axis.normal, 0, hit->triangle->slot, NO_FEATURE);
+    if (!pair->hull && points->count > manifold->first_point) deepen_until_free(pair, hit, manifold, points);
     if (hit->axis.kind != AXIS_OF_FACE && hit->axis.depth < limit_set_by(pair, &manifold->axis) &&
         !(hit->axis.is_open && steps_over_borders(pair, &manifold->axis))) {
         manifold->axis = hit->axis;
@@ -138,48 +137,21 @@ static void add_full_manifold(const MeshPair *pair, const TriangleHit *hit, cons
 
 bool ods_is_direct(const MeshPair *pair, const TriangleHit *hit)
 {
-    const PlacedTriangle *triangle = hit->triangle;
     const TriangleAxis *axis = &hit->axis;
-    if (axis->kind == AXIS_OF_FACE) return is_in_prism(pair, triangle, hit->overlap.lowest);
-    if (axis->kind == AXIS_OF_CORNER) {
-        Vec3 corner = triangle->corners[axis->feature];
-        if (!pair->is_thin)
-            return scan_planes(pair->hull, v_of(add_scaled(corner, axis->normal, -axis->depth))) <= 16 * pair->noise;
-        Span span = span_in_doubles(pair->hull, corner, axis->normal);
-        return span.from <= min(span.to, pair->mesh.weld); /* a nearby corner may fall short of the hull */
-    }
-    double distance = ods_distance_to_crossing(pair, triangle, axis);
-    if (distance < 0 || distance > triangle->lengths[axis->feature]) return false;
-    const HalfEdge *halves = pair->hull->edges[axis->hull_edge].half;
-    Vec3 point = add_scaled(point_on_edge(triangle, axis->feature, distance), axis->normal, -axis->depth);
-    return dot(sub(point, pair->hull->vertices[halves[0].vertex]),
-               sub(point, pair->hull->vertices[halves[1].vertex])) <= 0;
-}
-
-/* If the triangle across the hit's edge has just given a manifold for that same edge, it will serve for both. */
-static bool share_edge_manifold(const TriangleHit *hit, TriangleManifolds *manifolds)
-{
-    Vec3 head = hit->triangle->corners[next_corner(hit->axis.feature)];
-    for (int i = manifolds->count - 1; i >= 0 && i >= manifolds->count - MAX_RIVALS; i--) {
-        TriangleManifold *manifold = &manifolds->at[i];
-        if (manifold->axis.hull_edge != hit->axis.hull_edge || manifold->axis.depth != hit->axis.depth ||
-            manifold->obstacle || squared_length(sub(manifold->triangle->corners[manifold->axis.feature], head)) > 0)
-            continue;
-        manifold->obstacle = hit->triangle;
-        return true;
-    }
-    return false;
+    if (axis->kind == AXIS_OF_FACE) return is_in_prism(pair, hit->triangle, hit->overlap.lowest);
+    return axis->is_over && (axis->kind == AXIS_OF_CORNER ||
+                             (axis->crossing >= 0 && axis->crossing <= hit->triangle->lengths[axis->feature]));
 }
 
 bool ods_add_direct_manifold(const MeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds)
 {
-    if (hit->axis.kind == AXIS_OF_EDGE && share_edge_manifold(hit, manifolds)) return true;
     if (!ods_is_direct(pair, hit)) return false;
     const TriangleAxis *axis = &hit->axis;
     if (axis->kind == AXIS_OF_FACE || axis->is_open ||
         dot(axis->normal, hit->triangle->normal) > 1 - 2 * FACE_PREFERENCE) {
-        Prism prism = prism_behind(hit->triangle, manifolds->insets);
-        add_full_manifold(pair, hit, &prism, pair->kernel->measure_prism(pair, &prism), manifolds);
+        Prism prism;
+        ods_measure_prism(pair, hit->triangle, hit->triangle->normal, manifolds->insets, &prism);
+        add_full_manifold(pair, hit, &prism, manifolds);
     } else {
         TriangleManifold *manifold = start_manifold(hit->triangle, manifolds);
         manifold->axis = *axis;
@@ -189,7 +161,7 @@ bool ods_add_direct_manifold(const MeshPair *pair, const TriangleHit *hit, Trian
     return true;
 }
 
-/* Whether the push of one of the first few manifolds, along another normal, lifts the whole hull beyond the hit's
+/* Whether the push of one of the first few manifolds, along another normal, lifts the whole body beyond the hit's
  * triangle. A deeper push from the side does not count, since the triangle may offer the shorter one. */
 static bool is_in_shadow(const MeshPair *pair, const TriangleHit *hit, const TriangleManifolds *manifolds)
 {
@@ -202,7 +174,7 @@ static bool is_in_shadow(const MeshPair *pair, const TriangleHit *hit, const Tri
         if (dot(normal, hit->axis.normal) > 1 - 2 * FACE_PREFERENCE) return false;
         if (dot(normal, hit->triangle->normal) < SIDEWAYS && hit->axis.depth < manifold->axis.depth) continue;
         double top = max(max(dot(normal, corners[0]), dot(normal, corners[1])), dot(normal, corners[2]));
-        if (top + scan_height(pair->hull, v_of(neg(normal))) <= manifold->axis.depth + 16 * pair->noise) return true;
+        if (top + extent_under(pair, normal) <= manifold->axis.depth + 16 * pair->noise) return true;
     }
     return false;
 }
@@ -212,10 +184,9 @@ void ods_add_indirect_manifolds(const MeshPair *pair, TriangleManifolds *manifol
     int count = manifolds->waiting_count;
     manifolds->waiting_count = 0;
     for (const TriangleHit *hit = manifolds->waiting; hit < manifolds->waiting + count; hit++) {
-        Prism prism = prism_behind(hit->triangle, manifolds->insets);
-        Submerged submerged = pair->kernel->measure_prism(pair, &prism);
-        if (submerged.within > 0 || !is_in_shadow(pair, hit, manifolds))
-            add_full_manifold(pair, hit, &prism, submerged, manifolds);
+        Prism prism;
+        ods_measure_prism(pair, hit->triangle, hit->triangle->normal, manifolds->insets, &prism);
+        if (prism.within > 0 || !is_in_shadow(pair, hit, manifolds)) add_full_manifold(pair, hit, &prism, manifolds);
         else manifolds->waiting[manifolds->waiting_count++] = *hit;
     }
 }
@@ -232,14 +203,15 @@ void ods_add_manifolds(const MeshPair *pair, TriangleManifolds *manifolds)
 
 void ods_add_lift(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds)
 {
-    Prism prism = column_under(triangle, up, manifolds->insets);
+    Prism prism;
+    ods_measure_prism(pair, triangle, up, manifolds->insets, &prism);
     TriangleManifold *manifold = start_manifold(triangle, manifolds);
-    set_face_manifold(pair, &prism, pair->kernel->measure_prism(pair, &prism), manifold, &manifolds->points);
-    /* Under a steep triangle, the column holds little of the hull. Then the triangle's own prism is the measure. */
+    set_face_manifold(pair, &prism, manifold, &manifolds->points);
+    /* Under a steep triangle, the column holds little of the body. Then the triangle's own prism is the measure. */
     if (!is_freed_after(pair, triangle, triangle->normal, MAX_STRETCH * manifold->axis.depth + 0.5 * pair->mesh.weld)) {
-        prism = prism_behind(triangle, manifolds->insets);
+        ods_measure_prism(pair, triangle, triangle->normal, manifolds->insets, &prism);
         manifolds->points.count = manifold->first_point;
-        set_face_manifold(pair, &prism, pair->kernel->measure_prism(pair, &prism), manifold, &manifolds->points);
+        set_face_manifold(pair, &prism, manifold, &manifolds->points);
     }
     end_manifold(manifold, manifolds);
 }

@@ -1,16 +1,15 @@
-/* The manifold of a hull and each triangle that crosses it, and the stages that work on those manifolds.
+/* The manifold of a body and each triangle that crosses it, and the stages that work on those manifolds.
  *
- * A manifold's push is a move of the hull along its normal, by its depth. It frees a triangle if the hull no longer
+ * A manifold's push is a move of the body along its normal, by its depth. It frees a triangle if the body no longer
  * crosses that one afterwards. */
 #pragma once
-#include "../geometry/reduction.h"
-#include "pair.h"
+#include "prism.h"
 
 /* A triangle is compared with no more manifolds than this, so that time does not grow with the square of their
  * number. */
 enum { MAX_RIVALS = 6 };
 
-/* A triangle that crosses the hull, with the best axis of its edges and corners, or else that of its whole plane. */
+/* A triangle that crosses the body, with the best axis of its edges and corners, or else that of its whole plane. */
 typedef struct {
     TriangleAxis axis;
     Overlap overlap;
@@ -22,7 +21,7 @@ typedef struct {
     const PlacedTriangle *triangle;
     const PlacedTriangle *obstacle; /* another triangle that it stands for, or null */
     int first_point, point_count;
-    int submerged; /* how many of the hull's vertices are behind the triangle's plane */
+    int submerged; /* how many of the body's vertices are behind the triangle's plane */
     bool is_redundant;
 } TriangleManifold;
 
@@ -35,17 +34,14 @@ typedef struct {
     int waiting_count;
 } TriangleManifolds;
 
-/* Whether the hull is so little deep in a face that the face's open edges are ignored. The next tile of a floor may
- * begin at such an edge, and must not stop a hull that has sunk a little into both. */
+/* Whether the body is so little deep in a face that the face's open edges are ignored. The next tile of a floor may
+ * begin at such an edge, and must not stop a body that has sunk a little into both. */
 static inline bool steps_over_borders(const MeshPair *pair, const TriangleAxis *face)
 {
-    return face->depth < BORDER_STEP * pair->hull->bounds.size;
+    return face->depth < BORDER_STEP * pair->bounds.size;
 }
 
 /* ---- manifolds.c ---- */
-
-/* Along the triangle's edge, to where the hull's edge passes it. */
-double ods_distance_to_crossing(const MeshPair *pair, const PlacedTriangle *triangle, const TriangleAxis *axis);
 
 /* Whether a hit is direct: its axis belongs to two features that really lie over each other, and not just to their
  * planes or lines. */
@@ -54,14 +50,14 @@ bool ods_is_direct(const MeshPair *pair, const TriangleHit *hit);
 /* Adds the manifold of a direct hit. Fails for any other. */
 bool ods_add_direct_manifold(const MeshPair *pair, const TriangleHit *hit, TriangleManifolds *manifolds);
 
-/* Most indirect hits only lie around a direct contact, and cross the hull because that has sunk in. Those go on
+/* Most indirect hits only lie around a direct contact, and cross the body because that has sunk in. Those go on
  * waiting. The others are parts of a patch, or of a crease that a vertex has sunk into, and get a manifold. */
 void ods_add_indirect_manifolds(const MeshPair *pair, TriangleManifolds *manifolds);
 
 /* For all waiting hits. The direct ones come first, since they may make the others needless. */
 void ods_add_manifolds(const MeshPair *pair, TriangleManifolds *manifolds);
 
-/* For a triangle of a heightfield that a buried hull lies under. */
+/* For a triangle of a heightfield that a buried body lies under. */
 void ods_add_lift(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 up, TriangleManifolds *manifolds);
 
 /* ---- internal_edges.c ---- */
@@ -84,22 +80,22 @@ bool ods_drop_seam_points(const MeshPair *pair, TriangleManifolds *manifolds);
 
 /* ---- sides.c ---- */
 
-/* Where the hull crosses both sides of a thin wall, drops the hits on the side that it is deeper in. Returns the
+/* Where the body crosses both sides of a thin wall, drops the hits on the side that it is deeper in. Returns the
  * greatest depth of a near side that made it do so, or 0. */
 double ods_drop_far_sides(const MeshPair *pair, TriangleManifolds *manifolds);
 
 double ods_greatest_depth(const PointList *points);
 
 /* A plank that has pierced the surface, and is held only at its tip, swings about the tip until all of it is behind the
- * surface. So a hull that is in deeper than it is thick is also held where it enters. */
+ * surface. So a body that is in deeper than it is thick is also held where it enters. */
 void ods_hold_where_pierced(const MeshPair *pair, TriangleManifolds *manifolds);
 
 /* ---- nearby_features.c ---- */
 
 const TriangleManifold *ods_deepest_manifold(const TriangleManifolds *manifolds);
 
-/* Whether the deepest manifold might be more than twice as deep as some move to the side. For that move, the hull must
- * clear the width of its section. That is over half of the depth unless the hull is slender along the normal, or a
+/* Whether the deepest manifold might be more than twice as deep as some move to the side. For that move, the body must
+ * clear the width of its section. That is over half of the depth unless the body is slender along the normal, or a
  * neighbouring triangle cuts the section short. */
 bool ods_may_have_shorter_axis(const MeshPair *pair, const TriangleManifold *stuck, const TriangleManifolds *manifolds);
 

@@ -1,8 +1,7 @@
-/* The short way out for a slender part of a hull that has pierced the surface just beside a convex edge.
+/* The short way out for a slender part of a body that has pierced the surface just beside a convex edge.
  *
  * A spike that sticks in a step's riser, just under the tread, crosses nothing but the riser. Yet a little lift would
- * free it, and a depth may be no more than twice that. So here features count that are near the hull but not in it. */
-#include "../hull/support.h"
+ * free it, and a depth may be no more than twice that. So here features count that are near the body but not in it. */
 #include "manifolds.h"
 
 bool ods_may_have_shorter_axis(const MeshPair *pair, const TriangleManifold *stuck, const TriangleManifolds *manifolds)
@@ -12,7 +11,7 @@ bool ods_may_have_shorter_axis(const MeshPair *pair, const TriangleManifold *stu
         if (fabs(dot(manifold->axis.normal, stuck->axis.normal)) < SIDEWAYS &&
             MAX_STRETCH * manifold->axis.depth < stuck->axis.depth)
             return true;
-    return scan_height(pair->hull, v_of(neg(stuck->axis.normal))) > 4 * pair->hull->inner_radius;
+    return is_slender_along(pair, stuck->axis.normal);
 }
 
 const TriangleManifold *ods_deepest_manifold(const TriangleManifolds *manifolds)
@@ -32,19 +31,8 @@ static void offer_nearby_feature(const MeshPair *pair, const TriangleManifold *s
         *best = *hit;
 }
 
-/* An open edge's normal may have been cut at the side, and then no longer leads to the hull's edge in its depth. */
-static bool meets_hull_edge(const MeshPair *pair, const TriangleHit *hit, double distance)
-{
-    const TriangleAxis *axis = &hit->axis;
-    const HalfEdge *halves = pair->hull->edges[axis->hull_edge].half;
-    Vec3 tail = pair->hull->vertices[halves[0].vertex];
-    Vec3 direction = unit(sub(pair->hull->vertices[halves[1].vertex], tail));
-    Vec3 point = add_scaled(point_on_edge(hit->triangle, axis->feature, distance), axis->normal, -axis->depth);
-    return length(cross(direction, sub(point, tail))) <= pair->mesh.weld;
-}
-
-/* The local mesh holds an edge's neighbours only near the hull. So an axis must be found again where the two edges
- * cross. */
+/* The local mesh holds an edge's neighbours only near the body. So an axis must be found again where the two edges
+ * cross. An open edge's normal may have been cut at the side, and then no longer leads to the body in its depth. */
 static bool find_nearby_edge_axis(const MeshPair *pair, int edge, double distance, double limit, Adjacency *adjacency,
                                   TriangleHit *hit)
 {
@@ -52,16 +40,15 @@ static bool find_nearby_edge_axis(const MeshPair *pair, int edge, double distanc
     double margin = min(2 * pair->mesh.weld, 0.5 * triangle->lengths[edge]);
     int crossed[2];
     for (int pass = 0; pass < 2; pass++) {
-        hit->axis = (TriangleAxis){triangle->normal, limit, AXIS_OF_EDGE, edge, -1, false};
-        pair->kernel->search_edge(
-            pair, triangle, point_on_edge(triangle, edge, clamp(distance, margin, triangle->lengths[edge] - margin)),
-            adjacency, &hit->axis);
-        crossed[pass] = hit->axis.hull_edge;
+        const Vec3 point = point_on_edge(triangle, edge, clamp(distance, margin, triangle->lengths[edge] - margin));
+        hit->axis = edge_axis_to_beat(triangle, edge, limit);
+        pair->tests->search_edge(pair, triangle, &point, adjacency, &hit->axis);
+        crossed[pass] = hit->axis.body_feature;
         if (crossed[pass] < 0) return false;
-        distance = ods_distance_to_crossing(pair, triangle, &hit->axis);
+        distance = hit->axis.crossing;
     }
     hit->overlap.spans[edge] = (Span){distance, distance};
-    return crossed[0] == crossed[1] && (!hit->axis.is_open || meets_hull_edge(pair, hit, distance));
+    return crossed[0] == crossed[1] && (!hit->axis.is_open || hit->axis.miss <= pair->mesh.weld);
 }
 
 static void try_features_of(const MeshPair *pair, const PlacedTriangle *triangle, const TriangleManifold *stuck,
@@ -69,16 +56,16 @@ static void try_features_of(const MeshPair *pair, const PlacedTriangle *triangle
 {
     TriangleHit hit = {.triangle = triangle};
     Overlap *overlap = &hit.overlap;
-    overlap->point = overlap->lowest = pair->hull->vertices[scan_support(pair->hull, v_of(neg(triangle->normal)))];
+    overlap->point = overlap->lowest = lowest_point_of(pair, triangle->normal);
     set_face_axis(&hit.axis, triangle, -height_over_triangle(triangle, overlap->lowest));
-    /* A face can bear on the tip, even if the hull goes lower somewhere else. */
+    /* A face can bear on the tip, even if the body goes lower somewhere else. */
     if (height_over_triangle(triangle, tip) <= 0 && is_in_prism(pair, triangle, tip))
         overlap->point = overlap->lowest = tip;
     offer_nearby_feature(pair, stuck, &hit, best);
     for (int k = 0; k < 3; k++) {
         set_face_axis(&hit.axis, triangle, best->axis.depth);
         overlap->spans[k] = (Span){0, 0};
-        pair->kernel->try_corner(pair, triangle, k, adjacency, &hit.axis);
+        pair->tests->try_corner(pair, triangle, k, adjacency, &hit.axis);
         offer_nearby_feature(pair, stuck, &hit, best);
 
         double distance = dot(triangle->along[k], sub(tip, triangle->corners[k]));

@@ -1,105 +1,93 @@
-/* The search for a hull's contacts with a mesh: what its lane loops, which are compiled for each instruction set, share
- * with the rest of it. per_triangle.c has the stages. */
+/* A convex body among the triangles that are close to it, and what the searches ask of each kind of body.
+ *
+ * A body is a hull, which may be a box's, or else a capsule or a cylinder. All is in its frame, around its centre. */
 #pragma once
 #include "../geometry/clip.h"
+#include "../geometry/round.h"
 #include "../hull/hull.h"
 #include "adjacency.h"
 
-/* How far each corner of a triangle is in front of eight of the hull's planes. */
+/* How far each corner of a triangle is in front of eight of a hull's planes. */
 typedef struct {
     float corners[3][LANES];
 } HeightBlock;
 
-/* A hull among the triangles that are close to it. All is in the hull's frame, around its centre. */
 typedef struct {
     LocalMesh mesh;
-    const Hull *hull;
+    const Hull *hull; /* null for a round body */
+    RoundSizes round;
+    ShapeBounds bounds;
+    double inner_radius;  /* inscribed, around the centre */
+    Pose frame;           /* in the mesh */
     Vec3 mean;            /* of the geom's points */
     double noise;         /* in a length that has been through floats */
-    bool is_thin;         /* its edges may be so sharp that floats cannot tell where they end */
-    HeightBlock *heights; /* room for all of the hull's faces */
+    bool is_thin;         /* a hull whose edges may be so sharp that floats cannot tell where they end */
+    HeightBlock *heights; /* room for all of a hull's faces */
+    const struct TriangleTests *tests;
     const struct MeshKernel *kernel;
 } MeshPair;
 
 typedef struct {
     Vec3 point;     /* that both hold */
-    Vec3 lowest;    /* the hull's deepest vertex behind the triangle's plane */
-    double depth;   /* of that vertex */
-    unsigned edges; /* a bit for each that passes through the hull */
+    Vec3 lowest;    /* the body's deepest point behind the triangle's plane */
+    double depth;   /* of that point */
+    unsigned edges; /* a bit for each that passes through the body */
     Span spans[3];  /* of those */
 } Overlap;
 
 typedef enum { AXIS_OF_FACE, AXIS_OF_EDGE, AXIS_OF_CORNER } TriangleAxisKind;
 
 typedef struct {
-    Vec3 normal;  /* into the hull */
-    double depth; /* once the hull has moved so far along it, the two are apart */
+    Vec3 normal;  /* into the body */
+    double depth; /* once the body has moved so far along it, the two are apart */
     TriangleAxisKind kind;
-    int feature;   /* which edge or corner */
-    int hull_edge; /* that an edge crosses */
-    bool is_open;  /* the edge or corner lies on the surface's border */
+    int feature;      /* which edge or corner of the triangle */
+    int body_feature; /* tells apart the body's features that an edge can cross; -1 if it crosses none */
+    double crossing;  /* how far along the edge's line it does */
+    double miss;      /* how far from that feature's line the normal leads from there */
+    bool is_over;     /* it leads to the body's feature itself, and not just to its line or plane */
+    bool is_open;     /* the edge or corner lies on the surface's border */
 } TriangleAxis;
 
-/* If the edge gave no axis, its hull edge is -1, and its depth is the one that was to be beaten. */
-typedef struct {
-    Vec3 middle, direction;
-    TriangleAxis axis;
-} EdgeOutcome;
-
-/* What the triangles of one query share. */
-enum { EDGES_REMEMBERED = 8 };
-typedef struct {
-    EdgeOutcome edges[EDGES_REMEMBERED];
-    int edge_count; /* ever */
-    Adjacency adjacency;
-} AxisSearch;
-
-/* For eight vertices: how far inside each side of the prism, and how far behind the triangle. */
-enum { DEPTH_ROW = 3 };
-typedef struct {
-    float rows[4][LANES];
-} InsetBlock;
-
-typedef struct {
-    Vec3 down;      /* the direction of the sweep */
-    Vec3 inward[3]; /* of its sides */
-    const PlacedTriangle *triangle;
-    InsetBlock *insets; /* room for all of the hull's vertices */
-} Prism;
-
-/* How many vertices of the hull are behind the triangle's plane, and how many of those are within the prism. */
-typedef struct {
-    int all, within;
-} Submerged;
-
-/* Vectors are passed by address: a copy of one would be read in wider pieces than it was written, which stalls. */
-typedef struct MeshKernel {
-    /* Gives each triangle a gap that is no more than its distance from the hull, whose pose in the mesh this is. There
-     * must be room for whole blocks of gaps. */
-    void (*measure_gaps)(const Hull *hull, const Pose *pose, Triangles near, float *gaps);
-    /* Fills the local mesh with the triangles whose gaps are within reach. */
-    void (*place_triangles)(const Pose *pose, Triangles near, const float *gaps, double reach, LocalMesh *mesh);
-    /* Whether the hull crosses a triangle after it has been shifted. The overlap is in the shifted hull's frame. */
-    bool (*crosses_triangle)(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap);
-    /* Replaces the axis, if one of the triangle's edges or corners that lie in the hull gives a shallower one. */
-    void (*improve_axis)(const MeshPair *pair, const PlacedTriangle *triangle, const Overlap *overlap,
-                         AxisSearch *search, TriangleAxis *axis);
-    /* The same for one corner, or for the axis's own edge at a point of it. Neither need lie in the hull. */
+/* A body against one triangle. Vectors are passed by address: a copy of one would be read in wider pieces than it was
+ * written, which stalls. */
+typedef struct TriangleTests {
+    /* The point that lies farthest against a normal. */
+    Vec3 (*lowest_point)(const MeshPair *pair, const Vec3 *normal);
+    /* The part of a whole line that lies in the body. If there is none, it ends before it starts. */
+    Span (*span_of_line)(const MeshPair *pair, const Vec3 *start, const Vec3 *direction);
+    /* How far a point in the body is from its underside, but no more than the axis's depth. Steep surfaces are left
+     * out: where an edge enters through one of those, it is the face beyond that bears on it. */
+    double (*depth_to_underside)(const MeshPair *pair, const TriangleAxis *axis, const Vec3 *point);
+    /* Sets the overlap's edges and their spans, after the body has been shifted. Fails if the two are clearly apart. */
+    bool (*clip_edges)(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap);
+    /* Replaces the axis if a corner gives a shallower one. The corner need not lie in the body. */
     void (*try_corner)(const MeshPair *pair, const PlacedTriangle *triangle, int corner, Adjacency *adjacency,
                        TriangleAxis *axis);
-    void (*search_edge)(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 point, Adjacency *adjacency,
+    /* The same for an edge, at a point of it. The axis comes in with that edge's number, and the depth to beat. */
+    void (*search_edge)(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *point, Adjacency *adjacency,
                         TriangleAxis *axis);
-    /* Fills in the prism's insets. */
-    Submerged (*measure_prism)(const MeshPair *pair, const Prism *prism);
+} TriangleTests;
+
+extern const TriangleTests ods_round_triangle_tests;
+
+/* What is compiled for each instruction set. */
+typedef struct MeshKernel {
+    /* Gives each triangle a gap that is no more than its distance from the body. There must be room for whole blocks of
+     * gaps. */
+    void (*measure_gaps)(const MeshPair *pair, const Triangles *near, float *gaps);
+    TriangleTests hull_tests;
 } MeshKernel;
 
 static inline void set_face_axis(TriangleAxis *axis, const PlacedTriangle *triangle, double depth)
 {
-    axis->normal = triangle->normal;
-    axis->depth = depth;
-    axis->kind = AXIS_OF_FACE;
-    axis->feature = axis->hull_edge = -1;
-    axis->is_open = false;
+    *axis = (TriangleAxis){triangle->normal, depth, AXIS_OF_FACE, .feature = -1, .body_feature = -1};
+}
+
+/* What a search of an edge starts from. */
+static inline TriangleAxis edge_axis_to_beat(const PlacedTriangle *triangle, int edge, double depth)
+{
+    return (TriangleAxis){triangle->normal, depth, AXIS_OF_EDGE, .feature = edge, .body_feature = -1};
 }
 
 static inline double limit_set_by(const MeshPair *pair, const TriangleAxis *axis)
@@ -113,26 +101,26 @@ static inline bool is_in_prism(const MeshPair *pair, const PlacedTriangle *trian
     return min(inset, inset_from_edge(triangle, 2, point)) >= -pair->noise;
 }
 
-/* The part of a whole line that lies in a thin hull. If there is none, it ends before it starts. */
-static inline Span span_in_doubles(const Hull *hull, Vec3 start, Vec3 direction)
+/* Notes the part of an edge's line that lies in the body. */
+static inline void set_edge_span(const PlacedTriangle *triangle, int edge, Span span, Overlap *overlap)
 {
-    Span span = {-INFINITY, INFINITY};
-    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
-        clip_span(&span, dot(face->normal, start) - face->offset - DOUBLE_ROUNDING * hull->bounds.radius,
-                  dot(face->normal, direction));
-    return span;
+    span = overlap->spans[edge] = (Span){max(span.from, 0), min(span.to, triangle->lengths[edge])};
+    overlap->edges |= (unsigned)(span.from <= span.to) << edge;
 }
 
-ALWAYS_INLINE Lanes submerged_in(const MeshPair *pair, const InsetBlock *block, int first)
+static inline Vec3 lowest_point_of(const MeshPair *pair, Vec3 normal)
 {
-    return lanes_and(lanes_at_least(lanes_load(block->rows[DEPTH_ROW]), lanes_splat(0)),
-                     lanes_first(pair->hull->vertex_count - first));
+    return pair->tests->lowest_point(pair, &normal);
 }
 
-/* Whether the hull no longer crosses a triangle once it has moved so far along a normal. */
-static inline bool is_freed_after(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 normal, double distance)
+/* How far the body extends from its centre against a normal. */
+static inline double extent_under(const MeshPair *pair, Vec3 normal)
 {
-    Overlap overlap;
-    const Vec3 shift = scaled(normal, distance);
-    return !pair->kernel->crosses_triangle(pair, triangle, &shift, &overlap);
+    return -dot(normal, lowest_point_of(pair, normal));
+}
+
+/* Whether the body is so long against a normal, that a move to the side may free it far sooner. */
+static inline bool is_slender_along(const MeshPair *pair, Vec3 normal)
+{
+    return extent_under(pair, normal) > 4 * pair->inner_radius;
 }

@@ -1,60 +1,64 @@
-/* A hull against a mesh.
+/* The search that takes one triangle at a time. It serves any surface, however it is folded.
  *
- *   1. Cull the near triangles, eight at a time (cull.inl).
- *   2. Find those that cross the hull (hull_triangle.inl), and the best axis of each (hull_axes.inl).
- *   3. Of the two sides of a thin wall, keep one (sides.c).
- *   4. Give each triangle a manifold (manifolds.c).
- *   5. Look for a shorter axis at the features beside the hull (nearby_features.c).
- *   6. Drop the contacts that come from internal edges (internal_edges.c). */
-#include "../hull/support.h"
-#include "driver.h"
+ *   1. Find the triangles that cross the body, and the best axis of each (crossing.c).
+ *   2. Of the two sides of a thin wall, keep one (sides.c).
+ *   3. Give each triangle a manifold (manifolds.c).
+ *   4. Look for a shorter axis at the features beside the body (nearby_features.c).
+ *   5. Drop the contacts that come from internal edges (internal_edges.c). */
+#include "crossing.h"
 #include "manifolds.h"
-#include "prism.h"
+#include "searches.h"
 
 typedef struct {
     const MeshQuery *mesh;
-    Pose frame;  /* of the hull, around its centre, in the mesh */
-    float *gaps; /* for each near triangle, a distance from the hull that it is not nearer than */
-} HullQuery;
+    float *gaps; /* for each near triangle, a distance from the body that it is not nearer than */
+    bool is_buried;
+} BodyQuery;
+
+/* Fills the pair's local mesh with the triangles whose gaps are within reach. */
+static void place_within_reach(const BodyQuery *query, double reach, MeshPair *pair)
+{
+    Triangles near = query->mesh->near;
+    int32_t *slots = arena_take(pair->mesh.arena, near.count, sizeof *slots);
+    int count = slots ? list_slots_within(query->gaps, near.count, reach, slots) : 0;
+    place_slots(&pair->frame, near, slots, count, &pair->mesh);
+}
 
 static inline bool is_over_mean(const MeshPair *pair, const PlacedTriangle *triangle)
 {
     return height_over_triangle(triangle, pair->mean) <= 0;
 }
 
-/* Stage 5. Returns how far from the hull it needs the triangles. If they are not gathered that far, it does nothing
+/* Stage 4. Returns how far from the body it needs the triangles. If they are not gathered that far, it does nothing
  * yet. */
-static double try_nearby_features(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+static double try_nearby_features(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     const TriangleManifold *stuck = ods_deepest_manifold(manifolds);
-    if (query->mesh->is_buried || query->mesh->settings.yes_or_no || !ods_may_have_shorter_axis(pair, stuck, manifolds))
+    if (query->is_buried || query->mesh->settings.yes_or_no || !ods_may_have_shorter_axis(pair, stuck, manifolds))
         return 0;
     double reach = stuck->axis.depth / MAX_STRETCH;
     if (reach > query->mesh->margin) return reach;
     MeshPair wider = *pair;
-    pair->kernel->place_triangles(&query->frame, query->mesh->near, query->gaps, reach + pair->mesh.weld, &wider.mesh);
+    place_within_reach(query, reach + pair->mesh.weld, &wider);
     ods_add_nearby_feature(&wider, stuck, manifolds);
     return reach;
 }
 
-/* Stage 2. Returns how many triangles it tested. */
-static int find_hits(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+/* Stage 1. Returns how many triangles it tested. */
+static int find_hits(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     manifolds->count = manifolds->points.count = 0;
     TriangleHit *hit = manifolds->waiting;
-    AxisSearch search;
-    search.edge_count = 0;
-    search.adjacency.tangents = NULL;
-    static const Vec3 no_shift;
+    Adjacency adjacency;
+    adjacency.tangents = NULL;
     int tested = 0;
     while (tested < pair->mesh.count &&
            !(query->mesh->settings.yes_or_no && (manifolds->count > 0 || hit > manifolds->waiting))) {
         const PlacedTriangle *triangle = hit->triangle = &pair->mesh.triangles[tested++];
-        if (query->mesh->is_buried && is_over_mean(pair, triangle)) {
-            ods_add_lift(pair, triangle, query->frame.rotation.row[1], manifolds);
-        } else if (pair->kernel->crosses_triangle(pair, triangle, &no_shift, &hit->overlap)) {
-            set_face_axis(&hit->axis, triangle, hit->overlap.depth);
-            pair->kernel->improve_axis(pair, triangle, &hit->overlap, &search, &hit->axis);
+        if (query->is_buried && is_over_mean(pair, triangle)) {
+            ods_add_lift(pair, triangle, pair->frame.rotation.row[1], manifolds);
+        } else if (ods_crosses_triangle(pair, triangle, (Vec3){0, 0, 0}, &hit->overlap)) {
+            hit->axis = ods_best_triangle_axis(pair, triangle, &hit->overlap, &adjacency);
             hit++;
         }
     }
@@ -69,41 +73,41 @@ static bool lies_in_plane_of(const MeshPair *pair, const PlacedTriangle *plane, 
            fabs(height_over_triangle(plane, nearest)) <= pair->mesh.weld;
 }
 
-/* A vertex that has sunk in at a slant can lie under a triangle which the hull does not cross at all. */
-static void add_vertices_under_plane(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+/* A vertex that has sunk in at a slant can lie under a triangle which the body does not cross at all. */
+static void add_vertices_under_plane(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
-    const Transform frame = into_frame(&query->frame);
+    const Transform frame = into_frame(&pair->frame);
     for (int slot = 0; slot < query->mesh->near.count; slot++) {
         PlacedTriangle triangle;
         triangle.slot = slot;
         if (!place_triangle(&query->mesh->near.at[slot], &frame, &triangle) ||
             !lies_in_plane_of(pair, manifolds->at[0].triangle, &triangle))
             continue;
-        Prism prism = prism_behind(&triangle, manifolds->insets);
-        if (pair->kernel->measure_prism(pair, &prism).within > 0)
-            ods_add_prism_points(pair, &prism, false, &manifolds->points);
+        Prism prism;
+        ods_measure_prism(pair, &triangle, triangle.normal, manifolds->insets, &prism);
+        ods_add_prism_vertices(&prism, &manifolds->points);
     }
 }
 
-/* Stage 6. Nothing frees a buried hull, so none of its manifolds is redundant. Returns how far from the hull it needs
- * the triangles: those over a hull that has sunk deep may be far from it. */
-static double remove_internal_contacts(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+/* Stage 5. Nothing frees a buried body, so none of its manifolds is redundant. Returns how far from the body it needs
+ * the triangles: those over a body that has sunk deep may be far from it. */
+static double remove_internal_contacts(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     if (!ods_is_one_plane(pair, manifolds)) {
-        if (!query->mesh->is_buried) ods_keep_needed_manifolds(pair, manifolds);
+        if (!query->is_buried) ods_keep_needed_manifolds(pair, manifolds);
         return 0;
     }
     if (ods_drop_seam_points(pair, manifolds)) return 0;
     add_vertices_under_plane(query, pair, manifolds);
     const PlacedTriangle *plane = manifolds->at[0].triangle;
-    if (ods_drop_seam_points(pair, manifolds) || query->mesh->is_buried || query->mesh->settings.yes_or_no ||
+    if (ods_drop_seam_points(pair, manifolds) || query->is_buried || query->mesh->settings.yes_or_no ||
         !is_over_mean(pair, plane))
         return 0;
-    return scan_height(pair->hull, v_of(neg(plane->normal))) + dot(plane->normal, plane->corners[0]);
+    return extent_under(pair, plane->normal) + dot(plane->normal, plane->corners[0]);
 }
 
-/* Stages 4 to 6. Returns how far from the hull they need the triangles. */
-static double build_and_filter_manifolds(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+/* Stages 3 to 5. Returns how far from the body they need the triangles. */
+static double build_and_filter_manifolds(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     ods_add_manifolds(pair, manifolds);
     if (manifolds->count == 0) return 0;
@@ -111,9 +115,9 @@ static double build_and_filter_manifolds(const HullQuery *query, const MeshPair 
     return max(remove_internal_contacts(query, pair, manifolds), to_nearby);
 }
 
-/* Stages 3 to 6. Stage 3 judges a wall by its near side's whole plane. If the hull then turns out to be far less deep
+/* Stages 2 to 5. Stage 2 judges a wall by its near side's whole plane. If the body then turns out to be far less deep
  * in the triangles themselves, they were no wall, and the stages run again with both sides. */
-static double build_one_sided_manifolds(const HullQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
+static double build_one_sided_manifolds(const BodyQuery *query, const MeshPair *pair, TriangleManifolds *manifolds)
 {
     double relied_on = ods_drop_far_sides(pair, manifolds);
     double reach = build_and_filter_manifolds(query, pair, manifolds);
@@ -124,59 +128,24 @@ static double build_one_sided_manifolds(const HullQuery *query, const MeshPair *
     return build_and_filter_manifolds(query, pair, manifolds);
 }
 
-static MeshPair pair_without_triangles(const MeshQuery *query, const Hull *hull)
+void ods_search_each_triangle(const MeshQuery *mesh, MeshPair *pair, MeshContacts *found)
 {
-    return (MeshPair){{NULL, 0, WELD_DISTANCE * hull->bounds.size, hull->bounds.radius, query->arena},
-                      .hull = hull,
-                      .mean = sub(query->mean, hull->bounds.center),
-                      .noise = CLIP_NOISE * hull->bounds.radius,
-                      .is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius,
-                      .heights = arena_take(query->arena, blocks_for(hull->face_count), sizeof(HeightBlock)),
-                      .kernel = query->collider->settings.backend->mesh};
-}
-
-/* For a pair whose triangles are placed. Returns how many of them it tested. */
-static int search_triangles(const HullQuery *query, const MeshPair *pair, MeshContacts *found)
-{
-    Arena *arena = pair->mesh.arena;
+    Arena *arena = mesh->arena;
+    const BodyQuery query = {mesh, arena_take(arena, blocks_for(mesh->near.count) * LANES, sizeof(float)),
+                             ods_is_buried(mesh)};
+    if (!query.gaps) return;
+    pair->kernel->measure_gaps(pair, &mesh->near, query.gaps);
+    place_within_reach(&query, query.is_buried ? INFINITY : pair->mesh.weld, pair);
     TriangleManifolds manifolds = {.points.arena = arena};
     manifolds.at = arena_take(arena, pair->mesh.count + 1, sizeof *manifolds.at);
     manifolds.waiting = arena_take(arena, pair->mesh.count, sizeof *manifolds.waiting);
-    manifolds.insets = arena_take(arena, blocks_for(pair->hull->vertex_count), sizeof *manifolds.insets);
-    if (arena->failed) return 0;
+    manifolds.insets = arena_take(arena, blocks_for(vertex_count_of(pair)), sizeof *manifolds.insets);
+    pair->heights = arena_take(arena, pair->hull ? blocks_for(pair->hull->face_count) : 0, sizeof *pair->heights);
+    if (arena->failed) return;
 
-    int tested = find_hits(query, pair, &manifolds);
-    found->wanted_margin = build_one_sided_manifolds(query, pair, &manifolds);
-    if (manifolds.count == 0) return tested;
-    if (!query->mesh->is_buried) ods_hold_where_pierced(pair, &manifolds);
-    found->count = ods_choose_contacts(&pair->hull->bounds, &manifolds.points, query->mesh->settings.limit, found->at);
-    return tested;
-}
-
-static Status find_hull_points(const MeshQuery *mesh, MeshContacts *found)
-{
-    Collider *collider = mesh->collider;
-    StoredHull *stored;
-    Hull copy;
-    begin_reading_hulls(&collider->hull_cache);
-    Status status = find_hull(&collider->hull_cache, &mesh->shapes[0], &stored);
-    if (status != STATUS_OK) return status;
-    const Hull *hull = hull_in(stored);
-    found->center = hull->bounds.center;
-    HullQuery query = {mesh,
-                       {mesh->pose.rotation, transform(&mesh->pose, hull->bounds.center)},
-                       arena_take(mesh->arena, blocks_for(mesh->near.count) * LANES, sizeof(float))};
-    if (!query.gaps || !reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
-
-    MeshPair pair = pair_without_triangles(mesh, hull);
-    pair.kernel->measure_gaps(hull, &query.frame, mesh->near, query.gaps);
-    pair.kernel->place_triangles(&query.frame, mesh->near, query.gaps, mesh->is_buried ? INFINITY : pair.mesh.weld,
-                                 &pair.mesh);
-    if (pair.mesh.count > 0) found->tested = search_triangles(&query, &pair, found);
-    return STATUS_OK;
-}
-
-Status ods_collide_hull_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
-{
-    return ods_collide_with_mesh(collider, shapes, settings, find_hull_points, manifold);
+    found->tested = find_hits(&query, pair, &manifolds);
+    found->wanted_margin = build_one_sided_manifolds(&query, pair, &manifolds);
+    if (manifolds.count == 0) return;
+    if (!query.is_buried) ods_hold_where_pierced(pair, &manifolds);
+    found->count = ods_choose_contacts(&pair->bounds, &manifolds.points, mesh->settings.limit, found->at);
 }

@@ -1,41 +1,47 @@
-/* The part of a hull that lies behind a triangle, within the prism that the triangle sweeps out. Its corners are the
- * face's candidate points: the hull's own vertices, the points where its edges leave the prism, and those where the
- * prism's edges leave the hull. The deepest says how far the hull must move along the normal to be free. */
+/* The part of a body that lies behind a triangle, within the prism that the triangle sweeps out. Its corners are the
+ * face's candidate points: the body's own vertices, the points where its edges leave the prism, and those where the
+ * prism's edges leave the body. The deepest says how far the body must move along the normal to be free. */
 #pragma once
 #include "../geometry/reduction.h"
 #include "pair.h"
 
-static inline Prism prism_behind(const PlacedTriangle *triangle, InsetBlock *insets)
+/* For eight vertices: how far inside each side of the prism, and how far behind the triangle. */
+enum { DEPTH_ROW = 3 };
+typedef struct {
+    float rows[4][LANES];
+} InsetBlock;
+
+/* A round body has no vertices or edges. The line along its lowest side stands in for them, and for a cylinder also
+ * an octagon in its lower rim. */
+enum { RIM_CORNERS = 8, ROUND_VERTICES = RIM_CORNERS + 1 };
+
+typedef struct {
+    Vec3 down;      /* the direction of the sweep */
+    Vec3 inward[3]; /* of its sides */
+    const PlacedTriangle *triangle;
+    InsetBlock *insets; /* room for all of the vertices */
+    const Vec3 *vertices;
+    const Edge *edges;
+    int vertex_count, edge_count;
+    int submerged; /* how many vertices are behind the triangle's plane */
+    int within;    /* and how many of those are in the prism */
+    Vec3 round_vertices[ROUND_VERTICES];
+} Prism;
+
+static inline int vertex_count_of(const MeshPair *pair)
 {
-    return (Prism){
-        neg(triangle->normal), {triangle->inward[0], triangle->inward[1], triangle->inward[2]}, triangle, insets};
+    return pair->hull ? pair->hull->vertex_count : ROUND_VERTICES;
 }
 
-/* A heightfield's columns fill the ground under it, with no gaps between them. */
-static inline Prism column_under(const PlacedTriangle *triangle, Vec3 up, InsetBlock *insets)
-{
-    Prism prism = {.down = neg(up), .triangle = triangle, .insets = insets};
-    for (int k = 0; k < 3; k++) {
-        Vec3 inward = cross(up, triangle->along[k]);
-        prism.inward[k] = scaled(inward, 1 / (length(inward) + LANES_TINY));
-    }
-    return prism;
-}
+/* The prism that runs against a direction: the triangle's normal, or a heightfield's up, whose columns fill the ground
+ * with no gaps between them. It must not be moved afterwards. */
+void ods_measure_prism(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 up, InsetBlock *insets, Prism *prism);
 
-static inline float inset_of(const Prism *prism, int vertex, int row)
-{
-    return prism->insets[block_of(vertex)].rows[row][lane_of(vertex)];
-}
+void ods_add_prism_vertices(const Prism *prism, PointList *points);
 
-static inline bool has_sharp_tip(const PlacedTriangle *triangle)
-{
-    const Vec3 *along = triangle->along;
-    return min(dot(along[0], along[1]), min(dot(along[1], along[2]), dot(along[2], along[0]))) <
-           0.5 * SHARPEST_CORNER * SHARPEST_CORNER - 1;
-}
+/* Those vertices, and all other corners of the part. */
+void ods_add_prism_points(const MeshPair *pair, const Prism *prism, PointList *points);
 
-/* For a prism that has been measured. Without `clips`, it adds only the hull's own vertices. */
-void ods_add_prism_points(const MeshPair *pair, const Prism *prism, bool clips, PointList *points);
-
-/* The sides of a prism are moved out by the noise, so those of a sliver meet far beyond its tip. */
-void ods_drop_points_beyond_tips(const MeshPair *pair, const Prism *prism, int first, PointList *points);
+/* Adds the points where the body's edges pass through the triangle. One that is nearly over its edge's submerged end is
+ * left out: that end holds the body as well, and pushes it out too. */
+void ods_add_points_on_surface(const MeshPair *pair, const Prism *prism, PointList *points);

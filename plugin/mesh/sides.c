@@ -1,7 +1,7 @@
-/* Which side of the surface a hull belongs on. A triangle pushes toward its front, however deep the hull has sunk. So a
- * hull that crosses both sides of a thin wall would be pushed both ways, and one side has to give way. */
+/* Which side of the surface a body belongs on. A triangle pushes toward its front, however deep the body has sunk. So a
+ * body that crosses both sides of a thin wall would be pushed both ways, and one side has to give way. */
+#include "crossing.h"
 #include "manifolds.h"
-#include "prism.h"
 
 static inline bool are_opposed(Vec3 a, Vec3 b) { return dot(a, b) < -SIDEWAYS; }
 
@@ -13,7 +13,7 @@ static bool may_have_opposed(const TriangleHit *hits, int count)
     return false;
 }
 
-/* Two walls that face each other are opposed too, but neither lies behind the other, and both must hold the hull. */
+/* Two walls that face each other are opposed too, but neither lies behind the other, and both must hold the body. */
 static bool yields_to(const MeshPair *pair, const TriangleHit *hit, const TriangleHit *shorter)
 {
     const TriangleAxis *axis = &shorter->axis;
@@ -58,31 +58,13 @@ double ods_greatest_depth(const PointList *points)
     return depth;
 }
 
-/* Adds the points within a measured prism where the hull's edges pass through the triangle. One that is nearly over its
- * edge's submerged end is left out: that end holds the hull as well, and pushes it out too. */
-static void add_points_on_surface(const MeshPair *pair, const Prism *prism, PointList *points)
-{
-    const Hull *hull = pair->hull;
-    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
-        int tail = edge->half[0].vertex;
-        int head = edge->half[1].vertex;
-        double depths[2] = {inset_of(prism, tail, DEPTH_ROW), inset_of(prism, head, DEPTH_ROW)};
-        if ((depths[0] < 0) == (depths[1] < 0)) continue;
-        Vec3 from = hull->vertices[tail];
-        Vec3 point = add_scaled(from, sub(hull->vertices[head], from), depths[0] / (depths[0] - depths[1]));
-        Vec3 aside = cross(prism->down, sub(point, hull->vertices[depths[0] < 0 ? head : tail]));
-        if (length(aside) > max(hull->inner_radius, pair->mesh.weld) && is_in_prism(pair, prism->triangle, point))
-            add_point(points, point, prism->triangle->normal, 0, prism->triangle->slot, NO_FEATURE);
-    }
-}
-
 void ods_hold_where_pierced(const MeshPair *pair, TriangleManifolds *manifolds)
 {
-    if (ods_greatest_depth(&manifolds->points) <= max(pair->hull->inner_radius, pair->mesh.weld)) return;
+    if (ods_greatest_depth(&manifolds->points) <= max(pair->inner_radius, pair->mesh.weld)) return;
     for (const TriangleManifold *manifold = manifolds->at; manifold < manifolds->at + manifolds->count; manifold++) {
         if (manifold->axis.kind != AXIS_OF_FACE) continue;
-        Prism prism = prism_behind(manifold->triangle, manifolds->insets);
-        pair->kernel->measure_prism(pair, &prism);
-        add_points_on_surface(pair, &prism, &manifolds->points);
+        Prism prism;
+        ods_measure_prism(pair, manifold->triangle, manifold->triangle->normal, manifolds->insets, &prism);
+        ods_add_points_on_surface(pair, &prism, &manifolds->points);
     }
 }

@@ -150,13 +150,10 @@ static Status find_supporting_face(const MeshQuery *query, Vec3 direction, Suppo
         ods_supporting_face_of_round(query->view.round, direction, direction, face);
         return STATUS_OK;
     }
-    StoredHull *stored;
     Hull copy;
-    begin_reading_hulls(&collider->hull_cache);
-    Status status = find_hull(&collider->hull_cache, &query->shapes[0], &stored);
+    const Hull *hull;
+    Status status = find_hull_of(collider, &query->shapes[0], &copy, &hull);
     if (status != STATUS_OK) return status;
-    const Hull *hull = hull_in(stored);
-    if (!reserve_for_hulls(collider, &hull, &stored, 1, &copy)) return STATUS_NO_MEMORY;
     supporting_face_of_hull(hull, direction, face);
     return STATUS_OK;
 }

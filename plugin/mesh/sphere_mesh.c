@@ -39,14 +39,14 @@ static inline bool may_reach_ball(const Triangle *triangle, Vec3 center, double 
 }
 
 /* The triangle over a buried centre may be far from it. */
-static void place_near_triangles(const MeshQuery *query, LocalMesh *mesh)
+static void place_near_triangles(const MeshQuery *query, bool is_buried, LocalMesh *mesh)
 {
     int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
     int count = 0;
     for (int slot = 0; slots && slot < query->near.count; slot++) {
         slots[count] = slot;
         bool is_near = may_reach_ball(&query->near.at[slot], query->pose.position, mesh->radius + mesh->weld);
-        count += query->is_buried | is_near;
+        count += is_buried | is_near;
     }
     place_slots(&query->pose, query->near, slots, count, mesh);
 }
@@ -201,8 +201,9 @@ static Status find_sphere_contacts(const MeshQuery *query, MeshContacts *found)
     double radius = query->view.radius;
     PointList points = {.arena = query->arena};
     SphereSearch search = {{NULL, 0, WELD_DISTANCE * radius + HULL_SMALLEST, radius, query->arena}, .points = &points};
-    place_near_triangles(query, &search.mesh);
-    if (query->is_buried) lift_buried_sphere(&search, query->pose.rotation.row[1]);
+    bool is_buried = ods_is_buried(query);
+    place_near_triangles(query, is_buried, &search.mesh);
+    if (is_buried) lift_buried_sphere(&search, query->pose.rotation.row[1]);
     else add_contacts_of_triangles(&search);
     const ShapeBounds bounds = bounds_of_round(query->view.round);
     found->tested = search.mesh.count;

@@ -75,6 +75,17 @@ static inline Transform into_frame(const Pose *pose)
     return (Transform){{v_of(rows[0]), v_of(rows[1]), v_of(rows[2])}, v_of(pose->position)};
 }
 
+/* Lists the near triangles whose gaps are within reach, and returns their number. */
+static inline int list_slots_within(const float *gaps, int count, double reach, int32_t *slots)
+{
+    int listed = 0;
+    for (int slot = 0; slot < count; slot++) {
+        slots[listed] = slot;
+        listed += gaps[slot] <= reach;
+    }
+    return listed;
+}
+
 /* Fills a local mesh with some of the near triangles. */
 static inline void place_slots(const Pose *pose, Triangles near, const int32_t *slots, int count, LocalMesh *mesh)
 {

@@ -26,10 +26,14 @@ static uint64_t mix_in(uint64_t hash, const Answer *answer)
 /* At any height, so some are buried and some are in the air. */
 static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *solids, Random *random)
 {
+    static const ShapeKind kinds[] = {SHAPE_CONVEX, SHAPE_BOX,     SHAPE_CONVEX,
+                                      SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
     Ground ground = ground_scree(random, 12, 0.5, 0.4);
     for (int i = 0; i < 300; i++) {
-        Body body = {
-            &solids[i % COUNT_OF(SHAPES)], random_pose(random, 1), i % 5 ? SHAPE_CONVEX : SHAPE_SPHERE, {i % 7 / 4.0}};
+        Body body = {&solids[i % COUNT_OF(SHAPES)],
+                     random_pose(random, 1),
+                     kinds[i / 2 % COUNT_OF(kinds)],
+                     {i % 7 / 4.0, i % 5 / 2.0, 1}};
         for (int frame = 0; frame < 4; frame++) {
             body.pose.position.x += 1e-3 * frame;
             Answer found = rig_collide_ground(collider, &body, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD,
@@ -144,18 +148,11 @@ static bool inspect_cast(Collider *collider, const Shape shapes[2], const Transl
     return inspect_registers((Status)ods_backend(0)->cast_hulls(collider, shapes, move, manifold));
 }
 
-static bool inspect_crossing(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap)
-{
-    return inspect_registers((Status)ods_backend(0)->mesh->crosses_triangle(pair, triangle, shift, overlap));
-}
-
 /* It follows the mesh's other entries, so it also looks at what they have left. */
-static Submerged inspect_prism(const MeshPair *pair, const Prism *prism)
+static bool inspect_clipping(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap)
 {
     inspect_registers(STATUS_OK);
-    Submerged submerged = ods_backend(0)->mesh->measure_prism(pair, prism);
-    inspect_registers(STATUS_OK);
-    return submerged;
+    return inspect_registers((Status)ods_backend(0)->mesh->hull_tests.clip_edges(pair, triangle, shift, overlap));
 }
 
 /* Otherwise the program's SSE code, such as ODE's solver, runs at about half its speed. */
@@ -163,8 +160,7 @@ START_TEST(avx_registers_are_left_clean)
 {
 #define INSPECTOR(name) inspect_##name,
     MeshKernel mesh = *ods_backend(0)->mesh;
-    mesh.crosses_triangle = inspect_crossing;
-    mesh.measure_prism = inspect_prism;
+    mesh.hull_tests.clip_edges = inspect_clipping;
     const Backend inspected = {"", EACH_KERNEL_PAIR(INSPECTOR) inspect_cast, ods_backend(0)->scans, &mesh};
     hash_of_workload(&inspected);
     ck_assert_int_eq(dirty_returns, 0);

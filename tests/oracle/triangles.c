@@ -63,6 +63,17 @@ typedef struct {
     double overlap, lowest, highest;
 } Verdict;
 
+/* For an axis along which the body's lowest point is at `bottom`. */
+static void weigh_normal(Vec3 normal, double bottom, const Vec3 corners[3], Vec3 up, Verdict *verdict)
+{
+    double overlap = max(dot(normal, corners[0]), max(dot(normal, corners[1]), dot(normal, corners[2]))) - bottom;
+    double rate = dot(normal, up);
+    rate += copysign(1e-13, rate);
+    verdict->overlap = min(verdict->overlap, overlap);
+    if (rate > 0) verdict->highest = min(verdict->highest, overlap / rate);
+    else verdict->lowest = max(verdict->lowest, overlap / rate);
+}
+
 static void weigh_axis(const Solid *solid, const Vec3 corners[3], Vec3 up, Vec3 axis, Verdict *verdict)
 {
     if (length(axis) < 1e-10) return;
@@ -70,12 +81,7 @@ static void weigh_axis(const Solid *solid, const Vec3 corners[3], Vec3 up, Vec3 
         Vec3 normal = scaled(unit(axis), side ? -1 : 1);
         double bottom = INFINITY;
         for (int i = 0; i < solid->cloud.count; i++) bottom = min(bottom, dot(normal, solid->cloud.points[i]));
-        double overlap = max(dot(normal, corners[0]), max(dot(normal, corners[1]), dot(normal, corners[2]))) - bottom;
-        double rate = dot(normal, up);
-        rate += copysign(1e-13, rate);
-        verdict->overlap = min(verdict->overlap, overlap);
-        if (rate > 0) verdict->highest = min(verdict->highest, overlap / rate);
-        else verdict->lowest = max(verdict->lowest, overlap / rate);
+        weigh_normal(normal, bottom, corners, up, verdict);
     }
 }
 
@@ -121,6 +127,16 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
     return most;
 }
 
+/* Whether a facet has an area, and may lie straight under or over a ball. */
+static bool is_under_ball(const Facet *facet, Vec3 center, double radius)
+{
+    Vec3 middle = scaled(add(facet->corners[0], add(facet->corners[1], facet->corners[2])), 1.0 / 3);
+    double reach = 0;
+    for (int k = 0; k < 3; k++)
+        reach = max(reach, hypot(facet->corners[k].x - middle.x, facet->corners[k].z - middle.z));
+    return has_area(facet) && hypot(middle.x - center.x, middle.z - center.z) <= reach + radius;
+}
+
 double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pose)
 {
     double lift = -INFINITY;
@@ -128,69 +144,138 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
     int end = row_start(ground, mean.z + 1.02 * solid->radius, true);
     for (int i = row_start(ground, mean.z - 1.02 * solid->radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
-        Vec3 middle = scaled(add(facet.corners[0], add(facet.corners[1], facet.corners[2])), 1.0 / 3);
-        double reach = 0;
-        for (int k = 0; k < 3; k++)
-            reach = max(reach, hypot(facet.corners[k].x - middle.x, facet.corners[k].z - middle.z));
-        if (!has_area(&facet) || hypot(middle.x - mean.x, middle.z - mean.z) > reach + solid->radius) continue;
+        if (!is_under_ball(&facet, mean, solid->radius)) continue;
         Verdict verdict = weigh_facet(solid, pose, &facet);
         if (verdict.lowest <= verdict.highest) lift = max(lift, verdict.highest);
     }
     return lift;
 }
 
-GroundOverlap overlap_of_ball(const Ground *ground, Vec3 center, double radius)
+/* ---- a round body ---- */
+
+static void weigh_core_axis(const RoundBody *round, const Vec3 corners[3], Vec3 up, Vec3 axis, Verdict *verdict)
+{
+    if (squared_length(axis) < 1e-20) return;
+    axis = unit(axis);
+    double extent = round->half_length * fabs(axis.z) + round->disc_radius * sqrt(axis.x * axis.x + axis.y * axis.y);
+    weigh_normal(axis, -extent, corners, up, verdict);
+    weigh_normal(neg(axis), -extent, corners, up, verdict);
+}
+
+/* The body without its ball. A cylinder is measured truly, along the axes of a prism that is within 1e-5 radii of it.
+ */
+static Verdict weigh_core(const RoundBody *round, const Facet *facet)
+{
+    enum { HALF_OF_SIDES = 360 };
+    const double step[2] = {cos(PI / HALF_OF_SIDES), sin(PI / HALF_OF_SIDES)};
+    Verdict verdict = {INFINITY, -INFINITY, INFINITY};
+    Pose back = inverse(&round->pose);
+    Vec3 up = rotate(&back.rotation, (Vec3){0, 1, 0});
+    Vec3 normal = rotate(&back.rotation, facet->normal);
+    Vec3 corners[3];
+    Vec3 ways[3];
+    for (int k = 0; k < 3; k++) corners[k] = transform(&back, facet->corners[k]);
+    weigh_core_axis(round, corners, up, normal, &verdict);
+    weigh_core_axis(round, corners, up, (Vec3){0, 0, 1}, &verdict);
+    for (int k = 0; k < 3; k++) {
+        ways[k] = unit(sub(corners[(k + 1) % 3], corners[k]));
+        weigh_core_axis(round, corners, up, cross(ways[k], normal), &verdict);
+        weigh_core_axis(round, corners, up, cross(ways[k], (Vec3){0, 0, 1}), &verdict);
+    }
+    Vec3 radial = {1, 0, 0};
+    for (int i = 0; i < HALF_OF_SIDES && round->disc_radius > 0; i++) {
+        weigh_core_axis(round, corners, up, radial, &verdict);
+        for (int k = 0; k < 3; k++) weigh_core_axis(round, corners, up, cross(ways[k], radial), &verdict);
+        radial = (Vec3){step[0] * radial.x - step[1] * radial.y, step[1] * radial.x + step[0] * radial.y, 0};
+    }
+    return verdict;
+}
+
+/* From the segment at the core of a sphere or a capsule, which has been raised by some lift. The nearest point of the
+ * segment is an end, or in the facet's plane, or nearest to a corner or to the line of an edge. */
+static double distance_after_lift(const Facet *facet, const RoundBody *round, double lift)
+{
+    Vec3 center = add(round->pose.position, (Vec3){0, lift, 0});
+    if (round->half_length == 0) return distance_from_facet(facet, center);
+    Vec3 axis = rotate(&round->pose.rotation, (Vec3){0, 0, 1});
+    double places[9] = {-INFINITY, INFINITY,
+                        dot(facet->normal, sub(facet->corners[0], center)) / (dot(facet->normal, axis) + 1e-200)};
+    for (int k = 0; k < 3; k++) {
+        Vec3 way = sub(facet->corners[(k + 1) % 3], facet->corners[k]);
+        Vec3 across = cross(way, cross(axis, way));
+        places[3 + k] = dot(axis, sub(facet->corners[k], center));
+        places[6 + k] = dot(across, sub(facet->corners[k], center)) / (dot(across, axis) + 1e-200);
+    }
+    double least = INFINITY;
+    for (int i = 0; i < COUNT_OF(places); i++)
+        least =
+            min(least, distance_from_facet(
+                           facet, add_scaled(center, axis, clamp(places[i], -round->half_length, round->half_length))));
+    return least;
+}
+
+GroundOverlap overlap_of_round(const Ground *ground, const RoundBody *round)
 {
     GroundOverlap most = {-INFINITY, -INFINITY};
+    double radius = radius_of_round(round);
+    Vec3 center = round->pose.position;
     int end = row_start(ground, center.z + 1.02 * radius, true);
     for (int i = row_start(ground, center.z - 1.02 * radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
-        double overlap = radius - distance_from_facet(&facet, center);
+        if (distance_from_facet(&facet, center) > 1.01 * radius + 1e-3 * ground->cell) continue;
+        double distance = round->disc_radius > 0 ? 0 : distance_after_lift(&facet, round, 0);
+        double overlap =
+            round->ball_radius + (distance > 1e-9 * radius ? -distance : weigh_core(round, &facet).overlap);
         most.any = max(most.any, overlap);
         if (!is_hair(&facet, radius)) most.wide = max(most.wide, overlap);
     }
     return most;
 }
 
-static double distance_at_height(const Facet *facet, Vec3 center, double y)
-{
-    return distance_from_facet(facet, (Vec3){center.x, y, center.z});
-}
-
-/* The distance is a convex function of the height. So find where it is least, and from there up where it is the radius.
+/* The distance is a convex function of the lift. So find where it is least, and from there up where it is the radius.
  */
-static double height_clear_of(const Facet *facet, Vec3 center, double radius)
+static double lift_of_ball_off(const Facet *facet, const RoundBody *round, double low, double top)
 {
-    const Vec3 *corners = facet->corners;
-    double low = min(corners[0].y, min(corners[1].y, corners[2].y));
-    double top = max(corners[0].y, max(corners[1].y, corners[2].y));
-    if (distance_at_height(facet, center, low) > radius + top - low) return -INFINITY;
     double high = top;
-    for (int i = 0; i < 60; i++) {
-        double inset = 0.45 * (high - low);
-        if (distance_at_height(facet, center, low + inset) < distance_at_height(facet, center, high - inset))
+    for (int i = 0; i < 60 && distance_after_lift(facet, round, low) > round->ball_radius; i++) {
+        double inset = 0.4 * (high - low);
+        if (distance_after_lift(facet, round, low + inset) < distance_after_lift(facet, round, high - inset))
             high -= inset;
         else low += inset;
     }
-    if (distance_at_height(facet, center, low) > radius) return -INFINITY;
-    high = top + radius;
+    if (distance_after_lift(facet, round, low) > round->ball_radius) return -INFINITY;
     for (int i = 0; i < 50; i++) {
-        double middle = 0.5 * (low + high);
-        *(distance_at_height(facet, center, middle) > radius ? &high : &low) = middle;
+        double middle = 0.5 * (low + top);
+        *(distance_after_lift(facet, round, middle) > round->ball_radius ? &top : &low) = middle;
     }
-    return high;
+    return top;
 }
 
-double lift_of_ball(const Ground *ground, Vec3 center, double radius)
+double lift_of_round(const Ground *ground, const RoundBody *round)
 {
-    double height = -INFINITY;
+    double lift = -INFINITY;
+    double radius = radius_of_round(round);
+    Vec3 center = round->pose.position;
+    double half_height =
+        round_overlap_along(&(Solid){.cloud = {&(Vec3){0, 0, 0}, 1}}, round, (Vec3){0, 1, 0}) + center.y;
     int end = row_start(ground, center.z + 1.02 * radius, true);
     for (int i = row_start(ground, center.z - 1.02 * radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
-        height = max(height, height_clear_of(&facet, center, radius));
+        const Vec3 *corners = facet.corners;
+        double low = min(corners[0].y, min(corners[1].y, corners[2].y)) - center.y - half_height;
+        double top = max(corners[0].y, max(corners[1].y, corners[2].y)) - center.y + half_height;
+        if (top <= lift || !is_under_ball(&facet, center, radius)) continue;
+        if (round->disc_radius == 0) {
+            lift = max(lift, lift_of_ball_off(&facet, round, low, top));
+        } else {
+            Verdict verdict = weigh_core(round, &facet);
+            if (verdict.lowest <= verdict.highest) lift = max(lift, verdict.highest);
+        }
     }
-    return height - center.y;
+    return lift;
 }
+
+/* ---- points and normals ---- */
 
 double depth_under_ground(const Ground *ground, Vec3 point)
 {
@@ -199,7 +284,8 @@ double depth_under_ground(const Ground *ground, Vec3 point)
         Facet facet = facet_of(ground, i);
         if (facet.normal.y <= 0) continue;
         double rise = dot(facet.normal, sub(facet.corners[0], point)) / facet.normal.y;
-        if (distance_at_height(&facet, point, point.y + rise) <= 1e-9 * facet.length) depth = max(depth, rise);
+        if (distance_from_facet(&facet, add(point, (Vec3){0, rise, 0})) <= 1e-9 * facet.length)
+            depth = max(depth, rise);
     }
     return depth;
 }

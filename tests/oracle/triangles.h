@@ -1,7 +1,7 @@
 /* The slow, obvious answer for a solid and a ground. Poses are the solid's, in the ground's frame. */
 #pragma once
 #include "oracle/grounds.h"
-#include "oracle/oracle.h"
+#include "oracle/rounds.h"
 
 /* The greatest of the solid's least overlaps with each triangle, and with each that is too wide to be ignored. */
 typedef struct {
@@ -13,9 +13,9 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
 /* How far the solid must rise to be over all of the ground. It is negative if the solid could sink. */
 double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pose);
 
-/* The same two for a ball. */
-GroundOverlap overlap_of_ball(const Ground *ground, Vec3 center, double radius);
-double lift_of_ball(const Ground *ground, Vec3 center, double radius);
+/* The same two for a sphere, a capsule or a cylinder. */
+GroundOverlap overlap_of_round(const Ground *ground, const RoundBody *round);
+double lift_of_round(const Ground *ground, const RoundBody *round);
 
 /* How far a point is under the highest triangle over it. It is minus infinity if there is none over or under it. */
 double depth_under_ground(const Ground *ground, Vec3 point);

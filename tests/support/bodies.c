@@ -120,14 +120,15 @@ void move_to_depth(const Body *first, Body *second, double depth)
 
 GroundOverlap overlap_of_body(const Ground *ground, const Body *body)
 {
-    return body->kind == SHAPE_SPHERE ? overlap_of_ball(ground, body->pose.position, body->sizes[0])
-                                      : overlap_with_ground(ground, body->solid, &body->pose);
+    const RoundBody round = round_of(body, body->pose);
+    return is_round(body->kind) ? overlap_of_round(ground, &round)
+                                : overlap_with_ground(ground, body->solid, &body->pose);
 }
 
 double lift_of_body(const Ground *ground, const Body *body)
 {
-    return body->kind == SHAPE_SPHERE ? lift_of_ball(ground, body->pose.position, body->sizes[0])
-                                      : lift_off_ground(ground, body->solid, &body->pose);
+    const RoundBody round = round_of(body, body->pose);
+    return is_round(body->kind) ? lift_of_round(ground, &round) : lift_off_ground(ground, body->solid, &body->pose);
 }
 
 void sink_into(const Ground *ground, Body *body, double depth)

@@ -41,7 +41,7 @@ void set_gap(const Body *first, Body *second, double gap);
 /* The same, to a depth in radii of the smaller of the two. */
 void move_to_depth(const Body *first, Body *second, double depth);
 
-/* ---- a hull or a sphere, in the frame of a ground ---- */
+/* ---- a body in the frame of a ground ---- */
 
 GroundOverlap overlap_of_body(const Ground *ground, const Body *body);
 
