@@ -133,6 +133,28 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 /* Halvings of a right angle, which leave 1e-7. */
 enum { ELLIPSE_HALVINGS = 24 };
 
+/* ---- the overlay of a body and a mesh ---- */
+
+/* A cosine: how well each triangle must face up. It is the contract's ratio of a depth to the way out. */
+#define MIN_UPWARD 0.5
+/* A cosine. A face of a hull that looks down by less is a side. */
+#define MIN_FACING_DOWN 1e-3
+/* In a triangle's length. Floats cannot tell where the tip of a narrower one is. */
+#define MIN_OVERLAY_WIDTH 1e-3
+/* In r. Triangles whose planes are within this of each other, all over the body, are one plane. */
+#define FLAT_SURFACE (0.5 * BAND_OF_SMALLER)
+/* In r. Heights that differ by less are level. */
+#define LEVEL_FIELD (0.1 * BAND_OF_SMALLER)
+/* The walls at a point, whose normals are unit vectors, leave it open if they add up to more than this. */
+#define MIN_OVERLAY_OPENING 1e-4
+/* An angle. A surface that bends by less at an edge or a corner is flat there. */
+#define MIN_BEND 1e-4
+/* An angle. Features that are within it of lying flat on each other bear weight all over. */
+#define PATCH_SLOPE 0.02
+/* Cosines between two faces. One is a wall to the other below the first, and they make no groove above the second. */
+#define STEEP_WALL 0.8
+#define SHALLOW_GROOVE 0.995
+
 /* ---- trimeshes as hulls ---- */
 
 /* In r: how far under its hull's surface a convex mesh may lie. */

@@ -1,14 +1,16 @@
 /* One back end. The build compiles this file once for each instruction set. */
 #include "../convex/kernel.inl"
-#include "../collider/backend.h"
-#include "../geometry/points.inl"
 #include "../mesh/cull.inl"
 #include "../mesh/hull_axes.inl"
 #include "../mesh/hull_triangle.inl"
+#include "../mesh/overlay.inl"
 #include "../mesh/pair.h"
+#include "../mesh/plane.inl"
 
 static const MeshKernel mesh_kernel = {
     measure_gaps,
+    find_plane_contacts,
+    enter_overlay,
     {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
 #define DEFINE_BACKEND(name) \

@@ -16,6 +16,15 @@ typedef struct {
     int32_t vertex;   /* of a hull, if the point is one; or NO_FEATURE */
 } LocalContact;
 
+ALWAYS_INLINE LocalContact local_contact(Vec3 position, Vec3 normal, double depth, int slot, int vertex)
+{
+    return (LocalContact){{(float)position.x, (float)position.y, (float)position.z},
+                          (float)depth,
+                          {(float)normal.x, (float)normal.y, (float)normal.z},
+                          slot,
+                          vertex};
+}
+
 /* It starts empty, with only its arena set. */
 typedef struct {
     LocalContact *at;
@@ -33,11 +42,7 @@ ALWAYS_INLINE void add_point(PointList *list, Vec3 position, Vec3 normal, double
         list->at = larger;
         list->capacity = capacity;
     }
-    list->at[list->count++] = (LocalContact){{(float)position.x, (float)position.y, (float)position.z},
-                                             (float)depth,
-                                             {(float)normal.x, (float)normal.y, (float)normal.z},
-                                             slot,
-                                             vertex};
+    list->at[list->count++] = local_contact(position, normal, depth, slot, vertex);
 }
 
 static inline bool is_same_normal(Vec3 a, Vec3 b)

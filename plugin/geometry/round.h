@@ -45,6 +45,13 @@ static inline Vec3 support_of_core(RoundSizes sizes, Vec3 direction)
     return (Vec3){scale * direction.x, scale * direction.y, copysign(sizes.half_length, direction.z)};
 }
 
+/* The core's lowest point against a unit normal. Of a rim that is level, it is a fixed one. */
+static inline Vec3 lowest_of_core(RoundSizes sizes, Vec3 normal)
+{
+    bool is_level = normal.x * normal.x + normal.y * normal.y < LEVEL_RIM * LEVEL_RIM;
+    return support_of_core(sizes, is_level ? (Vec3){1, 0, -normal.z} : neg(normal));
+}
+
 /* How far the shape extends from its centre along a unit direction in its own frame. */
 static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
 {

@@ -11,12 +11,6 @@ ALWAYS_INLINE Lanes sum_of_sizes(Lanes3 a)
     return lanes_add(lanes_add(lanes_abs(a.x), lanes_abs(a.y)), lanes_abs(a.z));
 }
 
-/* A vector that is too short to square stays shorter than 1, which only makes its gap look smaller. */
-ALWAYS_INLINE Lanes inverse_length_of(Lanes3 a)
-{
-    return lanes_div(lanes_splat(1), lanes_sqrt(lanes_add(lanes3_dot(a, a), lanes_splat(LANES_TINY))));
-}
-
 /* Around the body's centre, with the mesh's axes. The last lanes repeat the last triangle. */
 ALWAYS_INLINE void load_corners(const Triangle *triangles, int count, NativeVec3 center, Lanes3 corners[3])
 {
@@ -35,7 +29,7 @@ ALWAYS_INLINE Lanes3 far_normal(const Lanes3 corners[3], Lanes size)
     Lanes3 area = lanes3_cross(lanes3_scaled(lanes3_sub(corners[1], corners[0]), scale),
                                lanes3_scaled(lanes3_sub(corners[2], corners[0]), scale));
     Lanes sign = lanes_and(lanes3_dot(area, corners[0]), lanes_splat(-0.0f));
-    return lanes3_scaled(area, lanes_xor(inverse_length_of(area), sign));
+    return lanes3_scaled(area, lanes_xor(lanes3_inverse_length(area), sign));
 }
 
 ALWAYS_INLINE Lanes3 direction_to_outline(const Lanes3 corners[3])
@@ -53,7 +47,7 @@ ALWAYS_INLINE Lanes3 direction_to_outline(const Lanes3 corners[3])
                            lanes_select(is_nearer, point.z, nearest.z)};
         least = lanes_min(distance, least);
     }
-    return lanes3_scaled(nearest, inverse_length_of(nearest));
+    return lanes3_scaled(nearest, lanes3_inverse_length(nearest));
 }
 
 ALWAYS_INLINE Lanes least_along(const Lanes3 corners[3], Lanes3 axis)
@@ -83,7 +77,8 @@ ALWAYS_INLINE Lanes round_extents_along(RoundSizes sizes, Lanes3 axis)
                      lanes_of(sizes.ball_radius));
 }
 
-ALWAYS_INLINE Lanes gaps_to(const MeshPair *pair, const FloatBasis *into_body, const Lanes3 corners[3])
+ALWAYS_INLINE Lanes gaps_to(const MeshPair *pair, const FloatBasis *into_body, const Lanes3 corners[3],
+                            Lanes most_upward)
 {
     Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
     const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
@@ -92,12 +87,15 @@ ALWAYS_INLINE Lanes gaps_to(const MeshPair *pair, const FloatBasis *into_body, c
     if (pair->hull) extents_of_hull(pair->hull, own_axes, extents);
     else
         for (int k = 0; k < 2; k++) extents[k] = round_extents_along(pair->round, own_axes[k]);
-    Lanes gap = lanes_max(lanes_sub(least_along(corners, axes[0]), extents[0]),
-                          lanes_sub(least_along(corners, axes[1]), extents[1]));
+    Lanes gap = lanes_splat(LANES_LOWEST);
+    for (int k = 0; k < 2; k++)
+        gap = lanes_max(
+            lanes_where(lanes_at_least(most_upward, axes[k].y), lanes_sub(least_along(corners, axes[k]), extents[k])),
+            gap);
     return lanes_sub(gap, lanes_mul(size, lanes_of(SIDE_PLANE_NOISE)));
 }
 
-NEVER_INLINE void measure_gaps(const MeshPair *pair, const Triangles *near, float *gaps)
+NEVER_INLINE void measure_gaps(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps)
 {
     FloatBasis basis;
     const Transform frame = into_frame(&pair->frame);
@@ -105,6 +103,6 @@ NEVER_INLINE void measure_gaps(const MeshPair *pair, const Triangles *near, floa
     for (int first = 0; first < near->count; first += LANES) {
         Lanes3 corners[3];
         load_corners(near->at + first, near->count - first, frame.position, corners);
-        lanes_store(gaps + first, gaps_to(pair, &basis, corners));
+        lanes_store(gaps + first, gaps_to(pair, &basis, corners, lanes_splat(is_floor ? 0 : 2)));
     }
 }

@@ -76,24 +76,27 @@ typedef struct {
     int columns, rows; /* of cells; there is one more sample each way */
     double *x, *z;     /* of the samples */
     int *stored_x;
-    double *heights; /* row by row; minus infinity for one that is not finite */
-    double top;      /* the greatest of them */
+    double *heights;    /* row by row; minus infinity for one that is not finite */
+    double bottom, top; /* the least and the greatest of those that are finite */
 } Window;
 
 /* Returns whether all are finite. */
 ALWAYS_INLINE bool read_row(const TriangleSource *source, Window *window, int z, double *restrict heights)
 {
     bool all_are_finite = true;
+    double bottom = window->bottom;
     double top = window->top;
     for (int i = 0; i <= window->columns; i++) {
         heights[i] = height_at(source, window->stored_x[i], z);
         if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) {
+            bottom = min(heights[i], bottom);
             top = max(heights[i], top);
         } else {
             heights[i] = -INFINITY;
             all_are_finite = false;
         }
     }
+    window->bottom = bottom;
     window->top = top;
     return all_are_finite;
 }
@@ -172,6 +175,21 @@ static void drop_bad_triangles(Triangles *near)
     near->count = kept;
 }
 
+static bool holds_region(const Window *window, const Region *region)
+{
+    return (window->x[0] <= region->low.x) & (window->x[window->columns] >= region->high.x) &
+           (window->z[0] <= region->low.z) & (window->z[window->rows] >= region->high.z);
+}
+
+/* Makes one cell of a level window. */
+static void merge_cells(Window *window)
+{
+    window->x[1] = window->x[window->columns];
+    window->z[1] = window->z[window->rows];
+    window->columns = window->rows = 1;
+    for (int i = 0; i < 4; i++) window->heights[i] = window->top;
+}
+
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
     const Heightfield *field = &source->field;
@@ -184,16 +202,23 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
     if (2 * (double)across.count * (double)along.count > MAX_FIELD_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
 
-    Window window = {.columns = (int)across.count, .rows = (int)along.count, .top = -HULL_LARGEST};
+    Window window = {
+        .columns = (int)across.count, .rows = (int)along.count, .bottom = HULL_LARGEST, .top = -HULL_LARGEST};
     window.x = arena_take(arena, window.columns + 1, sizeof(double));
     window.z = arena_take(arena, window.rows + 1, sizeof(double));
     window.stored_x = arena_take(arena, window.columns + 1, sizeof(int));
     window.heights = arena_take(arena, (window.columns + 1) * (window.rows + 1), sizeof(double));
-    double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
-    near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
     if (arena->failed) return STATUS_NO_MEMORY;
     near->met_bad_data = !read_window(source, (GridAxis[]){x, z}, (CellRange[]){across, along}, &window);
     near->top = window.top;
+    if (window.top < region->low.y) return STATUS_OK;
+    near->is_floor = !near->met_bad_data && holds_region(&window, region) && !isless(region->high.y, field->bottom);
+    near->is_level = !near->met_bad_data && window.top - window.bottom <= LEVEL_FIELD * region->radius;
+    if (near->is_level) merge_cells(&window);
+
+    double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
+    near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
+    if (arena->failed) return STATUS_NO_MEMORY;
     near->count = add_triangles(&window, region, squared_gaps, near->at);
     if (near->met_bad_data) drop_bad_triangles(near);
     return STATUS_OK;
@@ -248,12 +273,10 @@ static void offer_cells(const TriangleSource *source, const GridAxis axes[2], co
     double places[2][SIDE];
     double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
-    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights, -HULL_LARGEST};
+    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights,
+                     HULL_LARGEST,        -HULL_LARGEST};
     visitor->met_bad_data |= !read_window(source, axes, cells, &window);
-    double bottom = HULL_LARGEST;
-    for (int i = 0; i < (window.columns + 1) * (window.rows + 1); i++)
-        bottom = clamp(heights[i], -HULL_LARGEST, bottom);
-    if (bound_of_cells(axes, cells, bottom, window.top, visitor) > visitor->limit) return;
+    if (bound_of_cells(axes, cells, window.bottom, window.top, visitor) > visitor->limit) return;
     for (int i = 0; i < 2 * window.columns * window.rows; i++) {
         Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
         const Vec3 *corners = triangle.corners;

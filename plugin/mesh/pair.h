@@ -3,9 +3,8 @@
  * A body is a hull, which may be a box's, or else a capsule or a cylinder. All is in its frame, around its centre. */
 #pragma once
 #include "../geometry/clip.h"
-#include "../geometry/round.h"
-#include "../hull/hull.h"
 #include "adjacency.h"
+#include "driver.h"
 
 /* How far each corner of a triangle is in front of eight of a hull's planes. */
 typedef struct {
@@ -73,9 +72,12 @@ extern const TriangleTests ods_round_triangle_tests;
 
 /* What is compiled for each instruction set. */
 typedef struct MeshKernel {
-    /* Gives each triangle a gap that is no more than its distance from the body. There must be room for whole blocks of
-     * gaps. */
-    void (*measure_gaps)(const MeshPair *pair, const Triangles *near, float *gaps);
+    /* Gives each triangle a gap that is no more than its distance from the body. On a floor, all that is under a
+     * triangle counts as part of it. There must be room for whole blocks of gaps. */
+    void (*measure_gaps)(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps);
+    /* See plane.inl and overlay.inl. */
+    void (*collide_with_plane)(const MeshPair *pair, const Vec3 *normal, double offset, int limit, MeshContacts *found);
+    bool (*overlay)(const MeshQuery *query, const MeshPair *pair, MeshContacts *found);
     TriangleTests hull_tests;
 } MeshKernel;
 
@@ -123,4 +125,18 @@ static inline double extent_under(const MeshPair *pair, Vec3 normal)
 static inline bool is_slender_along(const MeshPair *pair, Vec3 normal)
 {
     return extent_under(pair, normal) > 4 * pair->inner_radius;
+}
+
+/* Whether the body is in deeper than it is thick. On a hollow surface it must then be held where it enters: see
+ * ods_hold_where_pierced. */
+static inline bool has_pierced(const MeshPair *pair, const MeshContacts *found)
+{
+    return found->count > 0 && found->at[0].depth > max(pair->inner_radius, pair->mesh.weld);
+}
+
+/* A heightfield is as good as hollow if the body could swing right through its thickness. */
+static inline bool may_fall_through(const MeshQuery *query, const MeshPair *pair, const MeshContacts *found)
+{
+    return has_pierced(pair, found) &&
+           isgreater(query->shapes[1].source->field.bottom, pair->frame.position.y - 2 * pair->bounds.radius);
 }

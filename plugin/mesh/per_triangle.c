@@ -134,7 +134,7 @@ void ods_search_each_triangle(const MeshQuery *mesh, MeshPair *pair, MeshContact
     const BodyQuery query = {mesh, arena_take(arena, blocks_for(mesh->near.count) * LANES, sizeof(float)),
                              ods_is_buried(mesh)};
     if (!query.gaps) return;
-    pair->kernel->measure_gaps(pair, &mesh->near, query.gaps);
+    pair->kernel->measure_gaps(pair, &mesh->near, false, query.gaps);
     place_within_reach(&query, query.is_buried ? INFINITY : pair->mesh.weld, pair);
     TriangleManifolds manifolds = {.points.arena = arena};
     manifolds.at = arena_take(arena, pair->mesh.count + 1, sizeof *manifolds.at);

@@ -14,8 +14,7 @@ static void outline_round(const MeshPair *pair, Vec3 normal, Prism *prism)
                                                JOIN(5, 6), JOIN(6, 7), JOIN(7, 8), JOIN(8, 0)};
     RoundSizes sizes = pair->round;
     Vec3 *vertices = prism->round_vertices;
-    bool is_level = normal.x * normal.x + normal.y * normal.y < LEVEL_RIM * LEVEL_RIM;
-    Vec3 core = support_of_core(sizes, is_level ? (Vec3){1, 0, -normal.z} : neg(normal));
+    Vec3 core = lowest_of_core(sizes, normal);
     vertices[0] = add_scaled(core, normal, -sizes.ball_radius);
     vertices[1] = sub(vertices[0], (Vec3){0, 0, 2 * core.z});
     for (int i = 2; i < ROUND_VERTICES; i++)

@@ -2,7 +2,6 @@
  * face's candidate points: the body's own vertices, the points where its edges leave the prism, and those where the
  * prism's edges leave the body. The deepest says how far the body must move along the normal to be free. */
 #pragma once
-#include "../geometry/reduction.h"
 #include "pair.h"
 
 /* For eight vertices: how far inside each side of the prism, and how far behind the triangle. */

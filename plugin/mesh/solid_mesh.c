@@ -1,4 +1,8 @@
-/* A convex geom, a box, a capsule or a cylinder against a mesh. */
+/* A convex geom, a box, a capsule or a cylinder against a mesh. The first of three searches that can answer does:
+ *
+ *   1. A level floor is a plane (plane.inl).
+ *   2. A surface that faces one way is laid over the body (overlay.inl).
+ *   3. Any other is taken one triangle at a time (per_triangle.c). */
 #include "searches.h"
 
 static void set_hull_body(const Hull *hull, MeshPair *pair)
@@ -39,6 +43,20 @@ static Status open_mesh_pair(const MeshQuery *query, Hull *copy, MeshPair *pair)
     return STATUS_OK;
 }
 
+static bool answer_by_level(const MeshQuery *query, const MeshPair *pair, MeshContacts *found)
+{
+    if (!query->near.is_floor || !query->near.is_level) return false;
+    pair->kernel->collide_with_plane(pair, &pair->frame.rotation.row[1], query->near.top - pair->frame.position.y,
+                                     query->settings.limit, found);
+    return !may_fall_through(query, pair, found);
+}
+
+/* A box's edges are square however thin it is. A second pass is one that the last search has asked for. */
+static bool suits_overlay(const MeshQuery *query, const MeshPair *pair)
+{
+    return (!pair->is_thin || pair->hull->cuboid) && query->margin == 0;
+}
+
 static Status find_solid_contacts(const MeshQuery *query, MeshContacts *found)
 {
     MeshPair pair;
@@ -46,6 +64,10 @@ static Status find_solid_contacts(const MeshQuery *query, MeshContacts *found)
     Status status = open_mesh_pair(query, &copy, &pair);
     if (status != STATUS_OK) return status;
     found->center = pair.bounds.center;
+    if (answer_by_level(query, &pair, found) ||
+        (suits_overlay(query, &pair) && pair.kernel->overlay(query, &pair, found)))
+        return STATUS_OK;
+    found->count = 0;
     ods_search_each_triangle(query, &pair, found);
     return STATUS_OK;
 }

@@ -68,6 +68,8 @@ typedef struct {
     Triangle *at;
     int count;
     double top;        /* of a heightfield, the greatest height there; of a trimesh, minus infinity */
+    bool is_floor;     /* a part of a heightfield with no border or hole, that is solid down to the region */
+    bool is_level;     /* a part of a heightfield that is level, and so is given as a single cell */
     bool met_bad_data; /* some triangle was left out, as it is not finite */
 } Triangles;
 

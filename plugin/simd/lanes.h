@@ -95,6 +95,8 @@ ALWAYS_INLINE Lanes lanes_splat(float value)
 
 ALWAYS_INLINE Lanes lanes_of(double value) { return lanes_splat((float)value); }
 
+ALWAYS_INLINE Lanes lanes_neg(Lanes a) { return lanes_xor(a, lanes_splat(-0.0f)); }
+
 ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes yes, Lanes no)
 {
     EACH_PART (i) no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]);
@@ -231,6 +233,14 @@ ALWAYS_INLINE Lanes3 lanes3_scaled(Lanes3 a, Lanes s)
 }
 
 ALWAYS_INLINE Lanes3 lanes3_add_scaled(Lanes3 a, Lanes3 b, Lanes s) { return lanes3_add(a, lanes3_scaled(b, s)); }
+
+/* A vector that is too short to square stays shorter than 1. */
+ALWAYS_INLINE Lanes lanes3_inverse_length(Lanes3 a)
+{
+    return lanes_div(lanes_splat(1), lanes_sqrt(lanes_add(lanes3_dot(a, a), lanes_splat(LANES_TINY))));
+}
+
+ALWAYS_INLINE Lanes3 lanes3_unit(Lanes3 a) { return lanes3_scaled(a, lanes3_inverse_length(a)); }
 
 /* s * a + t * b */
 ALWAYS_INLINE Lanes3 lanes3_blend(Lanes s, Lanes3 a, Lanes t, Lanes3 b)

@@ -1,0 +1,140 @@
+/* Lays a hull's vertices, edges and faces over the surface's triangles. */
+#pragma once
+#include "../hull/support.h"
+#include "overlay_map.inl"
+
+/* Four bytes, each with a bit for each of eight triangles: a vertex is outside each of the three walls, and over the
+ * face. */
+typedef uint32_t Outcodes;
+
+/* The triangles for which any of the four is set. */
+ALWAYS_INLINE unsigned any_outcode(Outcodes codes) { return (codes | codes >> 8 | codes >> 16 | codes >> 24) & 255; }
+
+ALWAYS_INLINE Lanes3 vertex_in_lanes(const Hull *hull, int vertex)
+{
+    return lanes3_splat(&hull->vertex_blocks[block_of(vertex)], lane_of(vertex));
+}
+
+ALWAYS_INLINE void overlay_hull_vertices(Overlay *overlay, const OverlayBlock *block, Outcodes *codes)
+{
+    const Hull *hull = overlay->pair->hull;
+    const Lanes zero = lanes_splat(0);
+    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
+        Lanes3 point = vertex_in_lanes(hull, vertex);
+        Lanes heights = height_over(&block->face, point);
+        Outcodes code = lanes_bits(lanes_above(heights, zero)) << 24;
+        for (int k = 0; k < 3; k++)
+            code |= lanes_bits(lanes_above(zero, height_over(&block->walls[k], point))) << 8 * k;
+        codes[vertex] = code;
+        offer_face_points(overlay, block, 255 ^ any_outcode(code), point, heights);
+    }
+}
+
+/* An edge can pass under a triangle's edge only if its ends are on either side of that wall, and share no outcode. */
+ALWAYS_INLINE void overlay_hull_edges(Overlay *overlay, const OverlayBlock *block, const Outcodes *codes)
+{
+    const Hull *hull = overlay->pair->hull;
+    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
+        int tail = edge->half[0].vertex;
+        int head = edge->half[1].vertex;
+        Outcodes crossed = (codes[tail] ^ codes[head]) & (255 ^ any_outcode(codes[tail] & codes[head])) * 0x010101;
+        if (!crossed) continue;
+        Lanes3 from = vertex_in_lanes(hull, tail);
+        Lanes3 to = vertex_in_lanes(hull, head);
+        Lanes3 along = lanes3_sub(to, from);
+        for (int k = 0; k < 3; k++) {
+            Lanes before = lanes_abs(height_over(&block->walls[k], from));
+            Lanes whole = lanes_add(before, lanes_abs(height_over(&block->walls[k], to)));
+            Lanes fraction = lanes_div(before, lanes_add(whole, lanes_splat(LANES_TINY)));
+            offer_wall_points(overlay, block, k, crossed >> 8 * k & 255, lanes3_add_scaled(from, along, fraction),
+                              along);
+        }
+    }
+}
+
+/* The faces that look down, each with how far the hull must rise for each unit of depth behind it. */
+typedef struct {
+    int32_t *faces;
+    float *lift_rates; /* for all faces */
+    int count;
+} Underside;
+
+ALWAYS_INLINE void list_underside(const Overlay *overlay, Underside *underside)
+{
+    const Hull *hull = overlay->pair->hull;
+    int count = 0;
+    for (int first = 0; first < hull->face_count; first += LANES) {
+        Lanes facing =
+            lanes_sub(lanes_splat(0), lanes3_dot(lanes3_load(&hull->planes[block_of(first)].normal), overlay->ups));
+        lanes_store(underside->lift_rates + first,
+                    lanes_div(lanes_splat(1), lanes_max(facing, lanes_of(MIN_FACING_DOWN))));
+        unsigned bits = lanes_bits(
+            lanes_and(lanes_above(facing, lanes_of(MIN_FACING_DOWN)), lanes_first(hull->face_count - first)));
+        for (int lane = 0; lane < LANES; lane++) {
+            underside->faces[count] = first + lane;
+            count += (int)(bits >> lane & 1);
+        }
+    }
+    underside->count = count;
+}
+
+ALWAYS_INLINE Lanes height_over_face(const Hull *hull, int face, Lanes3 points)
+{
+    const PlaneBlock *planes = &hull->planes[block_of(face)];
+    return lanes_sub(lanes3_dot(lanes3_splat(&planes->normal, lane_of(face)), points),
+                     lanes_splat(planes->offset[lane_of(face)]));
+}
+
+/* For corners that lie over the planes of the whole underside. The point under each is on the hull unless it is beside
+ * it, and the face there is the one that it is highest over. */
+NEVER_INLINE void offer_corners_over_hull(Overlay *overlay, const OverlayBlock *block, int corner, unsigned bits,
+                                          const float *lifts)
+{
+    const Hull *hull = overlay->pair->hull;
+    Lanes3 under = lanes3_sub(lanes3_load(&block->corners[corner]), lanes3_scaled(overlay->ups, lanes_load(lifts)));
+    Argmax highest = argmax_start();
+    for (int face = 0; face < hull->face_count; face++) argmax_offer(&highest, height_over_face(hull, face, under));
+    Lanes noise = lanes_mul(lanes_add(lanes_load(lifts), lanes_of(hull->bounds.radius)), lanes_of(2 * CLIP_NOISE));
+    bits &= lanes_bits(lanes_at_least(noise, highest.score));
+    if (!bits) return;
+    float faces[LANES];
+    NativeFloat3 normals[LANES];
+    lanes_store(faces, highest.block);
+    for (int lane = 0; lane < LANES; lane++) normals[lane] = v_floats(v_neg(normal_of(&hull->faces[(int)faces[lane]])));
+    offer_corners(overlay, block, corner, bits, lanes_load(lifts), lanes3_transpose(normals));
+}
+
+ALWAYS_INLINE void overlay_hull_faces(Overlay *overlay, const OverlayBlock *block, const Underside *underside)
+{
+    const Hull *hull = overlay->pair->hull;
+    Lanes drops[3]; /* minus the lifts */
+    for (int k = 0; k < 3; k++) drops[k] = lanes_splat(LANES_LOWEST);
+    for (const int32_t *face = underside->faces; face < underside->faces + underside->count; face++)
+        for (int k = 0; k < 3; k++)
+            drops[k] = lanes_max(lanes_mul(height_over_face(hull, *face, lanes3_load(&block->corners[k])),
+                                           lanes_splat(underside->lift_rates[*face])),
+                                 drops[k]);
+    for (int k = 0; k < 3; k++) {
+        unsigned bits = lanes_bits(lanes_at_least(lanes_splat(0), drops[k])) & lanes_in_use(overlay, block);
+        if (!bits) continue;
+        float lifts[LANES];
+        lanes_store(lifts, lanes_abs(drops[k]));
+        offer_corners_over_hull(overlay, block, k, bits, lifts);
+    }
+}
+
+NEVER_INLINE void lay_hull_over(Overlay *overlay)
+{
+    const Hull *hull = overlay->pair->hull;
+    Arena *arena = overlay->points.arena;
+    int room = blocks_for(hull->face_count) * LANES;
+    Outcodes *codes = arena_take(arena, hull->vertex_count, sizeof *codes);
+    Underside underside = {arena_take(arena, room, sizeof(int32_t)), arena_take(arena, room, sizeof(float)), 0};
+    if (arena->failed) return;
+    list_underside(overlay, &underside);
+    for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++) {
+        overlay_hull_vertices(overlay, block, codes);
+        overlay_hull_edges(overlay, block, codes);
+        if (underside.count > 0) overlay_hull_faces(overlay, block, &underside);
+    }
+}

@@ -1,0 +1,45 @@
+/* A body's contacts with a surface that is one plane: its deepest point, and the submerged ones that span the most. */
+#pragma once
+#include "../convex/plane_manifold.inl"
+#include "pair.h"
+
+/* The lowest point of each end, and of a cylinder's lower rim also the opposite point and the two between. Returns how
+ * many, in order of importance. */
+static inline int points_of_round(RoundSizes sizes, Vec3 normal, Vec3 points[MAX_CONTACTS + 1])
+{
+    Vec3 core = lowest_of_core(sizes, normal);
+    int count = 1;
+    points[0] = add_scaled(core, normal, -sizes.ball_radius);
+    if (sizes.half_length > MIN_SPACING * (sizes.disc_radius + sizes.ball_radius))
+        points[count++] = sub(points[0], (Vec3){0, 0, 2 * core.z});
+    if (sizes.disc_radius <= MIN_SPACING * sizes.half_length) return count;
+    points[count++] = (Vec3){-core.x, -core.y, core.z};
+    points[count++] = (Vec3){-core.y, core.x, core.z};
+    points[count++] = (Vec3){core.y, -core.x, core.z};
+    return count;
+}
+
+/* The plane holds the points for which normal . p = offset. No contact names a triangle yet. */
+NEVER_INLINE void find_plane_contacts(const MeshPair *pair, const Vec3 *normal, double offset, int limit,
+                                      MeshContacts *found)
+{
+    Vec3 points[MAX_CONTACTS + 1];
+    int count = 0;
+    if (pair->hull) {
+        int picked[MAX_CONTACTS];
+        char *scratch = arena_take(pair->mesh.arena, blocks_for(pair->hull->vertex_count) * LANES, sizeof(float));
+        double level = min(-offset, 2 * pair->bounds.radius);
+        if (scratch) count = pick_submerged_vertices(pair->hull, v_of(neg(*normal)), level, scratch, picked);
+        for (int i = 0; i < count; i++) points[i] = pair->hull->vertices[picked[i]];
+    } else {
+        count = points_of_round(pair->round, *normal, points);
+    }
+    limit = limit < MAX_CONTACTS ? limit : MAX_CONTACTS;
+    double deepest = count > 0 ? offset - dot(*normal, points[0]) : 0;
+    found->count = 0;
+    for (int i = 0; i < count && found->count < limit; i++) {
+        double depth = min(offset - dot(*normal, points[i]), deepest);
+        found->at[found->count] = local_contact(points[i], *normal, depth, 0, NO_FEATURE);
+        found->count += depth >= 0;
+    }
+}
