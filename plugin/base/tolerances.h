@@ -130,7 +130,7 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
 /* A sine. A rim that is tilted by less has no lowest point that rounding would not move, so a fixed one is taken. */
 #define LEVEL_RIM (0.2 * BAND_OF_SMALLER)
-/* Halvings of a right angle, which leave 1e-7. */
+/* Steps of a bisection, which leave an angle of 1e-7. */
 enum { ELLIPSE_HALVINGS = 24 };
 
 /* ---- the overlay of a body and a mesh ---- */

@@ -11,7 +11,7 @@ bool ods_may_have_shorter_axis(const MeshPair *pair, const TriangleManifold *stu
         if (fabs(dot(manifold->axis.normal, stuck->axis.normal)) < SIDEWAYS &&
             MAX_STRETCH * manifold->axis.depth < stuck->axis.depth)
             return true;
-    return is_slender_along(pair, stuck->axis.normal);
+    return is_slender_along(pair, stuck->axis.normal, stuck->axis.depth);
 }
 
 const TriangleManifold *ods_deepest_manifold(const TriangleManifolds *manifolds)

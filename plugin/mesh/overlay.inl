@@ -187,10 +187,9 @@ ALWAYS_INLINE void add_sides_of_groove(Overlay *overlay, const Feature *feature)
         if (!has_normal(&overlay->points, normals[which])) add_with_face_normal(overlay, feature, which);
 }
 
-/* Only a body that is little deep may step over an open edge, so this fails for any other. A floor has none, and only
- * rounding makes an edge look open there. Rounding, or a bend too slight to count, can also leave the greatest lift
- * without a contact. It then gets its face's. */
-NEVER_INLINE bool add_feature_points(Overlay *overlay, bool is_floor)
+/* Returns whether some feature is open. Rounding, or a bend too slight to count, can leave the greatest lift without a
+ * contact. It then gets its face's. */
+NEVER_INLINE bool add_feature_points(Overlay *overlay)
 {
     const Feature *end = overlay->features + overlay->feature_count;
     const Feature *highest = overlay->features;
@@ -205,12 +204,12 @@ NEVER_INLINE bool add_feature_points(Overlay *overlay, bool is_floor)
         add_with_face_normal(overlay, highest, 0);
     for (const Feature *feature = overlay->features; feature < end; feature++)
         if (feature->bend > 0) add_sides_of_groove(overlay, feature);
-    return is_floor || !is_open || overlay->greatest_lift < BORDER_STEP * size;
+    return is_open;
 }
 
 /* A box that has sunk a little into a step's tread may have a vertex just behind the riser, which would stop it there.
- * Such a contact differs from the deepest, and has much of the body behind its plane. */
-NEVER_INLINE void drop_glancing_points(Overlay *overlay)
+ * Such a contact differs from the deepest, and has much of the body behind its plane. Returns whether any differs. */
+NEVER_INLINE bool drop_glancing_points(Overlay *overlay)
 {
     PointList *points = &overlay->points;
     const LocalContact *deepest = points->at;
@@ -219,13 +218,25 @@ NEVER_INLINE void drop_glancing_points(Overlay *overlay)
     const Vec3 main_normal = normal_at(deepest);
     double most = 2 * (deepest->depth + PATCH_SLOPE * overlay->pair->bounds.radius);
     int kept = 0;
+    bool any_differs = false;
     for (const LocalContact *point = points->at; point < points->at + points->count; point++) {
         Vec3 normal = normal_at(point);
-        if (dot(normal, main_normal) > STEEP_WALL ||
-            extent_under(overlay->pair, normal) + dot(normal, position_of(point)) <= most)
+        bool differs = dot(normal, main_normal) < STEEP_WALL;
+        any_differs |= differs;
+        if (!differs || extent_under(overlay->pair, normal) + dot(normal, position_of(point)) <= most)
             points->at[kept++] = *point;
     }
     points->count = kept;
+    return any_differs;
+}
+
+/* Only a body that is little deep may step over an open edge, so this fails for any other. It also fails if there is a
+ * wall, whose edge may only look open because of a T-junction. A floor has no open edges but for rounding. */
+ALWAYS_INLINE bool settle_points(Overlay *overlay, bool is_floor)
+{
+    bool is_open = overlay->feature_count > 0 && add_feature_points(overlay);
+    bool has_wall = overlay->points.count > 1 && drop_glancing_points(overlay);
+    return is_floor || !is_open || (!has_wall && overlay->greatest_lift < BORDER_STEP * overlay->pair->bounds.size);
 }
 
 /* ---- 5. a hollow surface ---- */
@@ -281,7 +292,8 @@ ALWAYS_INLINE bool is_covered(const Overlay *overlay, bool names_triangles, Mesh
         Cover cover = cover_of(overlay, &point, lift);
         if (!cover.is_sound || (names_triangles && cover.inset < -16 * pair->noise)) return false;
         if (names_triangles) contact->triangle = overlay->slots[cover.triangle];
-        if (contact->depth > max(2 * cover.inset, pair->mesh.weld) && is_slender_along(pair, normal_at(contact)))
+        if (contact->depth > max(2 * cover.inset, pair->mesh.weld) &&
+            is_slender_along(pair, normal_at(contact), contact->depth))
             return false;
     }
     return !has_pierced(pair, found);
@@ -309,8 +321,7 @@ ALWAYS_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit,
     overlay->points = (PointList){.arena = arena};
     overlay->greatest_lift = 0;
     (overlay->pair->hull ? lay_hull_over : lay_round_body_over)(overlay);
-    if (overlay->feature_count > 0 && !add_feature_points(overlay, is_floor)) return false;
-    if (overlay->points.count > 1) drop_glancing_points(overlay);
+    if (!settle_points(overlay, is_floor)) return false;
     clear_wide_registers();
     found->count = ods_choose_contacts(&overlay->pair->bounds, &overlay->points, limit, found->at);
     return is_floor || is_covered(overlay, false, found);

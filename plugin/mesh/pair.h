@@ -121,10 +121,12 @@ static inline double extent_under(const MeshPair *pair, Vec3 normal)
     return -dot(normal, lowest_point_of(pair, normal));
 }
 
-/* Whether the body is so long against a normal, that a move to the side may free it far sooner. */
-static inline bool is_slender_along(const MeshPair *pair, Vec3 normal)
+/* Whether the body is so narrow where it has sunk in along a normal, that a move to the side may free it far sooner. A
+ * box or a round body has no sharp tip, and widens at once to its whole thickness. */
+static inline bool is_slender_along(const MeshPair *pair, Vec3 normal, double depth)
 {
-    return extent_under(pair, normal) > 4 * pair->inner_radius;
+    bool is_blunt = !pair->hull || pair->hull->cuboid;
+    return (is_blunt ? depth : extent_under(pair, normal)) > 4 * pair->inner_radius;
 }
 
 /* Whether the body is in deeper than it is thick. On a hollow surface it must then be held where it enters: see

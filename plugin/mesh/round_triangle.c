@@ -106,19 +106,19 @@ static void try_corner_on_round(const MeshPair *pair, const PlacedTriangle *tria
     axis->is_over = span.from <= min(span.to, 16 * pair->noise - axis->depth);
 }
 
-/* Seen along an edge, a rim is an ellipse with these half axes. This is its normal where it is nearest to a point,
- * within the quarter in which both parts of the normal are positive. Each step halves the angle that is left. */
-static void nearest_normal_of_ellipse(const double half_axes[2], const double point[2], double normal[2])
+/* Seen along an edge, a rim is an ellipse with these half axes. This is the direction of its normal where it is nearest
+ * to a point, as the second of two positive parts that add up to 1. It is found by bisection. */
+static double nearest_normal_of_ellipse(const double half_axes[2], const double point[2])
 {
-    double bounds[2][2] = {{1, 0}, {0, 1}};
-    for (int step = 0; step < ELLIPSE_HALVINGS; step++) {
-        Vec3 middle = unit((Vec3){bounds[0][0] + bounds[1][0], bounds[0][1] + bounds[1][1], 0});
-        Vec3 support = unit((Vec3){half_axes[0] * middle.x, half_axes[1] * middle.y, 0});
-        bool is_past =
-            (half_axes[1] * support.y - point[1]) * middle.x > (half_axes[0] * support.x - point[0]) * middle.y;
-        normal[0] = bounds[is_past][0] = middle.x;
-        normal[1] = bounds[is_past][1] = middle.y;
+    double y = 0.5;
+    double step = 0.25;
+    for (int i = 0; i < ELLIPSE_HALVINGS; i++, step *= 0.5) {
+        const double parts[2] = {half_axes[0] * (1 - y), half_axes[1] * y};
+        double extent = sqrt(parts[0] * parts[0] + parts[1] * parts[1]);
+        y -= copysign(step, (half_axes[1] * parts[1] - point[1] * extent) * (1 - y) -
+                                (half_axes[0] * parts[0] - point[0] * extent) * y);
     }
+    return y;
 }
 
 /* Square to an edge, where one end of the body comes nearest to it. `side` is square to both the edge and the body. */
@@ -129,10 +129,9 @@ static Vec3 normal_at_end(RoundSizes sizes, int end, Vec3 point, Vec3 along, Vec
     Vec3 outward = cross(along, side);
     outward = scaled(outward, copysign(1, end * outward.z));
     side = scaled(side, copysign(1, dot(side, offset)));
-    double normal[2];
-    nearest_normal_of_ellipse((double[]){sizes.disc_radius, sizes.disc_radius * fabs(along.z)},
-                              (double[]){dot(side, offset), dot(outward, offset)}, normal);
-    return add_scaled(scaled(side, normal[0]), outward, normal[1]);
+    double share = nearest_normal_of_ellipse((double[]){sizes.disc_radius, sizes.disc_radius * fabs(along.z)},
+                                             (double[]){dot(side, offset), dot(outward, offset)});
+    return add_scaled(scaled(side, 1 - share), outward, share);
 }
 
 /* For an edge that runs at a slant to a rim, the two cross where the rim is lowest. If the edge lies along the cap, any
