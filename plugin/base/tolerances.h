@@ -144,7 +144,7 @@ enum { ELLIPSE_HALVINGS = 24 };
 /* In r. Triangles whose planes are within this of each other, all over the body, are one plane. */
 #define FLAT_SURFACE (0.5 * BAND_OF_SMALLER)
 /* In r. Heights that differ by less are level. */
-#define LEVEL_FIELD (0.1 * BAND_OF_SMALLER)
+#define LEVEL_GROUND (0.1 * BAND_OF_SMALLER)
 /* The walls at a point, whose normals are unit vectors, leave it open if they add up to more than this. */
 #define MIN_OVERLAY_OPENING 1e-4
 /* An angle. A surface that bends by less at an edge or a corner is flat there. */

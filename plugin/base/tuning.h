@@ -30,6 +30,9 @@ enum {
     MANY_SURVIVORS = 2,
     /* A pair whose last features could not be certified makes so many calls before it tries them again. */
     CALLS_TO_BACK_OFF = 4,
+    /* With more nodes than this on one level of a tree, a mesh is finely cut, and it pays to see whether it is level.
+     */
+    MAX_NODES_BEFORE_LEVEL = 12,
     /* A walk over Voronoi regions that takes longer is going in circles, and GJK takes over. */
     MAX_VORONOI_STEPS = 8
 };

@@ -1,6 +1,7 @@
 #include "raw_shapes.h"
 
-#include "../geometry/round.h"
+#include "../collider/backend.h"
+#include "../mesh/pair.h"
 #include "../mesh/source.h"
 #include "../ode/classes.h"
 
@@ -107,7 +108,7 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
         unrotate(&snapshot->pose.rotation, sub(transform(&pose, mean_of(&shapes[0])), snapshot->pose.position));
     double reach = 1.5 * radius_of(&shapes[0]);
     const Vec3 corner = {reach, reach, reach};
-    const Region region = {sub(center, corner), add(center, corner), center, reach};
+    const Region region = region_of(sub(center, corner), add(center, corner), center, reach);
     TriangleSource source = *shapes[1].source;
     const Shape mesh = {shapes[1].kind, .source = &source};
     if (shapes[1].kind == SHAPE_TRIMESH) source.mesh.filter = NULL; /* the program's callbacks must not hear of this */
@@ -115,7 +116,8 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
     Triangles near;
     Arena arena;
     arena_open(&arena);
-    if (isfinite(length(center) + reach) && gather_triangles(&mesh, &region, &near, &arena) == STATUS_OK)
+    if (isfinite(length(center) + reach) &&
+        gather_triangles(&mesh, &region, ods_backend(0)->mesh->visit_nodes, &near, &arena) == STATUS_OK)
         for (int i = 0; i < near.count && i < KEPT_TRIANGLES; i++)
             for (int k = 0; k < 3; k++) snapshot->points[snapshot->point_count++] = near.at[i].corners[k];
     ods_arena_close(&arena);

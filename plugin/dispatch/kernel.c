@@ -1,6 +1,7 @@
 /* One back end. The build compiles this file once for each instruction set. */
 #include "../convex/kernel.inl"
 #include "../mesh/cull.inl"
+#include "../mesh/descent.inl"
 #include "../mesh/hull_axes.inl"
 #include "../mesh/hull_triangle.inl"
 #include "../mesh/overlay.inl"
@@ -8,9 +9,11 @@
 #include "../mesh/plane.inl"
 
 static const MeshKernel mesh_kernel = {
+    visit_nodes,
     measure_gaps,
     find_plane_contacts,
     enter_overlay,
+    confirm_plane,
     {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
 #define DEFINE_BACKEND(name) \

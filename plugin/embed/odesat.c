@@ -36,6 +36,7 @@
 #include "../mesh/driver.c"
 #include "../mesh/heightfield.c"
 #include "../mesh/internal_edges.c"
+#include "../mesh/level.c"
 #include "../mesh/manifolds.c"
 #include "../mesh/nearby_features.c"
 #include "../mesh/per_triangle.c"

@@ -55,12 +55,18 @@ Status ods_measure_extents(const ConvexView *view, const Mat3 *axes, Vec3 *mean,
         view->scans->extents(view->points, mean, axes, extents);
         return extents->radius <= 2 * HULL_LARGEST ? STATUS_OK : STATUS_BAD_POINTS;
     }
-    *mean = (Vec3){0, 0, 0}; /* the other shapes are symmetric about their origins */
     Status status = ods_bounding_radius(view, &extents->radius);
     if (status != STATUS_OK) return status;
-    extents->high =
-        (Vec3){extent_along(view, axes->row[0]), extent_along(view, axes->row[1]), extent_along(view, axes->row[2])};
-    extents->low = neg(extents->high);
+    *mean = (Vec3){0, 0, 0}; /* the other shapes are symmetric about their origins */
+    double high[3];
+    for (int k = 0; k < 3; k++) {
+        Vec3 axis = axes->row[k];
+        high[k] = view->support == support_of_box
+                      ? dot((Vec3){fabs(axis.x), fabs(axis.y), fabs(axis.z)}, view->half_lengths)
+                      : extent_of_round(view->round, axis);
+    }
+    extents->high = vec_of(high);
+    extents->low = neg(vec_of(high));
     return STATUS_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include "level.h"
+
 Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query)
 {
     query->collider = collider;
@@ -11,27 +13,74 @@ Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery 
     return ods_measure_extents(&query->view, &query->pose.rotation, &query->mean, &query->extents);
 }
 
-static Status gather(MeshQuery *query)
+/* A box or a round shape is bounded along its own axes too. */
+static Status gather(MeshQuery *query, bool may_stop)
 {
-    const Shape *mesh = &query->shapes[1];
-    Extents extents = query->extents;
+    const Extents *extents = &query->extents;
     Vec3 center = transform(&query->pose, query->mean);
-    double margin = query->margin + (WELD_DISTANCE + ROTATION_ERROR) * extents.radius + 8 * HULL_SMALLEST;
+    double margin = query->margin + (WELD_DISTANCE + ROTATION_ERROR) * extents->radius + 8 * HULL_SMALLEST;
     const Vec3 pad = {margin, margin, margin};
-    const Region region = {sub(add(center, extents.low), pad), add(add(center, extents.high), pad), center,
-                           extents.radius + margin};
-    Status status = gather_triangles(mesh, &region, &query->near, query->arena);
-    query->collider->met_bad_triangle |= query->near.met_bad_data;
-    tally(&query->collider->counters, COUNT_TRIANGLES_NEAR, (uint64_t)query->near.count);
-    return status;
+    Region region = region_of(sub(add(center, extents->low), pad), add(add(center, extents->high), pad), center,
+                              extents->radius + margin);
+    const Shape *mesh = &query->shapes[1];
+    if (mesh->kind == SHAPE_HEIGHTFIELD)
+        return ods_gather_heightfield(mesh->source, &region, &query->near, query->arena);
+    if (query->shapes[0].kind != SHAPE_CONVEX) {
+        RoundSizes sizes = query->view.round;
+        region.axes = &query->pose.rotation;
+        region.half_lengths = query->shapes[0].kind == SHAPE_BOX
+                                  ? query->view.half_lengths
+                                  : (Vec3){sizes.disc_radius, sizes.disc_radius, sizes.half_length};
+        region.rounding = query->view.radius + margin;
+    }
+    return ods_gather_trimesh(mesh->source, &region, query->collider->settings.backend->mesh->visit_nodes, may_stop,
+                              &query->near, query->arena);
 }
 
 bool ods_is_buried(const MeshQuery *query)
 {
     const TriangleSource *source = query->shapes[1].source;
     Vec3 center = transform(&query->pose, query->mean);
-    return center.y <= query->near.top && ods_heightfield_covers(source, center) &&
-           !isless(center.y + query->extents.high.y, source->field.bottom);
+    return query->shapes[1].kind == SHAPE_HEIGHTFIELD && center.y <= query->near.top &&
+           ods_heightfield_covers(source, center) && !isless(center.y + query->extents.high.y, source->field.bottom);
+}
+
+static void set_hull_body(const Hull *hull, MeshPair *pair)
+{
+    pair->hull = hull;
+    pair->round = (RoundSizes){0, 0, 0};
+    pair->bounds = hull->bounds;
+    pair->inner_radius = hull->inner_radius;
+    pair->is_thin = hull->inner_radius < THIN_HULL * hull->bounds.radius;
+    pair->tests = &pair->kernel->hull_tests;
+}
+
+static void set_round_body(RoundSizes sizes, MeshPair *pair)
+{
+    pair->hull = NULL;
+    pair->round = sizes;
+    pair->bounds = bounds_of_round(sizes);
+    pair->inner_radius = sizes.ball_radius + min(sizes.disc_radius, sizes.half_length);
+    pair->is_thin = false;
+    pair->tests = &ods_round_triangle_tests;
+}
+
+static Status open_mesh_pair(const MeshQuery *query, Hull *copy, MeshPair *pair)
+{
+    pair->kernel = query->collider->settings.backend->mesh;
+    if (is_round(query->shapes[0].kind)) {
+        set_round_body(query->view.round, pair);
+    } else {
+        const Hull *hull;
+        Status status = find_hull_of(query->collider, &query->shapes[0], copy, &hull);
+        if (status != STATUS_OK) return status;
+        set_hull_body(hull, pair);
+    }
+    pair->mesh = (LocalMesh){NULL, 0, WELD_DISTANCE * pair->bounds.size, pair->bounds.radius, query->arena};
+    pair->frame = (Pose){query->pose.rotation, transform(&query->pose, pair->bounds.center)};
+    pair->mean = sub(query->mean, pair->bounds.center);
+    pair->noise = CLIP_NOISE * pair->bounds.radius;
+    return STATUS_OK;
 }
 
 static void place_contacts(const MeshQuery *query, const MeshContacts *found, Manifold *manifold)
@@ -45,17 +94,32 @@ static void place_contacts(const MeshQuery *query, const MeshContacts *found, Ma
     }
 }
 
-static Status collide_near_triangles(const MeshQuery *query, MeshSearch *search, double *wanted_margin,
-                                     Manifold *manifold)
+static Status find_contacts(MeshQuery *query, MeshSearch *search, MeshContacts *found)
 {
-    if (query->near.count == 0) return count_answer(query->collider, COUNT_WITHOUT_HULLS);
+    MeshPair pair;
+    Hull copy;
+    Status status = open_mesh_pair(query, &copy, &pair);
+    if (status != STATUS_OK) return status;
+    found->center = pair.bounds.center;
+    if (query->near.is_level) {
+        if (ods_answer_by_level(query, &pair, found)) return STATUS_OK;
+        found->count = 0;
+        if (query->shapes[1].kind == SHAPE_TRIMESH) status = gather(query, false); /* it has no callback */
+    }
+    if (status == STATUS_OK && query->near.count > 0) search(query, &pair, found);
+    return query->arena->failed ? STATUS_NO_MEMORY : status;
+}
+
+static Status collide_near_triangles(MeshQuery *query, MeshSearch *search, double *wanted_margin, Manifold *manifold)
+{
+    if (query->near.count == 0 && !query->near.is_level) return count_answer(query->collider, COUNT_WITHOUT_HULLS);
     MeshContacts found;
-    found.center = query->mean;
     found.count = found.tested = 0;
     found.wanted_margin = 0;
-    Status status = search(query, &found);
-    if (status != STATUS_OK || query->arena->failed) return status != STATUS_OK ? status : STATUS_NO_MEMORY;
+    Status status = find_contacts(query, search, &found);
+    if (status != STATUS_OK) return status;
     Counters *counters = &query->collider->counters;
+    tally(counters, COUNT_TRIANGLES_NEAR, (uint64_t)query->near.count);
     tally(counters, COUNT_TRIANGLES_PRUNED, (uint64_t)(query->near.count - found.tested));
     tally(counters, COUNT_TRIANGLES_TESTED, (uint64_t)found.tested);
     tally(counters, COUNT_SEARCHES, query->margin == 0); /* a call counts once */
@@ -67,8 +131,9 @@ static Status collide_near_triangles(const MeshQuery *query, MeshSearch *search,
 static Status collide_within_margin(MeshQuery *query, MeshSearch *search, double *wanted_margin, Manifold *manifold)
 {
     arena_open(query->arena);
-    Status status = gather(query);
+    Status status = gather(query, query->margin == 0);
     if (status == STATUS_OK) status = collide_near_triangles(query, search, wanted_margin, manifold);
+    query->collider->met_bad_triangle |= query->near.met_bad_data;
     if (query->arena->chunks) ods_arena_close(query->arena);
     return status;
 }

@@ -1,10 +1,11 @@
 /* The mesh driver: any convex shape against a trimesh or a heightfield.
  *
  *   1. Bound the shape in the mesh's frame, and gather the triangles there.
- *   2. Let the shape's own search find its contacts with those triangles.
- *   3. With a maximum separation, add the speculative contacts.
+ *   2. If the ground is level there, answer as a plane would (level.c).
+ *   3. If not, let the shape's own search find its contacts with those triangles.
+ *   4. With a maximum separation, add the speculative contacts.
  *
- * Only the second step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
+ * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
  * So no hull is held across it. */
 #pragma once
 #include "../collider/collider.h"
@@ -24,7 +25,7 @@ typedef struct {
     Arena *arena;
 } MeshQuery;
 
-/* What a search has found. It starts with no contacts, around the shape's mean. */
+/* What a search has found. It starts with no contacts, around the body's centre. */
 typedef struct {
     Vec3 center; /* in the convex shape's frame; the contacts lie around it */
     int count;
@@ -33,7 +34,9 @@ typedef struct {
     LocalContact at[MAX_MESH_CONTACTS];
 } MeshContacts;
 
-typedef Status MeshSearch(const MeshQuery *query, MeshContacts *found);
+/* If memory is short, it may find nothing, and the arena has failed. */
+struct MeshPair;
+typedef void MeshSearch(const MeshQuery *query, struct MeshPair *pair, MeshContacts *found);
 
 Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, MeshSearch *search,
                              Manifold *manifold);

@@ -193,7 +193,7 @@ static void merge_cells(Window *window)
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
 {
     const Heightfield *field = &source->field;
-    *near = (Triangles){.top = -INFINITY};
+    *near = (Triangles){.top = -INFINITY, .level_axis = 1};
     if (!has_cells(field)) return STATUS_OK;
     GridAxis x = grid_axis_of(field->columns, field->width);
     GridAxis z = grid_axis_of(field->rows, field->depth);
@@ -213,7 +213,7 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     near->top = window.top;
     if (window.top < region->low.y) return STATUS_OK;
     near->is_floor = !near->met_bad_data && holds_region(&window, region) && !isless(region->high.y, field->bottom);
-    near->is_level = !near->met_bad_data && window.top - window.bottom <= LEVEL_FIELD * region->radius;
+    near->is_level = !near->met_bad_data && window.top - window.bottom <= LEVEL_GROUND * region->radius;
     if (near->is_level) merge_cells(&window);
 
     double *squared_gaps = arena_take(arena, window.columns, sizeof(double));

@@ -158,7 +158,7 @@ static inline bool outlines_patch(const Feature *feature)
            feature->cosines[1] < (feature->bend < 0 ? 1 - 2 * PATCH_SLOPE * PATCH_SLOPE : STEEP_WALL);
 }
 
-/* At an open edge the normal is the face's. */
+/* At an open edge the normal is the face's, unless the lift grows inward from there. */
 ALWAYS_INLINE void add_feature_point(Overlay *overlay, const Feature *feature)
 {
     Vec3 normal = floats_to_vec(feature->normal);
@@ -166,7 +166,8 @@ ALWAYS_INLINE void add_feature_point(Overlay *overlay, const Feature *feature)
     if (!is_open && feature->rise <= 0 && feature->bend < -MIN_BEND &&
         dot(normal, overlay->up) >= MIN_UPWARD - MAX_RISE)
         add_lifted_point(overlay, floats_to_vec(feature->point), feature->lift, normal, feature->triangles[0]);
-    else if (is_open || outlines_patch(feature)) add_with_face_normal(overlay, feature, 0);
+    else if (is_open ? feature->rise <= PATCH_SLOPE : outlines_patch(feature))
+        add_with_face_normal(overlay, feature, 0);
 }
 
 static inline bool has_normal(const PointList *points, Vec3 normal)
@@ -357,4 +358,19 @@ static bool enter_overlay(const MeshQuery *query, const MeshPair *pair, MeshCont
     bool is_answered = search_overlay(query, pair, found);
     clear_wide_registers();
     return is_answered;
+}
+
+/* For the contacts with a plane: whether some triangles of that plane cover them all. If so, the contacts name them. */
+static bool confirm_plane(const MeshPair *pair, const Triangles *near, MeshContacts *found)
+{
+    Overlay overlay = {.pair = pair, .count = near->count};
+    overlay.slots = arena_take(pair->mesh.arena, near->count, sizeof *overlay.slots);
+    overlay.blocks = arena_take(pair->mesh.arena, blocks_for(near->count), sizeof *overlay.blocks);
+    if (pair->mesh.arena->failed) return false;
+    for (int i = 0; i < near->count; i++) overlay.slots[i] = i;
+    const Vec3 up = normal_at(found->at);
+    bool is_confirmed = fill_blocks(&overlay, near->at) && overlay.count > 0 && raise_walls(&overlay, &up) &&
+                        is_covered(&overlay, true, found);
+    clear_wide_registers();
+    return is_confirmed;
 }

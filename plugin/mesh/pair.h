@@ -1,6 +1,6 @@
 /* A convex body among the triangles that are close to it, and what the searches ask of each kind of body.
  *
- * A body is a hull, which may be a box's, or else a capsule or a cylinder. All is in its frame, around its centre. */
+ * A body is a hull, which may be a box's, or else round. All is in its frame, around its centre. */
 #pragma once
 #include "../geometry/clip.h"
 #include "adjacency.h"
@@ -11,7 +11,7 @@ typedef struct {
     float corners[3][LANES];
 } HeightBlock;
 
-typedef struct {
+typedef struct MeshPair {
     LocalMesh mesh;
     const Hull *hull; /* null for a round body */
     RoundSizes round;
@@ -72,12 +72,14 @@ extern const TriangleTests ods_round_triangle_tests;
 
 /* What is compiled for each instruction set. */
 typedef struct MeshKernel {
+    NodeVisitor *visit_nodes;
     /* Gives each triangle a gap that is no more than its distance from the body. On a floor, all that is under a
      * triangle counts as part of it. There must be room for whole blocks of gaps. */
     void (*measure_gaps)(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps);
     /* See plane.inl and overlay.inl. */
     void (*collide_with_plane)(const MeshPair *pair, const Vec3 *normal, double offset, int limit, MeshContacts *found);
     bool (*overlay)(const MeshQuery *query, const MeshPair *pair, MeshContacts *found);
+    bool (*confirm_plane)(const MeshPair *pair, const Triangles *near, MeshContacts *found);
     TriangleTests hull_tests;
 } MeshKernel;
 

@@ -17,7 +17,17 @@ typedef struct {
     Vec3 low, high;
     Vec3 center;
     double radius;
+    /* A tighter shape within the ball: a box around its centre with these columns as axes, grown by a smaller ball. */
+    const Mat3 *axes;
+    Vec3 half_lengths;
+    double rounding;
 } Region;
+
+static inline Region region_of(Vec3 low, Vec3 high, Vec3 center, double radius)
+{
+    static const Mat3 unturned = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    return (Region){low, high, center, radius, &unturned, {0, 0, 0}, radius};
+}
 
 /* A node of OPCODE's bounding box tree. A child is a node's address, or 2 * triangle + 1. */
 typedef struct {
@@ -25,6 +35,16 @@ typedef struct {
     float extents[3];
     uintptr_t children[2];
 } TreeNode;
+
+/* The nodes that a descent has reached and the leaves that it has found, both as such words. */
+typedef struct {
+    uintptr_t *queue, *leaves;
+    int visited, queued, leaf_count;
+} Descent;
+
+/* Visits up to a block more than `most` nodes, and adds the children of those that meet the region. While there is no
+ * leaf, it also stops once more than `widest` nodes wait. See descent.inl. */
+typedef void NodeVisitor(const Region *region, int most, int widest, Descent *descent);
 
 /* The functions may call the program, and get the mesh's context. */
 typedef struct {
@@ -67,9 +87,10 @@ typedef struct TriangleSource {
 typedef struct {
     Triangle *at;
     int count;
-    double top;        /* of a heightfield, the greatest height there; of a trimesh, minus infinity */
+    double top;        /* of a heightfield, the greatest height there; of a trimesh that is not level, minus infinity */
     bool is_floor;     /* a part of a heightfield with no border or hole, that is solid down to the region */
-    bool is_level;     /* a part of a heightfield that is level, and so is given as a single cell */
+    bool is_level;     /* all that is near lies at the top. A heightfield then gives it as a single cell */
+    int level_axis;    /* along which that is measured */
     bool met_bad_data; /* some triangle was left out, as it is not finite */
 } Triangles;
 
@@ -77,8 +98,10 @@ typedef struct {
  * heightfield. For a trimesh there is none to fall back on, and the second only keeps counts from overflowing. */
 enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
 
-/* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. */
-Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
+/* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. If
+ * a trimesh `may_stop` and is finely cut, it may find from its tree that all is level there, and then gives none. */
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, NodeVisitor *visit, bool may_stop,
+                          Triangles *near, Arena *arena);
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 
 /* A search for the best triangles of a whole mesh, by branch and bound. Lower scores are better. */
@@ -109,10 +132,11 @@ bool ods_trimesh_is_finite(const TriangleSource *source);
 /* Whether a point is under the surface, however far. */
 bool ods_heightfield_covers(const TriangleSource *source, Vec3 point);
 
-static inline Status gather_triangles(const Shape *mesh, const Region *region, Triangles *near, Arena *arena)
+static inline Status gather_triangles(const Shape *mesh, const Region *region, NodeVisitor *visit, Triangles *near,
+                                      Arena *arena)
 {
-    return (mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh : ods_gather_heightfield)(mesh->source, region, near,
-                                                                                       arena);
+    return mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh(mesh->source, region, visit, false, near, arena)
+                                       : ods_gather_heightfield(mesh->source, region, near, arena);
 }
 
 static inline Status visit_triangles(const Shape *mesh, TreeVisitor *visitor)

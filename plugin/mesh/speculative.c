@@ -8,6 +8,7 @@
 #include "../geometry/gjk.h"
 #include "../hull/supporting_face.h"
 #include "adjacency.h"
+#include "pair.h"
 #include "visitor.h"
 
 /* ---- 1. the nearest triangles ---- */
@@ -90,10 +91,11 @@ static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high
     Vec3 center = own->convex.center;
     double weld = WELD_DISTANCE * own->radius + own->convex.rounding;
     const Vec3 pad = {weld, weld, weld};
-    const Region region = {add(center, sub(low, pad)), add(center, add(high, pad)),
-                           add_scaled(center, add(low, high), 0.5), 0.5 * length(sub(high, low)) + weld};
+    const Region region = region_of(add(center, sub(low, pad)), add(center, add(high, pad)),
+                                    add_scaled(center, add(low, high), 0.5), 0.5 * length(sub(high, low)) + weld);
     Triangles near;
-    Status status = gather_triangles(&query->shapes[1], &region, &near, query->arena);
+    Status status = gather_triangles(&query->shapes[1], &region, query->collider->settings.backend->mesh->visit_nodes,
+                                     &near, query->arena);
     *mesh =
         (LocalMesh){arena_take(query->arena, near.count, sizeof(PlacedTriangle)), 0, weld, region.radius, query->arena};
     const Transform frame = into_frame(&(Pose){IDENTITY, center});

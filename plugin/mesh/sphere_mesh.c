@@ -4,8 +4,7 @@
  *   2. From the nearest on, keep those at which the surface comes closer than anywhere around. The others lie on
  *      internal edges, and would be ghosts.
  *   3. Give each a contact that pushes toward the front of the surface. */
-#include "adjacency.h"
-#include "driver.h"
+#include "pair.h"
 
 typedef struct {
     const PlacedTriangle *triangle;
@@ -25,30 +24,15 @@ typedef struct {
 
 /* ---- 1. closest points ---- */
 
-/* Whether a triangle may reach into a ball, by its box and its plane. It has no branch to mispredict. */
-static inline bool may_reach_ball(const Triangle *triangle, Vec3 center, double radius)
-{
-    const Vec3 *c = triangle->corners;
-    Vec3 in_box =
-        lower_of(higher_of(center, lower_of(c[0], lower_of(c[1], c[2]))), higher_of(c[0], higher_of(c[1], c[2])));
-    Vec3 area = cross(sub(c[1], c[0]), sub(c[2], c[0]));
-    double height = dot(area, sub(center, c[0]));
-    bool box_is_near = squared_length(sub(in_box, center)) <= radius * radius;
-    bool plane_is_near = height * height <= radius * radius * squared_length(area);
-    return box_is_near & plane_is_near;
-}
-
 /* The triangle over a buried centre may be far from it. */
-static void place_near_triangles(const MeshQuery *query, bool is_buried, LocalMesh *mesh)
+static void place_near_triangles(const MeshQuery *query, MeshPair *pair, bool is_buried)
 {
     int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
-    int count = 0;
-    for (int slot = 0; slots && slot < query->near.count; slot++) {
-        slots[count] = slot;
-        bool is_near = may_reach_ball(&query->near.at[slot], query->pose.position, mesh->radius + mesh->weld);
-        count += is_buried | is_near;
-    }
-    place_slots(&query->pose, query->near, slots, count, mesh);
+    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
+    if (query->arena->failed) return;
+    pair->kernel->measure_gaps(pair, &query->near, false, gaps);
+    int count = list_slots_within(gaps, query->near.count, is_buried ? INFINITY : pair->mesh.weld, slots);
+    place_slots(&query->pose, query->near, slots, count, &pair->mesh);
 }
 
 static SphereHit closest_on_triangle(const PlacedTriangle *triangle, double weld)
@@ -196,19 +180,17 @@ static void add_contacts_of_triangles(SphereSearch *search)
     if (count > 0) add_contacts_of_hits(search, hits, count);
 }
 
-static Status find_sphere_contacts(const MeshQuery *query, MeshContacts *found)
+static void find_sphere_contacts(const MeshQuery *query, MeshPair *pair, MeshContacts *found)
 {
-    double radius = query->view.radius;
-    PointList points = {.arena = query->arena};
-    SphereSearch search = {{NULL, 0, WELD_DISTANCE * radius + HULL_SMALLEST, radius, query->arena}, .points = &points};
     bool is_buried = ods_is_buried(query);
-    place_near_triangles(query, is_buried, &search.mesh);
+    place_near_triangles(query, pair, is_buried);
+    found->tested = pair->mesh.count;
+    if (pair->mesh.count == 0) return;
+    PointList points = {.arena = query->arena};
+    SphereSearch search = {pair->mesh, .points = &points};
     if (is_buried) lift_buried_sphere(&search, query->pose.rotation.row[1]);
     else add_contacts_of_triangles(&search);
-    const ShapeBounds bounds = bounds_of_round(query->view.round);
-    found->tested = search.mesh.count;
-    found->count = ods_choose_contacts(&bounds, &points, query->settings.limit, found->at);
-    return STATUS_OK;
+    found->count = ods_choose_contacts(&pair->bounds, &points, query->settings.limit, found->at);
 }
 
 Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)

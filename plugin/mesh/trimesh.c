@@ -1,5 +1,6 @@
 /* The triangle source of a trimesh. It descends the bounding box tree that ODE keeps. */
-#include "../simd/bounds.h"
+#include "../base/tuning.h"
+#include "../simd/blocks.h"
 #include "mesh_arrays.h"
 
 #include <string.h>
@@ -32,56 +33,59 @@ typedef struct {
     int count, capacity;
 } IndexList;
 
-/* The nodes that have been reached and the leaves that have been found, both as OPCODE's words. */
-typedef struct {
-    uintptr_t *queue, *leaves;
-    int visited, queued, leaf_count;
-} Descent;
-
-/* Breadth first, so that the nodes' cache misses overlap, and with no branch that depends on a box. */
-NEVER_INLINE void visit_nodes(const Bounds *restrict bounds, int most, Descent *descent)
+static double half_of_box(const TreeNode *node, int axis)
 {
-    const uintptr_t *next = descent->queue + descent->visited;
-    const uintptr_t *stop = next + most;
-    uintptr_t *end = descent->queue + descent->queued;
-    uintptr_t *leaf = descent->leaves + descent->leaf_count;
-    while (next < end && next < stop) {
-        ptrdiff_t count = end - next < BOXES_AT_ONCE ? end - next : BOXES_AT_ONCE;
-        const float *boxes[BOXES_AT_ONCE];
-        for (ptrdiff_t i = 0; i < BOXES_AT_ONCE; i++) boxes[i] = (const float *)next[i < count ? i : 0];
-        uintptr_t near = bounds_meet_boxes(bounds, boxes) & ((1u << count) - 1);
-        for (int i = 0; i < BOXES_AT_ONCE; i++) {
-            const TreeNode *node = (const TreeNode *)boxes[i];
-            const uintptr_t children[2] = {node->children[0], node->children[1]};
-            for (int k = 0; k < 2; k++) {
-                uintptr_t child = *end = *leaf = children[k];
-                leaf += near >> i & 1 & child;
-                end += near >> i & 1 & ~child;
-            }
-        }
-        next += count;
-    }
-    descent->visited = (int)(next - descent->queue);
-    descent->queued = (int)(end - descent->queue);
-    descent->leaf_count = (int)(leaf - descent->leaves);
+    return node->extents[axis] + TREE_NOISE * (fabsf(node->center[axis]) + node->extents[axis]);
 }
 
-static Status descend(const TreeNode *root, const Region *region, IndexList *found, Arena *arena)
+/* Most bodies that are in the air end here. */
+static bool meets_root(const TreeNode *root, const Region *region)
 {
-    Bounds bounds;
-    set_bounds(&bounds, region->low, region->high, region->center, region->radius);
+    const double low[3] = {region->low.x, region->low.y, region->low.z};
+    const double high[3] = {region->high.x, region->high.y, region->high.z};
+    bool meets = true;
+    for (int k = 0; k < 3; k++)
+        meets &=
+            (root->center[k] + half_of_box(root, k) >= low[k]) & (root->center[k] - half_of_box(root, k) <= high[k]);
+    return meets;
+}
+
+/* Whether all that is left to visit lies in one plane across an axis. */
+static bool finds_level(const Descent *descent, const Region *region, Triangles *near)
+{
+    const TreeNode *first = (const TreeNode *)descent->queue[descent->visited];
+    int axis = first->extents[1] < first->extents[0];
+    axis = first->extents[2] < first->extents[axis] ? 2 : axis;
+    double room = LEVEL_GROUND * region->radius - FLOAT_ROUNDING * fabsf(first->center[axis]);
+    for (int i = descent->visited; i < descent->queued; i++) {
+        const TreeNode *node = (const TreeNode *)descent->queue[i];
+        if (fabsf(node->center[axis] - first->center[axis]) + node->extents[axis] > room) return false;
+    }
+    *near = (Triangles){.top = first->center[axis], .is_level = true, .level_axis = axis};
+    return true;
+}
+
+/* Without `near`, it never stops at level ground. */
+static Status descend(const TreeNode *root, const Region *region, NodeVisitor *visit, Triangles *near, IndexList *found,
+                      Arena *arena)
+{
     uintptr_t first[2][FIRST_CAPACITY];
     Descent descent = {first[0], first[1], 0, 1, 0};
     descent.queue[0] = (uintptr_t)root;
-    for (int capacity = FIRST_CAPACITY;; capacity *= 4) {
-        /* A node adds two words at most, and the last few are visited together. */
-        for (int room; descent.visited < descent.queued &&
-                       (room = (capacity - descent.queued - descent.leaf_count) / 2 - BOXES_AT_ONCE) > 0;)
-            visit_nodes(&bounds, room, &descent);
+    for (int capacity = FIRST_CAPACITY; descent.visited < descent.queued;) {
+        int room = (capacity - descent.queued - descent.leaf_count) / 2 - LANES - 1; /* a node adds two words at most */
+        if (room > 0) {
+            visit(region, room, near && descent.leaf_count == 0 ? MAX_NODES_BEFORE_LEVEL : INT32_MAX, &descent);
+            if (near && descent.leaf_count == 0 && descent.queued - descent.visited > MAX_NODES_BEFORE_LEVEL) {
+                if (finds_level(&descent, region, near)) return STATUS_OK;
+                near = NULL;
+            }
+            continue;
+        }
         if (descent.leaf_count > MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
-        if (descent.visited == descent.queued) break;
-        descent.queue = arena_enlarge(arena, descent.queue, descent.queued, 4 * capacity, sizeof(uintptr_t));
-        descent.leaves = arena_enlarge(arena, descent.leaves, descent.leaf_count, 4 * capacity, sizeof(uintptr_t));
+        capacity *= 4;
+        descent.queue = arena_enlarge(arena, descent.queue, descent.queued, capacity, sizeof(uintptr_t));
+        descent.leaves = arena_enlarge(arena, descent.leaves, descent.leaf_count, capacity, sizeof(uintptr_t));
         if (arena->failed) return STATUS_NO_MEMORY;
     }
     *found =
@@ -116,13 +120,16 @@ static Status scan(const TriangleSource *source, const Region *region, IndexList
     return STATUS_OK;
 }
 
-Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, NodeVisitor *visit, bool may_stop,
+                          Triangles *near, Arena *arena)
 {
     const Trimesh *mesh = &source->mesh;
     *near = (Triangles){.top = -INFINITY};
+    if (mesh->tree && !meets_root(mesh->tree, region)) return STATUS_OK;
     IndexList found = {NULL, 0, 0};
-    Status status = mesh->tree ? descend(mesh->tree, region, &found, arena)
-                               : scan(source, region, &found, &near->met_bad_data, arena);
+    Status status = mesh->tree
+                        ? descend(mesh->tree, region, visit, may_stop && !mesh->filter ? near : NULL, &found, arena)
+                        : scan(source, region, &found, &near->met_bad_data, arena);
     if (status != STATUS_OK || found.count == 0) return status;
     if (mesh->filter) found.count = mesh->filter(source->context, found.at, found.count);
 
