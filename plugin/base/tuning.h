@@ -30,9 +30,8 @@ enum {
     MANY_SURVIVORS = 2,
     /* A pair whose last features could not be certified makes so many calls before it tries them again. */
     CALLS_TO_BACK_OFF = 4,
-    /* With more nodes than this on one level of a tree, a mesh is finely cut, and it pays to see whether it is level.
-     */
-    MAX_NODES_BEFORE_LEVEL = 12,
+    /* After so many triangles of a trimesh, it pays to see whether the rest are level. */
+    LEAVES_BEFORE_LEVEL = 24,
     /* A walk over Voronoi regions that takes longer is going in circles, and GJK takes over. */
     MAX_VORONOI_STEPS = 8
 };
@@ -98,3 +97,5 @@ enum {
 #define TRIAL_DEPTH 0.1
 /* In radii of the smaller hull. Across a wider gap the closest points are seldom inside a facet, so GJK finds them. */
 #define NARROW_GAP 0.1
+/* In radii of a body: the sum of a node's half extents, below which a mesh is finely cut. */
+#define FINE_CUT 0.5

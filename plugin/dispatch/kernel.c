@@ -9,7 +9,7 @@
 #include "../mesh/plane.inl"
 
 static const MeshKernel mesh_kernel = {
-    visit_nodes,
+    descend_tree,
     measure_gaps,
     find_plane_contacts,
     enter_overlay,

@@ -56,6 +56,21 @@ ALWAYS_INLINE Lanes least_along(const Lanes3 corners[3], Lanes3 axis)
                      lanes_min(lanes3_dot(corners[1], axis), lanes3_dot(corners[2], axis)));
 }
 
+/* For a long round body, the line starts at the point of its core that is beside the triangle. */
+ALWAYS_INLINE Lanes3 direction_from_core(const MeshPair *pair, const Lanes3 corners[3])
+{
+    double half_length = pair->round.half_length - pair->round.disc_radius;
+    Lanes3 offsets[3] = {corners[0], corners[1], corners[2]};
+    if (half_length > 0) {
+        Lanes3 axis = lanes3_of_vec(rotate(&pair->frame.rotation, (Vec3){0, 0, 1}));
+        Lanes middle =
+            lanes_mul(lanes3_dot(axis, lanes3_add(lanes3_add(corners[0], corners[1]), corners[2])), lanes_of(1.0 / 3));
+        Lanes3 start = lanes3_scaled(axis, lanes_max(lanes_min(middle, lanes_of(half_length)), lanes_of(-half_length)));
+        for (int k = 0; k < 3; k++) offsets[k] = lanes3_sub(corners[k], start);
+    }
+    return direction_to_outline(offsets);
+}
+
 /* How far a hull extends along two axes in its own frame. */
 ALWAYS_INLINE void extents_of_hull(const Hull *hull, const Lanes3 axes[2], Lanes extents[2])
 {
@@ -81,12 +96,14 @@ ALWAYS_INLINE Lanes gaps_to(const MeshPair *pair, const FloatBasis *into_body, c
                             Lanes most_upward)
 {
     Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
-    const Lanes3 axes[2] = {far_normal(corners, size), direction_to_outline(corners)};
-    const Lanes3 own_axes[2] = {lanes3_rotate(into_body, axes[0]), lanes3_rotate(into_body, axes[1])};
-    Lanes extents[2];
-    if (pair->hull) extents_of_hull(pair->hull, own_axes, extents);
-    else
-        for (int k = 0; k < 2; k++) extents[k] = round_extents_along(pair->round, own_axes[k]);
+    const Lanes3 axes[2] = {far_normal(corners, size), direction_from_core(pair, corners)};
+    Lanes extents[2] = {lanes_of(pair->round.ball_radius), lanes_of(pair->round.ball_radius)};
+    if (pair->round.ball_radius < pair->bounds.radius) { /* it is no sphere */
+        const Lanes3 own_axes[2] = {lanes3_rotate(into_body, axes[0]), lanes3_rotate(into_body, axes[1])};
+        if (pair->hull) extents_of_hull(pair->hull, own_axes, extents);
+        else
+            for (int k = 0; k < 2; k++) extents[k] = round_extents_along(pair->round, own_axes[k]);
+    }
     Lanes gap = lanes_splat(LANES_LOWEST);
     for (int k = 0; k < 2; k++)
         gap = lanes_max(

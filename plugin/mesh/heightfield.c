@@ -5,20 +5,20 @@
 /* The grid along x or z. In a field that wraps, a sample's number may be any integer. */
 typedef struct {
     int cells;
-    double spacing;
+    double spacing, cells_a_unit;
     double start; /* of sample 0 */
 } GridAxis;
 
 static GridAxis grid_axis_of(int samples, double extent)
 {
-    return (GridAxis){samples - 1, extent / (samples - 1), -0.5 * extent};
+    return (GridAxis){samples - 1, extent / (samples - 1), (samples - 1) / extent, -0.5 * extent};
 }
 
 static double place_of(GridAxis axis, int64_t sample) { return axis.start + (double)sample * axis.spacing; }
 
 static int64_t cell_at(GridAxis axis, double place)
 {
-    double cells = clamp((place - axis.start) / axis.spacing, -0x1p52, 0x1p52);
+    double cells = clamp((place - axis.start) * axis.cells_a_unit, -0x1p52, 0x1p52);
     int64_t whole = (int64_t)cells;
     return whole - ((double)whole > cells);
 }
@@ -31,12 +31,12 @@ static int stored_sample(const Heightfield *field, GridAxis axis, int64_t sample
     return rest < 0 ? rest + axis.cells : rest;
 }
 
-ALWAYS_INLINE double height_at(const TriangleSource *source, int x, int z)
+ALWAYS_INLINE double height_as(const TriangleSource *source, SampleKind kind, int x, int z)
 {
     const Heightfield *field = &source->field;
     ptrdiff_t index = (ptrdiff_t)z * field->columns + x;
     double sample;
-    switch (field->kind) {
+    switch (kind) {
     case SAMPLES_BYTE: sample = ((const unsigned char *)field->samples)[index]; break;
     case SAMPLES_SHORT: sample = ((const short *)field->samples)[index]; break;
     case SAMPLES_FLOAT: sample = ((const float *)field->samples)[index]; break;
@@ -46,10 +46,15 @@ ALWAYS_INLINE double height_at(const TriangleSource *source, int x, int z)
     return sample * field->scale + field->offset;
 }
 
+static double height_at(const TriangleSource *source, int x, int z)
+{
+    return height_as(source, source->field.kind, x, z);
+}
+
 static bool has_cells(const Heightfield *field)
 {
-    return field->columns > 1 && field->rows > 1 && isgreater(field->width, 0) && isgreater(field->depth, 0) &&
-           field->width + field->depth <= HULL_LARGEST;
+    return field->columns > 1 && field->rows > 1 && isgreater(field->width, MIN_CLIP_RATE) &&
+           isgreater(field->depth, MIN_CLIP_RATE) && field->width + field->depth <= HULL_LARGEST;
 }
 
 /* A run of cells along one axis. */
@@ -81,19 +86,26 @@ typedef struct {
 } Window;
 
 /* Returns whether all are finite. */
-ALWAYS_INLINE bool read_row(const TriangleSource *source, Window *window, int z, double *restrict heights)
+ALWAYS_INLINE bool read_rows(const TriangleSource *source, SampleKind kind, GridAxis axis, int64_t first_row,
+                             Window *window)
 {
     bool all_are_finite = true;
-    double bottom = window->bottom;
-    double top = window->top;
-    for (int i = 0; i <= window->columns; i++) {
-        heights[i] = height_at(source, window->stored_x[i], z);
-        if (LIKELY(islessequal(fabs(heights[i]), HULL_LARGEST))) {
-            bottom = min(heights[i], bottom);
-            top = max(heights[i], top);
-        } else {
-            heights[i] = -INFINITY;
-            all_are_finite = false;
+    const TriangleSource own = *source; /* which no store can change */
+    double bottom = HULL_LARGEST;
+    double top = -HULL_LARGEST;
+    double *next = window->heights;
+    for (int row = 0; row <= window->rows; row++) {
+        int z = stored_sample(&own.field, axis, first_row + row);
+        window->z[row] = place_of(axis, first_row + row);
+        for (const int *x = window->stored_x; x <= window->stored_x + window->columns; x++) {
+            double height = *next++ = height_as(&own, kind, *x, z);
+            if (LIKELY(islessequal(fabs(height), HULL_LARGEST))) {
+                bottom = min(bottom, height);
+                top = max(top, height);
+            } else {
+                next[-1] = -INFINITY;
+                all_are_finite = false;
+            }
         }
     }
     window->bottom = bottom;
@@ -137,17 +149,17 @@ ALWAYS_INLINE bool read_window(const TriangleSource *source, const GridAxis axes
                                Window *window)
 {
     const Heightfield *field = &source->field;
-    bool all_are_finite = true;
     for (int i = 0; i <= window->columns; i++) {
         window->x[i] = place_of(axes[0], cells[0].first + i);
         window->stored_x[i] = stored_sample(field, axes[0], cells[0].first + i);
     }
-    for (ptrdiff_t row = 0; row <= window->rows; row++) {
-        window->z[row] = place_of(axes[1], cells[1].first + row);
-        all_are_finite &= read_row(source, window, stored_sample(field, axes[1], cells[1].first + row),
-                                   window->heights + row * (window->columns + 1));
+    switch (field->kind) { /* so that each kind gets a loop of its own */
+    case SAMPLES_BYTE: return read_rows(source, SAMPLES_BYTE, axes[1], cells[1].first, window);
+    case SAMPLES_SHORT: return read_rows(source, SAMPLES_SHORT, axes[1], cells[1].first, window);
+    case SAMPLES_FLOAT: return read_rows(source, SAMPLES_FLOAT, axes[1], cells[1].first, window);
+    case SAMPLES_DOUBLE: return read_rows(source, SAMPLES_DOUBLE, axes[1], cells[1].first, window);
+    default: return read_rows(source, SAMPLES_BY_CALL, axes[1], cells[1].first, window);
     }
-    return all_are_finite;
 }
 
 /* There must be room for all. Returns how many it added. */
@@ -181,13 +193,17 @@ static bool holds_region(const Window *window, const Region *region)
            (window->z[0] <= region->low.z) & (window->z[window->rows] >= region->high.z);
 }
 
-/* Makes one cell of a level window. */
-static void merge_cells(Window *window)
+/* A level window is given as a single cell. */
+static Status merge_cells(const Window *window, Triangles *near, Arena *arena)
 {
-    window->x[1] = window->x[window->columns];
-    window->z[1] = window->z[window->rows];
-    window->columns = window->rows = 1;
-    for (int i = 0; i < 4; i++) window->heights[i] = window->top;
+    double heights[4] = {window->top, window->top, window->top, window->top};
+    const Window cell = {1, 1, (double[]){window->x[0], window->x[window->columns]},
+                         (double[]){window->z[0], window->z[window->rows]}, .heights = heights};
+    near->at = arena_take(arena, 2, sizeof *near->at);
+    if (!near->at) return STATUS_NO_MEMORY;
+    for (near->count = 0; near->count < 2; near->count++)
+        near->at[near->count] = triangle_in_cell(&cell, 0, 0, near->count);
+    return STATUS_OK;
 }
 
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena)
@@ -202,8 +218,7 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     if (across.count <= 0 || along.count <= 0) return STATUS_OK;
     if (2 * (double)across.count * (double)along.count > MAX_FIELD_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
 
-    Window window = {
-        .columns = (int)across.count, .rows = (int)along.count, .bottom = HULL_LARGEST, .top = -HULL_LARGEST};
+    Window window = {.columns = (int)across.count, .rows = (int)along.count};
     window.x = arena_take(arena, window.columns + 1, sizeof(double));
     window.z = arena_take(arena, window.rows + 1, sizeof(double));
     window.stored_x = arena_take(arena, window.columns + 1, sizeof(int));
@@ -214,7 +229,7 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     if (window.top < region->low.y) return STATUS_OK;
     near->is_floor = !near->met_bad_data && holds_region(&window, region) && !isless(region->high.y, field->bottom);
     near->is_level = !near->met_bad_data && window.top - window.bottom <= LEVEL_GROUND * region->radius;
-    if (near->is_level) merge_cells(&window);
+    if (near->is_level) return merge_cells(&window, near, arena);
 
     double *squared_gaps = arena_take(arena, window.columns, sizeof(double));
     near->at = arena_take(arena, 2 * window.columns * window.rows, sizeof *near->at);
@@ -273,8 +288,7 @@ static void offer_cells(const TriangleSource *source, const GridAxis axes[2], co
     double places[2][SIDE];
     double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
-    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, heights,
-                     HULL_LARGEST,        -HULL_LARGEST};
+    Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, .heights = heights};
     visitor->met_bad_data |= !read_window(source, axes, cells, &window);
     if (bound_of_cells(axes, cells, window.bottom, window.top, visitor) > visitor->limit) return;
     for (int i = 0; i < 2 * window.columns * window.rows; i++) {

@@ -17,8 +17,7 @@ static bool gather_at_contacts(MeshQuery *query, const MeshPair *pair, const Mes
     int count = 0;
     for (int i = 0; i < found->count; i++) {
         const Region region = region_at_contact(pair, &found->at[i], center_height);
-        if (gather_triangles(&query->shapes[1], &region, pair->kernel->visit_nodes, &parts[i], query->arena) !=
-                STATUS_OK ||
+        if (gather_triangles(&query->shapes[1], &region, pair->kernel->descend, &parts[i], query->arena) != STATUS_OK ||
             parts[i].count == 0)
             return false;
         count += parts[i].count;

@@ -209,7 +209,8 @@ NEVER_INLINE bool add_feature_points(Overlay *overlay)
 }
 
 /* A box that has sunk a little into a step's tread may have a vertex just behind the riser, which would stop it there.
- * Such a contact differs from the deepest, and has much of the body behind its plane. Returns whether any differs. */
+ * Such a contact differs from the deepest, and has much of the body behind its plane. Returns whether there is a wall:
+ * some contact differs, or up does. */
 NEVER_INLINE bool drop_glancing_points(Overlay *overlay)
 {
     PointList *points = &overlay->points;
@@ -219,16 +220,16 @@ NEVER_INLINE bool drop_glancing_points(Overlay *overlay)
     const Vec3 main_normal = normal_at(deepest);
     double most = 2 * (deepest->depth + PATCH_SLOPE * overlay->pair->bounds.radius);
     int kept = 0;
-    bool any_differs = false;
+    bool has_wall = dot(main_normal, overlay->up) < STEEP_WALL;
     for (const LocalContact *point = points->at; point < points->at + points->count; point++) {
         Vec3 normal = normal_at(point);
         bool differs = dot(normal, main_normal) < STEEP_WALL;
-        any_differs |= differs;
+        has_wall |= differs;
         if (!differs || extent_under(overlay->pair, normal) + dot(normal, position_of(point)) <= most)
             points->at[kept++] = *point;
     }
     points->count = kept;
-    return any_differs;
+    return has_wall;
 }
 
 /* Only a body that is little deep may step over an open edge, so this fails for any other. It also fails if there is a

@@ -72,7 +72,7 @@ extern const TriangleTests ods_round_triangle_tests;
 
 /* What is compiled for each instruction set. */
 typedef struct MeshKernel {
-    NodeVisitor *visit_nodes;
+    TreeDescent *descend;
     /* Gives each triangle a gap that is no more than its distance from the body. On a floor, all that is under a
      * triangle counts as part of it. There must be room for whole blocks of gaps. */
     void (*measure_gaps)(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps);

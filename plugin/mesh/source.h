@@ -36,15 +36,29 @@ typedef struct {
     uintptr_t children[2];
 } TreeNode;
 
-/* The nodes that a descent has reached and the leaves that it has found, both as such words. */
+/* A plane across one of a mesh's axes, and how far from it a node may reach and still lie in it. */
 typedef struct {
-    uintptr_t *queue, *leaves;
-    int visited, queued, leaf_count;
+    int axis;
+    float height, room;
+} Level;
+
+static inline bool lies_in_level(const TreeNode *node, Level level)
+{
+    return fabsf(node->center[level.axis] - level.height) + node->extents[level.axis] <= level.room;
+}
+
+/* A depth-first descent, which pauses when its stack is full or it has so many leaves. */
+typedef struct {
+    uintptr_t *stack; /* of children that are yet to be visited */
+    int32_t *leaves;  /* the triangles that it has found */
+    int depth, leaf_count, most_leaves;
+    int capacity;              /* of the stack */
+    const TreeNode *last_node; /* that it has opened */
+    Level level;               /* if that has any room, the nodes in it are passed over */
 } Descent;
 
-/* Visits up to a block more than `most` nodes, and adds the children of those that meet the region. While there is no
- * leaf, it also stops once more than `widest` nodes wait. See descent.inl. */
-typedef void NodeVisitor(const Region *region, int most, int widest, Descent *descent);
+/* See descent.inl. */
+typedef void TreeDescent(const Region *region, Descent *descent);
 
 /* The functions may call the program, and get the mesh's context. */
 typedef struct {
@@ -100,7 +114,7 @@ enum { MAX_FIELD_TRIANGLES = 1 << 21, MAX_MESH_TRIANGLES = 1 << 26 };
 
 /* These give at least the triangles that reach into a region, in the arena. A heightfield also gives those above it. If
  * a trimesh `may_stop` and is finely cut, it may find from its tree that all is level there, and then gives none. */
-Status ods_gather_trimesh(const TriangleSource *source, const Region *region, NodeVisitor *visit, bool may_stop,
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, TreeDescent *descend, bool may_stop,
                           Triangles *near, Arena *arena);
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 
@@ -132,10 +146,10 @@ bool ods_trimesh_is_finite(const TriangleSource *source);
 /* Whether a point is under the surface, however far. */
 bool ods_heightfield_covers(const TriangleSource *source, Vec3 point);
 
-static inline Status gather_triangles(const Shape *mesh, const Region *region, NodeVisitor *visit, Triangles *near,
+static inline Status gather_triangles(const Shape *mesh, const Region *region, TreeDescent *descend, Triangles *near,
                                       Arena *arena)
 {
-    return mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh(mesh->source, region, visit, false, near, arena)
+    return mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh(mesh->source, region, descend, false, near, arena)
                                        : ods_gather_heightfield(mesh->source, region, near, arena);
 }
 

@@ -94,7 +94,7 @@ static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high
     const Region region = region_of(add(center, sub(low, pad)), add(center, add(high, pad)),
                                     add_scaled(center, add(low, high), 0.5), 0.5 * length(sub(high, low)) + weld);
     Triangles near;
-    Status status = gather_triangles(&query->shapes[1], &region, query->collider->settings.backend->mesh->visit_nodes,
+    Status status = gather_triangles(&query->shapes[1], &region, query->collider->settings.backend->mesh->descend,
                                      &near, query->arena);
     *mesh =
         (LocalMesh){arena_take(query->arena, near.count, sizeof(PlacedTriangle)), 0, weld, region.radius, query->arena};

@@ -19,21 +19,11 @@ typedef struct {
     LocalMesh mesh;
     Adjacency adjacency;
     PointList *points;
+    bool is_floor; /* a heightfield with no border near, and the centre above it */
     bool touches_front;
 } SphereSearch;
 
 /* ---- 1. closest points ---- */
-
-/* The triangle over a buried centre may be far from it. */
-static void place_near_triangles(const MeshQuery *query, MeshPair *pair, bool is_buried)
-{
-    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
-    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
-    if (query->arena->failed) return;
-    pair->kernel->measure_gaps(pair, &query->near, false, gaps);
-    int count = list_slots_within(gaps, query->near.count, is_buried ? INFINITY : pair->mesh.weld, slots);
-    place_slots(&query->pose, query->near, slots, count, &pair->mesh);
-}
 
 static SphereHit closest_on_triangle(const PlacedTriangle *triangle, double weld)
 {
@@ -106,6 +96,11 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
     const LocalMesh *mesh = &search->mesh;
     Vec3 front = hit->triangle->normal;
     Vec3 radial = scaled(hit->closest, -1 / hit->distance);
+    if (search->is_floor && search->points->count == 0) { /* the nearest point of all needs no look at its neighbours */
+        add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
+        search->touches_front = true;
+        return;
+    }
     if (is_passed(search, hit, mesh->weld) || !ods_find_neighbours(mesh, hit->closest, &search->adjacency) ||
         has_nearer_neighbour(search, hit))
         return;
@@ -180,14 +175,47 @@ static void add_contacts_of_triangles(SphereSearch *search)
     if (count > 0) add_contacts_of_hits(search, hits, count);
 }
 
+/* Mostly the sphere rests on the face of the nearest triangle, and no other rises over that one's plane. */
+static bool rests_on_one_face(const MeshQuery *query, const MeshPair *pair, const float *gaps, const int32_t *slots,
+                              int count, MeshContacts *found)
+{
+    int nearest = slots[0];
+    for (int i = 1; i < count; i++) nearest = gaps[slots[i]] < gaps[nearest] ? slots[i] : nearest;
+    const Vec3 *corners = query->near.at[nearest].corners;
+    const Vec3 edges[3] = {sub(corners[1], corners[0]), sub(corners[2], corners[1]), sub(corners[0], corners[2])};
+    Vec3 area = cross(edges[0], edges[1]);
+    double size = length(area);
+    if (size <= MIN_OVERLAY_WIDTH * (squared_length(edges[0]) + squared_length(edges[1]))) return false;
+    Vec3 normal = scaled(area, 1 / size);
+    double height = dot(normal, sub(pair->frame.position, corners[0]));
+    bool rests = (height > 0) & (height <= pair->bounds.radius);
+    for (int k = 0; k < 3; k++) rests &= dot(cross(normal, edges[k]), sub(pair->frame.position, corners[k])) >= 0;
+    for (int i = 0; i < count && rests; i++)
+        for (int k = 0; k < 3; k++)
+            rests &=
+                dot(normal, sub(query->near.at[slots[i]].corners[k], corners[0])) <= FLAT_SURFACE * pair->bounds.radius;
+    normal = unrotate(&pair->frame.rotation, normal);
+    found->at[0] =
+        local_contact(scaled(normal, -pair->bounds.radius), normal, pair->bounds.radius - height, nearest, NO_FEATURE);
+    found->count = rests;
+    return rests;
+}
+
+/* The triangle over a buried centre may be far from it. */
 static void find_sphere_contacts(const MeshQuery *query, MeshPair *pair, MeshContacts *found)
 {
+    int32_t *slots = arena_take(query->arena, query->near.count, sizeof *slots);
+    float *gaps = arena_take(query->arena, blocks_for(query->near.count) * LANES, sizeof *gaps);
+    if (query->arena->failed) return;
+    pair->kernel->measure_gaps(pair, &query->near, false, gaps);
     bool is_buried = ods_is_buried(query);
-    place_near_triangles(query, pair, is_buried);
-    found->tested = pair->mesh.count;
-    if (pair->mesh.count == 0) return;
+    int count = found->tested =
+        list_slots_within(gaps, query->near.count, is_buried ? INFINITY : pair->mesh.weld, slots);
+    if (count == 0 || (!is_buried && rests_on_one_face(query, pair, gaps, slots, count, found))) return;
+
+    place_slots(&query->pose, query->near, slots, count, &pair->mesh);
     PointList points = {.arena = query->arena};
-    SphereSearch search = {pair->mesh, .points = &points};
+    SphereSearch search = {pair->mesh, .points = &points, .is_floor = query->near.is_floor};
     if (is_buried) lift_buried_sphere(&search, query->pose.rotation.row[1]);
     else add_contacts_of_triangles(&search);
     found->count = ods_choose_contacts(&pair->bounds, &points, query->settings.limit, found->at);

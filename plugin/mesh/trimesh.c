@@ -26,7 +26,7 @@ bool ods_trimesh_is_finite(const TriangleSource *source)
     return true;
 }
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 64 };
 
 typedef struct {
     int32_t *at;
@@ -50,48 +50,63 @@ static bool meets_root(const TreeNode *root, const Region *region)
     return meets;
 }
 
-/* Whether all that is left to visit lies in one plane across an axis. */
-static bool finds_level(const Descent *descent, const Region *region, Triangles *near)
+/* Goes on until it is done, or has so many leaves. */
+static Status descend_until(int most_leaves, const Region *region, TreeDescent *descend, Descent *descent, Arena *arena)
 {
-    const TreeNode *first = (const TreeNode *)descent->queue[descent->visited];
-    int axis = first->extents[1] < first->extents[0];
-    axis = first->extents[2] < first->extents[axis] ? 2 : axis;
-    double room = LEVEL_GROUND * region->radius - FLOAT_ROUNDING * fabsf(first->center[axis]);
-    for (int i = descent->visited; i < descent->queued; i++) {
-        const TreeNode *node = (const TreeNode *)descent->queue[i];
-        if (fabsf(node->center[axis] - first->center[axis]) + node->extents[axis] > room) return false;
-    }
-    *near = (Triangles){.top = first->center[axis], .is_level = true, .level_axis = axis};
-    return true;
-}
-
-/* Without `near`, it never stops at level ground. */
-static Status descend(const TreeNode *root, const Region *region, NodeVisitor *visit, Triangles *near, IndexList *found,
-                      Arena *arena)
-{
-    uintptr_t first[2][FIRST_CAPACITY];
-    Descent descent = {first[0], first[1], 0, 1, 0};
-    descent.queue[0] = (uintptr_t)root;
-    for (int capacity = FIRST_CAPACITY; descent.visited < descent.queued;) {
-        int room = (capacity - descent.queued - descent.leaf_count) / 2 - LANES - 1; /* a node adds two words at most */
-        if (room > 0) {
-            visit(region, room, near && descent.leaf_count == 0 ? MAX_NODES_BEFORE_LEVEL : INT32_MAX, &descent);
-            if (near && descent.leaf_count == 0 && descent.queued - descent.visited > MAX_NODES_BEFORE_LEVEL) {
-                if (finds_level(&descent, region, near)) return STATUS_OK;
-                near = NULL;
-            }
-            continue;
-        }
-        if (descent.leaf_count > MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
-        capacity *= 4;
-        descent.queue = arena_enlarge(arena, descent.queue, descent.queued, capacity, sizeof(uintptr_t));
-        descent.leaves = arena_enlarge(arena, descent.leaves, descent.leaf_count, capacity, sizeof(uintptr_t));
+    for (;;) {
+        descent->most_leaves = most_leaves < descent->capacity ? most_leaves : descent->capacity;
+        descend(region, descent);
+        if (descent->depth == 0 || descent->leaf_count == most_leaves) return STATUS_OK;
+        if (descent->leaf_count > MAX_MESH_TRIANGLES) return STATUS_TOO_MANY_TRIANGLES;
+        descent->capacity *= 2;
+        descent->stack = arena_enlarge(arena, descent->stack, descent->depth, descent->capacity, sizeof(uintptr_t));
+        descent->leaves =
+            arena_enlarge(arena, descent->leaves, descent->leaf_count, descent->capacity, sizeof(int32_t));
         if (arena->failed) return STATUS_NO_MEMORY;
     }
-    *found =
-        (IndexList){arena_take(arena, descent.leaf_count, sizeof(int32_t)), descent.leaf_count, descent.leaf_count};
-    for (int i = 0; found->at && i < found->count; i++) found->at[i] = (int32_t)(descent.leaves[i] >> 1);
-    return found->at ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+/* The plane of a node that is flat across an axis, and far smaller than the region. Any other's has no room. */
+static Level level_of(const TreeNode *node, const Region *region)
+{
+    const float *extents = node->extents;
+    int axis = extents[1] < extents[0];
+    axis = extents[2] < extents[axis] ? 2 : axis;
+    Level level = {axis, node->center[axis],
+                   (float)(LEVEL_GROUND * region->radius - FLOAT_ROUNDING * fabsf(node->center[axis]))};
+    bool is_fine = extents[0] + extents[1] + extents[2] < FINE_CUT * region->radius;
+    return is_fine && lies_in_level(node, level) ? level : (Level){0};
+}
+
+static void start_descent(const TreeNode *root, Level level, Descent *descent)
+{
+    descent->stack[0] = (uintptr_t)root;
+    descent->depth = 1;
+    descent->leaf_count = 0;
+    descent->level = level;
+}
+
+/* The first few triangles show whether the mesh is level and finely cut there. If so, and nothing near lies outside
+ * that plane, no other triangle is needed. */
+static Status search_tree(const TreeNode *root, const Region *region, TreeDescent *descend, bool may_stop,
+                          Triangles *near, IndexList *found, Arena *arena)
+{
+    Descent descent = {arena_take(arena, FIRST_CAPACITY, sizeof(uintptr_t)),
+                       arena_take(arena, FIRST_CAPACITY, sizeof(int32_t)), .capacity = FIRST_CAPACITY};
+    if (arena->failed) return STATUS_NO_MEMORY;
+    start_descent(root, (Level){0}, &descent);
+    Status status = descend_until(may_stop ? LEAVES_BEFORE_LEVEL : INT32_MAX, region, descend, &descent, arena);
+    Level level = status == STATUS_OK && descent.depth > 0 ? level_of(descent.last_node, region) : (Level){0};
+    if (level.room > 0) {
+        start_descent(root, level, &descent);
+        status = descend_until(1, region, descend, &descent, arena);
+        if (descent.leaf_count == 0)
+            *near = (Triangles){.top = level.height, .is_level = true, .level_axis = level.axis};
+        else start_descent(root, (Level){0}, &descent);
+    }
+    if (status == STATUS_OK && descent.depth > 0) status = descend_until(INT32_MAX, region, descend, &descent, arena);
+    *found = (IndexList){descent.leaves, descent.leaf_count, descent.capacity};
+    return status;
 }
 
 static bool box_meets_region(const Vec3 corners[3], const Region *region)
@@ -120,7 +135,7 @@ static Status scan(const TriangleSource *source, const Region *region, IndexList
     return STATUS_OK;
 }
 
-Status ods_gather_trimesh(const TriangleSource *source, const Region *region, NodeVisitor *visit, bool may_stop,
+Status ods_gather_trimesh(const TriangleSource *source, const Region *region, TreeDescent *descend, bool may_stop,
                           Triangles *near, Arena *arena)
 {
     const Trimesh *mesh = &source->mesh;
@@ -128,7 +143,7 @@ Status ods_gather_trimesh(const TriangleSource *source, const Region *region, No
     if (mesh->tree && !meets_root(mesh->tree, region)) return STATUS_OK;
     IndexList found = {NULL, 0, 0};
     Status status = mesh->tree
-                        ? descend(mesh->tree, region, visit, may_stop && !mesh->filter ? near : NULL, &found, arena)
+                        ? search_tree(mesh->tree, region, descend, may_stop && !mesh->filter, near, &found, arena)
                         : scan(source, region, &found, &near->met_bad_data, arena);
     if (status != STATUS_OK || found.count == 0) return status;
     if (mesh->filter) found.count = mesh->filter(source->context, found.at, found.count);

@@ -36,3 +36,9 @@ ALWAYS_INLINE Native native_spread_max(Native a)
     a = _mm256_max_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
     return _mm256_max_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
 }
+ALWAYS_INLINE Native native_spread_sum(Native a)
+{
+    a = _mm256_add_ps(a, _mm256_permute2f128_ps(a, a, 1));
+    a = _mm256_add_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm256_add_ps(a, _mm256_shuffle_ps(a, a, _MM_SHUFFLE(2, 3, 0, 1)));
+}

@@ -144,6 +144,14 @@ ALWAYS_INLINE Lanes lanes_spread_max(Lanes a)
 
 ALWAYS_INLINE float lanes_reduce_max(Lanes a) { return native_first(lanes_spread_max(a).part[0]); }
 
+/* Added up in that same order. */
+ALWAYS_INLINE float lanes_reduce_sum(Lanes a)
+{
+    for (int half = PARTS / 2; half > 0; half /= 2)
+        for (int i = 0; i < half; i++) a.part[i] = native_add(a.part[i], a.part[i + half]);
+    return native_first(native_spread_sum(a.part[0]));
+}
+
 /* a * b + c * d, the dot product in a plane. */
 ALWAYS_INLINE Lanes lanes_dot2(Lanes a, Lanes b, Lanes c, Lanes d)
 {
@@ -197,6 +205,18 @@ ALWAYS_INLINE Lanes3 lanes3_transpose(const NativeFloat3 v[LANES])
     for (int i = 0; i < LANES; i++)
         block_set(&block, i, (Vec3){float_part(v[i], 0), float_part(v[i], 1), float_part(v[i], 2)});
     return lanes3_load(&block);
+#endif
+}
+
+/* Two vectors in the first three lanes of each half, and 0 in the fourth. */
+ALWAYS_INLINE Lanes lanes_join(const NativeFloat3 v[2])
+{
+#ifdef NATIVE_IS_AVX2
+    return (Lanes){{_mm256_blend_ps(_mm256_set_m128(v[1], v[0]), _mm256_setzero_ps(), 0x88)}};
+#else
+    float parts[LANES] = {0};
+    for (int i = 0; i < 6; i++) parts[i + i / 3] = float_part(v[i / 3], i % 3);
+    return lanes_load(parts);
 #endif
 }
 

@@ -42,3 +42,8 @@ ALWAYS_INLINE Native native_spread_max(Native a)
     a = native_max(a, vextq_f32(a, a, 2));
     return native_max(a, vrev64q_f32(a));
 }
+ALWAYS_INLINE Native native_spread_sum(Native a)
+{
+    a = native_add(a, vextq_f32(a, a, 2));
+    return native_add(a, vrev64q_f32(a));
+}

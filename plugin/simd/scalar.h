@@ -32,5 +32,6 @@ ALWAYS_INLINE Native native_xor(Native a, Native b) { return from_bits(bits_of(a
 ALWAYS_INLINE Native native_select(Native mask, Native yes, Native no) { return bits_of(mask) ? yes : no; }
 ALWAYS_INLINE unsigned native_bits(Native mask) { return bits_of(mask) >> 31; }
 ALWAYS_INLINE Native native_spread_max(Native a) { return a; }
+ALWAYS_INLINE Native native_spread_sum(Native a) { return a; }
 ALWAYS_INLINE Native native_equal(const int32_t *from, int32_t a) { return from_bits(*from == a ? UINT32_MAX : 0); }
 ALWAYS_INLINE float native_first(Native a) { return a; }
