@@ -166,9 +166,12 @@ enum { ELLIPSE_HALVINGS = 24 };
 
 /* ---- contacts across a gap ---- */
 
-/* A rim is tried at so many points for where it comes closest to another curve, and each best one is refined by so many
- * halvings of the step, which leave an angle of 1e-5. */
-enum { RIM_SAMPLES = 32, RIM_HALVINGS = 14 };
+/* Half of a rim is cut into so many parts to see where it comes closest to another curve, and each such place is then
+ * found to about this angle. */
+enum { RIM_INTERVALS = 8 };
+#define RIM_PRECISION 1e-5
+/* In MAX_ASIDE. The depths of two round shapes along two axes tie if they differ by less. */
+#define ROUND_TIE 1e-3
 
 /* In r: how far aside from its true partner the far end of a contact may lie. */
 #define MAX_ASIDE (0.25 * SLACK)

@@ -41,11 +41,12 @@ odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c g
                       geometry/view.c hull/box.c hull/cache.c hull/cuboid.c hull/from_points.c hull/hull.c
                       hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c hull/quickhull.c hull/regions.c
                       hull/retention.c hull/spine.c hull/store.c hull/tables.c collider/collider.c
-                      collider/contact_cache.c convex/cast.c convex/round_round.c convex/unprepared.c mesh/adjacency.c
-                      mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c mesh/crossing.c mesh/driver.c
-                      mesh/heightfield.c mesh/internal_edges.c mesh/level.c mesh/manifolds.c mesh/nearby_features.c
-                      mesh/per_triangle.c mesh/prism.c mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c
-                      mesh/speculative.c mesh/sphere_mesh.c mesh/trimesh.c mesh/visitor.c dispatch/dispatch.c)
+                      collider/contact_cache.c convex/cast.c convex/round_round.c convex/round_round_axis.c
+                      convex/unprepared.c mesh/adjacency.c mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c
+                      mesh/crossing.c mesh/driver.c mesh/heightfield.c mesh/internal_edges.c mesh/level.c
+                      mesh/manifolds.c mesh/nearby_features.c mesh/per_triangle.c mesh/prism.c mesh/ray_field.c
+                      mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c mesh/speculative.c mesh/sphere_mesh.c
+                      mesh/trimesh.c mesh/visitor.c dispatch/dispatch.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)

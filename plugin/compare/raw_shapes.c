@@ -1,8 +1,6 @@
 #include "raw_shapes.h"
 
-#include "../collider/backend.h"
 #include "../mesh/pair.h"
-#include "../mesh/source.h"
 #include "../ode/classes.h"
 
 /* More would only hide the contacts in a drawing. */
@@ -117,7 +115,7 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
     Arena arena;
     arena_open(&arena);
     if (isfinite(length(center) + reach) &&
-        gather_triangles(&mesh, &region, ods_backend(0)->mesh->descend, &near, &arena) == STATUS_OK)
+        gather_triangles(&mesh, &region, descent_in(ods_backend(0)), &near, &arena) == STATUS_OK)
         for (int i = 0; i < near.count && i < KEPT_TRIANGLES; i++)
             for (int k = 0; k < 3; k++) snapshot->points[snapshot->point_count++] = near.at[i].corners[k];
     ods_arena_close(&arena);

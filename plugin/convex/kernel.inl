@@ -1,6 +1,5 @@
 /* The entry points of the kernel for convex pairs. Each ends by clearing the wide registers. */
 #pragma once
-#include "../collider/collider.h"
 #include "hull_cast.inl"
 #include "hull_hull.inl"
 #include "hull_plane.inl"
@@ -8,14 +7,20 @@
 #include "hull_round.inl"
 #include "hull_sphere.inl"
 #include "speculative.inl"
+#include "unprepared.h"
 
 /* The instrumented build for tests and tools learns here which techniques are off. */
 #ifndef ON_ENTRY
 #define ON_ENTRY(collider) ((void)0)
 #endif
 
-/* ODE keeps these pairs, so only a query with a separation asks for them. */
-#define collide_box_solid collide_within_separation
+/* Neither shape has a hull to look up, so the contact cache would save little. */
+ALWAYS_INLINE Status collide_box_solid(Collider *collider, const Shape shapes[2], QuerySettings settings,
+                                       Manifold *manifold)
+{
+    return settings.yes_or_no ? ods_collide_yes_or_no(collider, shapes, manifold)
+                              : collide_within_separation(collider, shapes, settings, manifold);
+}
 
 #define DEFINE_ENTRY(name) \
     static Status enter_##name(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold) \

@@ -133,7 +133,8 @@ NEVER_INLINE Status collide_within_separation(Collider *collider, const Shape sh
     if (status != STATUS_OK) return status;
     double squared = v_dot(query->into[0].position, query->into[0].position);
     double reach = query->bounds[0]->radius + query->bounds[1]->radius + settings.max_separation;
-    if (!islessequal(squared, reach * reach)) return isfinite(squared) ? STATUS_OK : STATUS_BAD_POSE;
+    if (!islessequal(squared, reach * reach))
+        return isfinite(squared) ? count_answer(collider, COUNT_SPHERES_APART) : STATUS_BAD_POSE;
 
     Hull copies[2];
     bool has_round = is_round(shapes[1].kind);

@@ -28,16 +28,17 @@ typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
     X(CAPSULE,  HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(CYLINDER, TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(CYLINDER, HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(BOX,      CYLINDER,    kernel_box_solid,        ods_cast_solids,   REPLACES_ODE) \
+    X(CAPSULE,  CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \
+    X(CYLINDER, CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \
+    X(RAY,      HEIGHTFIELD, ods_collide_ray_field,   NULL,              REPLACES_ODE) \
     X(BOX,      BOX,         kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(BOX,      SPHERE,      kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(BOX,      CAPSULE,     kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(BOX,      CYLINDER,    kernel_box_solid,        ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(SPHERE,   SPHERE,      ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(SPHERE,   CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(SPHERE,   CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CAPSULE,  CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CYLINDER, CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES)
+    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES)
 /* clang-format on */
 
 /* kernel_NAME calls the chosen back end's function for a pair. */

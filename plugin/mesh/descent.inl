@@ -1,6 +1,7 @@
 /* The descent of a trimesh's tree to the triangles near a region. A node's box is tested along six axes at once, one in
  * each lane: the mesh's three, and the region's own. The test errs only towards yes. */
 #pragma once
+#include "../simd/lanes.h"
 #include "source.h"
 
 enum { OWN_AXES = LANES / 2 }; /* the first of their lanes */

@@ -33,7 +33,7 @@ static Status gather(MeshQuery *query, bool may_stop)
                                   : (Vec3){sizes.disc_radius, sizes.disc_radius, sizes.half_length};
         region.rounding = query->view.radius + margin;
     }
-    return ods_gather_trimesh(mesh->source, &region, query->collider->settings.backend->mesh->descend, may_stop,
+    return ods_gather_trimesh(mesh->source, &region, descent_in(query->collider->settings.backend), may_stop,
                               &query->near, query->arena);
 }
 

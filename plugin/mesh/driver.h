@@ -54,3 +54,6 @@ Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation m
 /* Each pair is the driver with a search of its own, in a file of its own. */
 Status ods_collide_solid_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
 Status ods_collide_sphere_mesh(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);
+
+/* A ray needs no driver. */
+Status ods_collide_ray_field(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold);

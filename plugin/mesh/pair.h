@@ -83,6 +83,8 @@ typedef struct MeshKernel {
     TriangleTests hull_tests;
 } MeshKernel;
 
+static inline TreeDescent *descent_in(const Backend *backend) { return backend->mesh->descend; }
+
 static inline void set_face_axis(TriangleAxis *axis, const PlacedTriangle *triangle, double depth)
 {
     *axis = (TriangleAxis){triangle->normal, depth, AXIS_OF_FACE, .feature = -1, .body_feature = -1};

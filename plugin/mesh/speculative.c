@@ -4,10 +4,8 @@
  *   2. Each gives a contact, unless the surface does not have that normal there, so that it would be a ghost.
  *      The back of a triangle counts only if nothing is nearer.
  *   3. With each normal goes a patch: the shape's supporting face, clipped against the triangles under it. */
-#include "../geometry/clip.h"
 #include "../geometry/gjk.h"
 #include "../hull/supporting_face.h"
-#include "adjacency.h"
 #include "pair.h"
 #include "visitor.h"
 
@@ -94,8 +92,8 @@ static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high
     const Region region = region_of(add(center, sub(low, pad)), add(center, add(high, pad)),
                                     add_scaled(center, add(low, high), 0.5), 0.5 * length(sub(high, low)) + weld);
     Triangles near;
-    Status status = gather_triangles(&query->shapes[1], &region, query->collider->settings.backend->mesh->descend,
-                                     &near, query->arena);
+    Status status = gather_triangles(&query->shapes[1], &region, descent_in(query->collider->settings.backend), &near,
+                                     query->arena);
     *mesh =
         (LocalMesh){arena_take(query->arena, near.count, sizeof(PlacedTriangle)), 0, weld, region.radius, query->arena};
     const Transform frame = into_frame(&(Pose){IDENTITY, center});

@@ -1,6 +1,5 @@
 /* The triangle source of a trimesh. It descends the bounding box tree that ODE keeps. */
 #include "../base/tuning.h"
-#include "../simd/blocks.h"
 #include "mesh_arrays.h"
 
 #include <string.h>
