@@ -28,7 +28,7 @@ static inline bool holds_point(const PlacedRound *round, Vec3 point, double tole
 {
     Vec3 offset = sub(point, round->pose.position);
     double radius = round->sizes.disc_radius + tolerance;
-    return (fabs(dot(offset, round->axis)) <= round->sizes.half_length + tolerance) &
+    return (fabs(dot(offset, round->axis)) <= round->sizes.half_length + tolerance) &&
            (squared_length(across_axis(round, offset)) <= radius * radius);
 }
 
@@ -51,7 +51,7 @@ static void offer_axis(AxisSearch *search, const Vec3 *direction, int own, const
 
     Vec3 normal = scaled(*direction, copysign(scale, between));
     Vec3 witness = add_scaled(*guess, normal, own * depth);
-    bool has_witness = holds_point(&rounds[0], witness, search->tolerance) &
+    bool has_witness = holds_point(&rounds[0], witness, search->tolerance) &&
                        holds_point(&rounds[1], add_scaled(witness, normal, -depth), search->tolerance);
     if (depth < search->best.depth - tie || has_witness > search->best.has_witness)
         search->best = (CoreAxis){normal, depth, witness, has_witness};

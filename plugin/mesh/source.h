@@ -100,11 +100,11 @@ typedef struct TriangleSource {
 
 typedef struct {
     Triangle *at;
+    double top; /* of a heightfield, the greatest height there; of a trimesh that is not level, minus infinity */
     int count;
-    double top;        /* of a heightfield, the greatest height there; of a trimesh that is not level, minus infinity */
+    int level_axis;    /* along which the top is measured */
     bool is_floor;     /* a part of a heightfield with no border or hole, that is solid down to the region */
     bool is_level;     /* all that is near lies at the top. A heightfield then gives it as a single cell */
-    int level_axis;    /* along which that is measured */
     bool met_bad_data; /* some triangle was left out, as it is not finite */
 } Triangles;
 

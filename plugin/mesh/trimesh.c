@@ -44,8 +44,7 @@ static bool meets_root(const TreeNode *root, const Region *region)
     const double high[3] = {region->high.x, region->high.y, region->high.z};
     bool meets = true;
     for (int k = 0; k < 3; k++)
-        meets &=
-            (root->center[k] + half_of_box(root, k) >= low[k]) & (root->center[k] - half_of_box(root, k) <= high[k]);
+        meets &= max(low[k] - root->center[k], root->center[k] - high[k]) <= half_of_box(root, k);
     return meets;
 }
 
