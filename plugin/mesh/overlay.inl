@@ -329,15 +329,18 @@ ALWAYS_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit,
     return is_floor || is_covered(overlay, false, found);
 }
 
+/* A floor that is gentle enough is taken as solid. Any other surface is taken as hollow, which does not do for a body
+ * that is buried in it. */
 ALWAYS_INLINE bool search_overlay(const MeshQuery *query, const MeshPair *pair, MeshContacts *found)
 {
     const Triangles *near = &query->near;
+    bool is_floor = near->is_floor;
+    if (!is_floor && ods_is_buried(query)) return false;
     Overlay overlay;
     overlay.pair = pair;
     overlay.slots = arena_take(query->arena, near->count, sizeof *overlay.slots);
     float *gaps = arena_take(query->arena, blocks_for(near->count) * LANES, sizeof *gaps);
     if (query->arena->failed) return false;
-    bool is_floor = near->is_floor;
     measure_gaps(pair, near, is_floor, gaps);
     found->tested = overlay.count = list_slots_within(gaps, near->count, pair->noise, overlay.slots);
     if (overlay.count == 0) return true;
@@ -347,6 +350,8 @@ ALWAYS_INLINE bool search_overlay(const MeshQuery *query, const MeshPair *pair, 
 
     if (is_floor && raise_walls(&overlay, &pair->frame.rotation.row[1]))
         return answer_by_overlay(&overlay, true, query->settings.limit, found) && !may_fall_through(query, pair, found);
+    clear_wide_registers();
+    if (is_floor && ods_is_buried(query)) return false;
     NormalRange normals = measure_normals(&overlay);
     const Vec3 up = unit(normals.middle);
     return raise_walls(&overlay, &up) &&
