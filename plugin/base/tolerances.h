@@ -130,8 +130,6 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
 /* A sine. A rim that is tilted by less has no lowest point that rounding would not move, so a fixed one is taken. */
 #define LEVEL_RIM (0.2 * BAND_OF_SMALLER)
-/* Steps of a bisection, which leave an angle of 1e-7. */
-enum { ELLIPSE_HALVINGS = 24 };
 
 /* ---- the overlay of a body and a mesh ---- */
 
@@ -166,10 +164,12 @@ enum { ELLIPSE_HALVINGS = 24 };
 
 /* ---- contacts across a gap ---- */
 
-/* Half of a rim is cut into so many parts to see where it comes closest to another curve, and each such place is then
- * found to about this angle. */
-enum { RIM_INTERVALS = 8 };
-#define RIM_PRECISION 1e-5
+/* To see where a rim comes closest to another, half of it is cut into arcs, and the near ones into intervals. Both
+ * numbers are powers of two. Each such place is then found by steps that end with one under this angle. */
+enum { RIM_ARCS = 8, RIM_INTERVALS = 4 };
+#define RIM_PRECISION 1e-3
+/* A sine. Two rims that meet at a smaller angle run side by side. */
+#define CROSSING_RIMS 0.1
 /* In MAX_ASIDE. The depths of two round shapes along two axes tie if they differ by less. */
 #define ROUND_TIE 1e-3
 

@@ -1,15 +1,23 @@
-/* The least overlap of two cores is along a normal of their Minkowski difference: a cap's, one that is square to both
- * axes, or one at which a rim comes closest to the other's axis or to one of its rims. The end of a core without a disc
- * counts as a rim.
+/* The least overlap of two cores is along a normal of their Minkowski difference. These are tried in order of cost,
+ * until one is proven to be the best:
+ *
+ *   1. a cap's, or the one that is square to both axes;
+ *   2. one at which a rim, or the end of a core without a disc, comes closest to the other's side;
+ *   3. one at which two rims come closest.
  *
  * The two extend alike to either side of the plane that holds both axes' directions. So the best normal leads to that
  * side of it on which B lies, and only that half of each rim is searched. */
 #include "round_round_axis.h"
 
+#include "../geometry/ellipse.h"
+
 typedef struct {
     const PlacedRound *rounds;
-    double tolerance;
+    Vec3 side;           /* a unit vector that is square to both axes, and leads toward B */
+    double sine, cosine; /* of the angle between the axes; neither is negative */
+    double enough, tolerance;
     CoreAxis best;
+    bool is_settled;
 } AxisSearch;
 
 /* ---- candidates ---- */
@@ -24,17 +32,47 @@ static inline Vec3 end_of(const PlacedRound *round, double end)
     return add_scaled(round->pose.position, round->axis, end * round->sizes.half_length);
 }
 
-static inline bool holds_point(const PlacedRound *round, Vec3 point, double tolerance)
+/* From the own core's middle to the other's. */
+static inline Vec3 way_from(const AxisSearch *search, int own)
 {
-    Vec3 offset = sub(point, round->pose.position);
-    double radius = round->sizes.disc_radius + tolerance;
-    return (fabs(dot(offset, round->axis)) <= round->sizes.half_length + tolerance) &&
-           (squared_length(across_axis(round, offset)) <= radius * radius);
+    return scaled(search->rounds[1].pose.position, own ? -1 : 1);
 }
 
-/* In whichever sense is the better. The guess is the own core's point that faces the other. Of axes that tie, as
- * between parallel faces, one whose guess is right wins. */
-static void offer_axis(AxisSearch *search, const Vec3 *direction, int own, const Vec3 *guess)
+/* Negative outside. */
+static inline double depth_in_core(const PlacedRound *round, Vec3 point)
+{
+    Vec3 offset = sub(point, round->pose.position);
+    return min(round->sizes.half_length - fabs(dot(offset, round->axis)),
+               round->sizes.disc_radius - length(across_axis(round, offset)));
+}
+
+static inline bool is_too_deep(const AxisSearch *search, double depth)
+{
+    return depth > search->best.depth + ROUND_TIE * search->tolerance;
+}
+
+/* The normal leads from A to B, and the guess is the own core's point that faces the other. Of axes that tie, as
+ * between parallel faces, one whose guess is right wins.
+ *
+ * Across a gap, a right guess proves the distance. In an overlap it proves the depth if it lies that deep in the other
+ * core, since no shorter move in any direction would free it. */
+static void offer_axis(AxisSearch *search, const Vec3 *normal, double depth, int own, const Vec3 *guess)
+{
+    double tie = ROUND_TIE * search->tolerance;
+    Vec3 witness = add_scaled(*guess, *normal, own * depth);
+    double in_other = depth_in_core(&search->rounds[1 - own], add_scaled(witness, *normal, (own - 1) * depth));
+    bool has_witness = in_other >= -search->tolerance;
+    if (depth >= search->best.depth - tie && has_witness <= search->best.has_witness) return;
+    search->best = (CoreAxis){*normal, depth, witness, has_witness};
+    search->is_settled =
+        depth < search->enough ||
+        (has_witness &&
+         (depth <= 0 || depth_in_core(&search->rounds[1 - own], *guess) >= depth - tie ||
+          depth_in_core(&search->rounds[own], add_scaled(*guess, *normal, own ? depth : -depth)) >= depth - tie));
+}
+
+/* In whichever sense is the better. */
+static void offer_direction(AxisSearch *search, const Vec3 *direction, int own, const Vec3 *guess)
 {
     const PlacedRound *rounds = search->rounds;
     double squared = squared_length(*direction);
@@ -46,200 +84,289 @@ static void offer_axis(AxisSearch *search, const Vec3 *direction, int own, const
                    rounds[i].sizes.disc_radius * length(cross(*direction, rounds[i].axis));
     double scale = 1 / sqrt(squared);
     double depth = (extents - fabs(between)) * scale;
-    double tie = ROUND_TIE * search->tolerance;
-    if (depth > search->best.depth + tie) return;
+    const Vec3 normal = scaled(*direction, copysign(scale, between));
+    if (!is_too_deep(search, depth)) offer_axis(search, &normal, depth, own, guess);
+}
 
-    Vec3 normal = scaled(*direction, copysign(scale, between));
-    Vec3 witness = add_scaled(*guess, normal, own * depth);
-    bool has_witness = holds_point(&rounds[0], witness, search->tolerance) &&
-                       holds_point(&rounds[1], add_scaled(witness, normal, -depth), search->tolerance);
-    if (depth < search->best.depth - tie || has_witness > search->best.has_witness)
-        search->best = (CoreAxis){normal, depth, witness, has_witness};
+/* ---- 1. caps and sides ---- */
+
+static inline double depth_at_cap(const AxisSearch *search, int own)
+{
+    const RoundSizes sizes = search->rounds[own].sizes;
+    const PlacedRound *other = &search->rounds[1 - own];
+    return other->sizes.half_length + sizes.half_length * search->cosine + sizes.disc_radius * search->sine -
+           fabs(dot(other->axis, search->rounds[1].pose.position));
 }
 
 /* The other's cap meets the own core's point that lies farthest toward it. Of a rim that is parallel to the cap, that
  * is taken to be the one nearest to the cap's middle. */
-static void offer_cap(AxisSearch *search, int own)
+static void offer_cap(AxisSearch *search, int own, double depth)
 {
     const PlacedRound *round = &search->rounds[own];
-    const PlacedRound *other = &search->rounds[1 - own];
-    Vec3 between = sub(other->pose.position, round->pose.position);
-    Vec3 toward = scaled(other->axis, copysign(1, dot(other->axis, between)));
-    Vec3 radial = across_axis(round, toward);
-    radial = unit(squared_length(radial) > MIN_SLOPE * MIN_SLOPE ? radial : across_axis(round, between));
+    const Vec3 *cap_axis = &search->rounds[1 - own].axis;
+    Vec3 between = way_from(search, own);
+    Vec3 toward = scaled(*cap_axis, copysign(1, dot(*cap_axis, between)));
+    Vec3 radial = unit(across_axis(round, search->sine > MIN_SLOPE ? toward : between));
     const Vec3 guess =
         add_scaled(end_of(round, copysign(1, dot(round->axis, toward))), radial, round->sizes.disc_radius);
-    offer_axis(search, &toward, own, &guess);
+    const Vec3 normal = scaled(toward, own ? -1 : 1);
+    offer_axis(search, &normal, depth, own, &guess);
 }
 
-/* Side against side, where the axes pass each other. `side` is square to both, and leads toward B. */
-static void offer_sides(AxisSearch *search, Vec3 side)
+/* Side against side, where the axes pass each other. */
+static void offer_sides(AxisSearch *search, double depth)
 {
     const PlacedRound *a = &search->rounds[0];
     const PlacedRound *b = &search->rounds[1];
-    Vec3 across = cross(side, b->axis);
+    Vec3 across = cross(search->side, b->axis);
     double rate = dot(across, a->axis);
     double along = fabs(rate) > MIN_SLOPE ? dot(across, b->pose.position) / rate : dot(a->axis, b->pose.position);
-    const Vec3 guess = add_scaled(scaled(a->axis, clamp(along, -a->sizes.half_length, a->sizes.half_length)), side,
-                                  a->sizes.disc_radius);
-    offer_axis(search, &side, 0, &guess);
+    const Vec3 guess = add_scaled(scaled(a->axis, clamp(along, -a->sizes.half_length, a->sizes.half_length)),
+                                  search->side, a->sizes.disc_radius);
+    offer_axis(search, &search->side, depth, 0, &guess);
 }
 
-/* ---- a rim and a curve of the other core: its axis, or one of its rims ---- */
+static void search_caps_and_sides(AxisSearch *search)
+{
+    const PlacedRound *rounds = search->rounds;
+    double at_sides =
+        rounds[0].sizes.disc_radius + rounds[1].sizes.disc_radius - dot(search->side, rounds[1].pose.position);
+    const double at_caps[2] = {depth_at_cap(search, 0), depth_at_cap(search, 1)};
+    double most = min(at_sides, min(at_caps[0], at_caps[1])) + ROUND_TIE * search->tolerance;
+    if (at_sides <= most) offer_sides(search, at_sides);
+    for (int own = 0; own < 2; own++)
+        if (at_caps[own] <= most) offer_cap(search, own, at_caps[own]);
+}
+
+/* ---- 2. an end and a side ---- */
+
+/* Seen along the other's axis, that axis is a point, and the nearer rim an ellipse. */
+static void offer_rim_at_side(AxisSearch *search, int own)
+{
+    const PlacedRound *round = &search->rounds[own];
+    Vec3 between = way_from(search, own);
+    Vec3 side = scaled(search->side, own ? -1 : 1);
+    Vec3 outward = cross(search->rounds[1 - own].axis, side);
+    outward = scaled(outward, copysign(1, dot(outward, between)));
+    double slope = slope_to_ellipse(round->sizes.disc_radius, search->cosine,
+                                    dot(outward, between) - search->sine * round->sizes.half_length, dot(side, between),
+                                    ROUND_TIE * search->tolerance);
+    const Vec3 direction = add_scaled(outward, side, slope);
+    const Vec3 guess = add_scaled(end_of(round, copysign(1, dot(round->axis, outward))),
+                                  unit(across_axis(round, direction)), round->sizes.disc_radius);
+    offer_direction(search, &direction, own, &guess);
+}
+
+/* The line to the other core's nearest point, or from within its width the line to its side. */
+static void offer_bare_end(AxisSearch *search, int own, double end)
+{
+    const PlacedRound *other = &search->rounds[1 - own];
+    const Vec3 point = end_of(&search->rounds[own], end);
+    Vec3 offset = sub(point, other->pose.position);
+    double along = dot(offset, other->axis);
+    Vec3 direction = across_axis(other, offset);
+    double radial = length(direction);
+    if (radial > other->sizes.disc_radius)
+        direction = add_scaled(scaled(direction, radial - other->sizes.disc_radius), other->axis,
+                               radial * (along - clamp(along, -other->sizes.half_length, other->sizes.half_length)));
+    offer_direction(search, &direction, own, &point);
+}
+
+static void search_ends(AxisSearch *search, int own)
+{
+    const PlacedRound *round = &search->rounds[own];
+    if (round->sizes.disc_radius > 0) {
+        offer_rim_at_side(search, own);
+        return;
+    }
+    double nearer = copysign(1, dot(round->axis, way_from(search, own)));
+    offer_bare_end(search, own, nearer);
+    if (!search->is_settled) offer_bare_end(search, own, -nearer);
+}
+
+/* ---- 3. two rims. The smaller is traced, since the distance from the larger changes the more gently. ---- */
 
 typedef struct {
     int own;
-    Vec3 center;    /* of the own rim */
-    Vec3 spokes[2]; /* from there to the middle of the half that is searched, and to its end */
-    const PlacedRound *other;
+    Vec3 center;    /* of the own rim, from the other's */
+    Vec3 spokes[2]; /* from there to the middle of the half that is traced, and to its end */
+    double radius, other_radius;
     Vec3 other_center;
-    bool is_axis;
-} RimAndCurve;
-
-typedef struct {
-    Vec3 point, tangent; /* of the rim */
-    Vec3 inward;         /* from the point straight to the other's axis */
-    Vec3 offset;         /* from the point to the nearest one of the curve */
-} RimPoint;
+    double squared;    /* the mean of the squared distance from the other's centre */
+    double pulls[2];   /* each spoke's product with the centre */
+    double heights[2]; /* along the other's axis, of the centre and of the second spoke. The first is level */
+} RimPair;
 
 /* The half is traced as t runs from -1 to 1. C libraries differ in the last bit of a sine, so none is called. */
-ALWAYS_INLINE RimPoint point_of_rim(const RimAndCurve *pair, double t)
+typedef struct {
+    double cosine, sine;
+} RimAngle;
+
+ALWAYS_INLINE RimAngle angle_at(double t)
 {
     double scale = 1 / (1 + t * t);
-    double cosine = (1 - t * t) * scale;
-    double sine = 2 * t * scale;
-    RimPoint rim = {.point = add(pair->center, add_scaled(scaled(pair->spokes[0], cosine), pair->spokes[1], sine)),
-                    .tangent = add_scaled(scaled(pair->spokes[1], cosine), pair->spokes[0], -sine)};
-    Vec3 offset = sub(pair->other_center, rim.point);
-    rim.inward = across_axis(pair->other, offset);
-    rim.offset = pair->is_axis ? rim.inward
-                               : add_scaled(offset, rim.inward,
-                                            -pair->other->sizes.disc_radius / (length(rim.inward) + MIN_CLIP_RATE));
-    return rim;
+    return (RimAngle){(1 - t * t) * scale, 2 * t * scale};
 }
 
-/* Negative while the rim draws nearer to the curve. */
-ALWAYS_INLINE double slope_at(const RimAndCurve *pair, double t)
+/* The distance from the other rim, and the first and the second derivative by the angle of half its square. Those two
+ * are multiplied by the distance from the other's axis. */
+typedef struct {
+    double distance, first, second;
+} RimSlope;
+
+ALWAYS_INLINE RimSlope slope_at(const RimPair *pair, RimAngle angle)
 {
-    RimPoint rim = point_of_rim(pair, t);
-    return -dot(rim.offset, rim.tangent);
+    double pull = pair->pulls[0] * angle.cosine + pair->pulls[1] * angle.sine;
+    double pull_rate = pair->pulls[1] * angle.cosine - pair->pulls[0] * angle.sine;
+    double rise = pair->heights[1] * angle.sine;
+    double rise_rate = pair->heights[1] * angle.cosine;
+    double height = pair->heights[0] + rise;
+    double squared = max(pair->squared + 2 * pull - height * height, MIN_CLIP_RATE);
+    double radial = sqrt(squared);
+    double outward = pull_rate - height * rise_rate;
+    double beside = radial - pair->other_radius;
+    return (RimSlope){sqrt(beside * beside + height * height), pull_rate * radial - pair->other_radius * outward,
+                      pair->other_radius *
+                              (pull + rise_rate * rise_rate - height * rise + outward * outward / squared) -
+                          pull * radial};
 }
 
-/* The direction that is square to both curves is the offset's, but stays accurate when the two all but meet. The offset
- * does when they run side by side. */
-static void offer_rim_point(AxisSearch *search, const RimAndCurve *pair, double t)
+/* Where the slope is zero between two places, by Newton's method. A step that would leave them is a bisection. */
+static double nearest_between(const RimPair *pair, double places[2], const double slopes[2])
 {
-    const RimPoint rim = point_of_rim(pair, t);
-    const Vec3 square = cross(rim.tangent, pair->is_axis ? pair->other->axis : cross(pair->other->axis, rim.inward));
-    offer_axis(search, &square, pair->own, &rim.point);
-    offer_axis(search, &rim.offset, pair->own, &rim.point);
-}
-
-/* Where the slope is zero between two places, by the Illinois method. Its first step is a bisection, since one end may
- * be a farthest point, with no slope either. */
-static double nearest_between(const RimAndCurve *pair, double places[2], double slopes[2])
-{
-    double t = 0.5 * (places[0] + places[1]);
-    int last = -1;
+    double t = places[0] - slopes[0] * (places[1] - places[0]) / (slopes[1] - slopes[0]);
     for (int step = 0; step < MAX_NEWTON_STEPS; step++) {
-        double slope = slope_at(pair, t);
-        int end = slope > 0;
-        slopes[1 - end] *= end == last ? 0.5 : 1;
-        places[end] = t, slopes[end] = slope, last = end;
-        t = places[0] - slopes[0] * (places[1] - places[0]) / (slopes[1] - slopes[0] + MIN_CLIP_RATE);
-        if (fabs(t - places[end]) < RIM_PRECISION) break;
+        RimAngle angle = angle_at(t);
+        RimSlope slope = slope_at(pair, angle);
+        double rate = slope.second * (1 + angle.cosine);
+        places[slope.first > 0] = t;
+        bool stays_within = fabs(slope.first) < rate * (places[1] - places[0]);
+        double next = stays_within ? t - slope.first / rate : 0.5 * (places[0] + places[1]);
+        if (fabs(next - t) < RIM_PRECISION) return next;
+        t = next;
     }
     return t;
 }
 
-static void search_rim(AxisSearch *search, const RimAndCurve *pair)
+/* The direction that is square to both rims is that of the line between them, but stays accurate when they all but
+ * meet. The line does when they run side by side. */
+static void offer_rim_point(AxisSearch *search, const RimPair *pair, double t)
 {
-    const double step = 2.0 / RIM_INTERVALS;
+    const PlacedRound *other = &search->rounds[1 - pair->own];
+    RimAngle angle = angle_at(t);
+    Vec3 offset = add(pair->center, add_scaled(scaled(pair->spokes[0], angle.cosine), pair->spokes[1], angle.sine));
+    Vec3 tangent = add_scaled(scaled(pair->spokes[1], angle.cosine), pair->spokes[0], -angle.sine);
+    Vec3 radial = across_axis(other, offset);
+    const Vec3 point = add(pair->other_center, offset);
+    const Vec3 square = cross(tangent, cross(other->axis, radial));
+    offer_direction(search, &square, pair->own, &point);
+    if (squared_length(square) > CROSSING_RIMS * CROSSING_RIMS * squared_length(tangent) * squared_length(radial))
+        return;
+    const Vec3 line = add_scaled(offset, unit(radial), -pair->other_radius);
+    offer_direction(search, &line, pair->own, &point);
+}
+
+/* The depth or the gap at two rims is their distance. A witness shows that neither is greater than the best depth. */
+static inline bool are_too_far(const AxisSearch *search, double distance)
+{
+    return search->best.has_witness && is_too_deep(search, distance);
+}
+
+static void search_arc(AxisSearch *search, const RimPair *pair, double start, double step)
+{
     double slopes[RIM_INTERVALS + 1];
-    for (int i = 0; i <= RIM_INTERVALS; i++) slopes[i] = slope_at(pair, i * step - 1);
-    if (slopes[0] > 0) offer_rim_point(search, pair, -1);
-    if (slopes[RIM_INTERVALS] <= 0) offer_rim_point(search, pair, 1);
+    for (int i = 0; i <= RIM_INTERVALS; i++) slopes[i] = slope_at(pair, angle_at(start + i * step)).first;
+    if (start == -1 && slopes[0] > 0) offer_rim_point(search, pair, -1);
+    if (start + RIM_INTERVALS * step == 1 && slopes[RIM_INTERVALS] <= 0) offer_rim_point(search, pair, 1);
     for (int i = 0; i < RIM_INTERVALS; i++)
         if (slopes[i] <= 0 && slopes[i + 1] > 0)
             offer_rim_point(search, pair,
-                            nearest_between(pair, (double[]){i * step - 1, (i + 1) * step - 1},
-                                            (double[]){slopes[i], slopes[i + 1]}));
+                            nearest_between(pair, (double[]){start + i * step, start + (i + 1) * step}, &slopes[i]));
 }
 
-static RimAndCurve rim_and_axis(const AxisSearch *search, int own, double end, Vec3 side)
+/* The arcs are searched from the nearest on. None is longer than twice the radius times its step. */
+static void search_rim_pair(AxisSearch *search, const RimPair *pair)
 {
-    const PlacedRound *round = &search->rounds[own];
-    const PlacedRound *other = &search->rounds[1 - own];
-    Vec3 spoke = scaled(side, own ? -round->sizes.disc_radius : round->sizes.disc_radius);
-    return (RimAndCurve){own,   end_of(round, end),   {spoke, cross(round->axis, spoke)},
-                         other, other->pose.position, true};
+    const double step = 2.0 / RIM_ARCS;
+    double least[RIM_ARCS + 1];
+    int nearest = 0;
+    for (int i = 0; i <= RIM_ARCS; i++) least[i] = slope_at(pair, angle_at(i * step - 1)).distance;
+    for (int i = 0; i < RIM_ARCS; i++) {
+        least[i] = 0.5 * (least[i] + least[i + 1]) - pair->radius * step;
+        nearest = least[i] < least[nearest] ? i : nearest;
+    }
+    for (int i = 0; i < RIM_ARCS && !search->is_settled; i++)
+        if (!are_too_far(search, least[i ^ nearest]))
+            search_arc(search, pair, (i ^ nearest) * step - 1, step / RIM_INTERVALS);
 }
 
-/* Seen along the other's axis, only the rim on that axis's side of the middle can be the nearest. A bare end is tried
- * against the axis and the nearer rim. */
-static void search_ends(AxisSearch *search, int own, Vec3 side)
-{
-    const PlacedRound *round = &search->rounds[own];
-    const PlacedRound *other = &search->rounds[1 - own];
-    if (round->sizes.disc_radius > 0) {
-        double end = copysign(1, dot(across_axis(other, round->axis), sub(other->pose.position, round->pose.position)));
-        const RimAndCurve pair = rim_and_axis(search, own, end, side);
-        search_rim(search, &pair);
-        return;
-    }
-    for (int end = -1; end <= 1; end += 2) {
-        RimAndCurve pair = rim_and_axis(search, own, end, side);
-        offer_rim_point(search, &pair, 0);
-        pair.other_center = end_of(other, copysign(1, dot(other->axis, sub(pair.center, other->pose.position))));
-        pair.is_axis = false;
-        offer_rim_point(search, &pair, 0);
-    }
-}
-
-/* Two rims overlap by their distance, so a pair that is farther apart than the best depth is passed over. */
-static void search_rim_pairs(AxisSearch *search, Vec3 side, double enough)
+static inline double least_distance_of_rims(const AxisSearch *search, int ends)
 {
     const PlacedRound *a = &search->rounds[0];
     const PlacedRound *b = &search->rounds[1];
-    double sine = length(cross(a->axis, b->axis));
-    for (int ends = 0; ends < 4 && search->best.depth >= enough; ends++) {
-        RimAndCurve pair = rim_and_axis(search, 0, ends & 1 ? 1 : -1, side);
-        pair.other_center = end_of(b, ends & 2 ? 1 : -1);
-        pair.is_axis = false;
-        Vec3 between = sub(pair.other_center, pair.center);
-        double least = max(max(fabs(dot(between, a->axis)) - sine * b->sizes.disc_radius,
-                               fabs(dot(between, b->axis)) - sine * a->sizes.disc_radius),
-                           length(between) - a->sizes.disc_radius - b->sizes.disc_radius);
-        if (search->best.depth < 0 || least <= search->best.depth + search->tolerance) search_rim(search, &pair);
+    Vec3 between = sub(end_of(b, ends & 2 ? 1 : -1), end_of(a, ends & 1 ? 1 : -1));
+    return max(max(fabs(dot(between, a->axis)) - search->sine * b->sizes.disc_radius,
+                   fabs(dot(between, b->axis)) - search->sine * a->sizes.disc_radius),
+               length(between) - a->sizes.disc_radius - b->sizes.disc_radius);
+}
+
+/* A bit of `ends` chooses each one's rim. */
+static RimPair rim_pair_at(const AxisSearch *search, int ends)
+{
+    int own = search->rounds[1].sizes.disc_radius < search->rounds[0].sizes.disc_radius;
+    const PlacedRound *round = &search->rounds[own];
+    const PlacedRound *other = &search->rounds[1 - own];
+    double radius = round->sizes.disc_radius;
+    Vec3 other_center = end_of(other, ends & 2 >> own ? 1 : -1);
+    Vec3 center = sub(end_of(round, ends & 1 << own ? 1 : -1), other_center);
+    Vec3 first = scaled(search->side, own ? -radius : radius);
+    Vec3 second = cross(round->axis, first);
+    return (RimPair){own,
+                     center,
+                     {first, second},
+                     radius,
+                     other->sizes.disc_radius,
+                     other_center,
+                     squared_length(center) + radius * radius,
+                     {dot(center, first), dot(center, second)},
+                     {dot(center, other->axis), dot(second, other->axis)}};
+}
+
+static void search_rims(AxisSearch *search)
+{
+    double least[4];
+    int nearest = 0;
+    for (int ends = 0; ends < 4; ends++) {
+        least[ends] = least_distance_of_rims(search, ends);
+        nearest = least[ends] < least[nearest] ? ends : nearest;
+    }
+    for (int i = 0; i < 4 && !search->is_settled; i++) {
+        if (are_too_far(search, least[i ^ nearest])) continue;
+        const RimPair pair = rim_pair_at(search, i ^ nearest);
+        search_rim_pair(search, &pair);
     }
 }
 
 /* ---- all of it ---- */
 
-/* A unit vector that is square to both axes, and leads toward B. */
-static Vec3 common_side(const PlacedRound rounds[2])
+static void find_common_side(AxisSearch *search)
 {
+    const PlacedRound *rounds = search->rounds;
     Vec3 between = rounds[1].pose.position;
     Vec3 side = cross(rounds[0].axis, rounds[1].axis);
+    search->sine = length(side);
+    search->cosine = fabs(dot(rounds[0].axis, rounds[1].axis));
     if (squared_length(side) <= PARALLEL_SQUARED) side = across_axis(&rounds[0], between);
     side = squared_length(side) > 0 ? unit(side) : frame_around(rounds[0].axis).row[0];
-    return scaled(side, copysign(1, dot(side, between)));
-}
-
-/* A witness across a gap proves the distance. */
-static inline bool is_settled(const AxisSearch *search, double enough)
-{
-    return search->best.depth < enough || (search->best.depth < 0 && search->best.has_witness);
+    search->side = scaled(side, copysign(1, dot(side, between)));
 }
 
 CoreAxis ods_least_overlap_of_cores(const PlacedRound rounds[2], double enough, double tolerance)
 {
-    AxisSearch search = {rounds, tolerance, {.depth = INFINITY}};
-    Vec3 side = common_side(rounds);
-    offer_sides(&search, side);
-    for (int own = 0; own < 2; own++) offer_cap(&search, own);
-    for (int own = 0; own < 2 && !is_settled(&search, enough); own++) search_ends(&search, own, side);
-    if (rounds[0].sizes.disc_radius > 0 && rounds[1].sizes.disc_radius > 0 && !is_settled(&search, enough))
-        search_rim_pairs(&search, side, enough);
+    AxisSearch search = {rounds, .enough = enough, .tolerance = tolerance, .best = {.depth = INFINITY}};
+    find_common_side(&search);
+    search_caps_and_sides(&search);
+    for (int own = 0; own < 2 && !search.is_settled; own++) search_ends(&search, own);
+    if (rounds[0].sizes.disc_radius > 0 && rounds[1].sizes.disc_radius > 0 && !search.is_settled) search_rims(&search);
     return search.best;
 }

@@ -1,4 +1,5 @@
 /* A capsule or a cylinder against one triangle, with its true round surface. The body lies along z. */
+#include "../geometry/ellipse.h"
 #include "probe.h"
 
 static Vec3 lowest_point_of_round(const MeshPair *pair, const Vec3 *normal)
@@ -106,21 +107,6 @@ static void try_corner_on_round(const MeshPair *pair, const PlacedTriangle *tria
     axis->is_over = span.from <= min(span.to, 16 * pair->noise - axis->depth);
 }
 
-/* Seen along an edge, a rim is an ellipse with these half axes. This is the direction of its normal where it is nearest
- * to a point, as the second of two positive parts that add up to 1. It is found by bisection. */
-static double nearest_normal_of_ellipse(const double half_axes[2], const double point[2])
-{
-    double y = 0.5;
-    double step = 0.25;
-    for (int i = 0; i < ELLIPSE_HALVINGS; i++, step *= 0.5) {
-        const double parts[2] = {half_axes[0] * (1 - y), half_axes[1] * y};
-        double extent = sqrt(parts[0] * parts[0] + parts[1] * parts[1]);
-        y -= copysign(step, (half_axes[1] * parts[1] - point[1] * extent) * (1 - y) -
-                                (half_axes[0] * parts[0] - point[0] * extent) * y);
-    }
-    return y;
-}
-
 /* Square to an edge, where one end of the body comes nearest to it. `side` is square to both the edge and the body. */
 static Vec3 normal_at_end(RoundSizes sizes, int end, Vec3 point, Vec3 along, Vec3 side)
 {
@@ -129,9 +115,9 @@ static Vec3 normal_at_end(RoundSizes sizes, int end, Vec3 point, Vec3 along, Vec
     Vec3 outward = cross(along, side);
     outward = scaled(outward, copysign(1, end * outward.z));
     side = scaled(side, copysign(1, dot(side, offset)));
-    double share = nearest_normal_of_ellipse((double[]){sizes.disc_radius, sizes.disc_radius * fabs(along.z)},
-                                             (double[]){dot(side, offset), dot(outward, offset)});
-    return add_scaled(scaled(side, 1 - share), outward, share);
+    return add_scaled(outward, side,
+                      slope_to_ellipse(sizes.disc_radius, along.z, dot(outward, offset), dot(side, offset),
+                                       FLOAT_ROUNDING * sizes.disc_radius));
 }
 
 /* For an edge that runs at a slant to a rim, the two cross where the rim is lowest. If the edge lies along the cap, any

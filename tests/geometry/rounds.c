@@ -87,6 +87,57 @@ START_TEST(the_caches_change_no_bit_for_a_moving_round_shape)
 }
 END_TEST
 
+static void judge_two_solids(const Body *first, const Body *second)
+{
+    Collider *collider = rig_open_uncached();
+    Answer answer = rig_collide(collider, first, second, 4);
+    const char *fault = pair_fault(first, second, 0, &answer);
+    ck_assert_msg(!fault, "%s: radii %g and %g", fault, first->sizes[0], second->sizes[0]);
+    rig_close(collider);
+}
+
+/* The oracle is slow on two cylinders, so they get fewer poses. */
+START_TEST(a_cylinder_meets_the_contract_with_a_box_a_capsule_and_a_cylinder)
+{
+    static const ShapeKind kinds[] = {SHAPE_BOX, SHAPE_CAPSULE, SHAPE_CYLINDER};
+    static const double sizes[][2] = {{0.4, 0.2}, {1, 0.02}, {0.01, 2}, {8, 5}};
+    random_numbers = seeded(2300 + _i);
+    ShapeKind kind = kinds[_i / COUNT_OF(sizes)];
+    Body first = body_of_kind(kind, sizes[_i % COUNT_OF(sizes)][0], sizes[_i % COUNT_OF(sizes)][1], 0.7);
+    for (int trial = 0; trial < (kind == SHAPE_CYLINDER ? 2 : 200); trial++) {
+        const double *own = sizes[random_below(&random_numbers, COUNT_OF(sizes))];
+        first.pose = random_pose(&random_numbers, 3);
+        Body cylinder = {
+            NULL, compose(first.pose, varied_pose(first.solid, trial + _i)), SHAPE_CYLINDER, {own[0], own[1]}};
+        if (kind == SHAPE_CYLINDER) cylinder.solid = body_of_kind(kind, own[0], own[1], 0).solid;
+        move_to_depth(&first, &cylinder, DEPTHS[random_below(&random_numbers, COUNT_OF(DEPTHS))]);
+        judge_two_solids(&first, &cylinder);
+        body_free(&cylinder);
+    }
+    body_free(&first);
+}
+END_TEST
+
+/* A small rim passes a large one twice within a few degrees, or is just clear of it while all other axes overlap. */
+START_TEST(rims_that_graze_each_other_get_their_nearest_crossing)
+{
+    static const struct {
+        double sizes[2][2];
+        Vec3 position, axis;
+    } cases[] = {
+        {{{1.37275, 0.139632}, {0.108396, 1.40537}}, {-0.02825, -1.7045, -0.73131}, {-0.18562, 0.36816, 0.91105}},
+        {{{0.35237, 0.0225319}, {0.095253, 0.0231205}}, {0.20038, -0.36214, 0.04664}, {0.26493, -0.02271, 0.964}},
+        {{{0.60178, 0.630649}, {0.424117, 0.030359}}, {0.88573, 0.34691, -0.2872}, {0.03499, -0.03952, 0.99861}}};
+    Body bodies[2];
+    for (int i = 0; i < 2; i++)
+        bodies[i] = body_of_kind(SHAPE_CYLINDER, cases[_i].sizes[i][0], cases[_i].sizes[i][1], 0);
+    Vec3 axis = unit(cases[_i].axis);
+    bodies[1].pose = pose_turned(cases[_i].position, cross((Vec3){0, 0, 1}, axis), acos(axis.z));
+    judge_two_solids(&bodies[0], &bodies[1]);
+    for (int i = 0; i < 2; i++) body_free(&bodies[i]);
+}
+END_TEST
+
 START_TEST(rays_meet_the_contract)
 {
     random_numbers = seeded(2200 + _i);
@@ -166,6 +217,8 @@ TCase *round_tests(void)
     TCase *tests = tcase_create("rounds");
     tcase_add_loop_test(tests, round_shapes_meet_the_contract, 0, COUNT_OF(HULLS));
     tcase_add_loop_test(tests, the_caches_change_no_bit_for_a_moving_round_shape, 0, 9);
+    tcase_add_loop_test(tests, a_cylinder_meets_the_contract_with_a_box_a_capsule_and_a_cylinder, 0, 12);
+    tcase_add_loop_test(tests, rims_that_graze_each_other_get_their_nearest_crossing, 0, 3);
     tcase_add_loop_test(tests, rays_meet_the_contract, 0, 11);
     tcase_add_test(tests, a_ball_near_a_rim_is_pushed_up);
     tcase_add_loop_test(tests, a_lying_shape_gets_both_ends_of_its_line_cut_to_the_face, 0, 4);
