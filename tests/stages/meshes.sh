@@ -6,7 +6,7 @@ build_ode narrow 0.16.2 -DODE_16BIT_INDICES=ON
 has_extension() { grep -q "$2" "$odes/$1/lib/libode.so"; }
 for variant in gimpact:ODE_EXT_gimpact narrow:ODE_OPC_16bit_indices; do
   check "${variant%:*}: ODE has ${variant#*:}" has_extension "${variant%:*}" "${variant#*:}"
-  for topic in terrain terrain_queries spheres_on_meshes; do
+  for topic in terrain terrain_queries solids_on_meshes; do
     check "${variant%:*}: $topic" env CK_RUN_CASE=$topic LD_PRELOAD="$odes/${variant%:*}/lib/libode.so" "$build/bin/ode-tests"
   done
 done

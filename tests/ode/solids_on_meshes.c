@@ -106,9 +106,9 @@ START_TEST(a_fast_ball_is_held_and_keeps_its_speed_over_inner_edges)
 }
 END_TEST
 
-TCase *sphere_on_mesh_tests(void)
+TCase *solid_on_mesh_tests(void)
 {
-    TCase *tests = ground_case("spheres_on_meshes");
+    TCase *tests = ground_case("solids_on_meshes");
     tcase_add_loop_test(tests, either_order_gives_the_same_contact_and_names_the_triangle, 0, 2);
     tcase_add_loop_test(tests, each_switch_gives_the_pair_back_to_ode, 0, 6);
     tcase_add_loop_test(tests, distances_and_casts_follow_from_the_same_row, 0, 2);
