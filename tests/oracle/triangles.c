@@ -290,6 +290,24 @@ double depth_under_ground(const Ground *ground, Vec3 point)
     return depth;
 }
 
+double way_to_crossing(const Ground *ground, Vec3 origin, Vec3 direction)
+{
+    const double step = 1e-4 * ground->cell;
+    double least = INFINITY;
+    for (int i = 0; i < ground->triangle_count; i++) {
+        Facet facet = facet_of(ground, i);
+        double way = dot(facet.normal, sub(facet.corners[0], origin)) / (dot(facet.normal, direction) + 1e-200);
+        Vec3 point = add_scaled(origin, direction, way);
+        if (way < step || way > least || distance_from_facet(&facet, point) > 0.01 * step ||
+            max(fabs(point.x), fabs(point.z)) > ground->half_width - 2 * step)
+            continue;
+        double before = depth_under_ground(ground, add_scaled(point, direction, -step));
+        double after = depth_under_ground(ground, add_scaled(point, direction, step));
+        if (min(before, after) < -0.01 * step && max(before, after) > 0.01 * step) least = way;
+    }
+    return least;
+}
+
 /* Whether the surface goes nowhere uphill from a spot, and some of it there has its front that way. */
 static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touching, double weld, Vec3 up)
 {

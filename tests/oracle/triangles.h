@@ -20,6 +20,9 @@ double lift_of_round(const Ground *ground, const RoundBody *round);
 /* How far a point is under the highest triangle over it. It is minus infinity if there is none over or under it. */
 double depth_under_ground(const Ground *ground, Vec3 point);
 
+/* How far a line runs from a point until it first passes clearly from one side of a grid to the other; or infinity. */
+double way_to_crossing(const Ground *ground, Vec3 origin, Vec3 direction);
+
 /* Infinite for a triangle of no area. */
 double distance_from_triangle(const Ground *ground, int triangle, Vec3 point);
 

@@ -259,6 +259,25 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
     return fault ? fault : format_fault(answer, radius, 0);
 }
 
+const char *ray_on_ground_fault(const Body *ray, const Ground *ground, const Answer *answer)
+{
+    double band = 1e-5 * ground->cell;
+    Vec3 direction = rotate(&ray->pose.rotation, (Vec3){0, 0, 1});
+    double first = way_to_crossing(ground, ray->pose.position, direction);
+    if (answer->count < 0 || answer->count > 1) return "refused";
+    const AnswerPoint *hit = answer->at;
+    if (first + band < (answer->count ? hit->depth : ray->sizes[0])) return "missed a crossing";
+    if (answer->count == 0) return NULL;
+    if (!(hit->depth >= 0 && hit->depth <= ray->sizes[0])) return "the hit is not within the ray's length";
+    if (length(sub(add_scaled(ray->pose.position, direction, hit->depth), hit->position)) > band)
+        return "the point is not at its distance";
+    if (distance_from_ground(ground, -1, hit->position) > band) return "a point is off its triangle";
+    if (dot(hit->normal, direction) > 1e-6 || !is_unit(hit->normal)) return "the normal does not face the ray";
+    return ground_has_normal(ground, hit->position, band, 0, scaled(hit->normal, copysign(1, hit->normal.y)))
+               ? NULL
+               : "the normal is not the surface's";
+}
+
 /* ---- measures ---- */
 
 double spanned_area(const Answer *answer)

@@ -42,6 +42,7 @@ typedef struct {
 
 /* The body and the answer are in the ground's frame. */
 const char *ground_fault(const Body *body, const Ground *ground, GroundTruth truth, const Answer *answer);
+const char *ray_on_ground_fault(const Body *ray, const Ground *ground, const Answer *answer);
 
 /* ---- measures of an answer ---- */
 
