@@ -24,12 +24,12 @@ static uint64_t mix_in(uint64_t hash, const Answer *answer)
 }
 
 /* At any height, so some are buried and some are in the air. */
-static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *solids, Random *random)
+static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *solids, double roughness, Random *random)
 {
     static const ShapeKind kinds[] = {SHAPE_CONVEX, SHAPE_BOX,     SHAPE_CONVEX,
                                       SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
-    Ground ground = ground_scree(random, 12, 0.5, 0.4);
-    for (int i = 0; i < 300; i++) {
+    Ground ground = ground_scree(random, 12, 0.5, roughness);
+    for (int i = 0; i < 132; i++) {
         Body body = {&solids[i % COUNT_OF(SHAPES)],
                      random_pose(random, 1),
                      kinds[i / 2 % COUNT_OF(kinds)],
@@ -95,7 +95,7 @@ static uint64_t hash_of_workload(const Backend *backend)
     }
     for (Counter path = COUNT_SPHERES_APART; path <= COUNT_RESCUES; path++)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
-    hash = mix_in_terrain(hash, collider, solids, &random);
+    for (int i = 0; i < 3; i++) hash = mix_in_terrain(hash, collider, solids, 0.4 * i, &random);
     hash = mix_in_queries(hash, backend, solids, &random);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
@@ -148,6 +148,23 @@ static bool inspect_cast(Collider *collider, const Shape shapes[2], const Transl
     return inspect_registers((Status)ods_backend(0)->cast_hulls(collider, shapes, move, manifold));
 }
 
+static bool inspect_overlay(const MeshQuery *query, const MeshPair *pair, MeshContacts *found)
+{
+    return inspect_registers((Status)ods_backend(0)->mesh->overlay(query, pair, found));
+}
+
+static void inspect_gaps(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps)
+{
+    ods_backend(0)->mesh->measure_gaps(pair, near, is_floor, gaps);
+    inspect_registers(STATUS_OK);
+}
+
+static void inspect_plane(const MeshPair *pair, const Vec3 *normal, double offset, int limit, MeshContacts *found)
+{
+    ods_backend(0)->mesh->collide_with_plane(pair, normal, offset, limit, found);
+    inspect_registers(STATUS_OK);
+}
+
 /* It follows the mesh's other entries, so it also looks at what they have left. */
 static bool inspect_clipping(const MeshPair *pair, const PlacedTriangle *triangle, const Vec3 *shift, Overlap *overlap)
 {
@@ -160,6 +177,9 @@ START_TEST(avx_registers_are_left_clean)
 {
 #define INSPECTOR(name) inspect_##name,
     MeshKernel mesh = *ods_backend(0)->mesh;
+    mesh.overlay = inspect_overlay;
+    mesh.measure_gaps = inspect_gaps;
+    mesh.collide_with_plane = inspect_plane;
     mesh.hull_tests.clip_edges = inspect_clipping;
     const Backend inspected = {"", EACH_KERNEL_PAIR(INSPECTOR) inspect_cast, ods_backend(0)->scans, &mesh};
     hash_of_workload(&inspected);
