@@ -16,9 +16,11 @@ run=$build/bin/odesat-run
 client=(/usr/bin/python3 "$programs/mesh_client.py")
 check "DART: a stack of trimeshes stands" says '^the top is at 4\.5$' "$run" --convex-meshes "${client[@]}"
 check "DART: they collide as hulls" says '5 found convex, 0 not; 5 calls as hulls' "$run" --convex-meshes --stats "${client[@]}" once
-check "DART: without the option, the launcher recommends it" \
-  says 'collided box-trimesh, trimesh-trimesh\..* --convex-meshes would help' "$run" "${client[@]}" once
-check "DART: not for open meshes" says 'None of those trimeshes qualifies' "$run" "${client[@]}" open
+check "DART: without the option, the floor is served" says ' box-trimesh' "$run" --stats "${client[@]}" once
+unserved=(env ODESAT_PAIRS=convex "$run" "${client[@]}")
+check "DART: if nothing is served, the launcher recommends the option" \
+  says 'collided box-trimesh, trimesh-trimesh\..* --convex-meshes would help' "${unserved[@]}" once
+check "DART: not for open meshes" says 'None of those trimeshes qualifies' "${unserved[@]}" open
 check "DART: nor for spheres" says 'collided box-sphere, sphere-sphere\. It collided no trimeshes' "$run" "${client[@]}" balls
 stays_active() { "$@" 2>&1 | awk '/^odesat: active/ { active = 1 } /never became active/ { denied = 1 } END { exit !active || denied }'; }
 check "the launcher never takes back \"active\"" stays_active "$run" --verbose "${client[@]}" balls
