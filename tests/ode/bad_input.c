@@ -82,6 +82,17 @@ START_TEST(a_negative_or_nan_size_gets_no_contacts)
 }
 END_TEST
 
+START_TEST(a_bad_size_gets_no_contacts_from_a_cylinder_either)
+{
+    dGeomID drum = dCreateCylinder(NULL, 1, 1);
+    dGeomID bad = partner_with_size(CAPSULE + _i / 2, _i % 2 ? NAN : -0.5f);
+    ck_assert_int_eq(collide(drum, bad).count + collide(bad, drum).count, 0);
+    assert_warned_once("negative");
+    dGeomDestroy(drum);
+    dGeomDestroy(bad);
+}
+END_TEST
+
 START_TEST(a_size_of_zero_is_a_thin_shape)
 {
     const double depths[] = {0.1, 0.4, 0.4};
@@ -246,6 +257,7 @@ TCase *bad_input_tests(void)
     tcase_add_loop_test(tests, what_is_not_finite_gets_no_contacts, 0, 6);
     tcase_add_loop_test(tests, a_matrix_that_is_no_rotation_is_refused_or_repaired_for_every_partner, 0, 3);
     tcase_add_loop_test(tests, a_negative_or_nan_size_gets_no_contacts, 0, 2 * PARTNERS);
+    tcase_add_loop_test(tests, a_bad_size_gets_no_contacts_from_a_cylinder_either, 0, 4);
     tcase_add_loop_test(tests, a_size_of_zero_is_a_thin_shape, 0, RAY);
     tcase_add_loop_test(tests, a_round_shape_or_a_ray_that_is_not_finite_gets_no_contacts, 0, 4 * PARTNERS);
     tcase_add_test(tests, a_ray_needs_only_its_direction);

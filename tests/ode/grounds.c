@@ -67,7 +67,7 @@ void make_mesh(bool single, int stride, dSpaceID space)
 void make_field(bool wraps, bool placeable)
 {
     field_data = dGeomHeightfieldDataCreate();
-    dGeomHeightfieldDataBuildSingle(field_data, ground.heights, 0, 6, 6, SIDE, SIDE, 1, 0, 1, wraps);
+    dGeomHeightfieldDataBuildSingle(field_data, ground.heights, 0, 6, 6, ground.side, ground.side, 1, 0, 1, wraps);
     terrain = dCreateHeightfield(NULL, field_data, placeable);
 }
 

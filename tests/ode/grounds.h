@@ -4,15 +4,17 @@
 #include "oracle/triangles.h"
 
 enum { CELLS = 12, SIDE = CELLS + 1, VERTICES = SIDE * SIDE, TRIANGLES = 2 * CELLS * CELLS };
+/* A test may replace the ground with a grid of up to so many cells each way. */
+enum { MOST_CELLS = 60 };
 
 typedef union {
-    uint16_t narrow[TRIANGLES * 5];
-    uint32_t wide[TRIANGLES * 5];
+    uint16_t narrow[2 * MOST_CELLS * MOST_CELLS * 5];
+    uint32_t wide[2 * MOST_CELLS * MOST_CELLS * 5];
 } Indices;
 
 typedef union {
-    float single[VERTICES * 7];
-    double twice[VERTICES * 7];
+    float single[(MOST_CELLS + 1) * (MOST_CELLS + 1) * 7];
+    double twice[(MOST_CELLS + 1) * (MOST_CELLS + 1) * 7];
 } Vertices;
 
 extern Ground ground;

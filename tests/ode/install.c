@@ -86,6 +86,52 @@ START_TEST(switches_hand_pairs_back_to_stock_at_once)
 }
 END_TEST
 
+enum { SOLID_CLASSES = 6 };
+
+/* A bit for each two of ODE's own solids, rays and planes, in either order, whose answer is not the one in the table.
+ * It then holds the new answers. */
+static uint64_t renew_answers(Answer table[SOLID_CLASSES * SOLID_CLASSES])
+{
+    dGeomID geoms[2][SOLID_CLASSES];
+    for (int side = 0; side < 2; side++) {
+        const dGeomID made[] = {dCreateCylinder(NULL, 0.6f, 1),
+                                dCreateBox(NULL, 1, 1.2f, 0.8f),
+                                dCreateCapsule(NULL, 0.5f, 1),
+                                dCreateSphere(NULL, 0.7f),
+                                dCreateRay(NULL, 5),
+                                dCreatePlane(NULL, 0, 0, 1, 0.5f)};
+        memcpy(geoms[side], made, sizeof made);
+        for (int i = 0; i < SOLID_CLASSES - 1; i++)
+            place(made[i],
+                  pose_turned((Vec3){0.2 * side, 0.1, 0.7 * side}, (Vec3){1, 2 * side, 0.3}, 0.4 + 2.4 * side));
+    }
+    uint64_t changed = 0;
+    for (int i = 0; i < SOLID_CLASSES * SOLID_CLASSES; i++) {
+        Answer answer = collide(geoms[0][i / SOLID_CLASSES], geoms[1][i % SOLID_CLASSES]);
+        changed |= (uint64_t)!same_bits(&answer, &table[i]) << i;
+        table[i] = answer;
+    }
+    for (int i = 0; i < 2 * SOLID_CLASSES; i++) dGeomDestroy(geoms[i % 2][i / 2]);
+    return changed;
+}
+
+START_TEST(of_two_of_odes_solids_only_a_cylinder_with_a_box_a_capsule_or_a_cylinder_is_served)
+{
+    const uint64_t served = 7 | 1 << SOLID_CLASSES | 1 << 2 * SOLID_CLASSES;
+    static Answer table[SOLID_CLASSES * SOLID_CLASSES];
+    renew_answers(table);
+    ck_assert_int_eq(odesat_install(), 0);
+    ck_assert_uint_eq(renew_answers(table), served);
+    ck_assert_uint_eq(odesat_get_counter("calls"), 5);
+    ck_assert_uint_eq(odesat_get_counter("box_cylinder_calls") + odesat_get_counter("capsule_cylinder_calls"), 4);
+    ck_assert_uint_eq(odesat_get_counter("cylinder_cylinder_calls"), 1);
+    odesat_set_option(_i ? "pairs" : "cylinder", _i ? "convex" : "off");
+    ck_assert_uint_eq(renew_answers(table), served);
+    odesat_uninstall();
+    ck_assert_uint_eq(renew_answers(table), 0);
+}
+END_TEST
+
 START_TEST(install_works_again_after_ode_is_closed)
 {
     Survey stock = survey();
@@ -144,6 +190,8 @@ TCase *install_tests(void)
     TCase *tests = ode_case("install");
     tcase_add_test(tests, uninstall_restores_stock_bit_for_bit);
     tcase_add_test(tests, switches_hand_pairs_back_to_stock_at_once);
+    tcase_add_loop_test(tests, of_two_of_odes_solids_only_a_cylinder_with_a_box_a_capsule_or_a_cylinder_is_served, 0,
+                        2);
     tcase_add_test(tests, install_works_again_after_ode_is_closed);
     tcase_add_test(tests, install_before_init_is_refused);
     tcase_add_test(tests, a_caller_of_the_other_precision_is_refused);
