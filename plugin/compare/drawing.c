@@ -111,9 +111,18 @@ static void draw_geom(Pen *pen, const Snapshot *geom)
     else draw_hull(pen, &geom->pose, geom->points, geom->point_count);
 }
 
+/* On its hit, and as wide as a triangle there. */
+static Pen aim_pen_at_ray(FILE *out, const Case *found)
+{
+    const Snapshot *field = &found->geoms[1];
+    double reach = field->point_count >= 3 ? length(sub(field->points[1], field->points[2])) : 0;
+    return (Pen){.out = out, .focus = first_contact_in(found), .reach = reach > 0 ? reach : 1};
+}
+
 /* On the smaller of two solids, or else on the first. */
 static Pen aim_pen(FILE *out, const Case *found)
 {
+    if (found->geoms[0].kind == SHAPE_RAY) return aim_pen_at_ray(out, found);
     Pen pen = {.out = out, .reach = INFINITY};
     ShapeKind second = found->geoms[1].kind;
     bool has_two_solids = second != SHAPE_PLANE && second != SHAPE_RAY && !is_mesh(second);

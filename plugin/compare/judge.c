@@ -38,10 +38,10 @@ static Side better_of(const double errors[SIDES], double slack)
 /* A normal along which the shapes are apart disproves a contact. Nothing but a plane's normal proves one. */
 static Judgement judge_lone_contact(ShapeKind partner, const Answer answers[SIDES], Tolerances within)
 {
-    Side hull_cache = answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK;
-    Side other = hull_cache == SIDE_ODESAT ? SIDE_STOCK : SIDE_ODESAT;
-    const Answer *found = &answers[hull_cache];
-    Judgement judgement = {hull_cache == SIDE_ODESAT ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE,
+    Side finder = answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK;
+    Side other = finder == SIDE_ODESAT ? SIDE_STOCK : SIDE_ODESAT;
+    const Answer *found = &answers[finder];
+    Judgement judgement = {finder == SIDE_ODESAT ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE,
                            found->contacts[0].depth / within.radius};
     if (partner == SHAPE_RAY) {
         if (found->overlap > within.slack) judgement.better = other;
@@ -51,7 +51,7 @@ static Judgement judge_lone_contact(ShapeKind partner, const Answer answers[SIDE
     } else if (found->contacts[0].depth <= within.band || found->overlap <= within.band) {
         judgement.kind = DIFFERENCES;
     } else if (partner == SHAPE_PLANE) {
-        judgement.better = hull_cache;
+        judgement.better = finder;
     }
     return judgement;
 }
@@ -101,14 +101,14 @@ static Judgement judge(const Shape shapes[2], bool single, Answer answers[SIDES]
     ShapeKind partner = shapes[1].kind;
     if (answers[SIDE_STOCK].count < 0) return (Judgement){ABORTED, SIDE_ODESAT, 0};
     if (!answers[SIDE_STOCK].sound && !yes_or_no) return (Judgement){UNSOUND, SIDE_ODESAT, 0};
-    int caches = (answers[SIDE_ODESAT].count > 0) + (answers[SIDE_STOCK].count > 0);
-    if (caches == 0 || (caches == 2 && yes_or_no)) return AGREED;
+    int finders = (answers[SIDE_ODESAT].count > 0) + (answers[SIDE_STOCK].count > 0);
+    if (finders == 0 || (finders == 2 && yes_or_no)) return AGREED;
     if (yes_or_no) return (Judgement){answers[SIDE_ODESAT].count > 0 ? ONLY_ODESAT : ONLY_STOCK, NEITHER_SIDE, 0};
 
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         if (answers[side].count > 0) answers[side].overlap = ods_overlap_along(shapes, &answers[side].contacts[0]);
     Tolerances within = tolerances_for(shapes, single);
-    if (caches == 1) return judge_lone_contact(partner, answers, within);
+    if (finders == 1) return judge_lone_contact(partner, answers, within);
     if (is_mesh(partner)) return judge_on_mesh(answers, within);
     return partner == SHAPE_RAY ? judge_hits(answers, within) : judge_overlaps(answers, within);
 }
@@ -129,7 +129,7 @@ static void keep_if_worst(Finding *finding, Judgement judgement, const Shape sha
         found->better = judgement.better;
         found->severity = judgement.severity;
         memcpy(found->answers, answers, sizeof found->answers);
-        ods_take_snapshots(shapes, found->geoms);
+        ods_take_snapshots(shapes, found);
         finding->cases_written = written + 1;
     }
     finding->is_being_written = false;

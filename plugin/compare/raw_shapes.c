@@ -92,19 +92,27 @@ bool ods_can_compare(const Shape shapes[2])
     return has_sound_sizes(&shapes[0]) && has_sound_sizes(&shapes[1]);
 }
 
+/* A ray on a heightfield has no size of its own, and takes a cell's. */
+static double radius_of_first(const Shape shapes[2])
+{
+    if (shapes[0].kind != SHAPE_RAY) return radius_of(&shapes[0]);
+    const Heightfield *field = &shapes[1].source->field;
+    return max(max(field->width / max(field->columns - 1, 1), field->depth / max(field->rows - 1, 1)), HULL_SMALLEST);
+}
+
 PairSize ods_size_of_pair(const Shape shapes[2])
 {
-    double first = radius_of(&shapes[0]);
+    double first = radius_of_first(shapes);
     double second = is_solid(shapes[1].kind) ? radius_of(&shapes[1]) : first;
     return (PairSize){min(first, second), max(first, second), length(vec_of(shapes[0].position))};
 }
 
-static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
+static void copy_near_triangles(const Shape shapes[2], Vec3 hit, Snapshot *snapshot)
 {
     Pose pose = pose_of(&shapes[0]);
-    Vec3 center =
-        unrotate(&snapshot->pose.rotation, sub(transform(&pose, mean_of(&shapes[0])), snapshot->pose.position));
-    double reach = 1.5 * radius_of(&shapes[0]);
+    Vec3 focus = shapes[0].kind == SHAPE_RAY ? hit : transform(&pose, mean_of(&shapes[0]));
+    Vec3 center = unrotate(&snapshot->pose.rotation, sub(focus, snapshot->pose.position));
+    double reach = 1.5 * radius_of_first(shapes);
     const Vec3 corner = {reach, reach, reach};
     const Region region = region_of(sub(center, corner), add(center, corner), center, reach);
     TriangleSource source = *shapes[1].source;
@@ -121,8 +129,9 @@ static void copy_near_triangles(const Shape shapes[2], Snapshot *snapshot)
     ods_arena_close(&arena);
 }
 
-void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
+void ods_take_snapshots(const Shape shapes[2], Case *found)
 {
+    Snapshot *snapshots = found->geoms;
     for (int i = 0; i < 2; i++) {
         Snapshot *snapshot = &snapshots[i];
         snapshot->kind = shapes[i].kind;
@@ -134,5 +143,5 @@ void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2])
             snapshot->points[k] = corner_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
         if (shapes[i].kind != SHAPE_PLANE) snapshot->pose = pose_of(&shapes[i]);
     }
-    if (is_mesh(shapes[1].kind)) copy_near_triangles(shapes, &snapshots[1]);
+    if (is_mesh(shapes[1].kind)) copy_near_triangles(shapes, first_contact_in(found), &snapshots[1]);
 }

@@ -17,4 +17,5 @@ PairSize ods_size_of_pair(const Shape shapes[2]);
 /* An Answer's overlap. */
 double ods_overlap_along(const Shape shapes[2], const Contact *contact);
 
-void ods_take_snapshots(const Shape shapes[2], Snapshot snapshots[2]);
+/* For a case that has its answers. */
+void ods_take_snapshots(const Shape shapes[2], Case *found);

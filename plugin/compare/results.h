@@ -72,6 +72,11 @@ static inline int number_of_call(Side side, ShapeKind first, ShapeKind second)
     return 1 + (int)side + SIDES * ((int)first + SHAPE_KINDS * (int)second);
 }
 
+static inline Vec3 first_contact_in(const Case *found)
+{
+    return found->answers[found->answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK].contacts[0].position;
+}
+
 static inline int kept_contacts_of(const Answer *answer)
 {
     return answer->count < 0 ? 0 : answer->count < KEPT_CONTACTS ? answer->count : KEPT_CONTACTS;

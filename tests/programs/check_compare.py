@@ -64,7 +64,15 @@ class Profile(Case):
         names = "box plane sphere capsule cylinder ray heightfield".split()
         self.assertEqual(self.pairs, {("served", f"convex-{name}"): 200 for name in names})
 
-    def test_a_program_without_convex_geoms_is_told_to_stay(self):
+    def test_odes_own_solids_have_rows_too(self):
+        self.compare("solids", "rays")
+        solids = {("served", f"{first}-{second}"): 200
+                  for first in ("box", "capsule", "cylinder") for second in ("trimesh", "heightfield", "cylinder")}
+        self.assertEqual(self.pairs, {**solids, ("served", "ray-heightfield"): CALLS})
+        self.compare("solids", "rays", ODESAT_PAIRS="convex")
+        self.assertNotIn("served", {group for group, _ in self.pairs})
+
+    def test_a_program_without_served_pairs_is_told_to_stay(self):
         self.assertEqual(self.compare("spheres", "open-meshes")["decision"], "stay")
 
     def test_a_call_from_a_callback_is_part_of_the_outer_one(self):
@@ -100,9 +108,14 @@ class Accuracy(Case):
         self.assertEqual((report["decision"], self.found["normal"]["worst"]["better"]), ("stay", "stock"))
 
     def test_stock_is_never_better_by_default(self):
-        report = self.compare("hulls", "partners")
+        report = self.compare("hulls", "partners", "solids")
         self.assertEqual([kind["stock_better"] for kind in report["disagreements"]], [0] * 6)
         self.assertGreater(self.found["normal"]["odesat_better"], 0)
+
+    def test_rounding_in_the_hit_of_a_ray_on_a_heightfield_is_no_disagreement(self):
+        self.compare("rays")
+        self.assertRegex(self.text, r"contacts: odesat \d{3}, stock \d{3}")
+        self.assertLess(sum(kind["calls"] for kind in self.found.values()), CALLS / 100)
 
     def test_a_worst_case_has_what_it_takes_to_check_it(self):
         self.compare("hulls")

@@ -110,7 +110,7 @@ static void meet_tiny_meshes(void)
     tumble(new_mesh_of_cube(12), new_mesh_of_cube(1), 10);
 }
 
-static void meet_every_partner(void)
+static dGeomID new_field(void)
 {
     static float heights[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++) heights[i] = (float)anywhere() / 2;
@@ -118,14 +118,26 @@ static void meet_every_partner(void)
     dGeomHeightfieldDataBuildSingle(data, heights, 0, 6, 6, SIDE, SIDE, 1, 1, 1, 0);
     dGeomID field = dCreateHeightfield(NULL, data, 1);
     turn(field, 1, 0, 0, M_PI / 2);
+    return field;
+}
+
+static void meet_every_partner(void)
+{
     dGeomID partners[] = {dCreateBox(NULL, 3, 2, 2),
                           dCreatePlane(NULL, 0, 0, 1, 1),
                           dCreateSphere(NULL, 1),
                           dCreateCapsule(NULL, 0.5, 1),
                           dCreateCylinder(NULL, 1, 2),
                           dCreateRay(NULL, 3),
-                          field};
+                          new_field()};
     for (size_t i = 0; i < sizeof partners / sizeof(dGeomID); i++) tumble(new_cube(), partners[i], 200);
+}
+
+static void meet_as_solids(void)
+{
+    dGeomID solids[] = {dCreateBox(NULL, 3, 2, 2), dCreateCapsule(NULL, 1, 1), dCreateCylinder(NULL, 1, 2)};
+    dGeomID partners[] = {new_mesh_of_cube(12), new_field(), dCreateCylinder(NULL, 1, 1)};
+    for (int i = 0; i < 9; i++) tumble(solids[i / 3], partners[i % 3], 200);
 }
 
 static void wait_for_signal(void)
@@ -144,6 +156,8 @@ static void do_job(const char *job)
     if (strcmp(job, "tiny-meshes") == 0) meet_tiny_meshes();
     if (strcmp(job, "level") == 0) tumble(new_cube(), new_mesh_of_cube(2), 10); /* it has no face angles */
     if (strcmp(job, "partners") == 0) meet_every_partner();
+    if (strcmp(job, "solids") == 0) meet_as_solids();
+    if (strcmp(job, "rays") == 0) tumble(dCreateRay(NULL, 3), new_field(), CALLS);
     if (strcmp(job, "sway") == 0) sway();
     if (strcmp(job, "shear") == 0) shear();
     if (strcmp(job, "callback") == 0) collide_in_callback();
