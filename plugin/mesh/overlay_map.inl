@@ -91,18 +91,24 @@ typedef struct {
     float lifts[LANES], rises[LANES], cosines[LANES];
 } FeatureReports;
 
-/* Null if memory is short. */
+ALWAYS_INLINE bool are_equal(const float a[3], const float b[3])
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+/* A vertex that lies right under an edge is the end of several of the body's edges, so the normal counts too. Null if
+ * memory is short. */
 ALWAYS_INLINE Feature *feature_at(Overlay *overlay, const FeatureReports *reports, int lane)
 {
     const float point[3] = {reports->points.x[lane], reports->points.y[lane], reports->points.z[lane]};
+    const float normal[3] = {reports->normals.x[lane], reports->normals.y[lane], reports->normals.z[lane]};
     uint32_t bits[3];
     for (int k = 0; k < 3; k++) memcpy(&bits[k], &(float){point[k] + 0.0f}, sizeof *bits); /* with no negative zero */
     uint64_t hash = stirred(bits[0] | (uint64_t)bits[1] << 32, (uint64_t)bits[2] << 16);
     int32_t *chain = &overlay->chains[(uint32_t)hash & overlay->chain_mask];
     for (int number = *chain; number; number = overlay->features[number - 1].next) {
         Feature *feature = &overlay->features[number - 1];
-        if ((feature->point[0] == point[0]) & (feature->point[1] == point[1]) & (feature->point[2] == point[2]))
-            return feature;
+        if (are_equal(feature->point, point) && are_equal(feature->normal, normal)) return feature;
     }
     if (!LIKELY(overlay->feature_count < overlay->feature_capacity)) {
         int capacity = 4 * overlay->feature_capacity + 32;
@@ -115,10 +121,9 @@ ALWAYS_INLINE Feature *feature_at(Overlay *overlay, const FeatureReports *report
     Feature *feature = &overlay->features[overlay->feature_count];
     *feature = (Feature){{point[0], point[1], point[2]},
                          reports->lifts[lane],
-                         {reports->normals.x[lane], reports->normals.y[lane], reports->normals.z[lane]},
+                         {normal[0], normal[1], normal[2]},
                          .rise = -1,
                          .cosines = {-2, 2},
-
                          .next = *chain};
     *chain = ++overlay->feature_count;
     return feature;
