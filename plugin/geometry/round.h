@@ -58,3 +58,11 @@ static inline double extent_of_round(RoundSizes sizes, Vec3 direction)
     return sizes.half_length * fabs(direction.z) + sizes.ball_radius +
            sizes.disc_radius * sqrt(direction.x * direction.x + direction.y * direction.y);
 }
+
+/* For a point in the shape's own frame. It is negative outside. */
+static inline double depth_in_round_shape(RoundSizes sizes, Vec3 point)
+{
+    double along = fabs(point.z) - sizes.half_length;
+    double across = sqrt(point.x * point.x + point.y * point.y) - sizes.disc_radius;
+    return sizes.ball_radius - (along > 0 && across > 0 ? sqrt(along * along + across * across) : max(along, across));
+}

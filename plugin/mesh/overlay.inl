@@ -7,7 +7,8 @@
  * gives nothing, and costs next to nothing. A depth is at least half its lift, which meets the contract's bounds.
  *
  *   1. Cull the near triangles, and bring the rest into the body's frame.
- *   2. Choose up. If the triangles lie in one plane, that plane may answer.
+ *   2. Choose up. If the triangles lie in one plane, that plane may answer. If they are too steep, but all lie in or
+ *      under one plane, as at the edge of a table, go on with only that top.
  *   3. Lay the body over the triangles (overlay_hull.inl, overlay_round.inl).
  *   4. Give contacts to the features that the surface has a normal for.
  *   5. Make sure that the body is really under the surface there, and not beside a border or under another layer.
@@ -128,14 +129,52 @@ NEVER_INLINE bool raise_walls(Overlay *overlay, const Vec3 *up)
     return true;
 }
 
+/* The plane of the triangle that the body is least deep behind. */
+typedef struct {
+    Vec3 normal;
+    double offset, depth;
+} Top;
+
+ALWAYS_INLINE Top shallowest_plane(const Overlay *overlay)
+{
+    const MeshPair *pair = overlay->pair;
+    Argmax gaps = argmax_start();
+    for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++) {
+        const Lanes3 down = lanes3_scaled(lanes3_load(&block->face.normal), lanes_splat(-1));
+        Lanes extents[2];
+        if (pair->hull) extents_of_hull(pair->hull, (Lanes3[]){down, down}, extents);
+        else extents[0] = round_extents_along(pair->round, down);
+        argmax_offer(&gaps, lanes_neg(lanes_add(extents[0], lanes_load(block->face.offset))));
+    }
+    Maximum best = argmax_result(&gaps);
+    int triangle = clamped_index(index_of_max(best), overlay->count);
+    return (Top){unit(face_normal_of(overlay, triangle)),
+                 overlay->blocks[block_of(triangle)].face.offset[lane_of(triangle)], -best.score};
+}
+
+/* Strikes off all triangles but those that lie in the top and face its way. Fails if one rises over it. */
+ALWAYS_INLINE bool keep_only_top(Overlay *overlay, const Top *top)
+{
+    Lanes3 up = lanes3_of_vec(top->normal);
+    double tolerance = FLAT_SURFACE * overlay->pair->bounds.size;
+    int kept = 0;
+    for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++) {
+        unsigned bits = positive_bits(lanes3_dot(up, lanes3_load(&block->face.normal))) & lanes_in_use(overlay, block);
+        for (int k = 0; k < 3; k++) {
+            Lanes heights = lanes3_dot(up, lanes3_load(&block->corners[k]));
+            if (lanes_bits(lanes_above(heights, lanes_of(top->offset + tolerance)))) return false;
+            bits &= lanes_bits(lanes_above(heights, lanes_of(top->offset - tolerance)));
+        }
+        for (; bits; bits &= bits - 1)
+            overlay->slots[kept++] = overlay->slots[(block - overlay->blocks) * LANES + lowest_bit(bits)];
+    }
+    overlay->count = kept;
+    return kept > 0;
+}
+
 /* ---- 4. contacts at edges and corners ---- */
 
 static inline Vec3 floats_to_vec(const float parts[3]) { return (Vec3){parts[0], parts[1], parts[2]}; }
-
-static inline Vec3 face_normal_of(const Overlay *overlay, int triangle)
-{
-    return block_get(&overlay->blocks[block_of(triangle)].face.normal, lane_of(triangle));
-}
 
 /* With the normal of one of the feature's two triangles: the nearer to its own, or the farther. */
 ALWAYS_INLINE void add_with_face_normal(Overlay *overlay, const Feature *feature, int which)
@@ -301,6 +340,31 @@ ALWAYS_INLINE bool is_covered(const Overlay *overlay, bool names_triangles, Mesh
     return !has_pierced(pair, found);
 }
 
+/* Negative outside. */
+ALWAYS_INLINE double depth_in_body(const MeshPair *pair, Vec3 point)
+{
+    return pair->hull ? -scan_planes(pair->hull, v_of(point)) : depth_in_round_shape(pair->round, point);
+}
+
+/* For shallow contacts with one plane: whether the body truly touches it, and no move of half their depth frees it.
+ * That is shown by a contact that lies so far within a triangle, or else by their middle if that lies so far in the
+ * body. */
+NEVER_INLINE bool is_pinned(const Overlay *overlay, const MeshContacts *found)
+{
+    const MeshPair *pair = overlay->pair;
+    if (found->count == 0 || found->at[0].depth >= BORDER_STEP * pair->bounds.size || has_pierced(pair, found))
+        return false;
+    double least = max(0.5 * found->at[0].depth - 0.25 * pair->mesh.weld, 0);
+    Vec3 middle = {0, 0, 0};
+    for (const LocalContact *contact = found->at; contact < found->at + found->count; contact++) {
+        const Vec3 point = position_of(contact);
+        Cover cover = cover_of(overlay, &point, contact->depth);
+        if (cover.is_sound && min(cover.inset, contact->depth) >= least) return true;
+        middle = add_scaled(middle, add_scaled(point, overlay->up, contact->depth), 1.0 / found->count);
+    }
+    return depth_in_body(pair, middle) >= least && cover_of(overlay, &middle, 0).inset >= -16 * pair->noise;
+}
+
 /* ---- all of it ---- */
 
 /* The plane answers if it lies over all of its contacts, and they are so shallow that no border matters. */
@@ -311,7 +375,7 @@ ALWAYS_INLINE bool answer_by_plane(Overlay *overlay, double offset, int limit, M
            is_covered(overlay, true, found);
 }
 
-ALWAYS_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit, MeshContacts *found)
+NEVER_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit, MeshContacts *found)
 {
     Arena *arena = overlay->pair->mesh.arena;
     overlay->chain_mask = (uint32_t)mask_for_indexes(overlay->count | 31);
@@ -326,7 +390,20 @@ ALWAYS_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit,
     if (!settle_points(overlay, is_floor)) return false;
     clear_wide_registers();
     found->count = ods_choose_contacts(&overlay->pair->bounds, &overlay->points, limit, found->at);
-    return is_floor || is_covered(overlay, false, found);
+    return true;
+}
+
+/* A push by the body's depth in the whole plane frees all the rest too. So those may be left out if the contacts are at
+ * least half that deep. */
+NEVER_INLINE bool answer_by_top(Overlay *overlay, const MeshQuery *query, MeshContacts *found)
+{
+    const MeshPair *pair = overlay->pair;
+    const Top top = shallowest_plane(overlay);
+    int limit = query->settings.limit;
+    return top.depth < BORDER_STEP * pair->bounds.size && keep_only_top(overlay, &top) &&
+           fill_blocks(overlay, query->near.at) && raise_walls(overlay, &top.normal) &&
+           (answer_by_plane(overlay, top.offset, limit, found) || answer_by_overlay(overlay, false, limit, found)) &&
+           is_pinned(overlay, found) && top.depth <= 2 * found->at[0].depth + pair->mesh.weld;
 }
 
 /* A floor that is gentle enough is taken as solid. Any other surface is taken as hollow, which does not do for a body
@@ -354,9 +431,10 @@ ALWAYS_INLINE bool search_overlay(const MeshQuery *query, const MeshPair *pair, 
     if (is_floor && ods_is_buried(query)) return false;
     NormalRange normals = measure_normals(&overlay);
     const Vec3 up = unit(normals.middle);
-    return raise_walls(&overlay, &up) &&
-           ((normals.is_flat && answer_by_plane(&overlay, normals.offset, query->settings.limit, found)) ||
-            answer_by_overlay(&overlay, false, query->settings.limit, found));
+    if (!raise_walls(&overlay, &up)) return answer_by_top(&overlay, query, found);
+    if (normals.is_flat && answer_by_plane(&overlay, normals.offset, query->settings.limit, found)) return true;
+    return answer_by_overlay(&overlay, false, query->settings.limit, found) &&
+           (is_covered(&overlay, false, found) || (normals.is_flat && is_pinned(&overlay, found)));
 }
 
 static bool enter_overlay(const MeshQuery *query, const MeshPair *pair, MeshContacts *found)

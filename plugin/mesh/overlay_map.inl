@@ -39,6 +39,11 @@ typedef struct {
     float greatest_lift; /* of those points */
 } Overlay;
 
+static inline Vec3 face_normal_of(const Overlay *overlay, int triangle)
+{
+    return block_get(&overlay->blocks[block_of(triangle)].face.normal, lane_of(triangle));
+}
+
 ALWAYS_INLINE Lanes3 direction_of_edge(const OverlayBlock *block, int from, int to)
 {
     return lanes3_unit(lanes3_sub(lanes3_load(&block->corners[to]), lanes3_load(&block->corners[from])));
