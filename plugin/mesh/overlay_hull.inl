@@ -15,43 +15,6 @@ ALWAYS_INLINE Lanes3 vertex_in_lanes(const Hull *hull, int vertex)
     return lanes3_splat(&hull->vertex_blocks[block_of(vertex)], lane_of(vertex));
 }
 
-ALWAYS_INLINE void overlay_hull_vertices(Overlay *overlay, const OverlayBlock *block, Outcodes *codes)
-{
-    const Hull *hull = overlay->pair->hull;
-    const Lanes zero = lanes_splat(0);
-    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
-        Lanes3 point = vertex_in_lanes(hull, vertex);
-        Lanes heights = height_over(&block->face, point);
-        Outcodes code = lanes_bits(lanes_above(heights, zero)) << 24;
-        for (int k = 0; k < 3; k++)
-            code |= lanes_bits(lanes_above(zero, height_over(&block->walls[k], point))) << 8 * k;
-        codes[vertex] = code;
-        offer_face_points(overlay, block, 255 ^ any_outcode(code), point, heights);
-    }
-}
-
-/* An edge can pass under a triangle's edge only if its ends are on either side of that wall, and share no outcode. */
-ALWAYS_INLINE void overlay_hull_edges(Overlay *overlay, const OverlayBlock *block, const Outcodes *codes)
-{
-    const Hull *hull = overlay->pair->hull;
-    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
-        int tail = edge->half[0].vertex;
-        int head = edge->half[1].vertex;
-        Outcodes crossed = (codes[tail] ^ codes[head]) & (255 ^ any_outcode(codes[tail] & codes[head])) * 0x010101;
-        if (!crossed) continue;
-        Lanes3 from = vertex_in_lanes(hull, tail);
-        Lanes3 to = vertex_in_lanes(hull, head);
-        Lanes3 along = lanes3_sub(to, from);
-        for (int k = 0; k < 3; k++) {
-            Lanes before = lanes_abs(height_over(&block->walls[k], from));
-            Lanes whole = lanes_add(before, lanes_abs(height_over(&block->walls[k], to)));
-            Lanes fraction = lanes_div(before, lanes_add(whole, lanes_splat(LANES_TINY)));
-            offer_wall_points(overlay, block, k, crossed >> 8 * k & 255, lanes3_add_scaled(from, along, fraction),
-                              along);
-        }
-    }
-}
-
 /* The faces that look down, each with how far the hull must rise for each unit of depth behind it. */
 typedef struct {
     int32_t *faces;
@@ -76,6 +39,78 @@ ALWAYS_INLINE void list_underside(const Overlay *overlay, Underside *underside)
         }
     }
     underside->count = count;
+}
+
+ALWAYS_INLINE bool borders_underside(const Underside *underside, const Edge *edge)
+{
+    return min(underside->lift_rates[edge->half[0].face], underside->lift_rates[edge->half[1].face]) <
+           1 / (float)MIN_FACING_DOWN;
+}
+
+/* A vertex against eight triangles. */
+typedef struct {
+    float distances[3][LANES]; /* from the walls */
+    float heights[LANES];
+} VertexPlace;
+
+ALWAYS_INLINE void overlay_hull_vertices(Overlay *overlay, const OverlayBlock *block, VertexPlace *places,
+                                         Outcodes *codes)
+{
+    const Hull *hull = overlay->pair->hull;
+    const Lanes zero = lanes_splat(0);
+    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
+        Lanes3 point = vertex_in_lanes(hull, vertex);
+        Lanes heights = height_over(&block->face, point);
+        Outcodes code = lanes_bits(lanes_above(heights, zero)) << 24;
+        lanes_store(places[vertex].heights, heights);
+        for (int k = 0; k < 3; k++) {
+            Lanes insets = height_over(&block->walls[k], point);
+            lanes_store(places[vertex].distances[k], lanes_abs(insets));
+            code |= lanes_bits(lanes_above(zero, insets)) << 8 * k;
+        }
+        codes[vertex] = code;
+        offer_face_points(overlay, block, 255 ^ any_outcode(code), point, heights);
+    }
+}
+
+/* How far along an edge it passes a wall that its ends are on either side of. */
+ALWAYS_INLINE Lanes fraction_at_wall(const VertexPlace *tail, const VertexPlace *head, int wall)
+{
+    Lanes before = lanes_load(tail->distances[wall]);
+    return lanes_div(before, lanes_add(lanes_add(before, lanes_load(head->distances[wall])), lanes_splat(LANES_TINY)));
+}
+
+/* A byte for each wall, with the triangles that the edge may be under as it passes there. */
+ALWAYS_INLINE Outcodes passes_under(const VertexPlace *tail, const VertexPlace *head, Lanes noise)
+{
+    Lanes start = lanes_load(tail->heights);
+    Lanes rise = lanes_sub(lanes_load(head->heights), start);
+    Outcodes bits = 0;
+    for (int k = 0; k < 3; k++)
+        bits |= lanes_bits(lanes_above(noise, lanes_add(start, lanes_mul(rise, fraction_at_wall(tail, head, k)))))
+                << 8 * k;
+    return bits;
+}
+
+/* An edge can pass under a triangle's edge only if its ends are on either side of that wall, and share no outcode. */
+ALWAYS_INLINE void overlay_hull_edges(Overlay *overlay, const OverlayBlock *block, const Underside *underside,
+                                      const VertexPlace *places, const Outcodes *codes)
+{
+    const Hull *hull = overlay->pair->hull;
+    Lanes noise = lanes_of(4 * overlay->pair->noise);
+    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
+        int tail = edge->half[0].vertex;
+        int head = edge->half[1].vertex;
+        Outcodes crossed = (codes[tail] ^ codes[head]) & (255 ^ any_outcode(codes[tail] & codes[head])) * 0x010101;
+        if (!crossed || !borders_underside(underside, edge)) continue;
+        crossed &= passes_under(&places[tail], &places[head], noise);
+        if (!crossed) continue;
+        Lanes3 from = vertex_in_lanes(hull, tail);
+        Lanes3 along = lanes3_sub(vertex_in_lanes(hull, head), from);
+        for (int k = 0; k < 3; k++)
+            offer_wall_points(overlay, block, k, crossed >> 8 * k & 255,
+                              lanes3_add_scaled(from, along, fraction_at_wall(&places[tail], &places[head], k)), along);
+    }
 }
 
 ALWAYS_INLINE Lanes height_over_face(const Hull *hull, int face, Lanes3 points)
@@ -129,12 +164,13 @@ NEVER_INLINE void lay_hull_over(Overlay *overlay)
     Arena *arena = overlay->points.arena;
     int room = blocks_for(hull->face_count) * LANES;
     Outcodes *codes = arena_take(arena, hull->vertex_count, sizeof *codes);
+    VertexPlace *places = arena_take(arena, hull->vertex_count, sizeof *places);
     Underside underside = {arena_take(arena, room, sizeof(int32_t)), arena_take(arena, room, sizeof(float)), 0};
     if (arena->failed) return;
     list_underside(overlay, &underside);
     for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++) {
-        overlay_hull_vertices(overlay, block, codes);
-        overlay_hull_edges(overlay, block, codes);
+        overlay_hull_vertices(overlay, block, places, codes);
+        overlay_hull_edges(overlay, block, &underside, places, codes);
         if (underside.count > 0) overlay_hull_faces(overlay, block, &underside);
     }
 }
