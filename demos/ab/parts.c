@@ -26,3 +26,9 @@ dBodyID add_body(Scene *scene, dGeomID geom, int shape, Pose pose)
     set_pose(geom, pose);
     return body;
 }
+
+Vec3 place_on_spiral(int index, double start, double step)
+{
+    const double golden_angle = PI * (3 - sqrt(5));
+    return scaled((Vec3){cos(index * golden_angle), sin(index * golden_angle), 0}, sqrt(start + step * index));
+}

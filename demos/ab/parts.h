@@ -9,3 +9,6 @@ dGeomID add_part(Scene *scene, dGeomID geom, int shape, Role role);
 
 /* A free part with a mass of 1. */
 dBodyID add_body(Scene *scene, dGeomID geom, int shape, Pose pose);
+
+/* Evenly spread places on the ground. The square of their distance from the origin has this start and this step. */
+Vec3 place_on_spiral(int index, double start, double step);
