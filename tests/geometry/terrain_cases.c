@@ -147,6 +147,24 @@ START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
 }
 END_TEST
 
+/* The beam's top is at y = 0.5, and its end at x = 2. A crate is borne up to the edges, unless it has only clipped
+ * that. */
+START_TEST(a_crate_over_the_end_of_a_beam_is_borne_by_its_top)
+{
+    const double overlaps[] = {0.6, 0.1, 0.002};
+    ground = ground_slab((Vec3){2, 0.5, 0.25});
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){2.5 - overlaps[_i], 0.98, 0.1});
+    Answer found = ask(false, 8);
+    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){min(0.02, overlaps[_i])}, &found));
+    if (overlaps[_i] < 0.01) {
+        assert_near(found.at[0].normal, ((Vec3){1, 0, 0}), 1e-5);
+        return;
+    }
+    assert_all(&found, 4, UP, 0.02);
+    ck_assert_double_eq_tol(spanned_area(&found), 0.5 * overlaps[_i], 1e-4);
+}
+END_TEST
+
 START_TEST(a_spike_just_under_a_tread_is_lifted_out)
 {
     Random random = seeded(1164);
@@ -257,6 +275,7 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_slab_on_a_plateau_gets_its_four_corners, 0, 2);
     tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
+    tcase_add_loop_test(tests, a_crate_over_the_end_of_a_beam_is_borne_by_its_top, 0, 3);
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
