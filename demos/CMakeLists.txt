@@ -15,8 +15,8 @@ set(texts "${CMAKE_CURRENT_BINARY_DIR}/texts")
 odesat_text_array("${texts}/markup.c" AB_MARKUP ab/web/page.html)
 odesat_text_array("${texts}/script.c" AB_SCRIPT ab/web/playback.js ab/web/plots.js ab/web/culling.js ab/web/page.js)
 
-odesat_tool(ab ab/car.c ab/culling.c ab/figures.c ab/hills.c ab/json.c ab/main.c ab/page.c ab/parts.c ab/scene.c ab/simulate.c ab/summary.c
-            ab/text.c ab/trial.c "${texts}/markup.c" "${texts}/script.c")
+odesat_tool(ab ab/car.c ab/culling.c ab/figures.c ab/hills.c ab/json.c ab/level.c ab/main.c ab/page.c ab/parts.c ab/scene.c
+            ab/simulate.c ab/summary.c ab/text.c ab/trial.c "${texts}/markup.c" "${texts}/script.c")
 odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/mesh_pile.c bench/rivals.c bench/workload.c)
 
 option(ODESAT_WITH_JOLT "Time Jolt Physics too, if it is installed" ON)
@@ -29,7 +29,7 @@ if(ODESAT_WITH_JOLT AND Jolt_FOUND)
   target_include_directories(odesat_jolt PRIVATE .)
   target_compile_features(odesat_jolt PRIVATE cxx_std_17)
   target_compile_options(odesat_jolt PRIVATE -fno-rtti)
-  target_link_libraries(odesat_jolt PRIVATE Jolt::Jolt)
+  target_link_libraries(odesat_jolt PRIVATE Jolt::Jolt odesat::ode_headers)
   # Jolt's headers must be compiled as its library was, whatever our own kind of build.
   get_target_property(jolt_builds Jolt::Jolt IMPORTED_CONFIGURATIONS)
   if(jolt_builds STREQUAL "DISTRIBUTION")

@@ -1,4 +1,5 @@
 #include "ab/hills.h"
+#include "ab/level.h"
 #include "ab/parts.h"
 
 #include <stdlib.h>
@@ -236,6 +237,8 @@ const Recipe RECIPES[RECIPE_COUNT] = {
     {"fracture", "in one frame, new hulls of 20 points appear, packed so that neighbours overlap", build_fracture, 500,
      240, 20, GROUND_PLANE},
     {"terrain", "rocks tumble down hills, and a car on cylinder wheels drives among them", build_hills, 150, 720, 20,
+     GROUND_TRIMESH},
+    {"level", "no convex geom: a car, crates and capsules on floors and ramps of triangles", build_level, 60, 720, 20,
      GROUND_TRIMESH},
 };
 

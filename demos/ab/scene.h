@@ -40,7 +40,7 @@ typedef struct {
     GroundKind ground;
 } Recipe;
 
-enum { RECIPE_COUNT = 8, EVENT_STEP = 5 };
+enum { RECIPE_COUNT = 9, EVENT_STEP = 5 };
 extern const Recipe RECIPES[RECIPE_COUNT];
 
 #define STEP_SECONDS (1.0 / 120)

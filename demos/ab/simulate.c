@@ -111,7 +111,10 @@ static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meet
 }
 
 /* Its shape is only an outline. */
-static bool is_wheel(dGeomID geom) { return dGeomGetClass(geom) == dCylinderClass; }
+static bool is_rounded(dGeomID geom)
+{
+    return dGeomGetClass(geom) == dCylinderClass || dGeomGetClass(geom) == dCapsuleClass;
+}
 
 static double sample_penetration(const Job *job, Solid *solids, const Meetings *meetings)
 {
@@ -120,7 +123,7 @@ static double sample_penetration(const Job *job, Solid *solids, const Meetings *
     int stride = meetings->count / SAMPLED_PAIRS + 1;
     for (int i = run->frame_count % stride; i < meetings->count; i += stride) {
         const Meeting *meeting = &meetings->items[i];
-        if (is_wheel(meeting->geoms[0]) || is_wheel(meeting->geoms[1])) continue;
+        if (is_rounded(meeting->geoms[0]) || is_rounded(meeting->geoms[1])) continue;
         double band;
         double depth = exact_depth(job->scene, solids, meeting, &band);
         run->sampled++;

@@ -11,6 +11,15 @@ static double counter_of(const Run *run, const char *name)
     return NAN;
 }
 
+static double calls_on_terrain(const Run *run)
+{
+    double calls = 0;
+    for (int i = 0; i < MAX_COUNTERS && odesat_counter_name(i); i++)
+        if (strstr(odesat_counter_name(i), "trimesh_calls") || strstr(odesat_counter_name(i), "heightfield_calls"))
+            calls += (double)run->counters[i];
+    return calls;
+}
+
 static void print_counters(const Run *run)
 {
     double calls = counter_of(run, "calls");
@@ -26,9 +35,8 @@ static void print_counters(const Run *run)
            counter_of(run, "searches") / pairs);
     double near = counter_of(run, "triangles_near");
     if (near > 0)
-        printf("    on terrain: %.1f triangles near a hull, of which %.1f%% were tested\n",
-               near / (counter_of(run, "trimesh_calls") + counter_of(run, "heightfield_calls")),
-               100 * counter_of(run, "triangles_tested") / near);
+        printf("    on terrain: %.1f triangles near a body, of which %.1f%% were tested\n",
+               near / calls_on_terrain(run), 100 * counter_of(run, "triangles_tested") / near);
     if (counter_of(run, "faces") > 0 && counter_of(run, "edge_pairs") > 0)
         printf("    in the searches: faces culled %.1f%%, edge pairs culled %.1f%%\n",
                100 - 100 * counter_of(run, "faces_tested") / counter_of(run, "faces"),
