@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES,       &FLOORS,      &ROUNDS,   &RAYS,  &TERRAIN,
-                                          &TERRAIN_SIZES, &MESH_PILES,  &DISTANCE, &CASTS, &TECHNIQUES,
-                                          &SCALING,       &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {&QUERIES,     &FLOORS,     &ROUNDS,        &RAYS,        &TERRAIN,
+                                          &FINE_GROUND, &CYLINDERS,  &TERRAIN_SIZES, &MESH_PILES,  &DISTANCE,
+                                          &CASTS,       &TECHNIQUES, &SCALING,       &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 
@@ -18,9 +18,10 @@ static void print_help(void)
     for (int i = 0; i < SECTION_COUNT; i++) printf("  %-11s %s\n", SECTIONS[i]->name, SECTIONS[i]->summary);
     puts("\nOptions:\n"
          "  --shapes LIST   cube, rock, complex, cylinder, coin, cone, egg, slab, ballN, prismN, coneN (N points);\n"
-         "                  A-B for a mixed pair, where B may also be box, plane, sphere, capsule, drum, ray,\n"
-         "                  trimesh or heightfield; the last two may end in their number of triangles,\n"
-         "                  and with them A may be sphere\n"
+         "                  A-B for a mixed pair, where B may also be box, plane, crate, sphere, capsule, drum,\n"
+         "                  ray, trimesh or heightfield. The last two may start with level or dense, and end in\n"
+         "                  their number of triangles. If B is no hull, A may be crate, sphere, capsule or drum,\n"
+         "                  and on those last two a ray\n"
          "  --regimes LIST  touch, near, deep, rest, roll, flat, concentric\n"
          "  --rounds N      alternating rounds, of which the best counts (default 15)\n"
          "  --seed N        for shapes and poses (default 1)\n"

@@ -21,12 +21,18 @@ static void run_jolt_gjk(const Timed *timed, const Workload *work, int set)
 
 static Timed open_jolt(const Workload *work, bool gjk_alone)
 {
-    if (!work->hulls[1]) return (Timed){0};
-    Cloud a = cloud_of_hull(work->hulls[0]), b = cloud_of_hull(work->hulls[1]);
-    JoltPairs *pairs = jolt_open((const double *[]){&a.points->x, &b.points->x}, (int[]){a.count, b.count},
-                                 (const double *)work->poses, SETS * work->pairs);
-    cloud_free(&a);
-    cloud_free(&b);
+    Cloud clouds[2] = {0};
+    JoltShape shapes[2];
+    for (int i = 0; i < 2; i++) {
+        if (work->hulls[i]) clouds[i] = cloud_of_hull(work->hulls[i]);
+        shapes[i] = (JoltShape){work->geoms[0][i], (const double *)clouds[i].points, .point_count = clouds[i].count};
+    }
+    const Ground *grid = &work->terrain.ground;
+    if (work->terrain.geom)
+        shapes[1] = (JoltShape){work->terrain.geom, &grid->vertices->x, grid->vertex_count, *grid->triangles,
+                                grid->triangle_count};
+    JoltPairs *pairs = jolt_open(shapes, (const double *)work->poses, SETS * work->pairs);
+    for (int i = 0; i < 2; i++) cloud_free(&clouds[i]);
     return (Timed){.run = !pairs ? NULL : gjk_alone ? run_jolt_gjk : run_jolt, .data = pairs};
 }
 
@@ -99,15 +105,52 @@ const Section ROUNDS = {"rounds",
                         run_beside_stock};
 
 const Section RAYS = {
-    "rays", "nanoseconds a dCollide against a ray", "cube-ray,complex-ray", "touch", BESIDE_STOCK, run_beside_stock};
+    "rays",          "nanoseconds a dCollide of a ray", "cube-ray,complex-ray,ray-heightfield", "touch", BESIDE_STOCK,
+    run_beside_stock};
+
+static void run_beside_jolt(const Request *request, Workload *work, const char *const labels[2], Table *table)
+{
+    const Timed entries[] = {timed_collider(STOCK_LIBCCD), open_jolt(work, false), timed_collider(ODESAT)};
+    double values[4];
+    measure(work, entries, COUNT_OF(entries), request->rounds, values);
+    values[3] = values[0] / values[2];
+    table_row(table, labels, values);
+    close_jolt(&entries[1]);
+}
+
+static const Column BESIDE_JOLT[] = {{"shape", "shape", LABEL},
+                                     {"regime", "regime", LABEL},
+                                     {"stock_ns", "stock", 0},
+                                     {"jolt_ns", "Jolt", 0},
+                                     {"odesat_ns", "odesat", 0},
+                                     {"speedup", "x stock", 2},
+                                     {0}};
 
 const Section TERRAIN = {
     "terrain",
-    "nanoseconds a dCollide against a trimesh and a heightfield (stock is libccd)",
-    "cube-trimesh,complex-trimesh,cube-heightfield,complex-heightfield,sphere-trimesh,sphere-heightfield",
+    "nanoseconds a dCollide against a rough trimesh and a rough heightfield",
+    "cube-trimesh,complex-trimesh,crate-trimesh,sphere-trimesh,capsule-trimesh,drum-trimesh,"
+    "cube-heightfield,complex-heightfield,crate-heightfield,sphere-heightfield,capsule-heightfield,"
+    "drum-heightfield",
     "touch,near,rest",
-    BESIDE_STOCK,
-    run_beside_stock};
+    BESIDE_JOLT,
+    run_beside_jolt};
+
+const Section FINE_GROUND = {"fine",
+                             "nanoseconds a dCollide against finely cut ground, which is level or rough",
+                             "cube-leveltrimesh,crate-leveltrimesh,drum-leveltrimesh,cube-levelheightfield,"
+                             "crate-levelheightfield,drum-levelheightfield,complex-densetrimesh20000,"
+                             "complex-densetrimesh2000000",
+                             "flat,deep",
+                             BESIDE_STOCK,
+                             run_beside_stock};
+
+const Section CYLINDERS = {"cylinders",
+                           "nanoseconds a dCollide of a box, a capsule and a cylinder against a cylinder",
+                           "crate-drum,capsule-drum,drum-drum",
+                           "touch,near,deep,rest",
+                           BESIDE_JOLT,
+                           run_beside_jolt};
 
 static void run_terrain_size(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {

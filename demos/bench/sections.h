@@ -17,5 +17,5 @@ typedef struct {
     void (*run)(const Request *request, Workload *work, const char *const labels[2], Table *table);
 } Section;
 
-extern const Section QUERIES, FLOORS, ROUNDS, RAYS, TERRAIN, TERRAIN_SIZES, DISTANCE, CASTS, TECHNIQUES, SCALING,
-    PREPARATION, THREADS, MESH_PILES;
+extern const Section QUERIES, FLOORS, ROUNDS, RAYS, TERRAIN, FINE_GROUND, CYLINDERS, TERRAIN_SIZES, DISTANCE, CASTS,
+    TECHNIQUES, SCALING, PREPARATION, THREADS, MESH_PILES;

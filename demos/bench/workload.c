@@ -41,8 +41,9 @@ static dGeomID make_geom(const odesat_hull *hull)
 }
 
 /* Null if the name is a hull's. "cylinder" is one, so ODE's round cylinder is a "drum". */
-static dGeomID make_partner(const char *name, dReal radius)
+static dGeomID make_primitive(const char *name, dReal radius)
 {
+    if (strcmp(name, "crate") == 0) return dCreateBox(NULL, 3 * radius / 2, radius, 4 * radius / 5);
     if (strcmp(name, "box") == 0) return dCreateBox(NULL, 3, 3, 1);
     if (strcmp(name, "plane") == 0) return dCreatePlane(NULL, 0, 0, 1, 0);
     if (strcmp(name, "sphere") == 0) return dCreateSphere(NULL, radius);
@@ -51,18 +52,33 @@ static dGeomID make_partner(const char *name, dReal radius)
     return strcmp(name, "ray") == 0 ? dCreateRay(NULL, 6 * radius) : NULL;
 }
 
+static bool is_primitive(const char *name)
+{
+    dGeomID sample = make_primitive(name, 1);
+    if (sample) dGeomDestroy(sample);
+    return sample != NULL;
+}
+
+static bool take_word(const char **text, const char *word)
+{
+    bool starts = strncmp(*text, word, strlen(word)) == 0;
+    *text += starts ? strlen(word) : 0;
+    return starts;
+}
+
 /* Cells are 0.5 wide, and their corners up to 0.3 cells high or low. A slab gets nearly level ones, of which it covers
- * 5,000. Fails if the name is no terrain's. */
+ * 5,000. A level terrain has cells of 0.1, and a dense one is 4 wide. Fails if the name is no terrain's. */
 static bool add_terrain(Workload *work, const char *name)
 {
-    size_t letters = strcspn(name, "0123456789");
-    bool is_heightfield = letters == strlen("heightfield") && strncmp(name, "heightfield", letters) == 0;
-    if (!is_heightfield && (letters != strlen("trimesh") || strncmp(name, "trimesh", letters) != 0)) return false;
-    int triangles = name[letters] ? whole_number("a terrain's size", name + letters, 200, 20000000) : 8192;
+    bool is_level = take_word(&name, "level");
+    work->is_dense = take_word(&name, "dense");
+    bool is_heightfield = take_word(&name, "heightfield");
+    if (!is_heightfield && !take_word(&name, "trimesh")) return false;
+    int cells = (int)lround(sqrt((*name ? whole_number("a terrain's size", name, 200, 20000000) : 8192) / 2.0));
     bool is_wide = work->radius > 10;
-    Ground grid =
-        ground_scree(&work->random, (int)lround(sqrt(triangles / 2.0)), is_wide ? 0.98 : 0.5, is_wide ? 0.005 : 0.3);
-    work->terrain = terrain_open(grid, is_heightfield, NULL);
+    double cell = work->is_dense ? 4.0 / cells : is_level ? 0.1 : is_wide ? 0.98 : 0.5;
+    double roughness = is_level ? 0 : is_wide ? 0.005 : 0.3;
+    work->terrain = terrain_open(ground_scree(&work->random, cells, cell, roughness), is_heightfield, NULL);
     return true;
 }
 
@@ -72,26 +88,25 @@ Workload workload_open(const char *name, uint64_t seed)
     char first[32];
     snprintf(first, sizeof first, "%.*s", (int)strcspn(name, "-"), name);
     const char *second = strchr(name, '-') ? strchr(name, '-') + 1 : NULL;
-    bool is_sphere = strcmp(first, "sphere") == 0; /* its hull then only gives it a size, and a way to lie flat */
-    add_hull(&work, 0, is_sphere ? "complex" : first);
-    dGeomID sample = second ? make_partner(second, 1) : NULL;
-    bool has_one_hull = sample != NULL;
-    if (sample) dGeomDestroy(sample);
-    else if (second && !add_terrain(&work, second)) add_hull(&work, 1, second);
-    else if (!second) work.hulls[1] = work.hulls[0];
+    bool has_no_hull = is_primitive(first); /* a cube then only gives it a size, and a way to lie flat */
+    add_hull(&work, 0, has_no_hull ? "cube" : first);
+    bool has_one_hull = second && is_primitive(second);
+    if (!second) work.hulls[1] = work.hulls[0];
+    else if (!has_one_hull && !add_terrain(&work, second)) add_hull(&work, 1, second);
 
-    if (is_sphere && !work.terrain.geom) {
-        fprintf(stderr, "odesat-bench: a sphere comes first only on a trimesh or a heightfield\n");
+    if ((has_no_hull && work.hulls[1]) || strcmp(first, "plane") == 0 ||
+        (strcmp(first, "ray") == 0 && !work.terrain.geom)) {
+        fprintf(stderr, "odesat-bench: there is no pair \"%s\"; see --help\n", name);
         exit(2);
     }
     work.pairs = work.max_points <= 100 ? 256 : work.max_points <= 500 ? 64 : work.max_points <= 2000 ? 16 : 4;
-    if (work.terrain.geom && work.radius > 10) work.pairs = 1;
+    if (work.terrain.geom && (work.radius > 10 || work.is_dense)) work.pairs = 1;
     work.geoms = must_allocate((size_t)work.pairs, sizeof *work.geoms);
     work.poses = must_allocate((size_t)work.pairs * SETS, sizeof *work.poses);
     for (int i = 0; i < work.pairs; i++) {
-        work.geoms[i][0] = is_sphere ? make_partner(first, (dReal)work.radius) : make_geom(work.hulls[0]);
+        work.geoms[i][0] = has_no_hull ? make_primitive(first, (dReal)work.radius) : make_geom(work.hulls[0]);
         if (work.terrain.geom) work.geoms[i][1] = work.terrain.geom;
-        else work.geoms[i][1] = has_one_hull ? make_partner(second, (dReal)work.radius) : make_geom(work.hulls[1]);
+        else work.geoms[i][1] = has_one_hull ? make_primitive(second, (dReal)work.radius) : make_geom(work.hulls[1]);
     }
     return work;
 }
@@ -159,7 +174,16 @@ static Pose in_line_of_fire(Workload *work)
     return pose;
 }
 
-/* Lowers the hull until it touches, by bisection, and then on by the depth. A wide one sinks by a share of a cell. */
+/* From a height of 1, at 10 to 30 degrees down. */
+static Pose aimed_at_terrain(Workload *work)
+{
+    const Vec3 up = {0, 1, 0};
+    Vec3 start = add_scaled(up, cross(up, random_direction(&work->random)), work->terrain.ground.half_width / 2);
+    Pose heading = pose_turned(start, up, random_real(&work->random, 0, 2 * PI));
+    return compose(heading, pose_turned((Vec3){0, 0, 0}, (Vec3){1, 0, 0}, random_real(&work->random, PI / 18, PI / 6)));
+}
+
+/* Lowers the body until it touches, by bisection, and then on by the depth. A wide one sinks by a share of a cell. */
 static Pose on_terrain(Workload *work, Regime regime)
 {
     const Ground *grid = &work->terrain.ground;
@@ -173,13 +197,14 @@ static Pose on_terrain(Workload *work, Regime regime)
         pose.position.y = (low + high) / 2;
         *(contact_at(work, pose).depth >= 0 ? &low : &high) = pose.position.y;
     }
-    double depth = regime == NEAR ? -0.01 : regime == DEEP || regime == CONCENTRIC ? 0.2 : 0.01;
-    pose.position.y -= depth * min(work->radius, 2 * grid->cell);
+    double depth = regime == NEAR ? -0.01 : regime == DEEP || regime == CONCENTRIC ? 0.3 : 0.01;
+    pose.position.y -= depth * (work->radius > 10 ? 2 * grid->cell : work->radius);
     return pose;
 }
 
 static Pose pose_for_regime(Workload *work, Regime regime)
 {
+    if (dGeomGetClass(work->geoms[0][0]) == dRayClass) return aimed_at_terrain(work);
     if (work->terrain.geom) return on_terrain(work, regime);
     if (dGeomGetClass(work->geoms[0][1]) == dRayClass) return in_line_of_fire(work);
     Pose pose = regime == FLAT ? largest_face_down(work) : random_pose(&work->random, 0);

@@ -26,11 +26,10 @@ typedef struct {
     Pose (*poses)[2]; /* for each set, for each pair */
     Random random;
     TerrainGeom terrain; /* the second geom of every pair, if there is one */
+    bool is_dense;       /* a call then takes so long that there is only one pair */
 } Workload;
 
-/* "NAME" against itself, or "NAME-NAME". The second may be box, plane, sphere, capsule, drum, ray, trimesh or
- * heightfield. The last two may end in their number of triangles, and with them the first may be sphere. Exits on an
- * unknown name. */
+/* "NAME" against itself, or "NAME-NAME"; --help lists the names. Exits on an unknown one. */
 Workload workload_open(const char *name, uint64_t seed);
 void workload_close(Workload *work);
 void workload_pose(Workload *work, Regime regime);

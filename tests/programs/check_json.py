@@ -5,16 +5,18 @@ import sys
 
 def check_ab(results):
     scenes = {scene["scene"]: {run["collider"]: run for run in scene["runs"]} for scene in results["scenes"]}
-    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain"]
+    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level"]
     for name, runs in scenes.items():
         ours = runs["odesat"]
         assert list(runs) == ["libccd", "native", "odesat"], name
         assert ours["outcome"] == "finished" and ours["steps"] == 150, name
         assert ours["sampled_overlaps"] > 0 and ours["missed_overlaps"] == ours["invalid_contacts"] == 0, name
         assert ours["replay_ns"] > 0 and runs["libccd"]["replay_ns"] > 0, name
-        wheels = name == "terrain"  # their contacts with the ground are ODE's
-        assert wheels or ours["counters"]["contacts"] == round(ours["contacts"] * 150), name
+        has_boxes = name == "level"  # their contacts with each other are ODE's
+        assert has_boxes or ours["counters"]["contacts"] == round(ours["contacts"] * 150), name
     assert scenes["terrain"]["odesat"]["counters"]["trimesh_calls"] > 0
+    level = scenes["level"]["odesat"]["counters"]
+    assert min(level[f"{kind}_trimesh_calls"] for kind in ("box", "capsule", "cylinder")) > 0 == level["trimesh_calls"]
     assert scenes["tower"]["odesat"]["counters"]["box_calls"] > 0
     assert scenes["coins"]["odesat"]["counters"]["plane_calls"] > 0
     assert scenes["fracture"]["odesat"]["counters"]["hulls_built"] == 24
@@ -41,7 +43,7 @@ def check_outcomes(results):
 
 
 def check_bench(results):
-    for section in "queries", "floors", "rounds", "rays", "terrain", "meshes", "piles", "casts", "gjk", "techniques", "scaling", "hulls", "threads":
+    for section in "queries", "floors", "rounds", "rays", "terrain", "fine", "cylinders", "meshes", "piles", "casts", "gjk", "techniques", "scaling", "hulls", "threads":
         assert [row["shape"] for row in results[section]][0] == "rock", section
     assert all(row["odesat_ns"] > 0 and row["libccd_ns"] > 0 for row in results["queries"])
     assert all(abs(row["gap_percent"] - 1) < 0.05 for row in results["gjk"] if row["regime"] == "near")
@@ -56,7 +58,8 @@ def check_grounds(results):
 
 
 def check_terrain(results):
-    assert len(results["terrain"]) == 18 and all(row["stock_ns"] > 0 and row["odesat_ns"] > 0 for row in results["terrain"])
+    assert [len(results[section]) for section in ("terrain", "cylinders", "rays")] == [36, 12, 3]
+    assert all(row["stock_ns"] > 0 and row["odesat_ns"] > 0 for row in results["terrain"] + results["cylinders"] + results["rays"])
     cubes = [row for row in results["meshes"] if row["shape"].startswith("cube")]
     assert len(cubes) == 5 and all(row["triangles_near"] < 40 and row["kib"] == cubes[0]["kib"] for row in cubes)
     assert all(row["triangles_tested"] > 9000 for row in results["meshes"] if row not in cubes)

@@ -9,7 +9,7 @@ check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --s
 for ground in trimesh heightfield; do
   check "odesat-ab: --ground $ground" json_of grounds "$build/bin/odesat-ab" --colliders odesat --ground $ground tower terrain
 done
-check "odesat-bench: terrain of every size" json_of terrain "$build/bin/odesat-bench" --rounds 1 terrain meshes
+check "odesat-bench: terrain of every size" json_of terrain "$build/bin/odesat-bench" --rounds 1 terrain cylinders rays meshes
 check "odesat-ab: names the valid scenes" says 'Valid: pile, junkyard' exits 2 "$build/bin/odesat-ab" heap
 check "odesat-bench: every section" json_of bench "$build/bin/odesat-bench" --shapes rock,cube-complex --regimes near,deep --rounds 1
 
