@@ -30,7 +30,7 @@ static bool gather_at_contacts(MeshQuery *query, const MeshPair *pair, const Mes
 }
 
 /* A trimesh's tree tells neither which way the triangles face, nor whether there are holes. So those under the contacts
- * are looked at, and the body must be so little deep that no other border matters. */
+ * are looked at. */
 static bool answer_by_level_trimesh(MeshQuery *query, const MeshPair *pair, MeshContacts *found)
 {
     int axis = query->near.level_axis;
@@ -38,8 +38,7 @@ static bool answer_by_level_trimesh(MeshQuery *query, const MeshPair *pair, Mesh
     double height = (double[]){center.x, center.y, center.z}[axis] - query->near.top;
     const Vec3 up = scaled(pair->frame.rotation.row[axis], copysign(1, height));
     pair->kernel->collide_with_plane(pair, &up, -fabs(height), query->settings.limit, found);
-    return found->count == 0 || (height != 0 && found->at[0].depth < BORDER_STEP * pair->bounds.size &&
-                                 gather_at_contacts(query, pair, found, fabs(height)) &&
+    return found->count == 0 || (height != 0 && gather_at_contacts(query, pair, found, fabs(height)) &&
                                  pair->kernel->confirm_plane(pair, &query->near, found));
 }
 

@@ -367,12 +367,11 @@ NEVER_INLINE bool is_pinned(const Overlay *overlay, const MeshContacts *found)
 
 /* ---- all of it ---- */
 
-/* The plane answers if it lies over all of its contacts, and they are so shallow that no border matters. */
+/* The plane answers if it lies over all of its contacts. */
 ALWAYS_INLINE bool answer_by_plane(Overlay *overlay, double offset, int limit, MeshContacts *found)
 {
     find_plane_contacts(overlay->pair, &overlay->up, offset, limit, found);
-    return (found->count == 0 || found->at[0].depth < BORDER_STEP * overlay->pair->bounds.size) &&
-           is_covered(overlay, true, found);
+    return is_covered(overlay, true, found);
 }
 
 NEVER_INLINE bool answer_by_overlay(Overlay *overlay, bool is_floor, int limit, MeshContacts *found)

@@ -147,21 +147,28 @@ START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
 }
 END_TEST
 
-/* The beam's top is at y = 0.5, and its end at x = 2. A crate is borne up to the edges, unless it has only clipped
- * that. */
-START_TEST(a_crate_over_the_end_of_a_beam_is_borne_by_its_top)
+/* The beam's top is at y = 0.5, and its end at x = 2. */
+START_TEST(a_crate_over_the_end_of_a_beam_is_borne_up_to_the_edges)
 {
-    const double overlaps[] = {0.6, 0.1, 0.002};
+    double overlap = _i ? 0.1 : 0.6;
     ground = ground_slab((Vec3){2, 0.5, 0.25});
-    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){2.5 - overlaps[_i], 0.98, 0.1});
+    place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){2.5 - overlap, 0.98, 0.1});
     Answer found = ask(false, 8);
-    assert_no_fault(ground_fault(&body, &ground, (GroundTruth){min(0.02, overlaps[_i])}, &found));
-    if (overlaps[_i] < 0.01) {
-        assert_near(found.at[0].normal, ((Vec3){1, 0, 0}), 1e-5);
-        return;
-    }
     assert_all(&found, 4, UP, 0.02);
-    ck_assert_double_eq_tol(spanned_area(&found), 0.5 * overlaps[_i], 1e-4);
+    ck_assert_double_eq_tol(spanned_area(&found), 0.5 * overlap, 1e-4);
+}
+END_TEST
+
+START_TEST(a_crate_that_has_only_clipped_the_corner_of_a_beam_is_pushed_aside)
+{
+    const Vec3 away = unit((Vec3){1, 0, 1});
+    ground = ground_slab((Vec3){2, 0.5, 0.25});
+    place_cloud(cloud_box((Vec3){0.5, 0.5, 0.5}),
+                pose_turned(add_scaled((Vec3){2, 0.98, 0.25}, away, 0.498), UP, PI / 4));
+    Answer found = ask(false, 8);
+    ck_assert_int_gt(found.count, 0);
+    assert_near(found.at[0].normal, away, 1e-4);
+    ck_assert_double_eq_tol(found.at[0].depth, 0.002, 1e-5);
 }
 END_TEST
 
@@ -259,7 +266,7 @@ START_TEST(a_hull_in_the_air_is_not_built_and_a_yes_takes_one_contact)
     place_box((Vec3){0.5, 0.5, 0.5}, (Vec3){0, 0.6, 0});
     ck_assert_int_eq(ask(_i, 4).count, 0);
     ck_assert_uint_eq(rig_count(collider, COUNT_HULLS_BUILT), 0);
-    body.pose.position.y = 0.4;
+    body.pose.position.y = -0.1; /* so deep that a trimesh is searched by triangles */
     ShapeKind kind = _i ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH;
     ck_assert_int_eq(rig_collide_ground(collider, &body, &ground, kind, UNMOVED, (QuerySettings){1, true}).count, 1);
     ck_assert_uint_lt(rig_count(collider, COUNT_TRIANGLES_TESTED), 8);
@@ -275,7 +282,8 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_slab_on_a_plateau_gets_its_four_corners, 0, 2);
     tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
-    tcase_add_loop_test(tests, a_crate_over_the_end_of_a_beam_is_borne_by_its_top, 0, 3);
+    tcase_add_loop_test(tests, a_crate_over_the_end_of_a_beam_is_borne_up_to_the_edges, 0, 2);
+    tcase_add_test(tests, a_crate_that_has_only_clipped_the_corner_of_a_beam_is_pushed_aside);
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
     tcase_add_test(tests, a_blade_just_under_a_tread_is_lifted_out);
     tcase_add_test(tests, a_pebble_stands_on_a_vast_triangle);
