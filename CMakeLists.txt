@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.16)
 
 file(STRINGS plugin/include/odesat.h version_line REGEX "define ODESAT_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
-project(odesat VERSION ${version} DESCRIPTION "An exact and fast convex collider for the Open Dynamics Engine" LANGUAGES C)
+project(odesat VERSION ${version} DESCRIPTION "An exact and fast collider for the Open Dynamics Engine" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" ODESAT_IS_TOP_LEVEL)
 set(tools_by_default ${ODESAT_IS_TOP_LEVEL})

@@ -29,7 +29,8 @@ extern "C" {
 /* ---- The collider ---- */
 
 /* Takes over the collision of convex geoms with each other and with boxes, planes, spheres, capsules, cylinders, rays,
- * trimeshes and heightfields, and of spheres with those last two. It reads the ODESAT_* environment. Call it after
+ * trimeshes and heightfields; of boxes, spheres, capsules and cylinders with those last two; of cylinders with boxes,
+ * capsules and cylinders; and of rays with heightfields. It reads the ODESAT_* environment. Call it after
  * dInitODE2, and again if ODE is closed and initialised anew. A second call is harmless. Returns 0, also under
  * ODESAT_DISABLE. Otherwise a message says why not, and ODE is left as it was. */
 ODESAT_API int odesat_install(void);
@@ -52,8 +53,8 @@ ODESAT_API const char *odesat_version(void);
 
 /* ---- Distances and casts. These need no install, and never change what dCollide returns. ----
  *
- * Both serve any two of convex, box, sphere, capsule and cylinder, a convex geom with a plane, and a convex geom
- * or a sphere with a trimesh or a heightfield, in either order. Other pairs and bad input get -1, and a message the
+ * Both serve any two of convex, box, sphere, capsule and cylinder, a convex geom with a plane, and any of those
+ * five with a trimesh or a heightfield, in either order. Other pairs and bad input get -1, and a message the
  * first time. As with dCollide, a geom does not meet itself or another on its body. */
 
 /* dCollide that also reports contacts across a gap of up to `max_separation`, which may be dInfinity. Such a contact's
