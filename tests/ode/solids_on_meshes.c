@@ -58,7 +58,7 @@ START_TEST(each_switch_gives_the_pair_back_to_ode)
         {"pairs", " Convex"}, {NAMES[_i / 2], "off"}, {_i % 2 ? "heightfield" : "trimesh", "off"}};
     roughen(2400);
     make_pair(_i, 0.3);
-    dGeomGetAABB(solid, (dReal[6]){0}); /* as a space would; some of stock's routines need it */
+    for (int i = 0; i < 2; i++) dGeomGetAABB(i ? solid : terrain, (dReal[6]){0}); /* as a space would, for stock */
     odesat_uninstall();
     Answer stock = collide(solid, terrain);
     ck_assert_int_eq(odesat_install(), 0);
@@ -66,7 +66,8 @@ START_TEST(each_switch_gives_the_pair_back_to_ode)
         ck_assert_int_gt(collide(solid, terrain).count, 0);
         ck_assert_int_eq(odesat_set_option(switches[i][0], switches[i][1]), 0);
         Answer switched = collide(solid, terrain);
-        ck_assert(stock.count > 0 && same_bits(&stock, &switched));
+        ck_assert_int_gt(stock.count, 0);
+        ck_assert(same_bits(&stock, &switched));
         ck_assert_uint_eq(odesat_get_counter(counter), i + 1);
         ck_assert_int_eq(odesat_set_option(switches[i][0], NULL), 0);
     }
