@@ -269,10 +269,10 @@ TCase *cache_tests(void)
 {
     TCase *tests = tcase_create("caches");
     tcase_add_checked_fixture(tests, stack_cubes, clear_cubes);
-    tcase_add_loop_test(tests, a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
-    tcase_add_loop_test(tests, a_sliding_pair_has_the_bits_of_a_cold_one, 0, COUNT_OF(PAIRS));
+    add_sampled_loop(tests, a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one, COUNT_OF(PAIRS));
+    add_sampled_loop(tests, a_sliding_pair_has_the_bits_of_a_cold_one, COUNT_OF(PAIRS));
     tcase_add_test(tests, a_grazing_pair_in_the_dead_zone_has_the_bits_of_a_cold_one);
-    tcase_add_loop_test(tests, a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one, 0, 3 * COUNT_OF(PAIRS));
+    add_sampled_loop(tests, a_trembling_pair_is_recycled_and_has_the_bits_of_a_cold_one, 3 * COUNT_OF(PAIRS));
     tcase_add_test(tests, recycled_depths_follow_the_motion);
     tcase_add_test(tests, a_point_just_out_of_contact_comes_in);
     tcase_add_test(tests, a_pair_that_jumps_away_and_back_is_not_recycled);

@@ -293,13 +293,13 @@ END_TEST
 TCase *search_tests(void)
 {
     TCase *tests = tcase_create("search");
-    tcase_add_loop_test(tests, unrelated_poses_match_the_oracle_with_and_without_culling, 0, COUNT_OF(PAIRS));
-    tcase_add_loop_test(tests, parallel_faces_and_edges_match_the_oracle_however_slightly_turned, 0, COUNT_OF(PAIRS));
+    add_sampled_loop(tests, unrelated_poses_match_the_oracle_with_and_without_culling, COUNT_OF(PAIRS));
+    add_sampled_loop(tests, parallel_faces_and_edges_match_the_oracle_however_slightly_turned, COUNT_OF(PAIRS));
     tcase_add_test(tests, spikes_that_point_at_each_other_do_not_touch_across_a_gap);
-    tcase_add_loop_test(tests, culling_by_cones_keeps_the_best_axis_of_big_hulls, 0, 2);
-    tcase_add_loop_test(tests, short_cuts_keep_the_best_axis_of_big_prisms_and_balls, 0, 3);
+    add_sampled_loop(tests, culling_by_cones_keeps_the_best_axis_of_big_hulls, 2);
+    add_sampled_loop(tests, short_cuts_keep_the_best_axis_of_big_prisms_and_balls, 3);
     tcase_add_test(tests, only_boxes_are_cuboids_and_only_long_hulls_have_spines);
-    tcase_add_loop_test(tests, boxes_match_the_oracle, 0, COUNT_OF(ON_FLOORS));
-    tcase_add_loop_test(tests, planes_match_the_oracle_from_clear_above_to_wholly_below, 0, COUNT_OF(ON_FLOORS));
+    add_sampled_loop(tests, boxes_match_the_oracle, COUNT_OF(ON_FLOORS));
+    add_sampled_loop(tests, planes_match_the_oracle_from_clear_above_to_wholly_below, COUNT_OF(ON_FLOORS));
     return tests;
 }

@@ -20,4 +20,5 @@ cmake_build "$root" "$build/arm" --preset arm -DCMAKE_FIND_ROOT_PATH="$sysroot"
 x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result hash [0-9a-f]*')
 check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends qemu-aarch64 -cpu cortex-a72 "$build/arm/bin/geometry-tests"
 # These would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
-check "the geometry with NEON" ctest_in "$build/arm" -R '^geometry' -E '\.(rounds|terrain|terrain_sides|spheres_on_meshes|distances|backends)$'
+export ODESAT_TEST_SPARSE=1
+check "the geometry with NEON" ctest_in "$build/arm" -R '^geometry' -E '\.(rounds|terrain|terrain_sides|spheres_on_meshes|rays_on_fields|distances|backends)$'

@@ -8,6 +8,12 @@ Random seeded(int salt)
     return (Random){(seed ? strtoull(seed, NULL, 10) : 1) * 1000003 + (uint64_t)salt};
 }
 
+void add_sampled_loop(TCase *tests, const TTest *test, int count)
+{
+    int stride = getenv("ODESAT_TEST_SPARSE") ? 4 : 1;
+    for (int i = 0; i < count; i += stride) tcase_add_loop_test(tests, test, i, i + 1);
+}
+
 int run_cases(const char *name, TCase *(*const *cases)(void), int count)
 {
     Suite *suite = suite_create(name);

@@ -7,6 +7,9 @@
 /* ODESAT_TEST_SEED varies the property tests. The salt keeps the tests apart. */
 Random seeded(int salt);
 
+/* A loop test over many shapes. Under ODESAT_TEST_SPARSE, which is for an emulator, it takes every fourth. */
+void add_sampled_loop(TCase *tests, const TTest *test, int count);
+
 int run_cases(const char *name, TCase *(*const *cases)(void), int count);
 
 #define assert_no_fault(expression) \
