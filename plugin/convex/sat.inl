@@ -3,7 +3,7 @@
  *   1. Start from a guess.
  *   2. Climb to a locally best axis. Stop if it separates, or if it is proven to be the best.
  *   3. Search the faces that the inscribed spheres and the witness cannot cull.
- *   4. The same for the edges: in pairs, or by the overlay walk if many are left.
+ *   4. The same for the edges: in pairs, or by the Gauss-map walk if many are left.
  *   5. Settle the winner in double precision.
  *
  * Steps 3 and 4 follow Box3D's inscribed-sphere search. They decide whenever the proof fails, and small hulls in a

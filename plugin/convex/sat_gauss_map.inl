@@ -1,4 +1,4 @@
-/* The overlay walk: the best axis along one hull's arcs, with no loop over the other hull's edges.
+/* The Gauss-map walk: the best axis along one hull's arcs, with no loop over the other hull's edges.
  *
  * Lay this hull's Gauss map over the other's negated one (the spherical face orientation graph). An arc
  * passes through regions of the other hull, one for each deepest vertex, and every change of region is

@@ -93,7 +93,7 @@ void ods_say_stats(void)
             percent(n[COUNT_RECYCLED], pairs), percent(n[COUNT_AXIS_HITS] + n[COUNT_FEATURE_HITS], pairs),
             percent(n[COUNT_AXIS_HITS], pairs), percent(n[COUNT_FEATURE_HITS], pairs), percent(n[COUNT_CLIMBS], pairs),
             percent(n[COUNT_SEARCHES], pairs));
-    ods_say("in %" PRIu64 " searches: faces culled %.1f%%, edge pairs culled %.1f%%, overlay walks %" PRIu64,
+    ods_say("in %" PRIu64 " searches: faces culled %.1f%%, edge pairs culled %.1f%%, Gauss-map walks %" PRIu64,
             n[COUNT_SEARCHES], percent(n[COUNT_FACES] - n[COUNT_FACES_TESTED], n[COUNT_FACES]),
             percent(n[COUNT_EDGE_PAIRS] - n[COUNT_EDGE_PAIRS_TESTED], n[COUNT_EDGE_PAIRS]), n[COUNT_WALKS]);
     if (n[COUNT_TRIANGLES_NEAR] > 0)
