@@ -16,12 +16,13 @@ static Body take_body(Input *input, ShapeKind kind)
     return body_of_kind(kind, sizes[0], sizes[1], sizes[2]);
 }
 
-/* In the order that the kernel wants. Two cylinders are left out, since the oracle is too slow on them. */
+/* In the order that the kernel wants. Two cylinders are rare, since the oracle is too slow on them. */
 static void take_bodies(Input *input, Body bodies[2])
 {
     static const ShapeKind kinds[] = {SHAPE_CONVEX, SHAPE_CONVEX,  SHAPE_BOX,
                                       SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
-    int first = take(input) % (COUNT_OF(kinds) - 1);
+    int choice = take(input);
+    int first = choice == 254 ? COUNT_OF(kinds) - 1 : choice % (COUNT_OF(kinds) - 1);
     int second = first + take(input) % (COUNT_OF(kinds) - first);
     bodies[0] = take_body(input, kinds[first]);
     bodies[1] = take_body(input, kinds[second]);
