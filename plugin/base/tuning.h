@@ -5,6 +5,8 @@
 enum {
     /* Above this many vertices, climbing from a looked-up vertex beats scanning them all. */
     HULL_BIG = 128,
+    /* A cube map pays sooner than that in a deep overlap, where it culls what the inscribed sphere cannot. */
+    MAX_VERTICES_WITHOUT_MAP = 40,
     /* The climbs that fill a cube map keep off a vertex with more edges than this. */
     MAX_EDGES_TO_TRY = 64,
     /* Up to this many vertices, a hull's centre is their mean, which is cheaper than the centroid and near enough. */

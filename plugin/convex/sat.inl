@@ -20,7 +20,7 @@
 ALWAYS_INLINE int guess_face(const Query *query, const InnerBalls *balls)
 {
     const Hull *hull = query->hull[0];
-    if (hull->cube_map_size && hull->bounds.radius <= LANKY * hull->inner_radius)
+    if (is_big(hull) && hull->bounds.radius <= LANKY * hull->inner_radius)
         return face_of(
             hull->edges,
             hull->vertex_starts[hull->cube_map[cube_map_cell(hull->cube_map_size, v_plain(balls->between))]]);

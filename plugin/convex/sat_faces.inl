@@ -100,7 +100,7 @@ ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
     int count = list_survivors(query, own, FACE, best, list);
     tally(query->counters, COUNT_FACES_TESTED, (uint64_t)count);
 
-    if (!query->hull[1 - own]->cube_map_size) scan_faces(query, own, list, count, best);
+    if (!is_big(query->hull[1 - own])) scan_faces(query, own, list, count, best);
     else
         for (int i = 0; i < count; i++) test_face(query, own, list[i], best);
 }

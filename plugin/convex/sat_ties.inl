@@ -13,8 +13,7 @@ ALWAYS_INLINE void measure_level_face(const Query *query, int face, Axis *axis)
     const Hull *b = query->hull[1];
     NativeVec3 inward = opposing_face(query, 0, &query->hull[0]->faces[face]);
     int vertex = quick_support(b, inward);
-    axis->features =
-        (Features){{face, b->cube_map_size ? sure_support(b, vertex, inward) : vertex}, {FACE, VERTEX}, true};
+    axis->features = (Features){{face, is_big(b) ? sure_support(b, vertex, inward) : vertex}, {FACE, VERTEX}, true};
     measure_facet(query, axis);
 }
 

@@ -29,7 +29,8 @@ static Hull *allocate(const Polyhedron *shape, const Patches *patches, size_t ro
     Hull header = {.vertex_count = shape->vertex_count,
                    .face_count = shape->face_count,
                    .edge_count = shape->edge_count,
-                   .cube_map_size = shape->vertex_count > HULL_BIG ? (int)sqrt(shape->vertex_count / 2.0) : 0,
+                   .cube_map_size =
+                       shape->vertex_count > MAX_VERTICES_WITHOUT_MAP ? (int)sqrt(shape->vertex_count / 2.0) : 0,
                    .scratch_needed = UINT64_MAX / 4,
                    .patch_count = patches->count,
                    .patch_list_length = patches->list_length};
@@ -138,7 +139,7 @@ Status ods_hull_from_points(const Vec3 *points, int count, size_t room, Hull **r
     add_patches(hull, &patches);
     if (hull->bounds.radius > LANKY * hull->inner_radius) ods_add_spine(hull);
     if (!may_be_cuboid(hull) || !ods_fit_cuboid(hull, hull->cuboid)) hull->cuboid = NULL;
-    if (cone_blocks(hull->edge_count) > 0) ods_add_indexes(hull, degrees);
+    if (hull->cube_map_size) ods_add_indexes(hull, degrees);
     ods_pack(hull);
     return STATUS_OK;
 }

@@ -1,6 +1,7 @@
 /* A prepared hull: one immutable allocation, with every position relative to the hull's centre. The last block of each
  * array is padded with copies of a real entry. A new hull is lean, and gets its tables later: see tables.h. */
 #pragma once
+#include "../base/tuning.h"
 #include "../geometry/shape.h"
 #include "../simd/blocks.h"
 #include "polyhedron.h"
@@ -61,7 +62,7 @@ typedef struct {
     int32_t vertex_count;
     int32_t face_count;
     int32_t edge_count;
-    int32_t cube_map_size; /* cells along a side; zero unless the hull is big */
+    int32_t cube_map_size; /* cells along a side; zero in a small hull */
 
     bool is_long;
     Cuboid *cuboid; /* null unless it is one */
@@ -102,6 +103,8 @@ static inline size_t scratch_bytes_for(const Hull *hull)
 {
     return aligned_size((size_t)(hull->edge_count + 2 * LANES) * 8 * sizeof(float));
 }
+
+static inline bool is_big(const Hull *hull) { return hull->vertex_count > HULL_BIG; }
 
 /* Or -1, if the face is a patch by itself. */
 static inline int patch_of(const Hull *hull, int face)

@@ -22,7 +22,7 @@ static inline int cube_map_cell(int size, Vec3 direction)
  * Fails if memory is short. */
 bool ods_sort_by_direction(Vec3 *directions, int32_t *labels, int count, Arena *arena);
 
-_Static_assert(3 * HULL_BIG / 2 >= LANES * FEW_BLOCKS, "a hull with a cube map must have cones on its edges");
+_Static_assert(3 * MAX_VERTICES_WITHOUT_MAP <= LANES * FEW_BLOCKS, "a hull with cones must have a cube map");
 
-/* For a hull with cones on its edges. Needs its vertices, faces and edges, and how many edges each vertex has. */
+/* For a hull with a cube map. Needs its vertices, faces and edges, and how many edges each vertex has. */
 void ods_add_indexes(Hull *hull, const int32_t *degrees);

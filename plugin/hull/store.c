@@ -314,7 +314,7 @@ static bool earns_tables(HullStore *store, StoredHull *stored, const Hull *lean)
     size_t used = LOAD(store->table_bytes);
     if (lean->vertex_count > HULL_HUGE && used < TABLE_BUDGET_BYTES) return true;
     uint32_t searches = LOAD(stored->searches);
-    uint32_t enough = lean->vertex_count > HULL_BIG ? BIG_SEARCHES_TO_EARN_TABLES : SEARCHES_TO_EARN_TABLES;
+    uint32_t enough = is_big(lean) ? BIG_SEARCHES_TO_EARN_TABLES : SEARCHES_TO_EARN_TABLES;
     if (searches < enough) STORE(stored->searches, searches + 1);
     return searches == enough && (used < TABLE_BUDGET_BYTES || used / TABLE_BUDGET_HULLS < bytes);
 }

@@ -105,7 +105,7 @@ static int climb_support(const Hull *hull, NativeVec3 direction, double enough)
 /* The support to within rounding, on any hull. */
 ALWAYS_INLINE int quick_support(const Hull *hull, NativeVec3 direction)
 {
-    return hull->cube_map_size ? climb_support(hull, direction, INFINITY) : scan_support(hull, direction);
+    return is_big(hull) ? climb_support(hull, direction, INFINITY) : scan_support(hull, direction);
 }
 
 /* Whether every edge from a vertex, save the `level` one, clearly falls. Then no vertex is higher. */
