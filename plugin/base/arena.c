@@ -1,6 +1,6 @@
 #include "arena.h"
 
-enum { MIN_CHUNK_BYTES = 60 << 10 };
+enum { MIN_CHUNK_BYTES = 60 << 10, FIRST_ARRAY_BYTES = 512 };
 
 void *ods_arena_grow(Arena *arena, uint64_t bytes)
 {
@@ -18,6 +18,19 @@ void *ods_arena_grow(Arena *arena, uint64_t bytes)
         arena->left = (size_t)(room - bytes);
     }
     return array;
+}
+
+bool ods_arena_reserve(Arena *arena, void *at, int count, int more, int *capacity, size_t size)
+{
+    void *array;
+    memcpy(&array, at, sizeof array);
+    int64_t wanted = 2 * ((int64_t)count + more) + FIRST_ARRAY_BYTES / (int64_t)size;
+    arena->failed |= wanted > INT32_MAX / 4;
+    array = arena->failed ? NULL : arena_enlarge(arena, array, count, (int)wanted, size);
+    if (!array) return false;
+    memcpy(at, &array, sizeof array);
+    *capacity = (int)wanted;
+    return true;
 }
 
 void ods_arena_close(Arena *arena)

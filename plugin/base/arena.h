@@ -44,3 +44,19 @@ static inline void *arena_enlarge(Arena *arena, const void *array, int count, in
     void *larger = arena_take(arena, capacity, size);
     return larger && count > 0 ? memcpy(larger, array, (size_t)count * size) : larger;
 }
+
+/* An array that grows in an arena. It starts as all zeros. */
+#define ARRAY_OF(type) \
+    struct { \
+        type *at; \
+        int count, capacity; \
+    }
+
+/* Makes room for so many more elements. If memory is short it fails, and so has the arena. */
+#define RESERVE(arena, array, more) \
+    (LIKELY((array)->count + (more) <= (array)->capacity) || \
+     ods_arena_reserve(arena, &(array)->at, (array)->count, more, &(array)->capacity, \
+                       sizeof(__typeof__((array)->at[0]))))
+
+/* The slow half of RESERVE. `at` is the address of the array's pointer. */
+bool ods_arena_reserve(Arena *arena, void *at, int count, int more, int *capacity, size_t size);

@@ -153,6 +153,33 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define STEEP_WALL 0.8
 #define SHALLOW_GROOVE 0.995
 
+/* ---- two meshes. Lengths are in the smaller one's size, which is at most `r`. ---- */
+
+/* How far one mesh is moved, so that no two faces lie exactly in one plane. */
+#define NUDGE (0.25 * BAND_OF_SMALLER)
+/* Triangles that come this close to a feature are its neighbours. Beyond a wider crack, it counts as open. */
+#define JOIN_DISTANCE (0.1 * BAND_OF_SMALLER)
+/* The fraction of an edge at each end where its neighbours are not looked for. */
+#define EDGE_END 0.05
+/* A triangle that reaches farther is left out: floats could not hold the square of its area, and the band is then far
+ * wider than the smaller mesh. So is one that is narrower than so many times the rounding of its corners. */
+#define MAX_TRIANGLE_REACH 1e8
+#define MIN_WIDTH_IN_NOISE 10
+/* A crossing's length times the sine between its two faces. With less, it is rounding. */
+#define MIN_CROSSING_SPAN 1e-20f
+/* A sine. Edges at a smaller angle have no common normal that floats could tell. */
+#define MIN_EDGE_SINE (0.5 * MAX_RISE)
+/* A cosine: how far a triangle may face the wrong way, for a push that is to draw it out. */
+#define MIN_EXIT_RATE 0.05
+/* A cosine. A push stands for those within this angle. */
+#define LIKE_PUSH 0.9
+/* A feature that is seen from behind comes after any other that is up to so many times as deep. */
+#define FROM_BEHIND_HANDICAP 4
+/* No overlap is deeper than this. */
+#define MAX_MARGIN 2.0
+/* The fraction of the crossings' area that must not cancel, for it to have a direction. */
+#define MIN_NET_AREA 1e-3
+
 /* ---- trimeshes as hulls ---- */
 
 /* In r: how far under its hull's surface a convex mesh may lie. */

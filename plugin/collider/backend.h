@@ -22,6 +22,7 @@ typedef struct {
     bool (*cast_hulls)(Collider *collider, const Shape shapes[2], const Translation *move, Manifold *manifold);
     PointScans scans;
     const struct MeshKernel *mesh;
+    const struct MeshMeshKernel *mesh_mesh;
 } Backend;
 
 /* The back ends that this processor can run, fastest first, and null after the last. */

@@ -7,6 +7,9 @@
 #include "../mesh/overlay.inl"
 #include "../mesh/pair.h"
 #include "../mesh/plane.inl"
+#include "../mesh_mesh/active_features.inl"
+#include "../mesh_mesh/feature_pairs.inl"
+#include "../mesh_mesh/mesh_plane.inl"
 
 static const MeshKernel mesh_kernel = {
     descend_tree,
@@ -16,8 +19,11 @@ static const MeshKernel mesh_kernel = {
     confirm_plane,
     {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
+static const MeshMeshKernel mesh_mesh_kernel = {find_near_parts, cross_after_push, find_feature_pairs, judge_feature,
+                                                find_submerged};
+
 #define DEFINE_BACKEND(name) \
     const Backend ods_backend_##name = { \
-        #name, CONVEX_KERNEL, {enter_support, enter_radius, enter_extents}, &mesh_kernel}
+        #name, CONVEX_KERNEL, {enter_support, enter_radius, enter_extents}, &mesh_kernel, &mesh_mesh_kernel}
 #define EXPAND_BACKEND(name) DEFINE_BACKEND(name)
 EXPAND_BACKEND(ODESAT_BACKEND);

@@ -6,6 +6,7 @@
 #pragma once
 #include "../convex/pairs.h"
 #include "../mesh/driver.h"
+#include "../mesh_mesh/mesh_mesh.h"
 
 typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
 
@@ -28,6 +29,8 @@ typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
     X(CAPSULE,  HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(CYLINDER, TRIMESH,     ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(CYLINDER, HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
+    X(TRIMESH,  TRIMESH,     ods_collide_two_meshes,  NULL,              REPLACES_ODE) \
+    X(TRIMESH,  HEIGHTFIELD, ods_collide_two_meshes,  NULL,              REPLACES_ODE) \
     X(BOX,      CYLINDER,    kernel_box_solid,        ods_cast_solids,   REPLACES_ODE) \
     X(CAPSULE,  CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \
     X(CYLINDER, CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \

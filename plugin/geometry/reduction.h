@@ -13,7 +13,10 @@ typedef struct {
     float depth;
     float normal[3];
     int32_t triangle; /* which one it comes from, as the caller counts them */
-    int32_t vertex;   /* of a hull, if the point is one; or NO_FEATURE */
+    union {
+        int32_t vertex;         /* of a hull, if the point is one; or NO_FEATURE */
+        int32_t other_triangle; /* between two meshes */
+    };
 } LocalContact;
 
 ALWAYS_INLINE LocalContact local_contact(Vec3 position, Vec3 normal, double depth, int slot, int vertex)
@@ -22,7 +25,7 @@ ALWAYS_INLINE LocalContact local_contact(Vec3 position, Vec3 normal, double dept
                           (float)depth,
                           {(float)normal.x, (float)normal.y, (float)normal.z},
                           slot,
-                          vertex};
+                          {vertex}};
 }
 
 /* It starts empty, with only its arena set. */

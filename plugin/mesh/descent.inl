@@ -25,12 +25,10 @@ ALWAYS_INLINE Slabs slabs_of(const Region *region)
     const Vec3 *rows = region->axes->row;
     const Lanes3 axes = {lanes_of_two(IDENTITY.row[0], rows[0]), lanes_of_two(IDENTITY.row[1], rows[1]),
                          lanes_of_two(IDENTITY.row[2], rows[2])};
-    return (Slabs){
-        axes,
-        lanes3_scaled((Lanes3){lanes_abs(axes.x), lanes_abs(axes.y), lanes_abs(axes.z)}, lanes_of(1 + 2 * TREE_NOISE)),
-        lanes_of_two(middle, unrotate(region->axes, region->center)),
-        lanes_add(lanes_of_two(sub(region->high, middle), region->half_lengths), lanes_of(noise)),
-        (float)(region->rounding * region->rounding)};
+    return (Slabs){axes, lanes3_scaled(lanes3_abs(axes), lanes_of(1 + 2 * TREE_NOISE)),
+                   lanes_of_two(middle, unrotate(region->axes, region->center)),
+                   lanes_add(lanes_of_two(sub(region->high, middle), region->half_lengths), lanes_of(noise)),
+                   (float)(region->rounding * region->rounding)};
 }
 
 ALWAYS_INLINE bool meets_slabs(const Slabs *slabs, const TreeNode *node)

@@ -42,7 +42,8 @@ bool ods_is_buried(const MeshQuery *query)
     const TriangleSource *source = query->shapes[1].source;
     Vec3 center = transform(&query->pose, query->mean);
     return query->shapes[1].kind == SHAPE_HEIGHTFIELD && center.y <= query->near.top &&
-           ods_heightfield_covers(source, center) && !isless(center.y + query->extents.high.y, source->field.bottom);
+           center.y < ods_height_of_surface(source, center) &&
+           !isless(center.y + query->extents.high.y, source->field.bottom);
 }
 
 static void set_hull_body(const Hull *hull, MeshPair *pair)

@@ -184,14 +184,14 @@ Status ods_gather_heightfield(const TriangleSource *source, const Region *region
     return STATUS_OK;
 }
 
-bool ods_heightfield_covers(const TriangleSource *source, Vec3 point)
+double ods_height_of_surface(const TriangleSource *source, Vec3 point)
 {
     const Heightfield *field = &source->field;
     GridAxis x = grid_axis_of(field->columns, field->width);
     GridAxis z = grid_axis_of(field->rows, field->depth);
     int64_t column = cell_at(x, point.x);
     int64_t row = cell_at(z, point.z);
-    if (!field->wraps && (column < 0 || column >= x.cells || row < 0 || row >= z.cells)) return false;
+    if (!field->wraps && (column < 0 || column >= x.cells || row < 0 || row >= z.cells)) return -INFINITY;
 
     /* The triangle's right angle is at the cell's first corner, or else at its last. */
     bool is_second = (point.x - place_of(x, column)) / x.spacing + (point.z - place_of(z, row)) / z.spacing > 1;
@@ -202,7 +202,7 @@ bool ods_heightfield_covers(const TriangleSource *source, Vec3 point)
     double slope_z = (height_at(source, own_x, stored_sample(field, z, row + !is_second)) - corner) / z.spacing;
     double surface = corner + slope_x * fabs(point.x - place_of(x, column + is_second)) +
                      slope_z * fabs(point.z - place_of(z, row + is_second));
-    return isless(point.y, surface) && islessequal(surface, HULL_LARGEST);
+    return islessequal(surface, HULL_LARGEST) ? surface : -INFINITY;
 }
 
 /* ---- branch and bound. The field has no tree, so blocks of cells are halved, and heights are read only at the end.

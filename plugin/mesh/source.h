@@ -143,8 +143,8 @@ static inline bool is_promising(const TreeVisitor *visitor, const Triangle *tria
 /* Looks at every triangle. */
 bool ods_trimesh_is_finite(const TriangleSource *source);
 
-/* Whether a point is under the surface, however far. */
-bool ods_heightfield_covers(const TriangleSource *source, Vec3 point);
+/* Of a heightfield, over or under a point. Minus infinity where it has none. */
+double ods_height_of_surface(const TriangleSource *source, Vec3 point);
 
 static inline Status gather_triangles(const Shape *mesh, const Region *region, TreeDescent *descend, Triangles *near,
                                       Arena *arena)

@@ -20,11 +20,11 @@ typedef struct {
     const void *methods;
     unsigned node_count;
     const TreeNode *nodes;
-} MeshTree;
+} OpcodeTree;
 
-static const MeshTree *tree_in(const void *data, ptrdiff_t offset)
+static const OpcodeTree *tree_in(const void *data, ptrdiff_t offset)
 {
-    return *(const MeshTree *const *)((const char *)data + offset);
+    return *(const OpcodeTree *const *)((const char *)data + offset);
 }
 
 /* OPCODE's model starts with a pointer to another part of the same data, and has the tree three words later. */
@@ -37,7 +37,7 @@ static ptrdiff_t find_tree(const void *data, size_t size)
 }
 
 /* Whether a tree is the one for the probe's two triangles. */
-static bool is_probes_tree(const MeshTree *tree)
+static bool is_probes_tree(const OpcodeTree *tree)
 {
     static const float box[6] = {2, 4, 8, 1, 2, 4};
     if (tree->node_count != 1 || !tree->nodes) return false;
@@ -154,7 +154,7 @@ void ods_view_trimesh(const MeshLayout *layout, MeshView *view)
         return;
     }
     if (!read_arrays(layout, data, mesh)) return;
-    const MeshTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
+    const OpcodeTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
     if (tree && tree->node_count == data->triangle_count - 1 && tree->nodes &&
         is_sound_tree(&view->source, tree->nodes))
         mesh->tree = tree->nodes;

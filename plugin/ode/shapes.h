@@ -88,6 +88,8 @@ ALWAYS_INLINE void read_shapes(const Call *call, bool single, ShapeKind first, S
 {
     read_shape(call->geoms, 0, single, first, pair);
     read_shape(call->geoms, 1, single, second, pair);
+    for (int i = 0; first == SHAPE_TRIMESH && i <= (second == SHAPE_TRIMESH); i++)
+        pair->meshes[i].source.mesh.filter = NULL; /* as in ODE, no callback hears of two meshes */
 }
 
 /* For a pair that gives at most so many contacts. */

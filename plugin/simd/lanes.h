@@ -247,6 +247,28 @@ ALWAYS_INLINE Lanes3 lanes3_sub(Lanes3 a, Lanes3 b)
     return (Lanes3){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)};
 }
 
+ALWAYS_INLINE Lanes3 lanes3_min(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_min(a.x, b.x), lanes_min(a.y, b.y), lanes_min(a.z, b.z)};
+}
+
+ALWAYS_INLINE Lanes3 lanes3_max(Lanes3 a, Lanes3 b)
+{
+    return (Lanes3){lanes_max(a.x, b.x), lanes_max(a.y, b.y), lanes_max(a.z, b.z)};
+}
+
+ALWAYS_INLINE Lanes3 lanes3_abs(Lanes3 a) { return (Lanes3){lanes_abs(a.x), lanes_abs(a.y), lanes_abs(a.z)}; }
+
+ALWAYS_INLINE Lanes lanes3_manhattan_length(Lanes3 a)
+{
+    return lanes_add(lanes_add(lanes_abs(a.x), lanes_abs(a.y)), lanes_abs(a.z));
+}
+
+ALWAYS_INLINE Lanes3 lanes3_select(Lanes mask, Lanes3 yes, Lanes3 no)
+{
+    return (Lanes3){lanes_select(mask, yes.x, no.x), lanes_select(mask, yes.y, no.y), lanes_select(mask, yes.z, no.z)};
+}
+
 ALWAYS_INLINE Lanes3 lanes3_scaled(Lanes3 a, Lanes s)
 {
     return (Lanes3){lanes_mul(a.x, s), lanes_mul(a.y, s), lanes_mul(a.z, s)};

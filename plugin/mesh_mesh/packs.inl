@@ -1,0 +1,117 @@
+/* Reads triangles eight at a time, into the frame that two meshes have in common. */
+#pragma once
+#include "../mesh/mesh_arrays.h"
+#include "../simd/lanes.h"
+#include "near_parts.h"
+
+/* Eight triangles in registers, or one in all lanes. */
+typedef struct {
+    Lanes3 corners[3], normal;
+    Lanes offset;
+} Faces;
+
+/* Edge k runs from corner k to the next. */
+typedef struct {
+    Lanes3 along[3];
+    Lanes3 inward[3]; /* into the triangle, square to the edge */
+    Lanes lengths[3];
+} Rims;
+
+ALWAYS_INLINE Lanes least_of_three(const Lanes a[3]) { return lanes_min(a[0], lanes_min(a[1], a[2])); }
+ALWAYS_INLINE Lanes most_of_three(const Lanes a[3]) { return lanes_max(a[0], lanes_max(a[1], a[2])); }
+
+ALWAYS_INLINE void float_basis_of(FloatBasis *basis, const Mat3 *matrix)
+{
+    NativeVec3 columns[3];
+    v_transpose((NativeVec3[]){v_of(matrix->row[0]), v_of(matrix->row[1]), v_of(matrix->row[2])}, columns);
+    float_basis(basis, columns);
+}
+
+/* Around the common origin and in its unit, but still along the mesh's own axes. The same vertex always gets the same
+ * bits. Spare lanes repeat the last triangle. */
+ALWAYS_INLINE Lanes3 read_corners_of(const MeshSide *side, const int32_t *leaves, int count, int corner)
+{
+    const Trimesh *mesh = &side->tree->arrays;
+    NativeVec3 origin = v_of(side->origin);
+    NativeFloat3 corners[LANES];
+    for (int i = 0; i < LANES; i++)
+        corners[i] = v_floats(
+            v_scaled(v_sub(v_of(corner_of(mesh, leaves[clamped_index(i, count)], corner)), origin), side->scale));
+    return lanes3_transpose(corners);
+}
+
+/* A triangle is left out if floats cannot hold its area, or cannot tell which way it faces. */
+NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, const int32_t *leaves, int count,
+                            TrianglePack *pack)
+{
+    Lanes3 corners[3];
+    Lanes reach = lanes_splat(0);
+    for (int k = 0; k < 3; k++) {
+        corners[k] = read_corners_of(side, leaves, count, k);
+        reach = lanes_add(reach, lanes3_manhattan_length(corners[k]));
+    }
+    Lanes is_sound = lanes_and(lanes_first(count), lanes_above(lanes_of(MAX_TRIANGLE_REACH), reach));
+    reach = lanes_and(is_sound, reach);
+    for (int k = 0; k < 3; k++) {
+        corners[k] = lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0}));
+        corners[k] = rotation ? lanes3_rotate(rotation, corners[k]) : corners[k];
+        lanes3_store(&pack->corners[k], corners[k]);
+    }
+    Lanes3 low = lanes3_min(corners[0], lanes3_min(corners[1], corners[2]));
+    Lanes3 high = lanes3_max(corners[0], lanes3_max(corners[1], corners[2]));
+    Lanes3 area = lanes3_cross(lanes3_sub(corners[1], corners[0]), lanes3_sub(corners[2], corners[0]));
+    Lanes noise = lanes_mul(reach, lanes_of(FLOAT_ROUNDING));
+    Lanes least =
+        lanes_mul(lanes_mul(noise, lanes_of(MIN_WIDTH_IN_NOISE)), lanes3_manhattan_length(lanes3_sub(high, low)));
+    is_sound = lanes_above(lanes3_dot(area, area), lanes_mul(least, least));
+
+    Lanes3 normal = lanes3_unit(area);
+    Lanes far = lanes_of(MAX_TRIANGLE_REACH);
+    lanes3_store(&pack->plane.normal, normal);
+    lanes_store(pack->plane.offset, lanes3_dot(normal, corners[0]));
+    lanes3_store(&pack->low, lanes3_select(is_sound, low, (Lanes3){far, far, far}));
+    far = lanes_neg(far);
+    lanes3_store(&pack->high, lanes3_select(is_sound, high, (Lanes3){far, far, far}));
+    lanes_store(pack->noise, noise);
+    for (int i = 0; i < LANES; i++) pack->leaves[i] = leaves[clamped_index(i, count)];
+    pack->near = 0;
+}
+
+ALWAYS_INLINE Faces faces_of(const TrianglePack *pack)
+{
+    return (Faces){{lanes3_load(&pack->corners[0]), lanes3_load(&pack->corners[1]), lanes3_load(&pack->corners[2])},
+                   lanes3_load(&pack->plane.normal),
+                   lanes_load(pack->plane.offset)};
+}
+
+ALWAYS_INLINE Faces one_face_of(const TrianglePack *pack, int lane)
+{
+    return (Faces){{lanes3_splat(&pack->corners[0], lane), lanes3_splat(&pack->corners[1], lane),
+                    lanes3_splat(&pack->corners[2], lane)},
+                   lanes3_splat(&pack->plane.normal, lane),
+                   lanes_splat(pack->plane.offset[lane])};
+}
+
+ALWAYS_INLINE void measure_rims(const Faces *faces, Rims *rims)
+{
+    for (int k = 0; k < 3; k++) {
+        Lanes3 edge = lanes3_sub(faces->corners[(k + 1) % 3], faces->corners[k]);
+        rims->along[k] = lanes3_unit(edge);
+        rims->lengths[k] = lanes3_dot(edge, rims->along[k]);
+        rims->inward[k] = lanes3_cross(faces->normal, rims->along[k]);
+    }
+}
+
+/* Of each corner of some triangles, over the planes of others. */
+ALWAYS_INLINE void measure_heights_over(const Faces *planes, const Faces *triangles, Lanes heights[3])
+{
+    for (int k = 0; k < 3; k++)
+        heights[k] = lanes_sub(lanes3_dot(planes->normal, triangles->corners[k]), planes->offset);
+}
+
+/* How far each triangle's box is from another box, along the axis that parts them most. */
+ALWAYS_INLINE Lanes gaps_to_box(const TrianglePack *pack, Lanes3 low, Lanes3 high)
+{
+    Lanes3 gaps = lanes3_max(lanes3_sub(lanes3_load(&pack->low), high), lanes3_sub(low, lanes3_load(&pack->high)));
+    return lanes_max(gaps.x, lanes_max(gaps.y, gaps.z));
+}
