@@ -43,12 +43,11 @@ enum {
 /* The first margin, in the smaller mesh's size, or if that is less in the length of the finer one's triangles. It
  * should hold a body at rest. Each further round widens it by the third number. */
 #define FIRST_MARGIN 0.03
-#define MARGIN_IN_TRIANGLES 0.5
+#define MARGIN_IN_TRIANGLES 0.3
 #define MARGIN_GROWTH 3
 
-/* These bound a query's memory: the packs of fine triangles in the first round and in a wider one, and the crossings.
- */
-enum { MAX_FIRST_PACKS = 4096, MAX_WIDER_PACKS = 1024, MAX_CROSSINGS = 8192 };
+/* These bound a query's memory: the pairs of triangles in the first round and in a wider one, and the crossings. */
+enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 << 13 };
 
 /* ---- when to prepare ---- */
 

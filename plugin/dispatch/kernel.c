@@ -8,6 +8,7 @@
 #include "../mesh/pair.h"
 #include "../mesh/plane.inl"
 #include "../mesh_mesh/active_features.inl"
+#include "../mesh_mesh/crossings.inl"
 #include "../mesh_mesh/feature_pairs.inl"
 #include "../mesh_mesh/mesh_plane.inl"
 
@@ -19,7 +20,7 @@ static const MeshKernel mesh_kernel = {
     confirm_plane,
     {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
-static const MeshMeshKernel mesh_mesh_kernel = {find_near_parts, cross_after_push, find_feature_pairs, judge_feature,
+static const MeshMeshKernel mesh_mesh_kernel = {find_near_parts, find_crossings, find_feature_pairs, judge_feature,
                                                 find_submerged};
 
 #define DEFINE_BACKEND(name) \

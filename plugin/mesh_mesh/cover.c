@@ -85,7 +85,7 @@ static Vec3 normal_of_pair(const NearParts *parts, const FeaturePair *pair)
 {
     int ground = parts->sides[COARSE].is_smaller;
     Vec3 normal = vec_of_floats(pair->normal);
-    Vec3 face = block_get(&parts->packs[ground].at[pair->packs[ground]]->plane.normal, pair->lanes[ground]);
+    Vec3 face = normal_of_triangle(parts, pair->triangles, ground);
     face = scaled(face, copysign(1, dot(face, normal)));
     return squared_length(sub(face, normal)) < MIN_FEATURE_ANGLE * MIN_FEATURE_ANGLE ? face : normal;
 }
@@ -148,23 +148,13 @@ static bool is_all_settled(const NearParts *parts)
 
 /* ---- contacts ---- */
 
-static void add_contact(Cover *cover, Vec3 position, Vec3 normal, double depth, const int32_t leaves[2])
-{
-    const MeshSide *sides = cover->parts->sides;
-    add_point(cover->points, position, normal, depth, triangle_of_leaf(sides[COARSE].tree, leaves[COARSE]),
-              triangle_of_leaf(sides[FINE].tree, leaves[FINE]));
-}
-
 /* Whether the point between the features is within its depth of both. */
 static bool is_head_on(const FeaturePair *pair) { return pair->distance <= 2 * pair->depth + BAND_OF_SMALLER; }
 
 static void add_pair(Cover *cover, const FeaturePair *pair, Vec3 normal)
 {
-    int32_t leaves[2];
-    for (int side = 0; side < 2; side++)
-        leaves[side] = cover->parts->packs[side].at[pair->packs[side]]->leaves[pair->lanes[side]];
-    add_contact(cover, scaled(add(vec_of_floats(pair->points[0]), vec_of_floats(pair->points[1])), 0.5), normal,
-                pair->depth, leaves);
+    Vec3 middle = scaled(add(vec_of_floats(pair->points[0]), vec_of_floats(pair->points[1])), 0.5);
+    add_mesh_contact(cover->parts, pair->triangles, middle, normal, pair->depth, cover->points);
 }
 
 /* Returns the key with which the pair is to wait once more, or 0. */
@@ -182,8 +172,8 @@ static uint64_t consider_pair(Cover *cover, uint64_t key)
 
     if (is_head_on(pair)) add_pair(cover, pair, slab.normal);
     else
-        add_contact(cover, scaled(add(crossing->points[0], crossing->points[1]), 0.5), slab.normal, pair->depth,
-                    crossing->leaves);
+        add_mesh_contact(cover->parts, crossing->triangles, scaled(add(crossing->points[0], crossing->points[1]), 0.5),
+                         slab.normal, pair->depth, cover->points);
     cover->accepted[cover->count++] = slab;
     apply_slab(cover->parts, &slab, 0);
     return 0;
@@ -214,9 +204,8 @@ static const Slab *next_to_check(Cover *cover)
 static void check_by_push(Cover *cover, const Slab *slab)
 {
     NearParts *parts = cover->parts;
-    parts->crossings.count = 0;
     parts->exit = slab->normal;
-    cover->kernel->cross_after_push(parts, slab->push);
+    cover->kernel->find_crossings(parts, slab->push, MAX_CROSSINGS);
     parts->exit = (Vec3){0, 0, 0};
     for (int i = 0; i < cover->count && parts->crossings.count > 0; i++) apply_slab(parts, &cover->accepted[i], 0);
 }

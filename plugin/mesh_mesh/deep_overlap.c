@@ -33,9 +33,9 @@ static bool crosses_after_push(const MeshMeshKernel *kernel, NearParts *parts, d
     MeshSide *coarse = &parts->sides[COARSE];
     Vec3 origin = coarse->origin;
     coarse->origin = add_scaled(origin, parts->exit, -push / coarse->scale);
-    parts->most_crossings = most_crossings;
     forget_near_parts(parts);
     kernel->find_near_parts(parts);
+    kernel->find_crossings(parts, 0, most_crossings);
     coarse->origin = origin;
     return parts->crossings.count > 0;
 }
@@ -44,18 +44,17 @@ static void add_crossings_as_contacts(const NearParts *parts, Vec3 normal, doubl
 {
     for (const Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count;
          crossing++)
-        add_point(points, add_scaled(crossing->points[FINE], normal, -0.5 * push), normal, depth,
-                  triangle_of_leaf(parts->sides[COARSE].tree, crossing->leaves[COARSE]),
-                  triangle_of_leaf(parts->sides[FINE].tree, crossing->leaves[FINE]));
+        add_mesh_contact(parts, crossing->triangles, add_scaled(crossing->points[FINE], normal, -0.5 * push), normal,
+                         depth, points);
 }
 
 void ods_add_deep_contacts(const MeshMeshKernel *kernel, NearParts *parts, Vec3 between, PointList *points)
 {
-    int most = parts->most_crossings;
+    const int most = MAX_CROSSINGS;
     double crossing = 0;
     double clear = min(parts->margin, BORDER_STEP);
     parts->margin = 0;
-    parts->most_packs = 0;
+    parts->most_pairs = MAX_FIRST_PAIRS;
     if (!crosses_after_push(kernel, parts, 0, most)) return;
     Vec3 normal = parts->exit = way_out(parts, between);
     add_crossings_as_contacts(parts, normal, 0, 0, points); /* so that the body cannot tip further in */

@@ -4,12 +4,12 @@
  *      that are larger than it are replaced by their children.
  *   2. A subtree of up to eight coarse triangles is read as one pack. From its list, go on down the fine tree with
  *      those triangles in the lanes, as a packet of rays would.
- *   3. Read the fine leaves in packs too, and let each meet the coarse pack (crossings.inl).
+ *   3. Read the fine leaves in packs too, and pair each with the coarse triangles that it is near to.
  *
  * The lists are queues in which no branch depends on a test's outcome, since that could not be predicted. */
 #pragma once
 #include "../mesh/descent.inl"
-#include "crossings.inl"
+#include "packs.inl"
 
 /* A node of the coarse tree, and the fine nodes that its parent meets. */
 typedef struct {
@@ -101,6 +101,7 @@ ALWAYS_INLINE void list_fine_nodes(DualDescent *descent, const TreeNode *coarse)
 typedef struct {
     Lanes3 middles, half_lengths, normals, sizes_of_normals;
     Lanes offsets, pads;
+    Lanes spared; /* what is not needed of the margin in front of a plane */
 } Packet;
 
 ALWAYS_INLINE Packet packet_of(const DualDescent *descent, const TrianglePack *pack)
@@ -117,7 +118,13 @@ ALWAYS_INLINE Packet packet_of(const DualDescent *descent, const TrianglePack *p
     Lanes3 normals = lanes3_rotate(&descent->into_fine, lanes3_load(&pack->plane.normal));
     Lanes pads = lanes_add(descent->pads, lanes_mul(lanes_mul(lanes_load(pack->noise), lanes_splat(8)), unit_length));
     pads = lanes_where(lanes_at_least(lanes_load(pack->high.x), lanes_load(pack->low.x)), pads);
-    return (Packet){lanes3_add(low, half), half, normals, lanes3_abs(normals), lanes3_dot(normals, corners[0]), pads};
+    return (Packet){lanes3_add(low, half),
+                    half,
+                    normals,
+                    lanes3_abs(normals),
+                    lanes3_dot(normals, corners[0]),
+                    pads,
+                    lanes_of(descent->parts->is_first_round * descent->parts->margin / fine->scale)};
 }
 
 ALWAYS_INLINE bool packet_meets(const Packet *packet, const TreeNode *node)
@@ -126,8 +133,9 @@ ALWAYS_INLINE bool packet_meets(const Packet *packet, const TreeNode *node)
     Lanes3 extents = lanes3_scaled(lanes3_spread(node->extents, 1), lanes_of(1 + 2 * TREE_NOISE));
     Lanes3 gaps =
         lanes3_sub(lanes3_abs(lanes3_sub(center, packet->middles)), lanes3_add(extents, packet->half_lengths));
-    Lanes height = lanes_sub(lanes_abs(lanes_sub(lanes3_dot(packet->normals, center), packet->offsets)),
-                             lanes3_dot(packet->sizes_of_normals, extents));
+    Lanes height = lanes_sub(lanes3_dot(packet->normals, center), packet->offsets);
+    height = lanes_sub(lanes_max(lanes_add(height, packet->spared), lanes_neg(height)),
+                       lanes3_dot(packet->sizes_of_normals, extents));
     return lanes_bits(lanes_at_least(packet->pads, lanes_max(lanes_max(gaps.x, gaps.y), lanes_max(gaps.z, height)))) !=
            0;
 }
@@ -150,7 +158,8 @@ ALWAYS_INLINE void list_fine_leaves(DualDescent *descent, const TrianglePack *pa
     const Packet packet = packet_of(descent, pack);
     descent->leaves.count = 0;
     for (int done = 0, end; (end = descent->queue.count) > done; done = end) {
-        if (!RESERVE(arena, &descent->queue, 2 * (end - done)) || !RESERVE(arena, &descent->leaves, 2 * (end - done)))
+        if (!RESERVE(arena, &descent->queue, 2 * (end - done)) ||
+            !RESERVE(arena, &descent->leaves, 2 * (end - done) + LANES))
             return;
         const TreeNode **queue = descent->queue.at;
         const TreeNode **next = queue + end;
@@ -176,31 +185,64 @@ ALWAYS_INLINE TrianglePack *read_pack(DualDescent *descent, int side, const int3
 ALWAYS_INLINE void keep_pack(DualDescent *descent, int side)
 {
     NearParts *parts = descent->parts;
-    if (!descent->spare[side]->near || parts->is_cut_short || !RESERVE(parts->arena, &parts->packs[side], 1)) return;
+    if (!descent->spare[side]->near || !RESERVE(parts->arena, &parts->packs[side], 1)) return;
     parts->packs[side].at[parts->packs[side].count++] = descent->spare[side];
     descent->spare[side] = NULL;
 }
 
+/* Both packs are about to be kept, if any of their triangles are near. A fine triangle that is wholly in front of a
+ * coarse one's plane, or the other way round, is not in it. It may still be the neighbour of a feature that is. */
+NEVER_INLINE void pair_near_triangles(NearParts *parts, TrianglePack *coarse, TrianglePack *fine, int count)
+{
+    if (!RESERVE(parts->arena, &parts->triangle_pairs, LANES * LANES)) return;
+    TrianglePair *next = parts->triangle_pairs.at + parts->triangle_pairs.count;
+    Lanes margin = lanes_add(lanes_of(parts->margin), lanes_load(coarse->noise));
+    Lanes front = parts->is_first_round ? lanes_splat(0) : margin;
+    uint64_t pairs = 0;
+    for (int lane = 0; lane < count; lane++) {
+        const Faces faces[2] = {faces_of(coarse), one_face_of(fine, lane)};
+        Lanes heights[2][3];
+        for (int side = 0; side < 2; side++) measure_heights_over(&faces[1 - side], &faces[side], heights[side]);
+        const Lanes lowest[2] = {least_of_three(heights[0]), least_of_three(heights[1])};
+        Lanes gaps = lanes_max(gaps_to_box(coarse, lanes3_splat(&fine->low, lane), lanes3_splat(&fine->high, lane)),
+                               lanes_neg(lanes_min(most_of_three(heights[0]), most_of_three(heights[1]))));
+        unsigned near = lanes_bits(lanes_at_least(margin, gaps));
+        unsigned coarse_behind = near & lanes_bits(lanes_at_least(front, lowest[COARSE]));
+        unsigned fine_behind = near & lanes_bits(lanes_at_least(front, lowest[FINE]));
+        coarse->near |= coarse_behind;
+        fine->near |= (unsigned)(fine_behind != 0) << lane;
+        pairs |= (uint64_t)(coarse_behind & fine_behind) << LANES * lane;
+    }
+    for (; pairs; pairs &= pairs - 1)
+        *next++ = (TrianglePair){{LANES * parts->packs[COARSE].count + lane_of(lowest_bit(pairs)),
+                                  LANES * parts->packs[FINE].count + block_of(lowest_bit(pairs))}};
+    parts->triangle_pairs.count = (int)(next - parts->triangle_pairs.at);
+    parts->is_cut_short = parts->triangle_pairs.count >= parts->most_pairs;
+}
+
+ALWAYS_INLINE bool should_go_on(const NearParts *parts) { return !parts->arena->failed && !parts->is_cut_short; }
+
 ALWAYS_INLINE void search_from_pack(DualDescent *descent, const CoarseBranch *branch)
 {
     NearParts *parts = descent->parts;
-    int32_t own[LANES + 1] = {(int32_t)(branch->child >> 1)};
+    int32_t own[2 * LANES] = {(int32_t)(branch->child >> 1)};
     const TreeNode *unused[LANES + 1];
     const TreeNode **nodes = unused;
     int32_t *next = own;
     for (int i = 0; i < branch->triangle_count - 1; i++)
         sort_children((const TreeNode *)branch->child + i, 1, &nodes, &next);
+    pad_leaves(own, branch->triangle_count);
     TrianglePack *coarse = read_pack(descent, COARSE, own, branch->triangle_count);
     if (!coarse || !start_queue(descent, branch)) return;
     list_fine_leaves(descent, coarse);
+    if (descent->leaves.count == 0) return;
+    pad_leaves(descent->leaves.at, descent->leaves.count);
     coarse->first = parts->packs[FINE].count;
-    for (int i = 0; i < descent->leaves.count; i += LANES) {
+    for (int i = 0; i < descent->leaves.count && should_go_on(parts); i += LANES) {
         int count = descent->leaves.count - i < LANES ? descent->leaves.count - i : LANES;
         TrianglePack *fine = read_pack(descent, FINE, descent->leaves.at + i, count);
         if (!fine) return;
-        fine->near = meet_packs(parts, coarse, fine, (1u << count) - 1, 0);
-        fine->partner = parts->packs[COARSE].count;
-        parts->is_cut_short |= fine->near && parts->packs[FINE].count == parts->most_packs;
+        pair_near_triangles(parts, coarse, fine, count);
         keep_pack(descent, FINE);
     }
     coarse->end = parts->packs[FINE].count;
@@ -215,12 +257,6 @@ ALWAYS_INLINE void push_children(DualDescent *descent, CoarseBranch branch)
     for (int k = 1; k >= 0; k--)
         descent->stack.at[descent->stack.count++] =
             (CoarseBranch){node->children[k], k ? branch.triangle_count - first : first, branch.first, branch.end};
-}
-
-ALWAYS_INLINE bool should_go_on(const NearParts *parts)
-{
-    return !parts->arena->failed &&
-           (parts->most_packs > 0 ? !parts->is_cut_short : parts->crossings.count < parts->most_crossings);
 }
 
 static void find_near_parts(NearParts *parts)

@@ -1,19 +1,19 @@
-/* The pairs of features that could touch: pruning by orientation, one fine triangle against eight coarse ones.
+/* The pairs of features that could touch: pruning by orientation, on eight pairs of triangles at a time.
  *
  * A vertex can rest on a face only if the face's normal lies in the vertex's region of the Gauss map, and two edges can
  * cross only if their arcs do. These are B. Donald's applicability constraints (1987). One triangle knows only its own
  * side of such a region or arc, which rules out most pairs. Those that are left meet their neighbours later, and only
  * if they are wanted: see active_features.inl. */
 #pragma once
-#include "packs.inl"
+#include "active_features.inl"
 
 typedef struct {
     Faces faces[2];
     Rims rims[2];
-    Lanes is_near, margin;
+    Lanes is_pair, margin;
+    Lanes max_aside; /* how far a feature may lie aside of another, beyond twice their depth */
     NearParts *parts;
-    int32_t packs[2];
-    int lane; /* of the fine pack */
+    int block;
 } PairSearch;
 
 /* One pair of features in each lane. */
@@ -42,8 +42,7 @@ ALWAYS_INLINE void add_feature_pairs(const PairSearch *search, const PairLanes *
             {vectors[2].x[i], vectors[2].y[i], vectors[2].z[i]},
             lengths[0][i],
             lengths[1][i],
-            {search->packs[COARSE], search->packs[FINE]},
-            {(uint8_t)i, (uint8_t)search->lane},
+            parts->triangle_pairs.at[search->block * LANES + i],
             {(int8_t)coarse_feature, (int8_t)fine_feature},
             may_touch >> i & 1};
     }
@@ -52,6 +51,12 @@ ALWAYS_INLINE void add_feature_pairs(const PairSearch *search, const PairLanes *
 ALWAYS_INLINE Lanes clamp_along(Lanes place, Lanes length)
 {
     return lanes_min(lanes_max(place, lanes_splat(0)), length);
+}
+
+/* How far apart two features may be, if they are to touch. */
+ALWAYS_INLINE Lanes reach_of_pair(const PairSearch *search, Lanes depth)
+{
+    return lanes_min(search->margin, lanes_add(lanes_add(depth, depth), search->max_aside));
 }
 
 ALWAYS_INLINE Lanes3 nearest_on_rims(const Faces *faces, const Rims *rims, Lanes3 point)
@@ -77,7 +82,7 @@ ALWAYS_INLINE void pair_corner_with_face(const PairSearch *search, int own, int 
     const Rims *rims = &search->rims[1 - own];
     Lanes3 point = search->faces[own].corners[corner];
     Lanes is_under = lanes_above(lanes_splat(0), height);
-    Lanes mask = lanes_and(search->is_near, lanes_at_least(search->margin, lanes_abs(height)));
+    Lanes mask = lanes_and(search->is_pair, lanes_at_least(search->margin, lanes_abs(height)));
     if (!search->parts->sides[1 - own].is_two_sided) mask = lanes_and(mask, is_under);
     if (!lanes_bits(mask)) return;
 
@@ -88,9 +93,9 @@ ALWAYS_INLINE void pair_corner_with_face(const PairSearch *search, int own, int 
     Lanes is_over = lanes_at_least(inset, lanes_splat(0));
     Lanes fall = lanes_max(lanes_neg(lanes3_dot(normal, search->rims[own].along[corner])),
                            lanes3_dot(normal, search->rims[own].along[(corner + 2) % 3]));
+    Lanes reach = reach_of_pair(search, lanes_abs(height));
     PairLanes found;
-    found.may_touch =
-        lanes_and(lanes_at_least(lanes_of(MAX_RISE), fall), lanes_above(inset, lanes_neg(search->margin)));
+    found.may_touch = lanes_and(lanes_at_least(lanes_of(MAX_RISE), fall), lanes_above(inset, lanes_neg(reach)));
     mask = lanes_and(mask, lanes_or(is_over, found.may_touch));
     if (!lanes_bits(mask)) return;
 
@@ -101,7 +106,7 @@ ALWAYS_INLINE void pair_corner_with_face(const PairSearch *search, int own, int 
         lanes3_select(is_over, lanes3_add_scaled(point, normal, found.depths), nearest_on_rims(faces, rims, point));
     Lanes3 offset = lanes3_sub(found.points[0], found.points[1]);
     found.squared_distances = lanes3_dot(offset, offset);
-    mask = lanes_and(mask, lanes_at_least(lanes_mul(search->margin, search->margin), found.squared_distances));
+    mask = lanes_and(mask, lanes_at_least(lanes_mul(reach, reach), found.squared_distances));
     add_feature_pairs(search, &found, lanes_bits(mask), own == COARSE ? corner : WHOLE_FACE,
                       own == FINE ? corner : WHOLE_FACE);
 }
@@ -125,7 +130,7 @@ ALWAYS_INLINE void pair_edges(const PairSearch *search, int coarse_edge, int fin
     Lanes rise = lanes_max(lanes3_dot(found.normals, rims[FINE].inward[fine_edge]),
                            lanes_neg(lanes3_dot(found.normals, rims[COARSE].inward[coarse_edge])));
     Lanes mask =
-        lanes_and(lanes_and(search->is_near, lanes_above(squared_sine, lanes_of(MIN_EDGE_SINE * MIN_EDGE_SINE))),
+        lanes_and(lanes_and(search->is_pair, lanes_above(squared_sine, lanes_of(MIN_EDGE_SINE * MIN_EDGE_SINE))),
                   lanes_and(lanes_above(lanes_of(PATCH_SLOPE), rise), lanes_at_least(search->margin, found.depths)));
     if (!lanes_bits(mask)) return;
 
@@ -143,17 +148,19 @@ ALWAYS_INLINE void pair_edges(const PairSearch *search, int coarse_edge, int fin
     Lanes3 offset = lanes3_sub(found.points[0], found.points[1]);
     found.squared_distances = lanes3_dot(offset, offset);
     found.may_touch = lanes_at_least(lanes_of(MAX_RISE), rise);
-    Lanes limit = lanes_select(found.may_touch, search->margin, lanes_add(found.depths, lanes_of(BAND_OF_SMALLER)));
+    Lanes limit = lanes_select(found.may_touch, reach_of_pair(search, found.depths),
+                               lanes_add(found.depths, lanes_of(BAND_OF_SMALLER)));
     mask = lanes_and(mask, lanes_at_least(lanes_mul(limit, limit), found.squared_distances));
     add_feature_pairs(search, &found, lanes_bits(mask), FIRST_EDGE + coarse_edge, FIRST_EDGE + fine_edge);
 }
 
-ALWAYS_INLINE void pair_triangles(PairSearch *search, const TrianglePack *coarse, const TrianglePack *fine)
+ALWAYS_INLINE void pair_features_of_block(PairSearch *search)
 {
-    search->faces[FINE] = one_face_of(fine, search->lane);
-    measure_rims(&search->faces[FINE], &search->rims[FINE]);
-    search->is_near = lanes_at_least(search->margin, gaps_to_box(coarse, lanes3_splat(&fine->low, search->lane),
-                                                                 lanes3_splat(&fine->high, search->lane)));
+    for (int side = 0; side < 2; side++) {
+        search->faces[side] = faces_in(&search->parts->blocks[search->block], side);
+        measure_rims(&search->faces[side], &search->rims[side]);
+    }
+    search->is_pair = lanes_first(search->parts->triangle_pairs.count - search->block * LANES);
     Lanes heights[2][3];
     for (int side = 0; side < 2; side++)
         measure_heights_over(&search->faces[1 - side], &search->faces[side], heights[side]);
@@ -171,17 +178,11 @@ static void find_feature_pairs(NearParts *parts)
     PairSearch search;
     search.parts = parts;
     search.margin = lanes_of(parts->margin);
-    for (int i = 0; i < parts->packs[COARSE].count; i++) {
-        const TrianglePack *coarse = parts->packs[COARSE].at[search.packs[COARSE] = i];
-        search.faces[COARSE] = faces_of(coarse);
-        measure_rims(&search.faces[COARSE], &search.rims[COARSE]);
-        for (int k = coarse->first; k < coarse->end; k++) {
-            const TrianglePack *fine = parts->packs[FINE].at[search.packs[FINE] = k];
-            for (unsigned bits = fine->near; bits; bits &= bits - 1) {
-                search.lane = lowest_bit(bits);
-                pair_triangles(&search, coarse, fine);
-            }
-        }
-    }
+    search.max_aside = lanes_of(parts->is_first_round ? SLACK : parts->margin);
+    for (search.block = 0; search.block < blocks_for(parts->triangle_pairs.count); search.block++)
+        pair_features_of_block(&search);
+    for (FeaturePair *pair = parts->pairs.at; parts->is_first_round && pair < parts->pairs.at + parts->pairs.count;
+         pair++)
+        pair->may_touch = pair->may_touch && !is_plain_ghost(parts, pair, COARSE) && !is_plain_ghost(parts, pair, FINE);
     clear_wide_registers();
 }

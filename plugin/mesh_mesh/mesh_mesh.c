@@ -200,10 +200,8 @@ static NearParts open_near_parts(const TwoMeshes *query, const Rounds *rounds)
     NearParts parts = {
         {side_of(query, rounds->coarse, rounds->coarse), side_of(query, 1 - rounds->coarse, rounds->coarse)},
         query->settings.yes_or_no ? 0 : rounds->margin,
-        query->settings.yes_or_no ? 0
-        : is_first                ? MAX_FIRST_PACKS
-                                  : MAX_WIDER_PACKS,
-        query->settings.yes_or_no ? 1 : MAX_CROSSINGS,
+        is_first,
+        is_first ? MAX_FIRST_PAIRS : MAX_WIDER_PAIRS,
         .arena = query->arena};
     parts.sides[COARSE].origin = add_scaled(parts.sides[COARSE].origin, SKEW_VECTOR, NUDGE * query->size);
     return parts;
@@ -236,11 +234,10 @@ static void search_trees(const TwoMeshes *query, Rounds *rounds)
     PointList points = {.arena = query->arena};
     query->kernel->find_near_parts(&parts);
     if (query->arena->failed) return;
+    query->kernel->find_crossings(&parts, 0, query->settings.yes_or_no ? 1 : MAX_CROSSINGS);
     if (parts.crossings.count > 0 && query->settings.yes_or_no) {
         const Crossing *crossing = parts.crossings.at;
-        add_point(&points, crossing->points[FINE], crossing->normals[FINE], 0,
-                  triangle_of_leaf(parts.sides[COARSE].tree, crossing->leaves[COARSE]),
-                  triangle_of_leaf(parts.sides[FINE].tree, crossing->leaves[FINE]));
+        add_mesh_contact(&parts, crossing->triangles, crossing->points[FINE], crossing->normals[FINE], 0, &points);
     } else if (parts.crossings.count > 0 || parts.is_cut_short) {
         find_contacts_of_round(query, rounds, &parts, &points);
     }

@@ -15,7 +15,7 @@ ALWAYS_INLINE void list_low_leaves(const MeshSide *side, Vec3 normal, double off
                           2 * TREE_NOISE * manhattan_length(side->origin));
     if (RESERVE(arena, &queue, 1)) queue.at[queue.count++] = side->tree->arrays.tree;
     for (int done = 0, end; (end = queue.count) > done; done = end) {
-        if (!RESERVE(arena, &queue, 2 * (end - done)) || !RESERVE(arena, found, 2 * (end - done))) return;
+        if (!RESERVE(arena, &queue, 2 * (end - done)) || !RESERVE(arena, found, 2 * (end - done) + LANES)) return;
         const TreeNode **next = queue.at + end;
         int32_t *leaves = found->at + found->count;
         for (int i = done; i < end; i++) {
@@ -38,14 +38,16 @@ ALWAYS_INLINE int choose_low_corners(const MeshSide *side, Vec3 normal, double o
     VecBlock *positions = arena_take(arena, block_count, sizeof *positions);
     float *depths = arena_take(arena, block_count, LANES * sizeof *depths);
     if (arena->failed) return 0;
-    for (int i = 0; i < block_count; i++) {
-        int first = i / 3 * LANES;
-        Lanes3 corners = read_corners_of(side, leaves->at + first, leaves->count - first, i % 3);
-        Lanes is_sound = lanes_above(lanes_of(MAX_TRIANGLE_REACH), lanes3_manhattan_length(corners));
-        corners = lanes3_select(is_sound, corners, lanes3_of_vec((Vec3){0, 0, 0}));
-        lanes3_store(&positions[i], corners);
-        lanes_store(depths + (ptrdiff_t)i * LANES,
-                    lanes_where(is_sound, lanes_sub(lanes_of(offset), lanes3_dot(corners, lanes3_of_vec(normal)))));
+    pad_leaves(leaves->at, leaves->count);
+    for (ptrdiff_t i = 0; i < block_count; i += 3) {
+        Lanes3 corners[3];
+        read_eight_triangles(side, leaves->at + i / 3 * LANES, corners);
+        for (int k = 0; k < 3; k++) {
+            Lanes depth = lanes_sub(lanes_of(offset), lanes3_dot(corners[k], lanes3_of_vec(normal)));
+            Lanes is_sound = lanes_above(lanes_of(MAX_TRIANGLE_REACH), lanes3_manhattan_length(corners[k]));
+            lanes3_store(&positions[i + k], lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0})));
+            lanes_store(depths + (i + k) * LANES, lanes_where(is_sound, depth));
+        }
     }
     const Candidates candidates = {positions, depths, block_count, MIN_SPACING};
     Maximum deepest = deepest_candidate(&candidates);
@@ -54,7 +56,7 @@ ALWAYS_INLINE int choose_low_corners(const MeshSide *side, Vec3 normal, double o
     const Choice choice = {v_of(normal), &candidates, 0, deepest.score, true};
     int count = 1 + pick_contacts(&choice, candidate_at(&candidates, picked[0]), picked + 1);
     for (int i = 0; i < count; i++) {
-        int leaf = clamped_index(block_of(picked[i]) / 3 * LANES + lane_of(picked[i]), leaves->count);
+        int leaf = block_of(picked[i]) / 3 * LANES + lane_of(picked[i]);
         found[i] = local_contact(v_plain(candidate_at(&candidates, picked[i])), normal, depths[picked[i]],
                                  triangle_of_leaf(side->tree, leaves->at[leaf]), NO_FEATURE);
     }

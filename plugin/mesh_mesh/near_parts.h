@@ -4,6 +4,7 @@
  * and the smaller mesh's middle. Its unit of length is that mesh's size, so floats will do, and tolerances need no
  * scale. A normal of the pair points into the coarse mesh. */
 #pragma once
+#include "../base/tuning.h"
 #include "../geometry/reduction.h"
 #include "../simd/blocks.h"
 #include "mesh_tree.h"
@@ -24,19 +25,31 @@ typedef struct {
     VecBlock corners[3];
     PlaneBlock plane;
     VecBlock low, high;
-    float noise[LANES];    /* what rounding leaves in a distance from the triangle */
-    int32_t leaves[LANES]; /* of its tree */
-    unsigned near;         /* a bit for each triangle that may be within the margin of the other mesh */
-    int partner;           /* of a fine pack: the coarse pack that it is near to */
-    int first, end;        /* of a coarse pack: the fine packs that are near to it */
+    float keys[3][LANES];   /* of the corners. Equal corners have equal keys, and others hardly ever */
+    float max_rises[LANES]; /* MAX_RISE, as a height over the whole triangle */
+    float noise[LANES];     /* what rounding leaves in a distance from the triangle */
+    int32_t leaves[LANES];  /* of its tree */
+    unsigned near;          /* a bit for each triangle that may be within the margin of the other mesh */
+    int first, end;         /* of a coarse pack: the fine packs that are near to it */
 } TrianglePack;
+
+/* A coarse and a fine triangle that may overlap. Each goes by its pack's number times eight, plus its lane. */
+typedef struct {
+    int32_t slots[2];
+} TrianglePair;
+
+/* The triangles of eight such pairs. */
+typedef struct {
+    VecBlock corners[2][3];
+    VecBlock normals[2];
+} PairBlock;
 
 /* A piece of the curve where the surfaces cross, perhaps after the coarse mesh has been pushed some way. */
 typedef struct {
     Vec3 points[2];  /* its middle, on each mesh as that lies without the push */
     Vec3 normals[2]; /* of the two triangles */
     Vec3 along;      /* from end to end, counter-clockwise around the overlap */
-    int32_t leaves[2];
+    TrianglePair triangles;
     /* If an accepted contact's push would free it, the longest such push; or else 0. */
     double allowance;
 } Crossing;
@@ -47,8 +60,7 @@ typedef struct {
     float normal[3];
     float depth;    /* along the normal */
     float distance; /* between the points: more than the depth if one feature lies aside of the other */
-    int32_t packs[2];
-    uint8_t lanes[2];
+    TrianglePair triangles;
     int8_t features[2]; /* of each triangle: a corner's number, FIRST_EDGE plus an edge's, or WHOLE_FACE */
     bool may_touch;     /* neither triangle rises along the normal. If one does, this can only add to a patch */
 } FeaturePair;
@@ -58,12 +70,15 @@ enum { FIRST_EDGE = 3, WHOLE_FACE = 6 };
 typedef struct {
     MeshSide sides[2];
     double margin;
-    /* A search stops when it has so many fine packs, or so many crossings. With 0 it keeps no packs. */
-    int most_packs, most_crossings;
+    /* The first round looks only at triangles that are behind each other, and at features that meet nearly head on. */
+    bool is_first_round;
+    int most_pairs; /* of triangles. A descent that has so many is cut short */
     bool is_cut_short;
     /* If not zero, only crossings count that a push along this unit vector works to undo. */
     Vec3 exit;
     ARRAY_OF(TrianglePack *) packs[2];
+    ARRAY_OF(TrianglePair) triangle_pairs;
+    PairBlock *blocks; /* of those */
     ARRAY_OF(Crossing) crossings;
     ARRAY_OF(FeaturePair) pairs;
     int triangles_read;
@@ -75,10 +90,10 @@ typedef enum { FEATURE_ACTIVE, FEATURE_OPEN, FEATURE_FROM_BEHIND, FEATURE_GHOST 
 
 /* What is compiled for each instruction set. */
 typedef struct MeshMeshKernel {
-    /* Fills in the packs and the crossings: dual_descent.inl. */
+    /* Fills in the packs and the pairs of triangles: dual_descent.inl. */
     void (*find_near_parts)(NearParts *parts);
-    /* Adds the crossings that are left after a push along `exit`, of at most the margin: crossings.inl. */
-    void (*cross_after_push)(NearParts *parts, double push);
+    /* Lists up to so many, after a push along `exit` of at most the margin: crossings.inl. */
+    void (*find_crossings)(NearParts *parts, double push, int most);
     /* Lists those whose distance is within the margin: feature_pairs.inl. */
     void (*find_feature_pairs)(NearParts *parts);
     /* Looks at the neighbours of one of a pair's features: active_features.inl. */
@@ -87,6 +102,26 @@ typedef struct MeshMeshKernel {
     int (*find_submerged)(const MeshSide *side, const Vec3 *normal, double offset, LocalContact found[MAX_CONTACTS],
                           Arena *arena);
 } MeshMeshKernel;
+
+static inline const TrianglePack *pack_of(const NearParts *parts, TrianglePair pair, int side)
+{
+    return parts->packs[side].at[block_of(pair.slots[side])];
+}
+
+static inline Vec3 normal_of_triangle(const NearParts *parts, TrianglePair pair, int side)
+{
+    return block_get(&pack_of(parts, pair, side)->plane.normal, lane_of(pair.slots[side]));
+}
+
+static inline void add_mesh_contact(const NearParts *parts, TrianglePair pair, Vec3 position, Vec3 normal, double depth,
+                                    PointList *points)
+{
+    int32_t triangles[2];
+    for (int side = 0; side < 2; side++)
+        triangles[side] =
+            triangle_of_leaf(parts->sides[side].tree, pack_of(parts, pair, side)->leaves[lane_of(pair.slots[side])]);
+    add_point(points, position, normal, depth, triangles[COARSE], triangles[FINE]);
+}
 
 static inline Vec3 vec_of_floats(const float *parts) { return (Vec3){parts[0], parts[1], parts[2]}; }
 
@@ -112,5 +147,7 @@ void ods_add_deep_contacts(const MeshMeshKernel *kernel, NearParts *parts, Vec3 
 static inline void forget_near_parts(NearParts *parts)
 {
     parts->packs[COARSE].count = parts->packs[FINE].count = parts->crossings.count = parts->pairs.count = 0;
+    parts->triangle_pairs.count = 0;
+    parts->blocks = NULL;
     parts->is_cut_short = false;
 }

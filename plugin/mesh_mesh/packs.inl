@@ -4,6 +4,9 @@
 #include "../simd/lanes.h"
 #include "near_parts.h"
 
+/* No small whole numbers bring its parts to a sum of 0. */
+#define KEY_VECTOR ((Vec3){0.5377, 0.8622, 0.3188})
+
 /* Eight triangles in registers, or one in all lanes. */
 typedef struct {
     Lanes3 corners[3], normal;
@@ -27,17 +30,43 @@ ALWAYS_INLINE void float_basis_of(FloatBasis *basis, const Mat3 *matrix)
     float_basis(basis, columns);
 }
 
-/* Around the common origin and in its unit, but still along the mesh's own axes. The same vertex always gets the same
- * bits. Spare lanes repeat the last triangle. */
-ALWAYS_INLINE Lanes3 read_corners_of(const MeshSide *side, const int32_t *leaves, int count, int corner)
+ALWAYS_INLINE void read_corners_as(const MeshSide *side, const char *const rows[LANES], bool single, Lanes3 corners[3])
+{
+    const char *vertices = side->tree->arrays.vertices;
+    ptrdiff_t stride = side->tree->arrays.vertex_stride;
+    NativeVec3 origin = v_of(side->origin);
+    for (size_t k = 0; k < 3; k++) {
+        NativeFloat3 lanes[LANES];
+        _Pragma("GCC unroll 8") for (int i = 0; i < LANES; i++)
+        {
+            uint32_t index;
+            memcpy(&index, rows[i] + k * sizeof index, sizeof index);
+            lanes[i] = v_floats(v_sub(v_load_packed(vertices + (ptrdiff_t)index * stride, single), origin));
+        }
+        corners[k] = lanes3_scaled(lanes3_transpose(lanes), lanes_of(side->scale));
+    }
+}
+
+/* Of eight leaves. They come around the common origin and in its unit, but still along the mesh's own axes. */
+ALWAYS_INLINE void read_eight_triangles(const MeshSide *side, const int32_t leaves[LANES], Lanes3 corners[3])
 {
     const Trimesh *mesh = &side->tree->arrays;
-    NativeVec3 origin = v_of(side->origin);
-    NativeFloat3 corners[LANES];
-    for (int i = 0; i < LANES; i++)
-        corners[i] = v_floats(
-            v_scaled(v_sub(v_of(corner_of(mesh, leaves[clamped_index(i, count)], corner)), origin), side->scale));
-    return lanes3_transpose(corners);
+    const char *rows[LANES];
+    uint32_t widened[LANES][3];
+    for (int i = 0; i < LANES; i++) rows[i] = mesh->indices + leaves[i] * mesh->triangle_stride;
+    for (int i = 0; !LIKELY(!mesh->short_indices) && i < LANES; i++) {
+        for (int k = 0; k < 3; k++) widened[i][k] = corner_index(mesh, leaves[i], k);
+        rows[i] = (const char *)widened[i];
+    }
+    if (mesh->single) read_corners_as(side, rows, true, corners);
+    else read_corners_as(side, rows, false, corners);
+}
+
+/* Fills a block after the last of some leaves, so that they can be read in eights. */
+ALWAYS_INLINE void pad_leaves(int32_t *leaves, int count)
+{
+    int32_t last = leaves[count - 1];
+    for (int i = 0; i < LANES; i++) leaves[count + i] = last;
 }
 
 /* A triangle is left out if floats cannot hold its area, or cannot tell which way it faces. */
@@ -46,23 +75,22 @@ NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, co
 {
     Lanes3 corners[3];
     Lanes reach = lanes_splat(0);
-    for (int k = 0; k < 3; k++) {
-        corners[k] = read_corners_of(side, leaves, count, k);
-        reach = lanes_add(reach, lanes3_manhattan_length(corners[k]));
-    }
+    read_eight_triangles(side, leaves, corners);
+    for (int k = 0; k < 3; k++) reach = lanes_add(reach, lanes3_manhattan_length(corners[k]));
     Lanes is_sound = lanes_and(lanes_first(count), lanes_above(lanes_of(MAX_TRIANGLE_REACH), reach));
     reach = lanes_and(is_sound, reach);
     for (int k = 0; k < 3; k++) {
         corners[k] = lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0}));
         corners[k] = rotation ? lanes3_rotate(rotation, corners[k]) : corners[k];
         lanes3_store(&pack->corners[k], corners[k]);
+        lanes_store(pack->keys[k], lanes3_dot(corners[k], lanes3_of_vec(KEY_VECTOR)));
     }
     Lanes3 low = lanes3_min(corners[0], lanes3_min(corners[1], corners[2]));
     Lanes3 high = lanes3_max(corners[0], lanes3_max(corners[1], corners[2]));
     Lanes3 area = lanes3_cross(lanes3_sub(corners[1], corners[0]), lanes3_sub(corners[2], corners[0]));
     Lanes noise = lanes_mul(reach, lanes_of(FLOAT_ROUNDING));
-    Lanes least =
-        lanes_mul(lanes_mul(noise, lanes_of(MIN_WIDTH_IN_NOISE)), lanes3_manhattan_length(lanes3_sub(high, low)));
+    Lanes size = lanes3_manhattan_length(lanes3_sub(high, low));
+    Lanes least = lanes_mul(lanes_mul(noise, lanes_of(MIN_WIDTH_IN_NOISE)), size);
     is_sound = lanes_above(lanes3_dot(area, area), lanes_mul(least, least));
 
     Lanes3 normal = lanes3_unit(area);
@@ -73,7 +101,8 @@ NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, co
     far = lanes_neg(far);
     lanes3_store(&pack->high, lanes3_select(is_sound, high, (Lanes3){far, far, far}));
     lanes_store(pack->noise, noise);
-    for (int i = 0; i < LANES; i++) pack->leaves[i] = leaves[clamped_index(i, count)];
+    lanes_store(pack->max_rises, lanes_dot2(size, lanes_of(MAX_RISE), noise, lanes_splat(4)));
+    memcpy(pack->leaves, leaves, sizeof pack->leaves);
     pack->near = 0;
 }
 
@@ -82,6 +111,15 @@ ALWAYS_INLINE Faces faces_of(const TrianglePack *pack)
     return (Faces){{lanes3_load(&pack->corners[0]), lanes3_load(&pack->corners[1]), lanes3_load(&pack->corners[2])},
                    lanes3_load(&pack->plane.normal),
                    lanes_load(pack->plane.offset)};
+}
+
+ALWAYS_INLINE Faces faces_in(const PairBlock *block, int side)
+{
+    const VecBlock *corners = block->corners[side];
+    Lanes3 normal = lanes3_load(&block->normals[side]);
+    return (Faces){{lanes3_load(&corners[0]), lanes3_load(&corners[1]), lanes3_load(&corners[2])},
+                   normal,
+                   lanes3_dot(normal, lanes3_load(&corners[0]))};
 }
 
 ALWAYS_INLINE Faces one_face_of(const TrianglePack *pack, int lane)

@@ -31,6 +31,13 @@ ALWAYS_INLINE void block_set(VecBlock *block, int lane, Vec3 v)
     block->z[lane] = (float)v.z;
 }
 
+ALWAYS_INLINE void block_copy(VecBlock *to, ptrdiff_t lane, const VecBlock *from, ptrdiff_t from_lane)
+{
+    to->x[lane] = from->x[from_lane];
+    to->y[lane] = from->y[from_lane];
+    to->z[lane] = from->z[from_lane];
+}
+
 ALWAYS_INLINE void set_block_plane(PlaneBlock *block, int lane, Vec3 normal, double offset)
 {
     block_set(&block->normal, lane, normal);

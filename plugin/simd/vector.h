@@ -3,6 +3,8 @@
 #pragma once
 #include "../base/vec.h"
 
+#include <string.h>
+
 #if defined(WITH_AVX2)
 #include <immintrin.h>
 
@@ -17,6 +19,12 @@ ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from)
     return _mm256_blend_pd(v_load(from), _mm256_setzero_pd(), 8);
 }
 ALWAYS_INLINE NativeVec3 v_load_floats(const float *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+/* Three floats or doubles, with no room after them and no alignment. */
+ALWAYS_INLINE NativeVec3 v_load_packed(const void *from, bool single)
+{
+    return single ? _mm256_cvtps_pd(_mm_maskload_ps(from, _mm_setr_epi32(-1, -1, -1, 0)))
+                  : _mm256_maskload_pd(from, _mm256_setr_epi64x(-1, -1, -1, 0));
+}
 ALWAYS_INLINE void v_store(double *to, NativeVec3 a) { _mm256_storeu_pd(to, a); }
 ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
 /* For a zero in the last place, GCC can emit a form of vmovq that stops a program under Valgrind 3.19. */
@@ -78,6 +86,12 @@ typedef struct {
 ALWAYS_INLINE NativeVec3 v_load(const double *from) { return (NativeVec3){from[0], from[1], from[2]}; }
 ALWAYS_INLINE NativeVec3 v_load_foreign(const double *from) { return v_load(from); }
 ALWAYS_INLINE NativeVec3 v_load_floats(const float *from) { return (NativeVec3){from[0], from[1], from[2]}; }
+ALWAYS_INLINE NativeVec3 v_load_packed(const void *from, bool single)
+{
+    float floats[3];
+    double doubles[3];
+    return single ? v_load_floats(memcpy(floats, from, sizeof floats)) : v_load(memcpy(doubles, from, sizeof doubles));
+}
 ALWAYS_INLINE void v_store(double *to, NativeVec3 a) { to[0] = a.x, to[1] = a.y, to[2] = a.z; }
 ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a)
 {
