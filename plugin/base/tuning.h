@@ -46,6 +46,9 @@ enum {
 #define MARGIN_IN_TRIANGLES 0.3
 #define MARGIN_GROWTH 3
 
+/* A convex mesh of up to so many triangles collides as its hull. */
+enum { MAX_SMALL_MESH = 128 };
+
 /* These bound a query's memory: the pairs of triangles in the first round and in a wider one, and the crossings. */
 enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 << 13 };
 

@@ -72,42 +72,13 @@ static int compare_served(const Call *call, bool single, const ShapeKind kinds[2
     return ask_both(call, single, pair.shapes, fed_by);
 }
 
-/* Under --convex-meshes. Such answers are timed but not judged. Returns -1 if neither geom is a convex trimesh. */
-static int compare_as_hull(const Call *call, bool single, const ShapeKind kinds[2])
-{
-    int64_t nanoseconds[SIDES];
-    int count = ods_time_as_hull(call, single, kinds, &nanoseconds[SIDE_ODESAT]);
-    if (count < 0) return count;
-    SpareContacts spare;
-    const Call aside = call_aside(*call, &spare);
-    ods_lock_comparisons();
-    time_side(SIDE_STOCK, single, kinds, &aside, &nanoseconds[SIDE_STOCK]);
-    ods_unlock_comparisons();
-    ods_tally_call(GROUP_MESHES, kinds[0], kinds[1], nanoseconds);
-    return count;
-}
-
-static int time_as_left(const Call *call, bool single, const ShapeKind kinds[2])
-{
-    Stopwatch stopwatch = ods_start_stopwatch();
-    int count = ask(SIDE_STOCK, single, kinds, call);
-    ods_tally_call(GROUP_LEFT, kinds[0], kinds[1], (int64_t[SIDES]){[SIDE_STOCK] = ods_read_stopwatch(stopwatch)});
-    return count;
-}
-
 static int compare(const Call *call, bool single)
 {
     const Binding *binding = &ods_bindings[single];
     const ShapeKind kinds[2] = {kind_of_geom(binding, call->geoms[0]), kind_of_geom(binding, call->geoms[1])};
     Side fed_by = ods_options()->compare == COMPARE_FEED_STOCK ? SIDE_STOCK : SIDE_ODESAT;
-    bool may_be_hull = binding->has_convex_meshes && may_collide_as_hull(binding, kinds[0], kinds[1]);
-    if (!ods_begin_measuring())
-        return may_be_hull ? call_function(ods_trimesh_colliders[single], call) : ask(fed_by, single, kinds, call);
-
-    int count = may_be_hull ? compare_as_hull(call, single, kinds) : -1;
-    if (count < 0)
-        count = binding->serves[kinds[0]][kinds[1]] ? compare_served(call, single, kinds, fed_by)
-                                                    : time_as_left(call, single, kinds);
+    if (!ods_begin_measuring()) return ask(fed_by, single, kinds, call);
+    int count = compare_served(call, single, kinds, fed_by);
     ods_end_measuring();
     return count;
 }

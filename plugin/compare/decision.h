@@ -8,7 +8,7 @@ typedef struct {
     const char *key, *words;
 } Term;
 
-typedef enum { UNDECIDED, STAY, LITTLE_GAIN, SWITCH_FOR_ACCURACY, SWITCH_WITH_MESHES, SWITCH } Decision;
+typedef enum { UNDECIDED, STAY, LITTLE_GAIN, SWITCH_FOR_ACCURACY, SWITCH } Decision;
 
 static inline Term term_for(Decision decision)
 {
@@ -16,7 +16,6 @@ static inline Term term_for(Decision decision)
                                  {"stay", "Stay with stock"},
                                  {"little_gain", "Little to gain"},
                                  {"switch_for_accuracy", "Switch for accuracy"},
-                                 {"switch_with_convex_meshes", "Switch, with --convex-meshes"},
                                  {"switch", "Switch"}};
     return terms[decision];
 }
@@ -28,7 +27,6 @@ static inline Term term_for(Decision decision)
 /* What a comparison has shown. */
 typedef struct {
     double speed;         /* stock's time over odesat's, or NaN if too little was timed */
-    bool needs_meshes;    /* that speed takes --convex-meshes */
     bool odesat_is_worse; /* it failed, or gave the worse answers */
     bool stock_is_worse;
 } Evidence;
@@ -36,7 +34,7 @@ typedef struct {
 static inline Decision decision_for(Evidence evidence)
 {
     if (evidence.odesat_is_worse) return STAY;
-    if (evidence.speed >= WORTHWHILE) return evidence.needs_meshes ? SWITCH_WITH_MESHES : SWITCH;
+    if (evidence.speed >= WORTHWHILE) return SWITCH;
     if (evidence.stock_is_worse) return SWITCH_FOR_ACCURACY;
     return isnan(evidence.speed) ? UNDECIDED : evidence.speed < SLOWER ? STAY : LITTLE_GAIN;
 }

@@ -107,7 +107,7 @@ static void write_profile(FILE *out, const Report *report)
     fprintf(out, ",\n \"calls\": %" PRIu64, compared_calls_of(report));
     write_number(out, "stock_ms", 1e3 * report->stock_seconds, TIME_DIGITS);
     write_number(out, "odesat_ms", 1e3 * report->odesat_seconds, TIME_DIGITS);
-    write_number(out, "convex_meshes_ms", 1e3 * report->meshes_seconds, TIME_DIGITS);
+    write_number(out, "convex_meshes_ms", 1e3 * report->odesat_seconds, TIME_DIGITS);
     fputs(",\n \"pairs\": [", out);
     for (int i = 0; i < report->row_count; i++) {
         const ProfileRow *row = &report->rows[i];

@@ -119,13 +119,14 @@ static Pen aim_pen_at_ray(FILE *out, const Case *found)
     return (Pen){.out = out, .focus = first_contact_in(found), .reach = reach > 0 ? reach : 1};
 }
 
-/* On the smaller of two solids, or else on the first. */
+/* On the smaller of two solids or meshes, or else on the first. */
 static Pen aim_pen(FILE *out, const Case *found)
 {
     if (found->geoms[0].kind == SHAPE_RAY) return aim_pen_at_ray(out, found);
     Pen pen = {.out = out, .reach = INFINITY};
     ShapeKind second = found->geoms[1].kind;
-    bool has_two_solids = second != SHAPE_PLANE && second != SHAPE_RAY && !is_mesh(second);
+    bool has_two_solids =
+        second != SHAPE_PLANE && second != SHAPE_RAY && (!is_mesh(second) || second == found->geoms[0].kind);
     for (int i = 0; i <= has_two_solids; i++) {
         const Snapshot *geom = &found->geoms[i];
         Vec3 mean = {0, 0, 0};

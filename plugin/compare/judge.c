@@ -50,7 +50,7 @@ static Judgement judge_lone_contact(ShapeKind partner, const Answer answers[SIDE
         judgement.severity = -found->overlap / within.radius;
     } else if (found->contacts[0].depth <= within.band || found->overlap <= within.band) {
         judgement.kind = DIFFERENCES;
-    } else if (partner == SHAPE_PLANE) {
+    } else if (partner == SHAPE_PLANE && !isnan(found->overlap)) {
         judgement.better = finder;
     }
     return judgement;
@@ -109,7 +109,7 @@ static Judgement judge(const Shape shapes[2], bool single, Answer answers[SIDES]
         if (answers[side].count > 0) answers[side].overlap = ods_overlap_along(shapes, &answers[side].contacts[0]);
     Tolerances within = tolerances_for(shapes, single);
     if (finders == 1) return judge_lone_contact(partner, answers, within);
-    if (is_mesh(partner)) return judge_on_mesh(answers, within);
+    if (is_mesh(partner) || is_mesh(shapes[0].kind)) return judge_on_mesh(answers, within);
     return partner == SHAPE_RAY ? judge_hits(answers, within) : judge_overlaps(answers, within);
 }
 

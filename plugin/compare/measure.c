@@ -71,11 +71,3 @@ int ods_time_stock(ColliderEntry entry, bool single, const Call *call, int64_t *
     if (guards[single].set) guards[single].set(hosts_handler);
     return count;
 }
-
-int ods_time_as_hull(const Call *call, bool single, const ShapeKind kinds[2], int64_t *nanoseconds)
-{
-    Stopwatch stopwatch = ods_start_stopwatch();
-    int count = ods_collide_mesh_as_hull(call, single, kinds);
-    *nanoseconds = ods_read_stopwatch(stopwatch);
-    return count;
-}

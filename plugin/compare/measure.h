@@ -23,9 +23,6 @@ void ods_unlock_comparisons(void);
 /* Needs the lock. Returns -1 if an assertion fails. */
 int ods_time_stock(ColliderEntry entry, bool single, const Call *call, int64_t *nanoseconds);
 
-/* As ods_collide_mesh_as_hull. */
-int ods_time_as_hull(const Call *call, bool single, const ShapeKind kinds[2], int64_t *nanoseconds);
-
 static inline Call call_aside(Call call, SpareContacts *spare)
 {
     int limit = call.flags & ODE_LIMIT_MASK;

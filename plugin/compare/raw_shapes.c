@@ -1,16 +1,30 @@
 #include "raw_shapes.h"
 
+#include "../mesh/mesh_arrays.h"
 #include "../mesh/pair.h"
 #include "../ode/classes.h"
 
 /* More would only hide the contacts in a drawing. */
 enum { KEPT_TRIANGLES = 2000 };
 
+/* So many corners stand for a trimesh, when its size is measured. */
+enum { SAMPLED_CORNERS = 64 };
+
 /* A round shape or a ray counts as the one point where it stands. */
 static size_t point_count(const Shape *shape)
 {
     if (shape->kind == SHAPE_CONVEX) return shape->points.data ? shape->points.count : 0;
+    if (shape->kind == SHAPE_TRIMESH) return shape->source->mesh.triangle_count > 0 ? SAMPLED_CORNERS : 0;
     return shape->kind == SHAPE_BOX ? 8 : !is_mesh(shape->kind);
+}
+
+static Vec3 sampled_corner(const TriangleSource *source, size_t i)
+{
+    int32_t triangle = (int32_t)(i * (uint64_t)source->mesh.triangle_count / SAMPLED_CORNERS);
+    Vec3 corners[3];
+    if (!source->mesh.fetch) return corner_of(&source->mesh, triangle, (ptrdiff_t)i % 3);
+    source->mesh.fetch(source->context, triangle, corners);
+    return corners[i % 3];
 }
 
 /* Zero for a shape that is not round. */
@@ -24,9 +38,10 @@ static RoundSizes round_sizes_of(const Shape *shape)
 static bool is_solid(ShapeKind kind) { return kind != SHAPE_PLANE && kind != SHAPE_RAY && !is_mesh(kind); }
 static bool is_polyhedron(ShapeKind kind) { return kind == SHAPE_CONVEX || kind == SHAPE_BOX; }
 
-static Vec3 corner_of(const Shape *shape, size_t i)
+static Vec3 point_of(const Shape *shape, size_t i)
 {
     if (shape->kind == SHAPE_CONVEX) return point_at(shape->points, i);
+    if (shape->kind == SHAPE_TRIMESH) return sampled_corner(shape->source, i);
     if (shape->kind != SHAPE_BOX) return (Vec3){0, 0, 0};
     Vec3 half = half_lengths_of(shape);
     return (Vec3){i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z};
@@ -35,7 +50,7 @@ static Vec3 corner_of(const Shape *shape, size_t i)
 static Vec3 mean_of(const Shape *source)
 {
     Vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, corner_of(source, i));
+    for (size_t i = 0; i < point_count(source); i++) sum = add(sum, point_of(source, i));
     return scaled(sum, 1 / (double)point_count(source));
 }
 
@@ -44,7 +59,7 @@ static double radius_of(const Shape *geom)
     size_t count = point_count(geom);
     Vec3 mean = mean_of(geom);
     double radius = HULL_SMALLEST;
-    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(corner_of(geom, i), mean)));
+    for (size_t i = 0; i < count; i++) radius = max(radius, length(sub(point_of(geom, i), mean)));
     return radius + bounding_radius_of(round_sizes_of(geom));
 }
 
@@ -53,7 +68,7 @@ static double extent_of(const Shape *geom, Vec3 direction)
     Pose pose = pose_of(geom);
     Vec3 local = unrotate(&pose.rotation, direction);
     double most = -INFINITY;
-    for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, corner_of(geom, i)));
+    for (size_t i = 0; i < point_count(geom); i++) most = max(most, dot(local, point_of(geom, i)));
     return most + dot(direction, pose.position) + extent_of_round(round_sizes_of(geom), local);
 }
 
@@ -68,7 +83,7 @@ double ods_overlap_along(const Shape shapes[2], const Contact *contact)
 {
     Vec3 normal = contact->normal;
     if (shapes[1].kind == SHAPE_RAY) return error_of_hit(&shapes[0], contact);
-    if (is_mesh(shapes[1].kind)) return NAN; /* no one plane bounds it */
+    if (is_mesh(shapes[0].kind) || is_mesh(shapes[1].kind)) return NAN; /* no one plane bounds it */
     return extent_of(&shapes[0], neg(normal)) +
            (shapes[1].kind == SHAPE_PLANE ? shapes[1].parameters[3] : extent_of(&shapes[1], normal));
 }
@@ -82,7 +97,8 @@ static bool has_sound_sizes(const Shape *shape)
 
 bool ods_can_compare(const Shape shapes[2])
 {
-    if (shapes[1].kind == SHAPE_TRIMESH && shapes[1].source->mesh.triangle_count < 2) return false;
+    for (int i = 0; i < 2; i++)
+        if (shapes[i].kind == SHAPE_TRIMESH && shapes[i].source->mesh.triangle_count < 2) return false;
     for (int i = 0; i < (shapes[1].kind == SHAPE_PLANE || is_mesh(shapes[1].kind) ? 1 : 2); i++) {
         const Shape *geom = &shapes[i];
         if (point_count(geom) == 0) return false;
@@ -103,21 +119,22 @@ static double radius_of_first(const Shape shapes[2])
 PairSize ods_size_of_pair(const Shape shapes[2])
 {
     double first = radius_of_first(shapes);
-    double second = is_solid(shapes[1].kind) ? radius_of(&shapes[1]) : first;
+    double second = is_solid(shapes[1].kind) || shapes[0].kind == shapes[1].kind ? radius_of(&shapes[1]) : first;
     return (PairSize){min(first, second), max(first, second), length(vec_of(shapes[0].position))};
 }
 
-static void copy_near_triangles(const Shape shapes[2], Vec3 hit, Snapshot *snapshot)
+/* Those around the first geom, or around the contact if that is a ray or another mesh. */
+static void copy_near_triangles(const Shape shapes[2], int index, Vec3 contact, Snapshot *snapshot)
 {
     Pose pose = pose_of(&shapes[0]);
-    Vec3 focus = shapes[0].kind == SHAPE_RAY ? hit : transform(&pose, mean_of(&shapes[0]));
+    Vec3 focus = is_solid(shapes[0].kind) ? transform(&pose, mean_of(&shapes[0])) : contact;
     Vec3 center = unrotate(&snapshot->pose.rotation, sub(focus, snapshot->pose.position));
-    double reach = 1.5 * radius_of_first(shapes);
+    double reach = 1.5 * ods_size_of_pair(shapes).smaller;
     const Vec3 corner = {reach, reach, reach};
     const Region region = region_of(sub(center, corner), add(center, corner), center, reach);
-    TriangleSource source = *shapes[1].source;
-    const Shape mesh = {shapes[1].kind, .source = &source};
-    if (shapes[1].kind == SHAPE_TRIMESH) source.mesh.filter = NULL; /* the program's callbacks must not hear of this */
+    TriangleSource source = *shapes[index].source;
+    const Shape mesh = {shapes[index].kind, .source = &source};
+    if (mesh.kind == SHAPE_TRIMESH) source.mesh.filter = NULL; /* the program's callbacks must not hear of this */
 
     Triangles near;
     Arena arena;
@@ -140,8 +157,9 @@ void ods_take_snapshots(const Shape shapes[2], Case *found)
         size_t count = is_polyhedron(shapes[i].kind) ? point_count(&shapes[i]) : 0;
         snapshot->point_count = count < KEPT_POINTS ? (uint32_t)count : KEPT_POINTS;
         for (uint64_t k = 0; k < snapshot->point_count; k++) /* of too many, an even sample */
-            snapshot->points[k] = corner_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
+            snapshot->points[k] = point_of(&shapes[i], (size_t)(k * count / snapshot->point_count));
         if (shapes[i].kind != SHAPE_PLANE) snapshot->pose = pose_of(&shapes[i]);
     }
-    if (is_mesh(shapes[1].kind)) copy_near_triangles(shapes, first_contact_in(found), &snapshots[1]);
+    for (int i = 0; i < 2; i++)
+        if (is_mesh(shapes[i].kind)) copy_near_triangles(shapes, i, first_contact_in(found), &snapshots[i]);
 }

@@ -9,8 +9,7 @@
 
 const Term ods_sides[SIDES] = {{"odesat", "odesat"}, {"stock", "stock"}};
 
-const Term ods_groups[GROUPS] = {
-    {"served", "served by odesat"}, {"convex_meshes", "served with --convex-meshes"}, {"left", "left to ODE"}};
+const Term ods_groups[GROUPS] = {{"served", "served by odesat"}, {"left", "left to ODE"}};
 
 const Term ods_differences[DIFFERENCES] = {{"only_odesat", "only odesat finds contact"},
                                            {"only_stock", "only stock finds contact"},
@@ -77,11 +76,9 @@ static void read_profile(Report *report, const Results *results)
     qsort(report->rows, (size_t)report->row_count, sizeof *report->rows, compare_rows);
 
     const double *served = report->sums[GROUP_SERVED].seconds;
-    const double *meshes = report->sums[GROUP_MESHES].seconds;
     double left = report->sums[GROUP_LEFT].seconds[SIDE_STOCK];
-    report->stock_seconds = served[SIDE_STOCK] + meshes[SIDE_STOCK] + left;
-    report->odesat_seconds = served[SIDE_ODESAT] + meshes[SIDE_STOCK] + left;
-    report->meshes_seconds = served[SIDE_ODESAT] + meshes[SIDE_ODESAT] + left;
+    report->stock_seconds = served[SIDE_STOCK] + left;
+    report->odesat_seconds = served[SIDE_ODESAT] + left;
 }
 
 static Case *copy_worst_case(const Finding *finding)

@@ -32,8 +32,7 @@ typedef struct {
     int row_count;
     ProfileRow rows[GROUPS * SHAPE_KINDS * SHAPE_KINDS]; /* by group, and then the costliest first */
     ProfileRow sums[GROUPS];
-    /* The whole narrow phase: as it is, with odesat, and with odesat and --convex-meshes. */
-    double stock_seconds, odesat_seconds, meshes_seconds;
+    double stock_seconds, odesat_seconds; /* of the whole narrow phase */
 
     uint64_t contacts[SIDES], within_slack, better[SIDES];
     Disagreement disagreements[DIFFERENCES];
@@ -51,10 +50,7 @@ void ods_close_report(Report *report);
 /* Fills in the decision and the verdict from the rest. */
 void ods_reach_verdict(Report *report);
 
-static inline uint64_t compared_calls_of(const Report *report)
-{
-    return report->sums[GROUP_SERVED].calls + report->sums[GROUP_MESHES].calls;
-}
+static inline uint64_t compared_calls_of(const Report *report) { return report->sums[GROUP_SERVED].calls; }
 
 static inline bool has_any_call(const Report *report)
 {

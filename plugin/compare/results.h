@@ -10,8 +10,8 @@
 
 typedef enum { SIDE_ODESAT, SIDE_STOCK, SIDES, NEITHER_SIDE = SIDES } Side;
 
-/* Pairs that odesat serves, those that --convex-meshes makes ours, and the rest. */
-typedef enum { GROUP_SERVED, GROUP_MESHES, GROUP_LEFT, GROUPS } Group;
+/* Pairs that odesat serves, and the rest. */
+typedef enum { GROUP_SERVED, GROUP_LEFT, GROUPS } Group;
 
 typedef enum { ONLY_ODESAT, ONLY_STOCK, OTHER_NORMAL, OTHER_DEPTH, UNSOUND, ABORTED, DIFFERENCES } Difference;
 

@@ -78,11 +78,8 @@ static void write_profile(FILE *out, const Report *report)
             write_timing(out, report, 2, ods_groups[row->group].words, &report->sums[row->group]);
         write_timing(out, report, 4, row->pair, row);
     }
-    fprintf(out, "  in all: %.3f ms with stock, %.3f ms with odesat", 1e3 * report->stock_seconds,
+    fprintf(out, "  in all: %.3f ms with stock, %.3f ms with odesat\n", 1e3 * report->stock_seconds,
             1e3 * report->odesat_seconds);
-    if (report->sums[GROUP_MESHES].calls > 0)
-        fprintf(out, ", %.3f ms with --convex-meshes too", 1e3 * report->meshes_seconds);
-    fputc('\n', out);
 }
 
 static void write_disagreements(FILE *out, const Report *report)

@@ -9,26 +9,9 @@
 /* Fewer calls mostly time cold caches and the building of hulls. */
 enum { ENOUGH_CALLS = 1000 };
 
-static double gain_over(const Report *report, double seconds)
-{
-    return seconds > 0 ? report->stock_seconds / seconds : 1;
-}
-
-static bool meshes_matter(const Report *report)
-{
-    return gain_over(report, report->meshes_seconds) >= WORTHWHILE * max(gain_over(report, report->odesat_seconds), 1);
-}
-
-static bool counts_meshes(const Report *report)
-{
-    bool has_only_meshes = report->sums[GROUP_SERVED].calls == 0;
-    return report->sums[GROUP_MESHES].calls > 0 &&
-           (report->uses_convex_meshes || has_only_meshes || meshes_matter(report));
-}
-
 static double gain_of(const Report *report)
 {
-    return gain_over(report, counts_meshes(report) ? report->meshes_seconds : report->odesat_seconds);
+    return report->odesat_seconds > 0 ? report->stock_seconds / report->odesat_seconds : 1;
 }
 
 /* Answers that would have stopped the program. */
@@ -50,7 +33,7 @@ static Decision decide(const Report *report)
     uint64_t calls = compared_calls_of(report);
     if (!has_any_call(report)) return UNDECIDED;
     double speed = calls == 0 ? 0 : calls < ENOUGH_CALLS ? NAN : gain_of(report);
-    return decision_for((Evidence){speed, counts_meshes(report),
+    return decision_for((Evidence){speed,
                                    .odesat_is_worse = report->crashed_in == SIDE_ODESAT ||
                                                       report->better[SIDE_STOCK] > report->better[SIDE_ODESAT],
                                    .stock_is_worse = report->crashed_in == SIDE_STOCK || fatal_answers_of(report) > 0 ||
@@ -64,10 +47,6 @@ static void describe_gain(Report *report)
     double gain = gain_of(report);
     double served = report->sums[GROUP_SERVED].seconds[SIDE_STOCK];
     SAY(report, "the narrow phase is %.*f times as fast", gain < 0.95 ? 2 : 1, gain);
-    if (counts_meshes(report)) {
-        served += report->sums[GROUP_MESHES].seconds[SIDE_STOCK];
-        SAY(report, " (%.1f without --convex-meshes)", gain_over(report, report->odesat_seconds));
-    }
     SAY(report, ", and the pairs that odesat serves take %.0f%% of stock's time.",
         report->stock_seconds > 0 ? 100 * served / report->stock_seconds : 0);
 }

@@ -8,7 +8,9 @@
 #include "../mesh/driver.h"
 #include "../mesh_mesh/mesh_mesh.h"
 
-typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
+/* A pair FOR_SOLID_MESHES is taken only if convex meshes are solid, and has no function: any other mesh is left to ODE.
+ */
+typedef enum { REPLACES_ODE, FOR_SOLID_MESHES, ONLY_FOR_QUERIES } PairRole;
 
 /* clang-format off */
 #define EACH_PAIR(X) \
@@ -31,6 +33,7 @@ typedef enum { REPLACES_ODE, ONLY_FOR_QUERIES } PairRole;
     X(CYLINDER, HEIGHTFIELD, ods_collide_solid_mesh,  ods_cast_at_mesh,  REPLACES_ODE) \
     X(TRIMESH,  TRIMESH,     ods_collide_two_meshes,  NULL,              REPLACES_ODE) \
     X(TRIMESH,  HEIGHTFIELD, ods_collide_two_meshes,  NULL,              REPLACES_ODE) \
+    X(TRIMESH,  PLANE,       NULL,                    NULL,              FOR_SOLID_MESHES) \
     X(BOX,      CYLINDER,    kernel_box_solid,        ods_cast_solids,   REPLACES_ODE) \
     X(CAPSULE,  CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \
     X(CYLINDER, CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   REPLACES_ODE) \

@@ -207,14 +207,26 @@ ConvexMesh *ods_examine_mesh(const Trimesh *mesh, int32_t *culprit)
     return convex;
 }
 
+/* In every lane. */
+static inline Lanes height_over_mesh(const ConvexMesh *mesh, Lanes3 point)
+{
+    Lanes highest = height_over(&mesh->blocks[0].face, point);
+    for (int i = 1; i < mesh->block_count; i++) highest = lanes_max(highest, height_over(&mesh->blocks[i].face, point));
+    return lanes_spread_max(highest);
+}
+
+bool ods_is_outside_mesh(const ConvexMesh *mesh, Vec3 point)
+{
+    return lanes_bits(lanes_above(height_over_mesh(mesh, lanes3_of(v_of(sub(point, mesh->center)))),
+                                  lanes_of(MAX_DENT * mesh->size))) != 0;
+}
+
 /* Of the triangles in the planes that the point is highest over, the one that it lies least aside from. */
 int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point)
 {
     Lanes3 lanes = lanes3_of(v_of(sub(point, mesh->center)));
     const TriangleBlock *blocks = mesh->blocks;
-    Lanes highest = height_over(&blocks[0].face, lanes);
-    for (int i = 1; i < mesh->block_count; i++) highest = lanes_max(highest, height_over(&blocks[i].face, lanes));
-    Lanes high_enough = lanes_sub(lanes_spread_max(highest), lanes_of(MAX_DENT * mesh->size));
+    Lanes high_enough = lanes_sub(height_over_mesh(mesh, lanes), lanes_of(MAX_DENT * mesh->size));
     Maximum best = {LANES_LOWEST, 0, 0};
     for (int i = 0; i < mesh->block_count; i++) {
         Lanes is_high = lanes_at_least(height_over(&blocks[i].face, lanes), high_enough);

@@ -28,3 +28,6 @@ ConvexMesh *ods_examine_mesh(const Trimesh *mesh, int32_t *culprit);
 
 /* The triangle that a point near the surface lies over. */
 int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point);
+
+/* Whether a point is in front of some face, by more than a dent. */
+bool ods_is_outside_mesh(const ConvexMesh *mesh, Vec3 point);

@@ -4,8 +4,6 @@
 
 enum {
     FIRST_BUCKETS = 64,
-    /* Up to this size, even a mesh that is not convex is compared whole. */
-    SMALL_MESH_BYTES = 1024,
     /* Arrays with more than this for each triangle hold mostly other data, and are hashed in place of being copied. */
     MAX_BYTES_A_TRIANGLE = 256,
     TRIANGLES_A_CHECK = 2,
@@ -81,6 +79,11 @@ static bool seems_unchanged(MeshEntry *entry)
     return true;
 }
 
+static bool is_compared_whole(const MeshEntry *entry)
+{
+    return entry->convex || entry->arrays.triangle_count <= MAX_SMALL_MESH;
+}
+
 /* The indices come first: if they are the same, so is the part of the vertices that may be read. */
 static bool is_unchanged(MeshEntry *entry)
 {
@@ -89,7 +92,8 @@ static bool is_unchanged(MeshEntry *entry)
     if (entry->copy)
         return memcmp(entry->copy, mesh->indices, span->index_bytes) == 0 &&
                memcmp(entry->copy + span->index_bytes, mesh->vertices + span->vertex_start, span->vertex_bytes) == 0;
-    return entry->convex ? hash_of_triangles(mesh, 0, mesh->triangle_count) == entry->hash : seems_unchanged(entry);
+    return is_compared_whole(entry) ? hash_of_triangles(mesh, 0, mesh->triangle_count) == entry->hash
+                                    : seems_unchanged(entry);
 }
 
 /* ---- an entry's verdict ---- */
@@ -114,10 +118,8 @@ static void copy_arrays(MeshEntry *entry)
 {
     const Trimesh *mesh = &entry->arrays;
     ArrayRange *span = &entry->span;
-    if (!entry->convex && mesh->triangle_count > SMALL_MESH_BYTES / 6) return;
-    if (!find_span(mesh, span)) return;
-    size_t bytes = span->index_bytes + span->vertex_bytes;
-    if ((!entry->convex && bytes > SMALL_MESH_BYTES) || !(entry->copy = malloc(bytes))) return;
+    if (!is_compared_whole(entry) || !find_span(mesh, span)) return;
+    if (!(entry->copy = malloc(span->index_bytes + span->vertex_bytes))) return;
     memcpy(entry->copy, mesh->indices, span->index_bytes);
     memcpy(entry->copy + span->index_bytes, mesh->vertices + span->vertex_start, span->vertex_bytes);
 }

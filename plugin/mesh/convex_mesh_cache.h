@@ -1,7 +1,7 @@
 /* One thread's verdicts on which trimeshes are convex, found by their arrays' addresses.
  *
  * ODE reports no edits. A convex mesh, or a small one, is therefore compared whole at each look-up. That would cost too
- * much for the others, which lose nothing by staying with ODE a little longer. Of those, each look-up checks the
+ * much for the others, which are only looked up if convex meshes are solid. Of those, each look-up checks the
  * triangle that decided the verdict, and the next two in turn. */
 #pragma once
 #include "../hull/cache.h"

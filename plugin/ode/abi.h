@@ -69,7 +69,6 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(int, dGeomTriMeshGetTriangleCount, (void *)) \
     X(TriangleCallback *, dGeomTriMeshGetCallback, (void *)) \
     X(ArrayCallback *, dGeomTriMeshGetArrayCallback, (void *)) \
-    X(AnyFunction *, dGeomTriMeshGetRayCallback, (void *)) \
     X(void *, dGeomHeightfieldDataCreate, (void)) \
     X(void, dGeomHeightfieldDataBuildByte, (void)) \
     X(void, dGeomHeightfieldDataBuildCallback, (void)) \
@@ -79,7 +78,6 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
 /* An ODE without trimeshes lacks the first of these, an old one the second, and only our patches add the others. */
 #define EACH_ODE_GETTER(X) \
     X(void, dGeomTriMeshGetTriangle, (void *, int, void *, void *, void *)) \
-    X(AnyFunction *, dGeomTriMeshGetTriMergeCallback, (void *)) \
     X(void, dGeomGetConvex, (void *, const void **, unsigned *, const void **, unsigned *, const unsigned **)) \
     X(ColliderFunction *, dGetCollider, (int, int, int *))
 

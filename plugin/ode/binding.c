@@ -83,43 +83,31 @@ static bool is_wanted(ShapeKind kind)
 
 static bool should_serve(const Binding *binding, const PairRow *row)
 {
-    if (!row || row->role != REPLACES_ODE || !binding->attached) return false;
+    if (!row || row->role == ONLY_FOR_QUERIES || !binding->attached) return false;
+    if (row->role == FOR_SOLID_MESHES && !(binding->has_solid_meshes && can_see_colliders(binding))) return false;
     if (ods_options()->only_convex_pairs && row->first != SHAPE_CONVEX) return false;
-    return is_wanted(row->first) && is_wanted(row->second) && ods_can_read(binding, row->second);
+    return is_wanted(row->first) && is_wanted(row->second) && ods_can_read(binding, row->first) &&
+           ods_can_read(binding, row->second);
 }
 
-/* A program that is to be fed stock's contacts keeps its meshes. */
-static bool should_serve_convex_meshes(const Binding *binding)
+static bool has_solid_meshes(const Binding *binding)
 {
-    const Options *options = ods_options();
-    if (!binding->serves[SHAPE_CONVEX][SHAPE_CONVEX] || !options->convex_meshes) return false;
-    if (binding->wrapper && options->compare == COMPARE_FEED_STOCK) return false;
-    if (can_see_colliders(binding) && binding->layout.mesh.knows_arrays) return true;
-    ods_say_once("warning: this ODE's trimeshes or its collider table cannot be read, so no mesh collides as a hull");
-    return false;
-}
-
-/* Null if the pair is left to ODE. The kinds are in the table's order, if it has them. */
-static ColliderFunction *collider_for(const Binding *binding, ShapeKind first, ShapeKind second)
-{
-    bool single = binding == &ods_bindings[1];
-    ColliderFunction *function = binding->serves[first][second] ? ods_colliders[single][first][second] : NULL;
-    if (binding->has_convex_meshes && may_collide_as_hull(binding, first, second))
-        function = ods_trimesh_colliders[single];
-    return function && binding->wrapper ? binding->wrapper : function;
+    if (!binding->attached || !is_wanted(SHAPE_TRIMESH) || !ods_options()->convex_meshes) return false;
+    if (!binding->layout.mesh.knows_arrays)
+        ods_say_once("warning: this ODE's trimeshes cannot be read, so none is solid");
+    return binding->layout.mesh.knows_arrays;
 }
 
 static void follow_options(Binding *binding)
 {
-    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
-        for (ShapeKind b = SHAPE_CONVEX; b < SHAPE_KINDS; b++)
-            binding->serves[a][b] = should_serve(binding, ods_pair_of(a, b));
-    binding->has_convex_meshes = should_serve_convex_meshes(binding);
-    for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
-        for (ShapeKind b = SHAPE_CONVEX; b < SHAPE_KINDS; b++) {
-            const PairRow *row = ods_pair_of(a, b);
-            if (row ? row->first == a : a <= b) place(binding, a, b, collider_for(binding, a, b));
-        }
+    binding->has_solid_meshes = has_solid_meshes(binding);
+    const PairRow *row;
+    for (int i = 0; (row = ods_pair_at(i)); i++) {
+        bool serves = binding->serves[row->first][row->second] = binding->serves[row->second][row->first] =
+            should_serve(binding, row);
+        ColliderFunction *own = ods_colliders[binding == &ods_bindings[1]][row->first][row->second];
+        place(binding, row->first, row->second, !serves ? NULL : binding->wrapper ? binding->wrapper : own);
+    }
 }
 
 /* ODE fills its table anew when it starts, and a second ODE has a table of its own. */
@@ -158,7 +146,7 @@ static void announce(const Binding *binding, bool single)
     if (ods_options()->disable) ods_say("disabled by ODESAT_DISABLE; ODE keeps its own colliders");
     else
         ods_say("active: %s%s; %s precision, %s, cache %s, arrays by %s", pairs,
-                binding->has_convex_meshes ? ", convex trimeshes" : "", single ? "single" : "double",
+                binding->has_solid_meshes ? ", solid convex trimeshes" : "", single ? "single" : "double",
                 ods_options_get("simd"), ods_options_get("cache"), binding->ode.dGeomGetConvex ? "getter" : "probe");
 }
 

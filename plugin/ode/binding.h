@@ -10,7 +10,7 @@ typedef struct {
     OdeApi ode;
     atomic_bool has_layout; /* so geoms can be read, attached or not */
     bool attached;
-    bool has_convex_meshes;
+    bool has_solid_meshes;
     ColliderEntry *table;      /* may be null */
     ColliderFunction *wrapper; /* if not null, it takes the place of each of our colliders */
     /* These three hold for two kinds in either order. */
@@ -22,7 +22,6 @@ typedef struct {
 /* Each for double, and then for single precision. A collider of ours is only in the cell of the table's own order. */
 extern INTERNAL Binding ods_bindings[2];
 extern INTERNAL ColliderFunction *const ods_colliders[2][SHAPE_KINDS][SHAPE_KINDS];
-extern INTERNAL ColliderFunction *const ods_trimesh_colliders[2];
 
 /* Defines such an array of two colliders, which pass their call and their precision on to a function. */
 #define DEFINE_FOR_PRECISION(function, precision, single) \
@@ -39,18 +38,6 @@ static inline ShapeKind kind_of_geom(const Binding *binding, void *geom)
 {
     return kind_of_class(binding->ode.dGeomGetClass(geom));
 }
-
-/* Whether a pair has a trimesh, and would be ours if that were a hull. */
-static inline bool may_collide_as_hull(const Binding *binding, ShapeKind a, ShapeKind b)
-{
-    if (a == b) return a == SHAPE_TRIMESH;
-    return (a == SHAPE_TRIMESH && binding->serves[SHAPE_CONVEX][b]) ||
-           (b == SHAPE_TRIMESH && binding->serves[SHAPE_CONVEX][a]);
-}
-
-/* Returns -1, and writes nothing, unless one of the geoms is a convex trimesh, and as a hull makes a pair that we
- * serve. */
-int ods_collide_mesh_as_hull(const Call *call, bool single, const ShapeKind kinds[2]);
 
 bool ods_is_single(const OdeApi *ode);
 

@@ -1,6 +1,7 @@
 /* The functions that dCollide calls: one for each row of the table of pairs, and each precision. */
 #include "../dispatch/dispatch.h"
 #include "../dispatch/pairs.h"
+#include "convex_meshes.h"
 #include "repair.h"
 #include "threads.h"
 
@@ -54,14 +55,19 @@ COLD static int recover(Status status, Call call, bool single, ShapeKind first, 
 ALWAYS_INLINE int serve(Call call, bool single, ShapeKind first, ShapeKind second, CollideFunction *collide)
 {
     Collider *collider = thread_collider();
+    if (!collider && !collide) return ods_call_entry(ods_bindings[single].previous[first][second], single, &call);
     if (!collider) return recover(STATUS_NO_MEMORY, call, single, first, second);
-    tally(&collider->counters, calls_of(first, second), 1);
-
     ShapePair pair;
     Manifold found;
     read_shapes(&call, single, first, second, &pair);
-    Status status = collide_in_order(collide, collider, pair.shapes,
-                                     query_settings_of(&call, most_contacts(first, second)), &found);
+    QuerySettings settings = query_settings_of(&call, most_contacts(first, second));
+    bool is_solid = ods_bindings[single].has_solid_meshes;
+    bool are_hulls = (first == SHAPE_TRIMESH || second == SHAPE_TRIMESH) &&
+                     (may_be_hull(&pair.shapes[0], is_solid) || may_be_hull(&pair.shapes[1], is_solid)) &&
+                     ods_collide_as_hulls(collider, pair.shapes, settings, is_solid, &found);
+    if (!are_hulls && !collide) return ods_call_entry(ods_bindings[single].previous[first][second], single, &call);
+    tally(&collider->counters, calls_of(first, second), 1);
+    Status status = are_hulls ? STATUS_OK : collide_in_order(collide, collider, pair.shapes, settings, &found);
     if (is_mesh(second)) warn_of_bad_triangles(collider);
     return status == STATUS_OK ? deliver(collider, &found, &call, single)
                                : recover(status, call, single, first, second);
@@ -78,6 +84,6 @@ ALWAYS_INLINE int serve(Call call, bool single, ShapeKind first, ShapeKind secon
 EACH_PAIR(DEFINE_COLLIDERS)
 
 #define COLLIDER_CELLS(FIRST, SECOND, collide, cast, role) \
-    [0][SHAPE_##FIRST][SHAPE_##SECOND] = (role) == REPLACES_ODE ? double_##FIRST##_##SECOND : NULL, \
-    [1][SHAPE_##FIRST][SHAPE_##SECOND] = (role) == REPLACES_ODE ? single_##FIRST##_##SECOND : NULL,
+    [0][SHAPE_##FIRST][SHAPE_##SECOND] = (role) != ONLY_FOR_QUERIES ? double_##FIRST##_##SECOND : NULL, \
+    [1][SHAPE_##FIRST][SHAPE_##SECOND] = (role) != ONLY_FOR_QUERIES ? single_##FIRST##_##SECOND : NULL,
 ColliderFunction *const ods_colliders[2][SHAPE_KINDS][SHAPE_KINDS] = {EACH_PAIR(COLLIDER_CELLS)};

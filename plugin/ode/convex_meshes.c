@@ -1,25 +1,15 @@
-/* What dCollide calls for a trimesh under ODESAT_CONVEX_MESHES. A convex one collides as its hull, and any other as it
- * would without that option. */
+#include "convex_meshes.h"
+
 #include "../dispatch/dispatch.h"
-#include "../dispatch/pairs.h"
-#include "progress.h"
-#include "shapes.h"
+#include "../mesh/mesh_arrays.h"
 #include "threads.h"
 
-static const ConvexMesh *convex_mesh_of(Collider *collider, const Binding *binding, void *geom)
-{
-    Trimesh mesh;
-    if (!ods_view_plain_trimesh(&binding->ode, &binding->layout.mesh, geom, &mesh)) return NULL;
-    return ods_look_up_mesh(ods_convex_meshes_of(collider), &mesh, &collider->hull_cache);
-}
-
 /* A contact lies on the mesh's surface, or up to its depth beneath it. It is moved out past there, so that among the
- * triangles at an edge or a corner, the one that best faces the other geom is the highest. A ray's depth is a distance,
- * and its normal may point either way. */
+ * triangles at an edge or a corner, the one that best faces the other geom is the highest. */
 static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int index, Manifold *found)
 {
     Pose pose = pose_of(&shapes[index]);
-    double sign = shapes[1 - index].kind == SHAPE_RAY ? 0 : index ? 1 : -1;
+    double sign = index ? 1 : -1;
     for (ContactPoint *point = found->points; point < found->points + found->count; point++) {
         Vec3 outside =
             add_scaled(vec_of(point->position), vec_of(point->normal), sign * (point->depth + SLACK * mesh->size));
@@ -27,52 +17,65 @@ static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int in
     }
 }
 
-int ods_collide_mesh_as_hull(const Call *call, bool single, const ShapeKind geom_kinds[2])
+/* Whether a shape surely is not wholly inside the hull that it touches. A convex one is not if it is wider along the
+ * normal than the two overlap, and a trimesh is not if the triangle that touches has a corner outside. */
+static bool sticks_out(const Collider *collider, const ConvexMesh *hull, const Shape shapes[2], int index,
+                       const ContactPoint *deepest)
 {
-    const Binding *binding = &ods_bindings[single];
-    Collider *collider = thread_collider();
-    if (!collider) return -1;
+    const Shape *shape = &shapes[index];
+    if (shape->kind == SHAPE_HEIGHTFIELD) return true;
+    if (shape->kind == SHAPE_TRIMESH) {
+        const Pose pose = relative_pose(&shapes[1 - index], shape);
+        for (int k = 0; k < 3; k++)
+            if (ods_is_outside_mesh(hull,
+                                    transform(&pose, corner_of(&shape->source->mesh, deepest->features[index], k))))
+                return true;
+        return false;
+    }
+    ConvexView view;
+    const Pose pose = pose_of(shape);
+    Vec3 normal = unrotate(&pose.rotation, vec_of(deepest->normal));
+    return ods_view_shape(shape, &collider->settings.backend->scans, &view) == STATUS_OK &&
+           extent_along(&view, normal) + extent_along(&view, neg(normal)) > deepest->depth + 2 * SLACK * hull->size;
+}
+
+/* In doubt, the triangles decide. */
+static bool do_surfaces_cross(Collider *collider, const ConvexMesh *const meshes[2], const Shape shapes[2],
+                              const Shape hulls[2], const ContactPoint *deepest)
+{
+    bool is_sure = true;
+    for (int i = 0; i < 2; i++) is_sure &= !meshes[i] || sticks_out(collider, meshes[i], hulls, 1 - i, deepest);
+    Manifold crossing;
+    return is_sure || ods_collide_shapes(collider, shapes, (QuerySettings){1, true, 0}, &crossing) != STATUS_OK ||
+           crossing.count > 0;
+}
+
+bool ods_collide_as_hulls(Collider *collider, const Shape shapes[2], QuerySettings settings, bool is_solid,
+                          Manifold *manifold)
+{
     ConvexMeshCache *cache = ods_convex_meshes_of(collider);
     const ConvexMesh *meshes[2];
-    ShapeKind kinds[2];
+    Shape hulls[2] = {shapes[0], shapes[1]};
     ods_tidy_meshes(cache, &collider->hull_cache);
     for (int i = 0; i < 2; i++) {
-        meshes[i] = geom_kinds[i] == SHAPE_TRIMESH ? convex_mesh_of(collider, binding, call->geoms[i]) : NULL;
-        kinds[i] = meshes[i] ? SHAPE_CONVEX : geom_kinds[i];
+        meshes[i] = may_be_hull(&shapes[i], is_solid)
+                        ? ods_look_up_mesh(cache, &shapes[i].source->mesh, &collider->hull_cache)
+                        : NULL;
+        if (!meshes[i]) continue;
+        hulls[i].kind = SHAPE_CONVEX;
+        hulls[i].points = meshes[i]->points;
     }
-    if ((!meshes[0] && !meshes[1]) || !binding->serves[kinds[0]][kinds[1]]) return -1;
+    if (!meshes[0] && !meshes[1]) return false;
 
-    ShapePair pair;
-    for (int i = 0; i < 2; i++) {
-        if (meshes[i]) pair.shapes[i] = (Shape){SHAPE_CONVEX, call->geoms[i], .points = meshes[i]->points};
-        if (meshes[i]) read_pose(call->geoms[i], single, &pair.shapes[i], &pair.poses[i]);
-        else read_shape(call->geoms, i, single, kinds[i], &pair);
-    }
-    Manifold found;
+    settings.yes_or_no &= is_solid; /* a hollow mesh needs the depth */
     cache->queries_running++;
-    Status status = ods_collide_shapes(collider, pair.shapes, query_settings_of(call, MAX_MESH_CONTACTS), &found);
+    Status status = ods_collide_shapes(collider, hulls, settings, manifold);
     cache->queries_running--;
-    warn_of_bad_triangles(collider);
-    if (status != STATUS_OK) return -1;
-
-    const PairRow *row = ods_pair_of(kinds[0], kinds[1]);
-    tally(&collider->counters, calls_of(row->first, row->second), 1);
+    if (status != STATUS_OK) return false;
     tally(&collider->counters, COUNT_CONVEX_MESH_CALLS, 1);
-    tally(&collider->counters, COUNT_CONTACTS, (uint64_t)found.count);
-    for (int i = 0; i < 2; i++)
-        if (meshes[i]) name_triangles(meshes[i], pair.shapes, i, &found);
-    return write_manifold(&found, call, single);
+    if (manifold->count > 0 && !is_solid && !do_surfaces_cross(collider, meshes, shapes, hulls, manifold->points))
+        manifold->count = 0;
+    for (int i = 0; i < 2 && manifold->count > 0; i++)
+        if (meshes[i]) name_triangles(meshes[i], hulls, i, manifold);
+    return true;
 }
-
-static int collide_trimesh(const Call *call, bool single)
-{
-    const Binding *binding = &ods_bindings[single];
-    const ShapeKind kinds[2] = {kind_of_geom(binding, call->geoms[0]), kind_of_geom(binding, call->geoms[1])};
-    int count = ods_collide_mesh_as_hull(call, single, kinds);
-    if (count >= 0) return count;
-    if (binding->serves[kinds[0]][kinds[1]]) return call_function(ods_colliders[single][kinds[0]][kinds[1]], call);
-    ods_report_pair(class_of(kinds[0]).ode_class, class_of(kinds[1]).ode_class);
-    return ods_call_entry(binding->previous[kinds[0]][kinds[1]], single, call);
-}
-
-DEFINE_FOR_BOTH_PRECISIONS(ods_trimesh_colliders, collide_trimesh);

@@ -128,15 +128,6 @@ static bool read_arrays(const MeshLayout *layout, const MeshData *data, Trimesh 
     return true;
 }
 
-bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *geom, Trimesh *mesh)
-{
-    const MeshData *data = layout->knows_arrays ? ode->dGeomTriMeshGetData(geom) : NULL;
-    mesh->filter = NULL;
-    return data && read_arrays(layout, data, mesh) && !ode->dGeomTriMeshGetCallback(geom) &&
-           !ode->dGeomTriMeshGetArrayCallback(geom) && !ode->dGeomTriMeshGetRayCallback(geom) &&
-           !(ode->dGeomTriMeshGetTriMergeCallback && ode->dGeomTriMeshGetTriMergeCallback(geom));
-}
-
 void ods_view_trimesh(const MeshLayout *layout, MeshView *view)
 {
     const OdeApi *ode = view->ode;

@@ -26,9 +26,6 @@ typedef struct {
 void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *layout);
 void ods_probe_heightfield(const OdeApi *ode, bool single, MeshLayout *layout);
 
-/* A trimesh's arrays alone. Fails if it has none that we can read, or has a callback of any kind. */
-bool ods_view_plain_trimesh(const OdeApi *ode, const MeshLayout *layout, void *geom, Trimesh *mesh);
-
 /* These fill in the view's source from its other fields. */
 void ods_view_trimesh(const MeshLayout *layout, MeshView *view);
 void ods_view_heightfield(MeshView *view);

@@ -12,7 +12,6 @@ typedef enum {
     PROGRESS_SAW_ODE,
     PROGRESS_INSTALLED,
     PROGRESS_QUERIED,
-    PROGRESS_SAW_CONVEX_MESH,
     PROGRESS_SAW_PAIR, /* and on from here, one for each pair of classes */
     PROGRESS_KINDS = PROGRESS_SAW_PAIR + ODE_FIRST_SPACE_CLASS * ODE_FIRST_SPACE_CLASS
 } Progress;

@@ -26,7 +26,7 @@ static void make_names(void)
     (void)snprintf(counter_names[count++].text, MAX_COUNTER_NAME, "calls");
     const PairRow *row;
     for (int i = 0; (row = ods_pair_at(i)); i++) {
-        if (row->role != REPLACES_ODE) continue;
+        if (row->role == ONLY_FOR_QUERIES) continue;
         const char *first = row->first == SHAPE_CONVEX ? "" : class_of(row->first).name;
         (void)snprintf(counter_names[count].text, MAX_COUNTER_NAME, "%s%s%s_calls", first, *first ? "_" : "",
                        class_of(row->second).name);

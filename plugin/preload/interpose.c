@@ -1,7 +1,6 @@
 #include "interpose.h"
 
-static Binding watched;
-static bool is_single_precision;
+static Binding watched; /* a copy, since a second ODE may take the binding over */
 static ColliderFunction *placed;
 static ColliderFunction *originals[SHAPE_KINDS][SHAPE_KINDS];
 static ColliderFunction **entry_in_table(ShapeKind first, ShapeKind second)
@@ -16,7 +15,6 @@ void ods_interpose(bool single, ColliderFunction *hook)
     if (!table || (watched.table && watched.table != table)) return;
     memcpy(&watched, binding, sizeof watched);
     watched.table = table;
-    is_single_precision = single;
     placed = hook;
     for (ShapeKind first = SHAPE_CONVEX; first < SHAPE_KINDS; first++) {
         for (ShapeKind second = SHAPE_CONVEX; second < SHAPE_KINDS; second++) {
@@ -32,7 +30,7 @@ Interposed ods_interposed(void *first, void *second)
 {
     ShapeKind a = kind_of_geom(&watched, first);
     ShapeKind b = kind_of_geom(&watched, second);
-    return (Interposed){&watched, originals[a][b], {a, b}, is_single_precision};
+    return (Interposed){originals[a][b], {a, b}};
 }
 
 void ods_put_back(const Interposed *call)

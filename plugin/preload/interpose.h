@@ -5,10 +5,8 @@
 
 /* A call that has reached the stand-in. */
 typedef struct {
-    const Binding *binding; /* a copy, since a second ODE may take the binding over */
     ColliderFunction *original;
     ShapeKind kinds[2];
-    bool single;
 } Interposed;
 
 /* For a binding that has just been attached. */

@@ -28,7 +28,7 @@ enum { EXIT_LAUNCHER_FAILED = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 }
 static const char HELP[] =
     "Usage: odesat-run [OPTION]... PROGRAM [ARGUMENT]...\n"
     "Runs an unmodified ODE program with odesat as its collider.\n\n"
-    "  --convex-meshes   collide each closed convex trimesh as its hull\n"
+    "  --convex-meshes   make each closed convex trimesh solid\n"
     "  --verbose         print a line when the collider becomes active\n"
     "  --stats           print the counters at exit\n"
     "  --compare[=WHO]   run stock and odesat on every pair, and say at the end whether to switch;\n"

@@ -9,21 +9,13 @@
 static void say_pairs(const bool reported[PROGRESS_KINDS])
 {
     int count = 0;
-    bool has_meshes = false;
     for (ShapeKind a = SHAPE_CONVEX; a < SHAPE_KINDS; a++)
         for (ShapeKind b = a; b < SHAPE_KINDS; b++) {
             if (!reported[progress_of_pair(class_of(a).ode_class, class_of(b).ode_class)]) continue;
             (void)fprintf(stderr, "%s%s-%s", count++ ? ", " : " The program collided ", class_of(a).name,
                           class_of(b).name);
-            has_meshes |= a == SHAPE_TRIMESH || b == SHAPE_TRIMESH;
         }
-    const char *advice = " It collided no trimeshes, so --convex-meshes would not help.";
-    if (has_meshes) advice = " None of those trimeshes qualifies as convex, so --convex-meshes does not help.";
-    if (reported[PROGRESS_SAW_CONVEX_MESH])
-        advice = " Some of those trimeshes are convex, so --convex-meshes would help.";
-    (void)fprintf(stderr, "%s%s\n",
-                  count ? "." : " No geom came near another, or the program set colliders of its own.",
-                  count ? advice : "");
+    (void)fputs(count ? ".\n" : " No geom came near another, or the program set colliders of its own.\n", stderr);
 }
 
 void ods_explain_silence(int progress_file)

@@ -43,18 +43,18 @@ class Profile(Case):
     def test_each_pair_of_classes_is_counted_once_in_its_group(self):
         for options in [], ["--convex-meshes"], ["--compare=stock"]:
             report = self.compare("hulls", "spheres", "meshes", "open-meshes", options=options)
-            self.assertEqual(self.pairs, {("served", "convex-convex"): CALLS, ("convex_meshes", "trimesh-trimesh"): CALLS,
-                                          ("left", "trimesh-trimesh"): CALLS, ("left", "sphere-sphere"): CALLS})
+            self.assertEqual(self.pairs, {("served", "convex-convex"): CALLS, ("served", "trimesh-trimesh"): 2 * CALLS,
+                                          ("left", "sphere-sphere"): CALLS})
             self.assertEqual(report["fed_by"], "stock" if "--compare=stock" in options else "odesat")
             self.assertEqual(report["convex_meshes"], "--convex-meshes" in options)
-            self.assertRegex(self.text, r"left to ODE +4000 +- .*\n(.*\n)? +sphere-sphere +2000 ")
+            self.assertRegex(self.text, r"left to ODE +2000 +- .*\n +sphere-sphere +2000 ")
 
     def test_the_times_add_up(self):
         report = self.compare("hulls", "spheres", "meshes")
         served, meshes, left = report["pairs"]
         self.assertIsNone(left["odesat_ms"])
         for key, parts in {"stock_ms": (served["stock_ms"], meshes["stock_ms"]),
-                           "odesat_ms": (served["odesat_ms"], meshes["stock_ms"]),
+                           "odesat_ms": (served["odesat_ms"], meshes["odesat_ms"]),
                            "convex_meshes_ms": (served["odesat_ms"], meshes["odesat_ms"])}.items():
             self.assertGreater(min(parts), 0)
             self.assertAlmostEqual(report[key] / (sum(parts) + left["stock_ms"]), 1, places=4)
@@ -73,15 +73,16 @@ class Profile(Case):
         self.assertNotIn("served", {group for group, _ in self.pairs})
 
     def test_a_program_without_served_pairs_is_told_to_stay(self):
-        self.assertEqual(self.compare("spheres", "open-meshes")["decision"], "stay")
+        self.assertEqual(self.compare("spheres")["decision"], "stay")
 
     def test_a_call_from_a_callback_is_part_of_the_outer_one(self):
         self.compare("callback")
         self.assertEqual(self.pairs, {("served", "convex-trimesh"): 10})
 
     def test_meshes_that_have_no_tree(self):
-        self.compare("tiny-meshes", options=["--convex-meshes"])
-        self.assertEqual((self.status, self.pairs), (0, {("convex_meshes", "trimesh-trimesh"): 20}))
+        """Stock would crash on them, so they are not compared."""
+        self.compare("tiny-meshes")
+        self.assertEqual((self.status, self.pairs), (0, {}))
 
     def test_the_processes_of_a_script_share_one_report(self):
         self.launch("--report", self.file, "sh", "-c", '"$0" hulls & "$0" hulls; wait', PROGRAM)

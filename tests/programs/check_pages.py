@@ -279,10 +279,10 @@ class Report(Case):
                 self.assertGreater(pixels_of_hue(canvas, side), 500)
                 self.assertEqual(pixels_of_hue(canvas, "contact") > 0, "normal (" in caption.text)
 
-    def test_the_profile_has_all_three_groups(self):
+    def test_the_profile_has_both_groups(self):
         load("report")
         profile = rows("#profile")
-        self.assertEqual([profile[name][0] for name in ("convex-convex", "served with --convex-meshes", "left to ODE")], ["2,000"] * 3)
+        self.assertEqual([profile[name][0] for name in ("convex-convex", "trimesh-trimesh", "left to ODE")], ["2,000"] * 3)
 
     def test_the_command_stays_text(self):
         load("report")

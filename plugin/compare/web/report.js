@@ -10,7 +10,6 @@
 
 const GROUP_NAMES = {
   served: 'served by odesat',
-  convex_meshes: 'served with --convex-meshes',
   left: 'left to ODE'
 };
 
@@ -48,7 +47,6 @@ function showProfile() {
     appendRow(body, [name, '', fixed(data.stock_ms, 2), fixed(time, 2), '']).className = 'sum';
   };
   appendWhole('in all', data.odesat_ms);
-  if (data.convex_meshes_ms !== data.odesat_ms) appendWhole('in all, with --convex-meshes', data.convex_meshes_ms);
 }
 
 function showDisagreements() {
