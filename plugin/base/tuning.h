@@ -51,6 +51,8 @@ enum { MAX_SMALL_MESH = 128 };
 
 /* These bound a query's memory: the pairs of triangles in the first round and in a wider one, and the crossings. */
 enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 << 13 };
+/* If two meshes overlap widely, some crossing is mostly among the first so many pairs. */
+enum { FEW_PAIRS = 64 };
 
 /* ---- when to prepare ---- */
 

@@ -20,8 +20,8 @@ static const MeshKernel mesh_kernel = {
     confirm_plane,
     {lowest_point_of_hull, span_in_hull, depth_in_hull, clip_edges_to_hull, try_corner_on_hull, search_edge_on_hull}};
 
-static const MeshMeshKernel mesh_mesh_kernel = {find_near_parts, find_crossings, find_feature_pairs, judge_feature,
-                                                find_submerged};
+static const MeshMeshKernel mesh_mesh_kernel = {find_near_parts, find_crossings,    find_feature_pairs,
+                                                judge_feature,   add_flat_contacts, find_submerged};
 
 #define DEFINE_BACKEND(name) \
     const Backend ods_backend_##name = { \

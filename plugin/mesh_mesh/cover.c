@@ -236,6 +236,8 @@ bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, do
     cover.first_margin = first_margin;
     cover.count = 0;
     cover.points = points;
+    kernel->find_crossings(parts, 0, MAX_CROSSINGS);
+    if (parts->arena->failed) return false;
     kernel->find_feature_pairs(parts);
     cover.heap = arena_take(parts->arena, parts->pairs.count + 1, sizeof *cover.heap);
     if (!cover.heap) return false;

@@ -60,29 +60,37 @@ ALWAYS_INLINE void add_crossings(NearParts *parts, int block, Vec3 push, const F
 }
 
 /* Spare lanes repeat the last pair. */
-ALWAYS_INLINE void gather_pair_blocks(NearParts *parts)
+ALWAYS_INLINE void gather_pair_block(NearParts *parts, int index)
 {
-    int count = parts->triangle_pairs.count;
-    parts->blocks = arena_take(parts->arena, blocks_for(count), sizeof *parts->blocks);
-    for (int i = 0; parts->blocks && i < blocks_for(count) * LANES; i++)
+    PairBlock *block = &parts->blocks[index];
+    for (int lane = 0; lane < LANES; lane++)
         for (int side = 0; side < 2; side++) {
-            TrianglePair pair = parts->triangle_pairs.at[clamped_index(i, count)];
+            TrianglePair pair =
+                parts->triangle_pairs.at[clamped_index(index * LANES + lane, parts->triangle_pairs.count)];
             const TrianglePack *pack = pack_of(parts, pair, side);
-            PairBlock *block = &parts->blocks[block_of(i)];
             for (int k = 0; k < 3; k++)
-                block_copy(&block->corners[side][k], lane_of(i), &pack->corners[k], lane_of(pair.slots[side]));
-            block_copy(&block->normals[side], lane_of(i), &pack->plane.normal, lane_of(pair.slots[side]));
+                block_copy(&block->corners[side][k], lane, &pack->corners[k], lane_of(pair.slots[side]));
+            block_copy(&block->normals[side], lane, &pack->plane.normal, lane_of(pair.slots[side]));
         }
+}
+
+/* A block is gathered when it is first wanted. Each pass goes through them in order. */
+NEVER_INLINE const PairBlock *pair_block_at(NearParts *parts, int index)
+{
+    if (index == parts->blocks_gathered) gather_pair_block(parts, parts->blocks_gathered++);
+    return &parts->blocks[index];
 }
 
 static void find_crossings(NearParts *parts, double push, int most)
 {
-    if (!parts->blocks) gather_pair_blocks(parts);
+    if (!parts->blocks)
+        parts->blocks = arena_take(parts->arena, blocks_for(parts->triangle_pairs.count), sizeof *parts->blocks);
     Vec3 shift = scaled(parts->exit, push);
     int count = parts->blocks ? parts->triangle_pairs.count : 0;
     parts->crossings.count = 0;
     for (int i = 0; i < blocks_for(count) && parts->crossings.count < most; i++) {
-        Faces faces[2] = {faces_in(&parts->blocks[i], COARSE), faces_in(&parts->blocks[i], FINE)};
+        const PairBlock *block = pair_block_at(parts, i);
+        Faces faces[2] = {faces_in(block, COARSE), faces_in(block, FINE)};
         for (int k = 0; k < 3; k++)
             faces[COARSE].corners[k] = lanes3_add(faces[COARSE].corners[k], lanes3_of_vec(shift));
         faces[COARSE].offset = lanes3_dot(faces[COARSE].normal, faces[COARSE].corners[0]);

@@ -117,7 +117,7 @@ ALWAYS_INLINE Packet packet_of(const DualDescent *descent, const TrianglePack *p
         lanes3_scaled(lanes3_sub(lanes3_max(corners[0], lanes3_max(corners[1], corners[2])), low), lanes_splat(0.5f));
     Lanes3 normals = lanes3_rotate(&descent->into_fine, lanes3_load(&pack->plane.normal));
     Lanes pads = lanes_add(descent->pads, lanes_mul(lanes_mul(lanes_load(pack->noise), lanes_splat(8)), unit_length));
-    pads = lanes_where(lanes_at_least(lanes_load(pack->high.x), lanes_load(pack->low.x)), pads);
+    pads = lanes_where(has_triangles(pack), pads);
     return (Packet){lanes3_add(low, half),
                     half,
                     normals,

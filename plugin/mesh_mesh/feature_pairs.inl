@@ -6,6 +6,7 @@
  * if they are wanted: see active_features.inl. */
 #pragma once
 #include "active_features.inl"
+#include "crossings.inl"
 
 typedef struct {
     Faces faces[2];
@@ -87,9 +88,7 @@ ALWAYS_INLINE void pair_corner_with_face(const PairSearch *search, int own, int 
     if (!lanes_bits(mask)) return;
 
     Lanes3 normal = lanes3_scaled(faces->normal, lanes_select(is_under, lanes_splat(1), lanes_splat(-1)));
-    Lanes insets[3];
-    for (int k = 0; k < 3; k++) insets[k] = lanes3_dot(rims->inward[k], lanes3_sub(point, faces->corners[k]));
-    Lanes inset = least_of_three(insets);
+    Lanes inset = inset_in(faces, rims, point);
     Lanes is_over = lanes_at_least(inset, lanes_splat(0));
     Lanes fall = lanes_max(lanes_neg(lanes3_dot(normal, search->rims[own].along[corner])),
                            lanes3_dot(normal, search->rims[own].along[(corner + 2) % 3]));
@@ -157,7 +156,7 @@ ALWAYS_INLINE void pair_edges(const PairSearch *search, int coarse_edge, int fin
 ALWAYS_INLINE void pair_features_of_block(PairSearch *search)
 {
     for (int side = 0; side < 2; side++) {
-        search->faces[side] = faces_in(&search->parts->blocks[search->block], side);
+        search->faces[side] = faces_in(pair_block_at(search->parts, search->block), side);
         measure_rims(&search->faces[side], &search->rims[side]);
     }
     search->is_pair = lanes_first(search->parts->triangle_pairs.count - search->block * LANES);

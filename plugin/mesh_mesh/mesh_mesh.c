@@ -228,17 +228,29 @@ static void find_contacts_of_round(const TwoMeshes *query, Rounds *rounds, NearP
     rounds->is_done = true;
 }
 
+/* For a yes or a no, the first few pairs are tried by themselves. */
+static bool find_first_crossing(const TwoMeshes *query, NearParts *parts)
+{
+    int most = parts->most_pairs;
+    for (parts->most_pairs = query->settings.yes_or_no ? FEW_PAIRS : most;; parts->most_pairs = most) {
+        forget_near_parts(parts);
+        query->kernel->find_near_parts(parts);
+        if (!query->arena->failed) query->kernel->find_crossings(parts, 0, 1);
+        if (parts->crossings.count > 0 || !parts->is_cut_short || parts->most_pairs == most)
+            return parts->crossings.count > 0;
+    }
+}
+
 static void search_trees(const TwoMeshes *query, Rounds *rounds)
 {
     NearParts parts = open_near_parts(query, rounds);
     PointList points = {.arena = query->arena};
-    query->kernel->find_near_parts(&parts);
-    if (query->arena->failed) return;
-    query->kernel->find_crossings(&parts, 0, query->settings.yes_or_no ? 1 : MAX_CROSSINGS);
-    if (parts.crossings.count > 0 && query->settings.yes_or_no) {
+    bool crosses = find_first_crossing(query, &parts);
+    if (crosses && query->settings.yes_or_no) {
         const Crossing *crossing = parts.crossings.at;
         add_mesh_contact(&parts, crossing->triangles, crossing->points[FINE], crossing->normals[FINE], 0, &points);
-    } else if (parts.crossings.count > 0 || parts.is_cut_short) {
+    } else if (!query->arena->failed &&
+               (parts.is_cut_short || (crosses && !query->kernel->add_flat_contacts(&parts, &points)))) {
         find_contacts_of_round(query, rounds, &parts, &points);
     }
     const ShapeBounds unit_ball = {{0, 0, 0}, 1, 1, 1};

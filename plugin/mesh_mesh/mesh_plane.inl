@@ -1,7 +1,51 @@
-/* A mesh that has sunk into a plane: its deepest vertex, and the submerged ones that span the most. */
+/* A mesh that has sunk into a plane: its deepest vertex, and the submerged ones that span the most. The plane may be
+ * given, or may be all that is near of another mesh. */
 #pragma once
 #include "../geometry/spanning.h"
 #include "dual_descent.inl"
+
+/* The corners of some triangles. Block 3 i + k holds corner k of the triangles from 8 i on. */
+typedef struct {
+    VecBlock *positions;
+    float *depths;
+    int block_count;
+    Vec3 normal;
+    double offset;
+} SunkenCorners;
+
+ALWAYS_INLINE bool reserve_corners(SunkenCorners *corners, int pack_count, Arena *arena)
+{
+    corners->block_count = 3 * pack_count;
+    corners->positions = arena_take(arena, corners->block_count, sizeof *corners->positions);
+    corners->depths = arena_take(arena, corners->block_count, LANES * sizeof *corners->depths);
+    return !arena->failed && pack_count > 0;
+}
+
+ALWAYS_INLINE void set_corners(SunkenCorners *corners, ptrdiff_t block, Lanes3 positions, Lanes is_sound)
+{
+    positions = lanes3_select(is_sound, positions, lanes3_of_vec((Vec3){0, 0, 0}));
+    Lanes depths = lanes_sub(lanes_of(corners->offset), lanes3_dot(positions, lanes3_of_vec(corners->normal)));
+    lanes3_store(&corners->positions[block], positions);
+    lanes_store(corners->depths + block * LANES, lanes_where(is_sound, depths));
+}
+
+/* Each contact's triangle is its number among those of the corners. */
+NEVER_INLINE int pick_sunken_corners(const SunkenCorners *corners, LocalContact found[MAX_CONTACTS])
+{
+    const Candidates candidates = {corners->positions, corners->depths, corners->block_count, MIN_SPACING};
+    Maximum deepest = deepest_candidate(&candidates);
+    if (deepest.score < 0) return 0;
+    int picked[MAX_CONTACTS] = {index_of_max(deepest)};
+    const Choice choice = {v_of(corners->normal), &candidates, 0, deepest.score, true};
+    int count = 1 + pick_contacts(&choice, candidate_at(&candidates, picked[0]), picked + 1);
+    for (int i = 0; i < count; i++)
+        found[i] =
+            local_contact(v_plain(candidate_at(&candidates, picked[i])), corners->normal, corners->depths[picked[i]],
+                          block_of(picked[i]) / 3 * LANES + lane_of(picked[i]), NO_FEATURE);
+    return count;
+}
+
+/* ---- a plane that is given ---- */
 
 typedef ARRAY_OF(int32_t) LeafList;
 
@@ -30,46 +74,94 @@ ALWAYS_INLINE void list_low_leaves(const MeshSide *side, Vec3 normal, double off
     }
 }
 
-/* Block 3 i + k holds corner k of the leaves from 8 i on. */
-ALWAYS_INLINE int choose_low_corners(const MeshSide *side, Vec3 normal, double offset, const LeafList *leaves,
-                                     LocalContact found[MAX_CONTACTS], Arena *arena)
-{
-    int block_count = 3 * blocks_for(leaves->count);
-    VecBlock *positions = arena_take(arena, block_count, sizeof *positions);
-    float *depths = arena_take(arena, block_count, LANES * sizeof *depths);
-    if (arena->failed) return 0;
-    pad_leaves(leaves->at, leaves->count);
-    for (ptrdiff_t i = 0; i < block_count; i += 3) {
-        Lanes3 corners[3];
-        read_eight_triangles(side, leaves->at + i / 3 * LANES, corners);
-        for (int k = 0; k < 3; k++) {
-            Lanes depth = lanes_sub(lanes_of(offset), lanes3_dot(corners[k], lanes3_of_vec(normal)));
-            Lanes is_sound = lanes_above(lanes_of(MAX_TRIANGLE_REACH), lanes3_manhattan_length(corners[k]));
-            lanes3_store(&positions[i + k], lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0})));
-            lanes_store(depths + (i + k) * LANES, lanes_where(is_sound, depth));
-        }
-    }
-    const Candidates candidates = {positions, depths, block_count, MIN_SPACING};
-    Maximum deepest = deepest_candidate(&candidates);
-    if (deepest.score < 0) return 0;
-    int picked[MAX_CONTACTS] = {index_of_max(deepest)};
-    const Choice choice = {v_of(normal), &candidates, 0, deepest.score, true};
-    int count = 1 + pick_contacts(&choice, candidate_at(&candidates, picked[0]), picked + 1);
-    for (int i = 0; i < count; i++) {
-        int leaf = block_of(picked[i]) / 3 * LANES + lane_of(picked[i]);
-        found[i] = local_contact(v_plain(candidate_at(&candidates, picked[i])), normal, depths[picked[i]],
-                                 triangle_of_leaf(side->tree, leaves->at[leaf]), NO_FEATURE);
-    }
-    return count;
-}
-
 /* The plane and the contacts lie along the mesh's own axes, but around the side's origin and in its unit. */
 static int find_submerged(const MeshSide *side, const Vec3 *normal, double offset, LocalContact found[MAX_CONTACTS],
                           Arena *arena)
 {
     LeafList leaves = {0};
     list_low_leaves(side, *normal, offset, &leaves, arena);
-    int count = leaves.count > 0 ? choose_low_corners(side, *normal, offset, &leaves, found, arena) : 0;
+    SunkenCorners corners = {.normal = *normal, .offset = offset};
+    int count = 0;
+    if (reserve_corners(&corners, blocks_for(leaves.count), arena)) {
+        pad_leaves(leaves.at, leaves.count);
+        for (ptrdiff_t i = 0; i < blocks_for(leaves.count); i++) {
+            Lanes3 read[3];
+            read_eight_triangles(side, leaves.at + i * LANES, read);
+            for (int k = 0; k < 3; k++)
+                set_corners(&corners, 3 * i + k, read[k],
+                            lanes_above(lanes_of(MAX_TRIANGLE_REACH), lanes3_manhattan_length(read[k])));
+        }
+        count = pick_sunken_corners(&corners, found);
+    }
+    for (int i = 0; i < count; i++) found[i].triangle = triangle_of_leaf(side->tree, leaves.at[found[i].triangle]);
     clear_wide_registers();
     return count;
+}
+
+/* ---- flat ground, however finely it is cut ---- */
+
+ALWAYS_INLINE bool is_all_in_plane(const NearParts *parts, int side, Vec3 normal, double offset)
+{
+    for (int i = 0; i < parts->packs[side].count; i++) {
+        const TrianglePack *pack = parts->packs[side].at[i];
+        Lanes turn = lanes3_manhattan_length(lanes3_sub(lanes3_load(&pack->plane.normal), lanes3_of_vec(normal)));
+        Lanes shift = lanes_abs(lanes_sub(lanes_load(pack->plane.offset), lanes_of(offset)));
+        if (pack->near & lanes_bits(lanes_above(lanes_add(turn, shift), lanes_of(FLAT_SURFACE)))) return false;
+    }
+    return true;
+}
+
+/* The slot of a near triangle that a point lies right under, or -1. */
+ALWAYS_INLINE int slot_over(const NearParts *parts, int side, Vec3 point)
+{
+    Lanes3 lanes = lanes3_of_vec(point);
+    for (int i = 0; i < parts->packs[side].count; i++) {
+        const TrianglePack *pack = parts->packs[side].at[i];
+        unsigned bits =
+            pack->near & lanes_bits(lanes_at_least(lanes_of(parts->margin), gaps_to_box(pack, lanes, lanes)));
+        if (!bits) continue;
+        const Faces faces = faces_of(pack);
+        Rims rims;
+        measure_rims(&faces, &rims);
+        bits &= lanes_bits(lanes_at_least(inset_in(&faces, &rims, lanes), lanes_of(-JOIN_DISTANCE)));
+        if (bits) return i * LANES + lowest_bit(bits);
+    }
+    return -1;
+}
+
+/* Fails unless all that is near of the larger mesh lies in one plane, the overlap is within the margin, and each
+ * contact lies under a triangle and not under a hole or beyond a border. */
+ALWAYS_INLINE bool collide_with_flat_part(const NearParts *parts, PointList *points)
+{
+    int ground = parts->sides[COARSE].is_smaller;
+    int body = 1 - ground;
+    TrianglePair first = parts->triangle_pairs.at[0];
+    SunkenCorners corners = {.normal = normal_of_triangle(parts, first, ground),
+                             .offset = pack_of(parts, first, ground)->plane.offset[lane_of(first.slots[ground])]};
+    if (!is_all_in_plane(parts, ground, corners.normal, corners.offset) ||
+        !reserve_corners(&corners, parts->packs[body].count, parts->arena))
+        return false;
+    for (int i = 0; i < corners.block_count; i++) {
+        const TrianglePack *pack = parts->packs[body].at[i / 3];
+        set_corners(&corners, i, lanes3_load(&pack->corners[i % 3]), has_triangles(pack));
+    }
+    LocalContact found[MAX_CONTACTS];
+    TrianglePair pairs[MAX_CONTACTS];
+    int count = pick_sunken_corners(&corners, found);
+    if (count == 0 || found[0].depth > parts->margin) return false;
+    for (int i = 0; i < count; i++) {
+        pairs[i].slots[body] = found[i].triangle;
+        if ((pairs[i].slots[ground] = slot_over(parts, ground, position_of(&found[i]))) < 0) return false;
+    }
+    for (int i = 0; i < count; i++)
+        add_mesh_contact(parts, pairs[i], position_of(&found[i]), scaled(corners.normal, ground == FINE ? 1 : -1),
+                         found[i].depth, points);
+    return true;
+}
+
+static bool add_flat_contacts(const NearParts *parts, PointList *points)
+{
+    bool is_flat = collide_with_flat_part(parts, points);
+    clear_wide_registers();
+    return is_flat;
 }

@@ -79,6 +79,7 @@ typedef struct {
     ARRAY_OF(TrianglePack *) packs[2];
     ARRAY_OF(TrianglePair) triangle_pairs;
     PairBlock *blocks; /* of those */
+    int blocks_gathered;
     ARRAY_OF(Crossing) crossings;
     ARRAY_OF(FeaturePair) pairs;
     int triangles_read;
@@ -98,7 +99,8 @@ typedef struct MeshMeshKernel {
     void (*find_feature_pairs)(NearParts *parts);
     /* Looks at the neighbours of one of a pair's features: active_features.inl. */
     FeatureVerdict (*judge_feature)(const NearParts *parts, const FeaturePair *pair, int side);
-    /* Of a mesh that has sunk into a plane: mesh_plane.inl. */
+    /* Both of these are for a mesh that has sunk into a plane: mesh_plane.inl. */
+    bool (*add_flat_contacts)(const NearParts *parts, PointList *points);
     int (*find_submerged)(const MeshSide *side, const Vec3 *normal, double offset, LocalContact found[MAX_CONTACTS],
                           Arena *arena);
 } MeshMeshKernel;
@@ -147,7 +149,7 @@ void ods_add_deep_contacts(const MeshMeshKernel *kernel, NearParts *parts, Vec3 
 static inline void forget_near_parts(NearParts *parts)
 {
     parts->packs[COARSE].count = parts->packs[FINE].count = parts->crossings.count = parts->pairs.count = 0;
-    parts->triangle_pairs.count = 0;
+    parts->triangle_pairs.count = parts->blocks_gathered = 0;
     parts->blocks = NULL;
     parts->is_cut_short = false;
 }

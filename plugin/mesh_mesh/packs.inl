@@ -140,6 +140,19 @@ ALWAYS_INLINE void measure_rims(const Faces *faces, Rims *rims)
     }
 }
 
+/* How far a point is inside each triangle's edges, seen along its normal. */
+ALWAYS_INLINE Lanes inset_in(const Faces *faces, const Rims *rims, Lanes3 point)
+{
+    Lanes insets[3];
+    for (int k = 0; k < 3; k++) insets[k] = lanes3_dot(rims->inward[k], lanes3_sub(point, faces->corners[k]));
+    return least_of_three(insets);
+}
+
+ALWAYS_INLINE Lanes has_triangles(const TrianglePack *pack)
+{
+    return lanes_at_least(lanes_load(pack->high.x), lanes_load(pack->low.x));
+}
+
 /* Of each corner of some triangles, over the planes of others. */
 ALWAYS_INLINE void measure_heights_over(const Faces *planes, const Faces *triangles, Lanes heights[3])
 {
