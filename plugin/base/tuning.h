@@ -48,6 +48,8 @@ enum {
 
 /* A convex mesh of up to so many triangles collides as its hull. */
 enum { MAX_SMALL_MESH = 128 };
+/* A mesh of more triangles is detailed: on a larger solid, it is the body and the solid is the ground. */
+enum { MAX_PLAIN_MESH = 32 };
 
 /* These bound a query's memory: the pairs of triangles in the first round and in a wider one, and the crossings. */
 enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 << 13 };

@@ -56,6 +56,9 @@ ALWAYS_INLINE double length(Vec3 a) { return sqrt(dot(a, a)); }
 ALWAYS_INLINE Vec3 lower_of(Vec3 a, Vec3 b) { return (Vec3){min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 ALWAYS_INLINE Vec3 higher_of(Vec3 a, Vec3 b) { return (Vec3){max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
+ALWAYS_INLINE Vec3 abs_of(Vec3 a) { return (Vec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
+ALWAYS_INLINE double longest_of(Vec3 a) { return max(a.x, max(a.y, a.z)); }
+
 ALWAYS_INLINE Vec3 cross(Vec3 a, Vec3 b)
 {
     return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

@@ -52,6 +52,7 @@
 #include "../mesh/visitor.c"
 #include "../mesh_mesh/cover.c"
 #include "../mesh_mesh/deep_overlap.c"
+#include "../mesh_mesh/large_solid.c"
 #include "../mesh_mesh/mesh_mesh.c"
 #include "../mesh_mesh/mesh_tree.c"
 #include "../mesh_mesh/winding.c"

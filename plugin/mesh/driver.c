@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include "../mesh_mesh/large_solid.h"
 #include "level.h"
 
 Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery *query)
@@ -149,7 +150,8 @@ Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySet
     query.arena = &arena;
     double wanted_margin = 0;
     Status status = ods_open_mesh_query(collider, shapes, &query);
-    if (status == STATUS_OK) status = collide_within_margin(&query, search, &wanted_margin, manifold);
+    if (status == STATUS_OK && !(is_small_beside_solid(&query) && ods_collide_with_large_solid(&query, manifold)))
+        status = collide_within_margin(&query, search, &wanted_margin, manifold);
     if (status == STATUS_OK && wanted_margin > 0) {
         query.margin = 1.01 * wanted_margin;
         status = collide_within_margin(&query, search, &wanted_margin, manifold);

@@ -5,6 +5,8 @@
  *   3. If not, let the shape's own search find its contacts with those triangles.
  *   4. With a maximum separation, add the speculative contacts.
  *
+ * A detailed mesh that is smaller than the shape skips the first three: see mesh_mesh/large_solid.c.
+ *
  * Only the third step depends on the kind of shape. Gathering may call the program, and the program may call dCollide.
  * So no hull is held across it. */
 #pragma once

@@ -67,10 +67,6 @@ static bool measure_box(TwoMeshes *query, int index)
     return true;
 }
 
-static double size_of_box(MeshBox box) { return max(box.extents.x, max(box.extents.y, box.extents.z)); }
-
-static Vec3 abs_of(Vec3 v) { return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)}; }
-
 /* Around one mesh's box, in the other's frame. */
 static Region region_around(const TwoMeshes *query, int index, double margin)
 {
@@ -294,8 +290,7 @@ static bool are_boxes_apart(const TwoMeshes *query)
     const Region region = region_around(query, query->smaller, 0);
     MeshBox box = query->boxes[1 - query->smaller];
     Vec3 gaps = sub(higher_of(sub(region.low, box.center), sub(box.center, region.high)), box.extents);
-    return max(gaps.x, max(gaps.y, gaps.z)) >
-           TREE_NOISE * (manhattan_length(box.center) + manhattan_length(box.extents));
+    return longest_of(gaps) > TREE_NOISE * (manhattan_length(box.center) + manhattan_length(box.extents));
 }
 
 Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
@@ -313,8 +308,8 @@ Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySe
     bool has_field = shapes[1].kind == SHAPE_HEIGHTFIELD;
     if (!measure_box(&query, 0) || (!has_field && !measure_box(&query, 1)))
         return count_answer(collider, COUNT_WITHOUT_HULLS);
-    query.smaller = !has_field && size_of_box(query.boxes[1]) < size_of_box(query.boxes[0]);
-    query.size = max(size_of_box(query.boxes[query.smaller]), HULL_SMALLEST);
+    query.smaller = !has_field && longest_of(query.boxes[1].extents) < longest_of(query.boxes[0].extents);
+    query.size = max(longest_of(query.boxes[query.smaller].extents), HULL_SMALLEST);
     if (!has_field && are_boxes_apart(&query)) return count_answer(collider, COUNT_WITHOUT_HULLS);
 
     Rounds rounds;
