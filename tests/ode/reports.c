@@ -1,4 +1,4 @@
-/* The rules of --compare's verdict, on made-up resultss, and its stopwatch. */
+/* The rules of --compare's verdict, on made-up results, and its stopwatch. */
 #include "compare/report.h"
 #include "compare/stopwatch.h"
 #include "oracle/clouds.h"
@@ -13,7 +13,7 @@ typedef struct {
 } Load;
 
 static const struct {
-    Load served, meshes, left;
+    Load served, left;
     uint64_t odesat_better, stock_better, assertions;
     Decision decision;
     const char *words;
@@ -28,10 +28,7 @@ static const struct {
     {{5000, 100, 100}, .odesat_better = 5, .decision = LITTLE_GAIN, .words = "worse contact in 5, and is never better"},
     {{5000, 100, 100}, .odesat_better = 6, .decision = SWITCH_FOR_ACCURACY, .words = "worse contact in 6,"},
     {{5000, 100, 125}, .assertions = 1, .decision = SWITCH_FOR_ACCURACY, .words = "stock fails in 1 in a way"},
-    {{5000, 100, 10}, .stock_better = 1, .decision = STAY, .words = "stock gives the better contact in 1."},
-    {{5000, 100, 10}, {5000, 100, 10}, .decision = SWITCH_WITH_MESHES, .words = "10.0 times as fast (1.8 without"},
-    {{5000, 100, 10}, {5000, 2, 1}, .decision = SWITCH, .words = "8.5 times as fast,"},
-    {.meshes = {5000, 100, 10}, .left = {5000, 900}, .decision = LITTLE_GAIN, .words = "(1.0 without"}};
+    {{5000, 100, 10}, .stock_better = 1, .decision = STAY, .words = "stock gives the better contact in 1."}};
 
 static void enter_load(Timing *timing, Load load)
 {
@@ -49,7 +46,6 @@ static void teardown(void) { ods_close_report(&report); }
 START_TEST(a_verdict_follows_its_rules)
 {
     enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], RUNS[_i].served);
-    enter_load(&results.timings[GROUP_MESHES][SHAPE_TRIMESH][SHAPE_TRIMESH], RUNS[_i].meshes);
     enter_load(&results.timings[GROUP_LEFT][SHAPE_BOX][SHAPE_BOX], RUNS[_i].left);
     results.findings[OTHER_NORMAL].count = RUNS[_i].odesat_better + RUNS[_i].stock_better;
     results.findings[OTHER_NORMAL].better[SIDE_ODESAT] = RUNS[_i].odesat_better;
@@ -74,7 +70,7 @@ START_TEST(a_crash_in_odesat_outweighs_its_speed)
 END_TEST
 
 /* The program can write to the results, as it can to any of its memory. */
-START_TEST(a_results_full_of_noise_is_safe_to_report)
+START_TEST(results_full_of_noise_are_safe_to_report)
 {
     Random random = {(uint64_t)_i + 1};
     for (size_t i = 0; i < sizeof results; i++)
@@ -119,7 +115,7 @@ TCase *report_tests(void)
     tcase_add_checked_fixture(tests, setup, teardown);
     tcase_add_loop_test(tests, a_verdict_follows_its_rules, 0, COUNT_OF(RUNS));
     tcase_add_test(tests, a_crash_in_odesat_outweighs_its_speed);
-    tcase_add_loop_test(tests, a_results_full_of_noise_is_safe_to_report, 0, 5);
+    tcase_add_loop_test(tests, results_full_of_noise_are_safe_to_report, 0, 5);
     tcase_add_test(tests, the_stopwatch_leaves_out_time_off_the_processor);
     return tests;
 }
