@@ -151,6 +151,67 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
     return lift;
 }
 
+/* ---- a mesh ---- */
+
+typedef struct {
+    Facet facet;
+    Vec3 low, high;
+} BoxedFacet;
+
+static BoxedFacet boxed_facet(const Ground *mesh, int triangle, const Pose *pose)
+{
+    BoxedFacet boxed = {.facet = facet_of(mesh, triangle)};
+    Vec3 *c = boxed.facet.corners;
+    for (int k = 0; k < 3; k++) c[k] = transform(pose, c[k]);
+    boxed.facet.normal = rotate(&pose->rotation, boxed.facet.normal);
+    boxed.low = lower_of(c[0], lower_of(c[1], c[2]));
+    boxed.high = higher_of(c[0], higher_of(c[1], c[2]));
+    return boxed;
+}
+
+static Verdict weigh_two_facets(Facet own, const Facet *other)
+{
+    Vec3 normals[4] = {[3] = own.normal};
+    SolidEdge edges[3];
+    for (int k = 0; k < 3; k++) {
+        edges[k].way = sub(own.corners[(k + 1) % 3], own.corners[k]);
+        normals[k] = cross(unit(edges[k].way), own.normal);
+    }
+    const Solid flat = {{own.corners, 3}, .normals = normals, .edges = edges, .normal_count = 4, .edge_count = 3};
+    return weigh_facet(&flat, &(Pose){.rotation = IDENTITY}, other);
+}
+
+/* Between two meshes, the contract lets a wider triangle be ignored than under a solid. */
+static bool is_sliver(const Facet *facet, double radius) { return facet->width < 3e-5 * (facet->length + radius); }
+
+MeshMeeting meeting_of_meshes(const Ground *ground, const Ground *model, const Pose *pose)
+{
+    MeshMeeting meeting = {{-INFINITY, -INFINITY}, -INFINITY};
+    BoxedFacet *own = must_allocate((size_t)model->triangle_count + 1, sizeof *own);
+    double radius = 0;
+    for (int i = 0; i < model->triangle_count; i++) own[i] = boxed_facet(model, i, pose);
+    for (int i = 0; i < model->vertex_count; i++) radius = max(radius, length(model->vertices[i]));
+    double pad = 1e-3 * (radius + ground->cell);
+    int end = row_start(ground, pose->position.z + radius + pad, true);
+    for (int i = row_start(ground, pose->position.z - radius - pad, false); i < end; i++) {
+        const BoxedFacet other = boxed_facet(ground, i, &(Pose){.rotation = IDENTITY});
+        if (!is_under_ball(&other.facet, pose->position, radius + pad)) continue;
+        for (const BoxedFacet *boxed = own; boxed < own + model->triangle_count; boxed++) {
+            Vec3 gaps = higher_of(sub(boxed->low, other.high), sub(other.low, boxed->high));
+            if (max(gaps.x, gaps.z) > pad || (gaps.y > pad && other.high.y - boxed->low.y < meeting.lift) ||
+                !has_area(&boxed->facet))
+                continue;
+            Verdict verdict = weigh_two_facets(boxed->facet, &other.facet);
+            if (verdict.lowest <= verdict.highest) meeting.lift = max(meeting.lift, verdict.highest);
+            meeting.overlap.any = max(meeting.overlap.any, verdict.overlap);
+            if (!is_sliver(&boxed->facet, radius) && !is_sliver(&other.facet, radius))
+                meeting.overlap.wide = max(meeting.overlap.wide, verdict.overlap);
+        }
+    }
+    free(own);
+    return meeting;
+}
+
 /* ---- a round body ---- */
 
 static void weigh_core_axis(const RoundBody *round, const Vec3 corners[3], Vec3 up, Vec3 axis, Verdict *verdict)

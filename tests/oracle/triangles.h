@@ -17,6 +17,14 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
 GroundOverlap overlap_of_round(const Ground *ground, const RoundBody *round);
 double lift_of_round(const Ground *ground, const RoundBody *round);
 
+/* The same two for a mesh, over all pairs of its triangles and the ground's. */
+typedef struct {
+    GroundOverlap overlap;
+    double lift;
+} MeshMeeting;
+
+MeshMeeting meeting_of_meshes(const Ground *ground, const Ground *model, const Pose *pose);
+
 /* How far a point is under the highest triangle over it. It is minus infinity if there is none over or under it. */
 double depth_under_ground(const Ground *ground, Vec3 point);
 

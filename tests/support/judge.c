@@ -1,5 +1,7 @@
 #include "support/judge.h"
 
+#include "oracle/models.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -223,7 +225,7 @@ static const char *ground_point_fault(const Body *body, const Ground *ground, co
 {
     double from_surface = is_buried ? point->depth / max(point->normal.y, 0.01) : point->depth;
     if (outside_body(body, point->position) > point->depth + slack) return "a point is off the body";
-    if (distance_from_ground(ground, (int)point->triangle, point->position) > from_surface + slack)
+    if (distance_from_ground(ground, point->triangle, point->position) > from_surface + slack)
         return "a point is off its triangle";
     reach = 2 * (max(reach, from_surface) + slack);
     if (ground_has_normal(ground, point->position, reach, is_soup ? slack : 0, point->normal)) return NULL;
@@ -255,6 +257,43 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
         fault = ground_point_fault(body, ground, point, allowed.slack,
                                    isnan(truth.lift) ? max(overlap.any, depth) : truth.lift, burial > -allowed.band,
                                    isnan(truth.lift));
+    }
+    return fault ? fault : format_fault(answer, radius, 0);
+}
+
+/* A point of a patch may be a whole radius from the features that gave its normal. */
+static const char *mesh_point_fault(const Ground *model, const Pose *pose, const Ground *ground,
+                                    const AnswerPoint *point, double slack, double reach)
+{
+    const Pose back = inverse(pose);
+    Vec3 own = transform(&back, point->position);
+    if (point->first_triangle < 0 ||
+        max(distance_from_ground(model, point->first_triangle, own),
+            distance_from_ground(ground, point->triangle, point->position)) > point->depth + slack)
+        return "a point is off its triangles";
+    bool is_had =
+        isnan(reach) || (ground_has_normal(ground, point->position, reach, 1e-6, point->normal) &&
+                         ground_has_normal(model, own, reach, 1e-6, rotate(&back.rotation, neg(point->normal))));
+    return is_had ? NULL : "a normal is a ghost";
+}
+
+const char *meshes_fault(const Ground *model, const Pose *pose, const Ground *ground, GroundTruth truth,
+                         const Answer *answer)
+{
+    double radius = radius_of_model(model);
+    Tolerances allowed = tolerances_of(radius, max(radius, ground->cell), 0);
+    GroundOverlap overlap = meeting_of_meshes(ground, model, pose).overlap;
+    const char *fault = presence_fault(answer, overlap.wide, overlap.any, allowed.band);
+    if (fault || answer->count == 0) return fault;
+
+    double depth = answer->at[0].depth;
+    if (depth < (truth.is_level ? truth.lift : overlap.wide / 2) - allowed.slack) return "too shallow";
+    if (depth > max(truth.lift, 0) * (truth.is_level ? 1 : 2) + allowed.slack && !isnan(truth.lift)) return "too deep";
+    for (const AnswerPoint *point = answer->at; !fault && point < answer->at + answer->count; point++) {
+        if (truth.is_level && length(sub(point->normal, (Vec3){0, 1, 0})) > 1e-3) return "a normal is a ghost";
+        double reach = point == answer->at ? 2 * (max(truth.lift, depth) + allowed.slack) : radius;
+        fault = mesh_point_fault(model, pose, ground, point, allowed.slack,
+                                 truth.is_level || isnan(truth.lift) ? NAN : reach);
     }
     return fault ? fault : format_fault(answer, radius, 0);
 }

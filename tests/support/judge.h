@@ -12,7 +12,8 @@ typedef struct {
     Vec3 position;
     Vec3 normal; /* into the first body */
     double depth;
-    int64_t triangle; /* of a trimesh, or -1 */
+    int32_t triangle;       /* of a trimesh, or -1 */
+    int32_t first_triangle; /* if the first is a trimesh too */
 } AnswerPoint;
 
 typedef struct {
@@ -42,6 +43,9 @@ typedef struct {
 
 /* The body and the answer are in the ground's frame. */
 const char *ground_fault(const Body *body, const Ground *ground, GroundTruth truth, const Answer *answer);
+/* For a mesh on a ground, which may be another model. Without a lift, only what holds for any soup is judged. */
+const char *meshes_fault(const Ground *model, const Pose *pose, const Ground *ground, GroundTruth truth,
+                         const Answer *answer);
 const char *ray_on_ground_fault(const Body *ray, const Ground *ground, const Answer *answer);
 
 /* ---- measures of an answer ---- */

@@ -64,7 +64,8 @@ static Answer answer_of(Status status, const Manifold *manifold)
     Answer answer = {status == STATUS_OK ? manifold->count : -1};
     for (int i = 0; i < answer.count; i++) {
         const ContactPoint *point = &manifold->points[i];
-        answer.at[i] = (AnswerPoint){vec_of(point->position), vec_of(point->normal), point->depth, point->features[1]};
+        answer.at[i] = (AnswerPoint){vec_of(point->position), vec_of(point->normal), point->depth, point->features[1],
+                                     point->features[0]};
     }
     return answer;
 }
@@ -131,6 +132,15 @@ static TriangleSource source_of(const Ground *ground, ShapeKind kind)
                                       0, -FIELD_THICKNESS}};
 }
 
+static Answer seen_from(Pose world, Answer answer)
+{
+    for (AnswerPoint *point = answer.at; point < answer.at + answer.count; point++) {
+        point->position = unrotate(&world.rotation, sub(point->position, world.position));
+        point->normal = unrotate(&world.rotation, point->normal);
+    }
+    return answer;
+}
+
 Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind, Pose world,
                           QuerySettings query)
 {
@@ -142,12 +152,18 @@ Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *gr
     shapes[0].id = body;
     shapes[1].id = ground;
     shapes[1].source = &source;
-    Answer answer = rig_query(collider, shapes, query);
-    for (AnswerPoint *point = answer.at; point < answer.at + answer.count; point++) {
-        point->position = unrotate(&world.rotation, sub(point->position, world.position));
-        point->normal = unrotate(&world.rotation, point->normal);
-    }
-    return answer;
+    return seen_from(world, rig_query(collider, shapes, query));
+}
+
+Answer rig_collide_meshes(Collider *collider, const Ground *model, Pose pose, const Ground *ground, ShapeKind kind,
+                          Pose world, QuerySettings query)
+{
+    double numbers[2][16];
+    const TriangleSource sources[2] = {source_of(model, SHAPE_TRIMESH), source_of(ground, kind)};
+    const Body bodies[2] = {{NULL, compose(world, pose), SHAPE_TRIMESH}, {NULL, world, kind}};
+    Shape shapes[2] = {rig_shape_of(&bodies[0], numbers[0]), rig_shape_of(&bodies[1], numbers[1])};
+    for (int i = 0; i < 2; i++) shapes[i].source = &sources[i];
+    return seen_from(world, rig_query(collider, shapes, query));
 }
 
 Hull *rig_hull_of(Cloud cloud)

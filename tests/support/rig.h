@@ -28,6 +28,8 @@ Answer rig_collide_plane(Collider *collider, const Body *body, Vec3 normal, doub
 /* The body and the answer are in the ground's frame, and `world` places both. */
 Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *ground, ShapeKind kind, Pose world,
                           QuerySettings query);
+Answer rig_collide_meshes(Collider *collider, const Ground *model, Pose pose, const Ground *ground, ShapeKind kind,
+                          Pose world, QuerySettings query);
 
 /* A lean hull to free(), or null. */
 Hull *rig_hull_of(Cloud cloud);
