@@ -169,10 +169,14 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define MIN_CROSSING_SPAN 1e-20f
 /* A sine. Edges at a smaller angle have no common normal that floats could tell. */
 #define MIN_EDGE_SINE (0.5 * MAX_RISE)
-/* A cosine: how far a triangle may face the wrong way, for a push that is to draw it out. */
-#define MIN_EXIT_RATE 0.05
+/* A push draws two triangles out of each other if neither faces the wrong way by a greater cosine than the first, and
+ * the two cosines add up to the second. */
+#define MAX_OVERHANG 0.3
+#define MIN_EXIT_RATE 0.1
 /* A cosine. A push stands for those within this angle. */
 #define LIKE_PUSH 0.9
+/* How much farther a crossing may move under a push than it would if both faces were endless. */
+#define CROSSING_DRIFT 2
 /* A feature that is seen from behind comes after any other that is up to so many times as deep. */
 #define FROM_BEHIND_HANDICAP 4
 /* No overlap is deeper than this. */

@@ -12,17 +12,25 @@
 
 enum { MAX_ACCEPTED = 2 * MAX_MESH_CONTACTS };
 
+/* The crossings that there were after some push. */
+typedef struct {
+    const Crossing *at;
+    int count;
+    double push;
+} CrossingList;
+
 typedef struct {
     Vec3 normal, position;
     double bottom, top; /* of the slab: the heights of the coarse feature and of the fine one */
-    double push;        /* surely frees its own overlap */
-    bool is_checked;    /* by that push */
+    double depth;
+    double push;       /* surely frees its own overlap */
+    CrossingList left; /* outside all slabs, by that push or a like one. Its push is 0 until that has been tried */
 } Slab;
 
 typedef struct {
     const MeshMeshKernel *kernel;
     NearParts *parts;
-    double first_margin;
+    CrossingList unpushed;
     uint64_t *heap; /* of the pairs that wait: a rank above an index, with the least first */
     int waiting;
     Slab accepted[MAX_ACCEPTED];
@@ -98,32 +106,54 @@ static Slab slab_of(const NearParts *parts, const FeaturePair *pair)
                   scaled(add(points[0], points[1]), 0.5),
                   dot(normal, points[COARSE]),
                   dot(normal, points[FINE]),
+                  pair->depth,
                   min(2 * pair->depth + SLACK, parts->margin),
-                  false};
+                  {0}};
 }
 
-/* A surface may rise a little from a feature that touches, so the slab widens from there. */
-static inline bool holds_crossing(const Slab *slab, const Crossing *crossing)
+/* A surface may rise a little from a feature that touches, so the slab widens from there by a slope. */
+static inline bool holds_crossing(const Slab *slab, const Crossing *crossing, double slope)
 {
     double outside = max(slab->bottom - dot(slab->normal, crossing->points[COARSE]),
                          dot(slab->normal, crossing->points[FINE]) - slab->top);
-    return outside <= JOIN_DISTANCE + MAX_RISE * manhattan_length(sub(crossing->points[FINE], slab->position));
+    return outside <= JOIN_DISTANCE + slope * manhattan_length(sub(crossing->points[FINE], slab->position));
 }
 
-/* Drops the crossings from `first` on that a slab holds. One that it does not hold, but that its push works to undo, is
- * settled too: if that push is not enough, the check by that push will show it. */
-static void apply_slab(NearParts *parts, const Slab *slab, int first)
+/* It stays in the array, beyond the count. */
+static inline void drop_crossing(NearParts *parts, Crossing *crossing)
 {
-    for (Crossing *crossing = parts->crossings.at + first; crossing < parts->crossings.at + parts->crossings.count;) {
-        if (holds_crossing(slab, crossing)) {
-            *crossing = parts->crossings.at[--parts->crossings.count];
-            continue;
-        }
-        double pushed = dot(slab->normal, sub(crossing->points[FINE], crossing->points[COARSE]));
-        if (pushed < (1 - SLACK) * slab->push && is_exit(parts, crossing->normals, slab->normal))
-            crossing->allowance = max(crossing->allowance, slab->push);
-        crossing++;
-    }
+    Crossing *last = &parts->crossings.at[--parts->crossings.count];
+    const Crossing dropped = *crossing;
+    *crossing = *last;
+    *last = dropped;
+}
+
+static void drop_held_crossings(NearParts *parts, const Slab *slab, double slope)
+{
+    for (int i = parts->crossings.count; i-- > 0;)
+        if (holds_crossing(slab, &parts->crossings.at[i], slope)) drop_crossing(parts, &parts->crossings.at[i]);
+}
+
+/* Whether a crossing is part of the same overlap as one in a list. Under a push, a crossing moves at one over the sine
+ * between its two faces. */
+static bool is_near_any(const Crossing *crossing, CrossingList list)
+{
+    double push = list.push + length(sub(crossing->points[FINE], crossing->points[COARSE]));
+    double sine = length(cross(crossing->normals[COARSE], crossing->normals[FINE]));
+    double reach = CROSSING_DRIFT * push / (sine + MAX_RISE) + 0.5 * length(crossing->along);
+    for (const Crossing *other = list.at; other < list.at + list.count; other++)
+        if (length(sub(other->points[FINE], crossing->points[FINE])) <= reach + 0.5 * length(other->along)) return true;
+    return false;
+}
+
+/* Where a surface is not convex, a few crossings lie outside the slab. They are settled if its push works to undo them,
+ * until that push has been tried and has not. */
+static void settle_crossings(NearParts *parts, const Slab *slab)
+{
+    for (Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count; crossing++)
+        if (crossing->allowance < slab->push && is_exit(parts, crossing->normals, slab->normal) &&
+            !is_near_any(crossing, slab->left))
+            crossing->allowance = slab->push;
 }
 
 /* A crossing that is settled can still bring in a second contact, but none that is far deeper. */
@@ -132,9 +162,9 @@ static const Crossing *crossing_in_need_of(const Cover *cover, const Slab *slab,
     const NearParts *parts = cover->parts;
     for (const Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count;
          crossing++)
-        if (holds_crossing(slab, crossing) &&
-            (crossing->allowance == 0 || (distance <= max(crossing->allowance, cover->first_margin) &&
-                                          is_exit(parts, crossing->normals, slab->normal))))
+        if (holds_crossing(slab, crossing, MAX_RISE) &&
+            (crossing->allowance == 0 ||
+             (distance <= crossing->allowance && is_exit(parts, crossing->normals, slab->normal))))
             return crossing;
     return NULL;
 }
@@ -151,10 +181,10 @@ static bool is_all_settled(const NearParts *parts)
 /* Whether the point between the features is within its depth of both. */
 static bool is_head_on(const FeaturePair *pair) { return pair->distance <= 2 * pair->depth + BAND_OF_SMALLER; }
 
-static void add_pair(Cover *cover, const FeaturePair *pair, Vec3 normal)
+static void add_pair(Cover *cover, const FeaturePair *pair, Vec3 normal, double depth)
 {
     Vec3 middle = scaled(add(vec_of_floats(pair->points[0]), vec_of_floats(pair->points[1])), 0.5);
-    add_mesh_contact(cover->parts, pair->triangles, middle, normal, pair->depth, cover->points);
+    add_mesh_contact(cover->parts, pair->triangles, middle, normal, depth, cover->points);
 }
 
 /* Returns the key with which the pair is to wait once more, or 0. */
@@ -170,12 +200,13 @@ static uint64_t consider_pair(Cover *cover, uint64_t key)
     pair->may_touch = false;
     if (rank == INFINITY) return 0;
 
-    if (is_head_on(pair)) add_pair(cover, pair, slab.normal);
+    if (is_head_on(pair)) add_pair(cover, pair, slab.normal, pair->depth);
     else
         add_mesh_contact(cover->parts, crossing->triangles, scaled(add(crossing->points[0], crossing->points[1]), 0.5),
                          slab.normal, pair->depth, cover->points);
     cover->accepted[cover->count++] = slab;
-    apply_slab(cover->parts, &slab, 0);
+    drop_held_crossings(cover->parts, &slab, MAX_RISE);
+    settle_crossings(cover->parts, &slab);
     return 0;
 }
 
@@ -189,25 +220,33 @@ static void cover_crossings(Cover *cover)
     }
 }
 
-/* The longest push comes first, and stands for the shorter ones in much the same direction. */
-static const Slab *next_to_check(Cover *cover)
+/* The longest push is tried first. */
+static const Slab *next_to_try(const Cover *cover)
 {
-    Slab *end = cover->accepted + cover->count;
-    Slab *next = NULL;
-    for (Slab *slab = cover->accepted; slab < end; slab++)
-        if (!slab->is_checked && (!next || slab->push > next->push)) next = slab;
-    for (Slab *slab = cover->accepted; next && slab < end; slab++)
-        slab->is_checked |= dot(slab->normal, next->normal) > LIKE_PUSH;
+    const Slab *next = NULL;
+    for (const Slab *slab = cover->accepted; slab < cover->accepted + cover->count; slab++)
+        if (slab->left.push == 0 && (!next || slab->push > next->push)) next = slab;
     return next;
 }
 
-static void check_by_push(Cover *cover, const Slab *slab)
+/* A push stands for the shorter ones in much the same direction. It can also drive one mesh into the other somewhere
+ * else, as a ring into the far side of a peg, so only crossings near the first ones count. */
+static void try_push(Cover *cover, Vec3 direction, double push)
 {
     NearParts *parts = cover->parts;
-    parts->exit = slab->normal;
-    cover->kernel->find_crossings(parts, slab->push, MAX_CROSSINGS);
+    Slab *end = cover->accepted + cover->count;
+    memset(&parts->crossings, 0, sizeof parts->crossings); /* the old ones are still wanted */
+    parts->exit = direction;
+    cover->kernel->find_crossings(parts, push, MAX_CROSSINGS);
     parts->exit = (Vec3){0, 0, 0};
-    for (int i = 0; i < cover->count && parts->crossings.count > 0; i++) apply_slab(parts, &cover->accepted[i], 0);
+    for (const Slab *slab = cover->accepted; slab < end; slab++) drop_held_crossings(parts, slab, 0);
+    for (int i = parts->crossings.count; i-- > 0;)
+        if (!is_near_any(&parts->crossings.at[i], cover->unpushed)) drop_crossing(parts, &parts->crossings.at[i]);
+    for (Slab *slab = cover->accepted; slab < end; slab++) {
+        if (slab->left.push == 0 && dot(slab->normal, direction) > LIKE_PUSH)
+            slab->left = (CrossingList){parts->crossings.at, parts->crossings.count, push};
+        settle_crossings(parts, slab);
+    }
 }
 
 /* Each pair that lies nearly as an accepted one does adds a point to its patch. */
@@ -224,27 +263,27 @@ static void add_patch_points(Cover *cover)
             most = cosine;
             best = slab;
         }
-        if (best) add_pair(cover, pair, best->normal);
+        if (best) add_pair(cover, pair, best->normal, pair->may_touch ? pair->depth : min(pair->depth, best->depth));
     }
 }
 
-bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, double first_margin, PointList *points)
+bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, PointList *points)
 {
     Cover cover;
     cover.kernel = kernel;
     cover.parts = parts;
-    cover.first_margin = first_margin;
     cover.count = 0;
     cover.points = points;
     kernel->find_crossings(parts, 0, MAX_CROSSINGS);
     if (parts->arena->failed) return false;
+    cover.unpushed = (CrossingList){parts->crossings.at, parts->crossings.count, 0};
     kernel->find_feature_pairs(parts);
     cover.heap = arena_take(parts->arena, parts->pairs.count + 1, sizeof *cover.heap);
     if (!cover.heap) return false;
 
     cover_crossings(&cover);
-    for (const Slab *slab; is_all_settled(parts) && (slab = next_to_check(&cover));) {
-        check_by_push(&cover, slab);
+    for (const Slab *slab; is_all_settled(parts) && (slab = next_to_try(&cover));) {
+        try_push(&cover, slab->normal, slab->push);
         if (!is_all_settled(parts)) cover_crossings(&cover);
     }
     add_patch_points(&cover);

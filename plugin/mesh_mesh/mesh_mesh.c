@@ -209,8 +209,7 @@ static void find_contacts_of_round(const TwoMeshes *query, Rounds *rounds, NearP
         rounds->is_two_sided[side] |= rounds->margin > rounds->first_margin && ods_is_wound_inconsistently(parts, side);
         parts->sides[side].is_two_sided = rounds->is_two_sided[side];
     }
-    rounds->is_done =
-        !parts->is_cut_short && ods_add_feature_contacts(query->kernel, parts, rounds->first_margin, points);
+    rounds->is_done = !parts->is_cut_short && ods_add_feature_contacts(query->kernel, parts, points);
     if (rounds->is_done || (!parts->is_cut_short && rounds->margin < MAX_MARGIN)) return;
 
     for (const LocalContact *point = rounds->chosen; parts->is_cut_short && point < rounds->chosen + rounds->count;

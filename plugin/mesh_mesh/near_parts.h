@@ -134,11 +134,11 @@ static inline bool is_exit(const NearParts *parts, const Vec3 normals[2], Vec3 d
     double facing[2] = {-dot(normals[COARSE], direction), dot(normals[FINE], direction)};
     for (int side = 0; side < 2; side++)
         facing[side] = parts->sides[side].is_two_sided ? fabs(facing[side]) : facing[side];
-    return min(facing[0], facing[1]) > -MIN_EXIT_RATE && max(facing[0], facing[1]) > 2 * MIN_EXIT_RATE;
+    return min(facing[0], facing[1]) > -MAX_OVERHANG && facing[0] + facing[1] > MIN_EXIT_RATE;
 }
 
 /* Fails if some overlap is deeper than the margin. The contacts that it has added are right even so. */
-bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, double first_margin, PointList *points);
+bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, PointList *points);
 
 /* Whether two near triangles of one mesh run the same way along an edge that no other runs back along. */
 bool ods_is_wound_inconsistently(const NearParts *parts, int side);

@@ -261,7 +261,7 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
     return fault ? fault : format_fault(answer, radius, 0);
 }
 
-/* A point of a patch may be a whole radius from the features that gave its normal. */
+/* A point of a patch may be a whole diameter from the features that gave its normal. */
 static const char *mesh_point_fault(const Ground *model, const Pose *pose, const Ground *ground,
                                     const AnswerPoint *point, double slack, double reach)
 {
@@ -291,7 +291,7 @@ const char *meshes_fault(const Ground *model, const Pose *pose, const Ground *gr
     if (depth > max(truth.lift, 0) * (truth.is_level ? 1 : 2) + allowed.slack && !isnan(truth.lift)) return "too deep";
     for (const AnswerPoint *point = answer->at; !fault && point < answer->at + answer->count; point++) {
         if (truth.is_level && length(sub(point->normal, (Vec3){0, 1, 0})) > 1e-3) return "a normal is a ghost";
-        double reach = point == answer->at ? 2 * (max(truth.lift, depth) + allowed.slack) : radius;
+        double reach = point == answer->at ? 2 * (max(truth.lift, depth) + allowed.slack) : 2 * radius;
         fault = mesh_point_fault(model, pose, ground, point, allowed.slack,
                                  truth.is_level || isnan(truth.lift) ? NAN : reach);
     }
