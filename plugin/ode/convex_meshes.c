@@ -17,36 +17,42 @@ static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int in
     }
 }
 
-/* Whether a shape surely is not wholly inside the hull that it touches. A convex one is not if it is wider along the
- * normal than the two overlap, and a trimesh is not if the triangle that touches has a corner outside. */
-static bool sticks_out(const Collider *collider, const ConvexMesh *hull, const Shape shapes[2], int index,
-                       const ContactPoint *deepest)
+static double width_along(const Collider *collider, const Shape *convex, const ContactPoint *contact)
 {
-    const Shape *shape = &shapes[index];
-    if (shape->kind == SHAPE_HEIGHTFIELD) return true;
-    if (shape->kind == SHAPE_TRIMESH) {
-        const Pose pose = relative_pose(&shapes[1 - index], shape);
-        for (int k = 0; k < 3; k++)
-            if (ods_is_outside_mesh(hull,
-                                    transform(&pose, corner_of(&shape->source->mesh, deepest->features[index], k))))
-                return true;
-        return false;
-    }
     ConvexView view;
-    const Pose pose = pose_of(shape);
-    Vec3 normal = unrotate(&pose.rotation, vec_of(deepest->normal));
-    return ods_view_shape(shape, &collider->settings.backend->scans, &view) == STATUS_OK &&
-           extent_along(&view, normal) + extent_along(&view, neg(normal)) > deepest->depth + 2 * SLACK * hull->size;
+    const Pose pose = pose_of(convex);
+    Vec3 normal = unrotate(&pose.rotation, vec_of(contact->normal));
+    if (ods_view_shape(convex, &collider->settings.backend->scans, &view) != STATUS_OK) return 0;
+    return extent_along(&view, normal) + extent_along(&view, neg(normal));
 }
 
-/* In doubt, the triangles decide. */
-static bool do_surfaces_cross(Collider *collider, const ConvexMesh *const meshes[2], const Shape shapes[2],
-                              const Shape hulls[2], const ContactPoint *deepest)
+/* Whether the triangle that touches a hull has a corner outside it. */
+static bool sticks_out(const ConvexMesh *hull, const Shape shapes[2], int index, const ContactPoint *contact)
 {
-    bool is_sure = true;
-    for (int i = 0; i < 2; i++) is_sure &= !meshes[i] || sticks_out(collider, meshes[i], hulls, 1 - i, deepest);
+    const Pose pose = relative_pose(&shapes[1 - index], &shapes[index]);
+    for (int k = 0; k < 3; k++)
+        if (ods_is_outside_mesh(hull,
+                                transform(&pose, corner_of(&shapes[index].source->mesh, contact->features[index], k))))
+            return true;
+    return false;
+}
+
+/* Whether the surfaces surely cross. Two convex shapes do if both are wider than their overlap, and by some margin
+ * neither has then pierced the other. */
+static bool is_plain_crossing(const Collider *collider, const ConvexMesh *const meshes[2], const Shape hulls[2],
+                              const ContactPoint *deepest)
+{
+    for (int i = 0; i < 2; i++)
+        if (is_mesh(hulls[i].kind))
+            return hulls[i].kind == SHAPE_HEIGHTFIELD || sticks_out(meshes[1 - i], hulls, i, deepest);
+    return 2 * deepest->depth <
+           min(width_along(collider, &hulls[0], deepest), width_along(collider, &hulls[1], deepest));
+}
+
+static bool do_triangles_cross(Collider *collider, const Shape shapes[2])
+{
     Manifold crossing;
-    return is_sure || ods_collide_shapes(collider, shapes, (QuerySettings){1, true, 0}, &crossing) != STATUS_OK ||
+    return ods_collide_shapes(collider, shapes, (QuerySettings){1, true, 0}, &crossing) != STATUS_OK ||
            crossing.count > 0;
 }
 
@@ -72,9 +78,11 @@ bool ods_collide_as_hulls(Collider *collider, const Shape shapes[2], QuerySettin
     Status status = ods_collide_shapes(collider, hulls, settings, manifold);
     cache->queries_running--;
     if (status != STATUS_OK) return false;
+    if (manifold->count > 0 && !is_solid && !is_plain_crossing(collider, meshes, hulls, manifold->points)) {
+        if (shapes[0].kind != SHAPE_TRIMESH) return false; /* the mesh driver also holds a body that pierces a wall */
+        if (!do_triangles_cross(collider, shapes)) manifold->count = 0;
+    }
     tally(&collider->counters, COUNT_CONVEX_MESH_CALLS, 1);
-    if (manifold->count > 0 && !is_solid && !do_surfaces_cross(collider, meshes, shapes, hulls, manifold->points))
-        manifold->count = 0;
     for (int i = 0; i < 2 && manifold->count > 0; i++)
         if (meshes[i]) name_triangles(meshes[i], hulls, i, manifold);
     return true;

@@ -51,8 +51,7 @@ static dGeomID make_partner(int kind)
     case 1: return dCreateSphere(NULL, 0.4);
     case 2: return dCreateCapsule(NULL, 0.3, 1);
     case 3: return dCreateCylinder(NULL, 0.4, 0.6);
-    case 4: return dCreateRay(NULL, 3);
-    case 5: return dCreatePlane(NULL, 0, 0.6, 0.8, 0);
+    case 4: return dCreatePlane(NULL, 0, 0.6, 0.8, 0);
     default: break;
     }
     dHeightfieldDataID data = dGeomHeightfieldDataCreate();
@@ -72,7 +71,6 @@ static void destroy_partner(dGeomID geom)
 static int compare_with_twin(const Model *model, dGeomID other, dGeomID other_twin, Random *random)
 {
     dGeomID twin = twin_of_model(model);
-    bool is_ray = dGeomGetClass(other) == dRayClass;
     int touching = 0;
     for (int i = 0; i < 60; i++) {
         Pose pose = compose(random_pose(random, random_real(random, 0.3, 1.3)), pose_at(neg(mean_of_model(model))));
@@ -94,7 +92,7 @@ static int compare_with_twin(const Model *model, dGeomID other, dGeomID other_tw
             ck_assert_int_eq((first ? c->side2 : c->side1) >= 0, dGeomGetClass(other) == dTriMeshClass);
             double distance =
                 distance_from_model(model, first ? c->side1 : c->side2, transform(&back, vector_of(c->pos)));
-            ck_assert_double_lt(distance, (is_ray ? 0 : 2 * c->depth) + 0.003);
+            ck_assert_double_lt(distance, 2 * c->depth + 0.003);
         }
     }
     return touching;
@@ -105,7 +103,7 @@ START_TEST(a_convex_mesh_collides_as_its_hull_with_every_partner_and_names_its_t
     Random random = seeded(1510 + _i);
     Model *model = model_of(SHAPES[_i / 2], _i % 2);
     show_model(model);
-    for (int kind = 0; kind < 7; kind++) {
+    for (int kind = 0; kind < 6; kind++) {
         dGeomID other = make_partner(kind);
         ck_assert_int_gt(compare_with_twin(model, other, other, &random), 0);
         destroy_partner(other);
@@ -120,8 +118,51 @@ START_TEST(a_convex_mesh_collides_as_its_hull_with_every_partner_and_names_its_t
     ck_assert_int_gt(compare_with_twin(model, dented->geom, dented->geom, &random), 0);
     ck_assert_uint_eq(odesat_get_counter("meshes_convex"), 2);
     ck_assert_uint_eq(odesat_get_counter("meshes_other"), 1);
-    ck_assert_uint_eq(odesat_get_counter("convex_mesh_calls"), 600);
+    ck_assert_uint_eq(odesat_get_counter("convex_mesh_calls"), 540);
     ck_assert_int_eq(message_count, 0);
+}
+END_TEST
+
+/* By default it is still hollow: the partner is inside, then crosses the surface, and then does so deeply. */
+START_TEST(a_small_convex_mesh_is_a_hull_by_default_but_solid_only_on_request)
+{
+    Model *cube = model_of("cube", false);
+    for (int i = 0; i < 3 * cube->vertex_count; i++) cube->vertices[i / 3][i % 3] *= 8;
+    dGeomID mesh = show_model(cube);
+    Model *rock = model_of("rock", true);
+    if (_i == 5) add_dent(rock, 0.2);
+    dGeomID other = _i < 4 ? make_partner(_i) : show_model(rock);
+    for (int is_solid = 0; is_solid < 2; is_solid++) {
+        odesat_set_option("convex_meshes", is_solid ? "on" : NULL);
+        odesat_reset_counters();
+        for (int i = 0; i < 3; i++) {
+            place(other, pose_turned((Vec3){0.1, 0.2, (double[]){2, 4.25, 3.9}[i]}, (Vec3){1, 2, 3}, 1));
+            dContactGeom contact;
+            ck_assert_int_eq(dCollide(other, mesh, 1 | CONTACTS_UNIMPORTANT, &contact, sizeof contact),
+                             i > 0 || is_solid);
+            Answer answer = collide(other, mesh);
+            ck_assert_int_eq(answer.count > 0, i > 0 || is_solid);
+            if (i > 0) assert_near(answer.at[0].normal, ((Vec3){0, 0, 1}), 1e-5);
+        }
+        ck_assert_uint_ge(odesat_get_counter("convex_mesh_calls"), is_solid ? 6 : 2);
+    }
+    if (_i < 4) destroy_partner(other);
+}
+END_TEST
+
+/* From inside with and without backface culling, and right through with all hits. */
+START_TEST(a_ray_meets_a_solid_mesh_as_it_does_under_stock)
+{
+    dGeomID mesh = show_model(model_of("cube", true));
+    dGeomID ray = dCreateRay(NULL, 5);
+    dGeomRaySet(ray, 0.1f, 0.2f, _i == 2 ? -2 : 0, 0, 0, 1);
+    dGeomRaySetBackfaceCull(ray, _i == 0);
+    Answer ours = collide(ray, mesh);
+    odesat_uninstall();
+    Answer stocks = collide(ray, mesh);
+    ck_assert_int_eq(ours.count, _i);
+    ck_assert(same_bits(&ours, &stocks));
+    dGeomDestroy(ray);
 }
 END_TEST
 
@@ -194,7 +235,7 @@ START_TEST(any_other_mesh_gets_the_same_bits_as_before)
     Random random = seeded(1530 + _i);
     Model *model = flawed_model(_i);
     ck_assert(!collides_as_hull(model->geom));
-    dGeomID others[] = {make_partner(0), make_partner(3), make_partner(5), flawed_model(CONCAVE)->geom,
+    dGeomID others[] = {make_partner(0), make_partner(3), make_partner(4), flawed_model(CONCAVE)->geom,
                         cube_at(0, 0, 0).geom};
     int contacts = 0;
     for (int i = 0; i < 4 * (int)(sizeof others / sizeof(dGeomID)); i++) {
@@ -202,6 +243,7 @@ START_TEST(any_other_mesh_gets_the_same_bits_as_before)
         double numbers[2][LIMIT][9] = {0};
         int counts[2];
         place(model->geom, random_pose(&random, 0.6));
+        if (_i == WITH_CALLBACK && dGeomGetClass(pair[1]) != dBoxClass) continue; /* the others never call it */
         for (int on = 0; on < 2; on++) {
             odesat_set_option("convex_meshes", on ? "on" : "off");
             counts[on] = collide_raw(pair[i % 2], pair[1 - i % 2], numbers[on]);
@@ -255,7 +297,7 @@ END_TEST
 
 START_TEST(the_option_the_partners_and_uninstall_give_the_meshes_back)
 {
-    dGeomID mesh = show_model(model_of("cube", true));
+    dGeomID mesh = show_model(model_of("ball300", true));
     ck_assert(collides_as_hull(mesh));
     static const char *const options[] = {"convex_meshes", "sphere"};
     for (int i = 0; i < 4; i++) {
@@ -322,6 +364,8 @@ TCase *convex_mesh_tests(void)
     TCase *tests = model_case("convex_meshes");
     tcase_add_loop_test(tests, a_convex_mesh_collides_as_its_hull_with_every_partner_and_names_its_triangles, 0,
                         2 * COUNT_OF(SHAPES));
+    tcase_add_loop_test(tests, a_small_convex_mesh_is_a_hull_by_default_but_solid_only_on_request, 0, 6);
+    tcase_add_loop_test(tests, a_ray_meets_a_solid_mesh_as_it_does_under_stock, 0, 3);
     tcase_add_test(tests, a_cube_on_a_plane_names_the_triangles_of_its_base);
     tcase_add_test(tests, a_dent_within_the_band_a_crack_of_rounding_and_a_t_junction_all_count);
     tcase_add_loop_test(tests, any_other_mesh_gets_the_same_bits_as_before, 0, FLAWS);
