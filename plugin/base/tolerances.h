@@ -179,6 +179,8 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define CROSSING_DRIFT 2
 /* A feature that is seen from behind comes after any other that is up to so many times as deep. */
 #define FROM_BEHIND_HANDICAP 4
+/* A closed mesh that faces inward is a room for the other if it is this large. */
+#define MIN_ROOM_SIZE 3
 /* No overlap is deeper than this. */
 #define MAX_MARGIN 2.0
 /* The fraction of the crossings' area that must not cancel, for it to have a direction. */

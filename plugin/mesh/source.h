@@ -73,6 +73,7 @@ typedef struct {
     void (*fetch)(const void *context, int32_t index, Vec3 corners[3]);
     /* If not null, this keeps those of the triangles that may collide, and returns their number. */
     int (*filter)(const void *context, int32_t *indices, int count);
+    bool is_inside_out; /* if that is known */
 } Trimesh;
 
 /* In the order of ODE's numbers for them. */
@@ -140,8 +141,11 @@ static inline bool is_promising(const TreeVisitor *visitor, const Triangle *tria
            visitor->limit;
 }
 
+/* A mesh that is inside out is closed and faces inward, as a room or a mirrored part does. */
+typedef enum { MESH_NOT_FINITE, MESH_SOUND, MESH_INSIDE_OUT } MeshHealth;
+
 /* Looks at every triangle. */
-bool ods_trimesh_is_finite(const TriangleSource *source);
+MeshHealth ods_check_trimesh(const TriangleSource *source);
 
 /* Of a heightfield, over or under a point. Minus infinity where it has none. */
 double ods_height_of_surface(const TriangleSource *source, Vec3 point);

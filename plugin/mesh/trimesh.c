@@ -17,12 +17,25 @@ ALWAYS_INLINE bool read_triangle(const TriangleSource *source, int32_t index, Tr
                        3 * HULL_LARGEST);
 }
 
-bool ods_trimesh_is_finite(const TriangleSource *source)
+/* The areas of a closed surface cancel as vectors. */
+MeshHealth ods_check_trimesh(const TriangleSource *source)
 {
-    Triangle triangle;
-    for (int32_t i = 0; i < source->mesh.triangle_count; i++)
-        if (!read_triangle(source, i, &triangle)) return false;
-    return true;
+    Vec3 origin = {0, 0, 0};
+    Vec3 net_area = origin;
+    double area = 0;
+    double volume = 0;
+    for (int32_t i = 0; i < source->mesh.triangle_count; i++) {
+        Triangle triangle;
+        if (!read_triangle(source, i, &triangle)) return MESH_NOT_FINITE;
+        const Vec3 *c = triangle.corners;
+        Vec3 own = cross(sub(c[1], c[0]), sub(c[2], c[0]));
+        origin = i == 0 ? c[0] : origin;
+        net_area = add(net_area, own);
+        area += manhattan_length(own);
+        volume += dot(own, sub(c[0], origin));
+    }
+    bool is_closed = manhattan_length(net_area) < MAX_CRACK_AREA * area;
+    return is_closed && volume < -MIN_TRIANGLE_WIDTH * area * sqrt(area) ? MESH_INSIDE_OUT : MESH_SOUND;
 }
 
 enum { FIRST_CAPACITY = 64 };

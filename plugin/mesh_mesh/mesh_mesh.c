@@ -119,6 +119,7 @@ static double grain_of(const MeshTree *tree)
     return 8 * (half.x * half.y + half.y * half.z + half.z * half.x) / tree->arrays.triangle_count;
 }
 
+/* A mesh that is inside out is taken for a mirrored part, and turned, unless it is large enough to be a room. */
 static MeshSide side_of(const TwoMeshes *query, int index, int coarse)
 {
     Vec3 middle = query->boxes[query->smaller].center;
@@ -127,6 +128,8 @@ static MeshSide side_of(const TwoMeshes *query, int index, int coarse)
                       index == coarse ? IDENTITY : query->poses[index].rotation,
                       1 / query->size,
                       index == query->smaller,
+                      query->trees[index].arrays.is_inside_out &&
+                          longest_of(query->boxes[index].extents) < MIN_ROOM_SIZE * query->size,
                       false};
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     Mat3 rotation;     /* from the mesh's axes to the common ones */
     double scale;      /* from the mesh's lengths to the common ones */
     bool is_smaller;   /* of the two meshes, and so more likely a body than the ground */
+    bool is_flipped;   /* its triangles are read the other way round */
     bool is_two_sided; /* its winding is inconsistent, so it does not tell front from back */
 } MeshSide;
 

@@ -36,11 +36,12 @@ ALWAYS_INLINE void read_corners_as(const MeshSide *side, const char *const rows[
     ptrdiff_t stride = side->tree->arrays.vertex_stride;
     NativeVec3 origin = v_of(side->origin);
     for (size_t k = 0; k < 3; k++) {
+        size_t place = side->is_flipped ? 2 - k : k;
         NativeFloat3 lanes[LANES];
         _Pragma("GCC unroll 8") for (int i = 0; i < LANES; i++)
         {
             uint32_t index;
-            memcpy(&index, rows[i] + k * sizeof index, sizeof index);
+            memcpy(&index, rows[i] + place * sizeof index, sizeof index);
             lanes[i] = v_floats(v_sub(v_load_packed(vertices + (ptrdiff_t)index * stride, single), origin));
         }
         corners[k] = lanes3_scaled(lanes3_transpose(lanes), lanes_of(side->scale));

@@ -69,25 +69,25 @@ void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *l
 /* One vertex that is NaN makes OPCODE's boxes lose good triangles, and no descent can notice what it never reaches. So
  * all triangles are checked when a tree is first met, and again when its root's box changes. The verdicts are shared by
  * all threads, each in one word with a hash of the tree, in sets that the tree's address picks. */
-static bool is_sound_tree(const TriangleSource *source, const TreeNode *root)
+static MeshHealth health_of_tree(const TriangleSource *source, const TreeNode *root)
 {
-    enum { SETS = 2048, WAYS = 4 };
+    enum { SETS = 2048, WAYS = 4, HEALTH_BITS = 3 };
     static _Atomic uint64_t verdicts[SETS][WAYS];
     uint64_t box[3];
     memcpy(box, root, sizeof box);
     uint64_t place = mix_bits((uintptr_t)root, 0);
     uint64_t key = mix_bits(place + (uint32_t)source->mesh.triangle_count, box[0] + 3 * box[1] + 5 * box[2]);
-    key = (place << 48 | key >> 16) | 1;
+    key = (place << 48 | key >> 16) | HEALTH_BITS;
     _Atomic uint64_t *set = verdicts[(place >> 32) % SETS];
-    size_t way = (key >> 1) % WAYS;
+    size_t way = (key >> 2) % WAYS;
     for (size_t i = WAYS; i-- > 0;) {
         uint64_t verdict = atomic_load_explicit(&set[i], memory_order_relaxed);
-        if ((verdict | 1) == key) return verdict & 1;
+        if ((verdict | HEALTH_BITS) == key) return (MeshHealth)(verdict & HEALTH_BITS);
         if (verdict == 0 || verdict >> 48 == key >> 48) way = i; /* free, or out of date */
     }
-    bool is_sound = ods_trimesh_is_finite(source);
-    atomic_store_explicit(&set[way], key - !is_sound, memory_order_relaxed);
-    return is_sound;
+    MeshHealth health = ods_check_trimesh(source);
+    atomic_store_explicit(&set[way], key - HEALTH_BITS + health, memory_order_relaxed);
+    return health;
 }
 
 static void fetch_triangle(const void *context, int32_t index, Vec3 corners[3])
@@ -146,9 +146,10 @@ void ods_view_trimesh(const MeshLayout *layout, MeshView *view)
     }
     if (!read_arrays(layout, data, mesh)) return;
     const OpcodeTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
-    if (tree && tree->node_count == data->triangle_count - 1 && tree->nodes &&
-        is_sound_tree(&view->source, tree->nodes))
-        mesh->tree = tree->nodes;
+    if (!tree || tree->node_count != data->triangle_count - 1 || !tree->nodes) return;
+    MeshHealth health = health_of_tree(&view->source, tree->nodes);
+    mesh->tree = health == MESH_NOT_FINITE ? NULL : tree->nodes;
+    mesh->is_inside_out = health == MESH_INSIDE_OUT;
 }
 
 /* ---- heightfields ---- */
