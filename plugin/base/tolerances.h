@@ -87,6 +87,9 @@ enum { MAX_OUTLINE_CORNERS = 64 };
  * the patch and not a diagonal. Then the fourth contact is sought beyond all three edges. */
 #define LOPSIDED 0.4
 
+/* A point with this fraction of the depth of another may stand for it. */
+#define NEARLY_AS_DEEP 0.7
+
 /* ---- iterations. A limit only guards against a hang. GJK needs a few dozen steps, and Newton three. ---- */
 
 enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };

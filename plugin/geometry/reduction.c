@@ -2,11 +2,11 @@
 
 #include "spanning.h"
 
-/* A run of the points, with the deepest first. */
+/* A run of the points, with its leader first. */
 typedef struct {
     LocalContact *points;
     int count;
-    int others[MAX_CONTACTS - 1]; /* the contacts that go with the deepest */
+    int others[MAX_CONTACTS - 1]; /* the contacts that go with the leader */
     int other_count;
 } Group;
 
@@ -41,18 +41,23 @@ static int next_seed(const ShapeBounds *bounds, const Pool *pool)
     return seed;
 }
 
-static Group take_group(const ShapeBounds *bounds, Pool *pool)
+/* The deepest point leads the group. But among many groups, each may get only that one. Those of nested cups would then
+ * all lie on the rim, so there the seed leads if it is nearly as deep. */
+static Group take_group(const ShapeBounds *bounds, Pool *pool, bool is_among_many)
 {
-    Vec3 normal = normal_at(&pool->points[next_seed(bounds, pool)]);
+    int seed = next_seed(bounds, pool);
+    Vec3 normal = normal_at(&pool->points[seed]);
     int count = 0;
     int deepest = 0;
     for (int i = 0; i < pool->count; i++) {
         if (!is_same_normal(normal_at(&pool->points[i]), normal)) continue;
         if (i != count) swap_points(pool, i, count);
+        seed = seed == i ? count : seed;
         deepest = pool->points[count].depth > pool->points[deepest].depth ? count : deepest;
         count++;
     }
-    swap_points(pool, 0, deepest);
+    bool seed_leads = is_among_many && pool->points[seed].depth > NEARLY_AS_DEEP * pool->points[deepest].depth;
+    swap_points(pool, 0, seed_leads ? seed : deepest);
     Group group = {.points = pool->points, .count = count};
     *pool = (Pool){pool->points + count, pool->spreads + count, pool->count - count};
     return group;
@@ -100,7 +105,7 @@ int ods_choose_contacts(const ShapeBounds *bounds, const PointList *points, int 
     for (int i = 0; i < pool.count; i++) pool.spreads[i] = farthest;
     int count = 0;
     for (; count < limit && pool.count > 0; count++) {
-        groups[count] = take_group(bounds, &pool);
+        groups[count] = take_group(bounds, &pool, count >= 2);
         chosen[count] = groups[count].points[0];
         spread_from(bounds, &chosen[count], &pool);
     }

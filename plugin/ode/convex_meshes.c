@@ -49,6 +49,25 @@ static bool is_plain_crossing(const Collider *collider, const ConvexMesh *const 
            min(width_along(collider, &hulls[0], deepest), width_along(collider, &hulls[1], deepest));
 }
 
+/* The mesh driver promises only that the ground has each normal. Between two meshes both must, so the hull may reach no
+ * farther against a normal than the deepest contact does. The hull is the shape with this index. */
+static bool has_all_normals(const Collider *collider, const ConvexMesh *mesh, const Shape hulls[2], int index,
+                            const Manifold *found)
+{
+    ConvexView view;
+    const Pose pose = pose_of(&hulls[index]);
+    bool has_all = ods_view_shape(&hulls[index], &collider->settings.backend->scans, &view) == STATUS_OK;
+    for (const ContactPoint *point = found->points; has_all && point < found->points + found->count; point++) {
+        Vec3 outward = scaled(vec_of(point->normal), index ? 1 : -1);
+        double beyond = extent_along(&view, unrotate(&pose.rotation, outward)) -
+                        dot(outward, sub(vec_of(point->position), pose.position));
+        if (point == found->points)
+            beyond = point->depth + min(beyond, fabs(beyond - point->depth)); /* it lies on either surface */
+        has_all = point->depth == 0 || beyond <= found->points[0].depth + SLACK * mesh->size;
+    }
+    return has_all;
+}
+
 static bool do_triangles_cross(Collider *collider, const Shape shapes[2])
 {
     Manifold crossing;
@@ -78,6 +97,8 @@ bool ods_collide_as_hulls(Collider *collider, const Shape shapes[2], QuerySettin
     Status status = ods_collide_shapes(collider, hulls, settings, manifold);
     cache->queries_running--;
     if (status != STATUS_OK) return false;
+    for (int i = 0; i < 2 && shapes[0].kind == SHAPE_TRIMESH && !is_solid; i++)
+        if (is_mesh(hulls[1 - i].kind) && !has_all_normals(collider, meshes[i], hulls, i, manifold)) return false;
     if (manifold->count > 0 && !is_solid && !is_plain_crossing(collider, meshes, hulls, manifold->points)) {
         if (shapes[0].kind != SHAPE_TRIMESH) return false; /* the mesh driver also holds a body that pierces a wall */
         if (!do_triangles_cross(collider, shapes)) manifold->count = 0;

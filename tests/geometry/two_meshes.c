@@ -119,7 +119,7 @@ START_TEST(the_contacts_of_a_deep_overlap_lead_out_of_it)
 }
 END_TEST
 
-/* The contract promises no depth for a mesh that is inside out. */
+/* Without ODE's tree, nothing has seen that a mesh is inside out, and no depth is promised for it. */
 START_TEST(a_flawed_mesh_is_pushed_up_from_the_ground)
 {
     Random random = seeded(2200 + _i);
