@@ -52,6 +52,11 @@ static inline void *arena_enlarge(Arena *arena, const void *array, int count, in
         int count, capacity; \
     }
 
+/* Goes through such an array, or any struct with the same first two fields. An empty one may be null. */
+#define EACH_IN_ARRAY(element, array) \
+    for (__typeof__(*(array).at) *(element) = (array).at; (array).count > 0 && (element) < (array).at + (array).count; \
+         (element)++)
+
 /* Makes room for so many more elements. If memory is short it fails, and so has the arena. */
 #define RESERVE(arena, array, more) \
     (LIKELY((array)->count + (more) <= (array)->capacity) || \

@@ -182,6 +182,8 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 #define CROSSING_DRIFT 2
 /* A feature that is seen from behind comes after any other that is up to so many times as deep. */
 #define FROM_BEHIND_HANDICAP 4
+/* How far a patch reaches along an edge. */
+#define PATCH_REACH 0.9
 /* A closed mesh that faces inward is a room for the other if it is this large. */
 #define MIN_ROOM_SIZE 3
 /* No overlap is deeper than this. */

@@ -53,8 +53,12 @@ enum { MAX_PLAIN_MESH = 32 };
 
 /* These bound a query's memory: the pairs of triangles in the first round and in a wider one, and the crossings. */
 enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 << 13 };
+/* This bounds its time: how often a round may hold a crossing against a pair of features. */
+enum { MAX_COVER_WORK = 1 << 19 };
 /* If two meshes overlap widely, some crossing is mostly among the first so many pairs. */
 enum { FEW_PAIRS = 64 };
+/* With more packs than this under a plane, one corner of each triangle is enough. */
+enum { MAX_PACKS_FOR_ALL_CORNERS = 5 };
 
 /* ---- when to prepare ---- */
 

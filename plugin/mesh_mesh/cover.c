@@ -35,6 +35,7 @@ typedef struct {
     int waiting;
     Slab accepted[MAX_ACCEPTED];
     int count;
+    int64_t work; /* crossings that have been held against a slab */
     PointList *points;
 } Cover;
 
@@ -70,7 +71,7 @@ static void line_up_pairs(Cover *cover)
 }
 
 /* When a pair's turn comes. An open border is no wall for what rests on the face beside it, so it waits for that face.
- * The back of a concave feature is no surface at all, unless the mesh is inside out; a body may be, but ground that
+ * The back of a surface is a last resort for a body, such as a lid with no underside. Ground that
  * pushed from behind would pull bodies through. A ghost's turn never comes. */
 static double rank_of(const Cover *cover, const FeaturePair *pair)
 {
@@ -141,7 +142,7 @@ static bool is_near_any(const Crossing *crossing, CrossingList list)
     double push = list.push + length(sub(crossing->points[FINE], crossing->points[COARSE]));
     double sine = length(cross(crossing->normals[COARSE], crossing->normals[FINE]));
     double reach = CROSSING_DRIFT * push / (sine + MAX_RISE) + 0.5 * length(crossing->along);
-    for (const Crossing *other = list.at; other < list.at + list.count; other++)
+    EACH_IN_ARRAY (other, list)
         if (length(sub(other->points[FINE], crossing->points[FINE])) <= reach + 0.5 * length(other->along)) return true;
     return false;
 }
@@ -150,7 +151,7 @@ static bool is_near_any(const Crossing *crossing, CrossingList list)
  * until that push has been tried and has not. */
 static void settle_crossings(NearParts *parts, const Slab *slab)
 {
-    for (Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count; crossing++)
+    EACH_IN_ARRAY (crossing, parts->crossings)
         if (crossing->allowance < slab->push && is_exit(parts, crossing->normals, slab->normal) &&
             !is_near_any(crossing, slab->left))
             crossing->allowance = slab->push;
@@ -160,8 +161,7 @@ static void settle_crossings(NearParts *parts, const Slab *slab)
 static const Crossing *crossing_in_need_of(const Cover *cover, const Slab *slab, double distance)
 {
     const NearParts *parts = cover->parts;
-    for (const Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count;
-         crossing++)
+    EACH_IN_ARRAY (crossing, parts->crossings)
         if (holds_crossing(slab, crossing, MAX_RISE) &&
             (crossing->allowance == 0 ||
              (distance <= crossing->allowance && is_exit(parts, crossing->normals, slab->normal))))
@@ -178,13 +178,31 @@ static bool is_all_settled(const NearParts *parts)
 
 /* ---- contacts ---- */
 
-/* Whether the point between the features is within its depth of both. */
-static bool is_head_on(const FeaturePair *pair) { return pair->distance <= 2 * pair->depth + BAND_OF_SMALLER; }
-
 static void add_pair(Cover *cover, const FeaturePair *pair, Vec3 normal, double depth)
 {
     Vec3 middle = scaled(add(vec_of_floats(pair->points[0]), vec_of_floats(pair->points[1])), 0.5);
     add_mesh_contact(cover->parts, pair->triangles, middle, normal, depth, cover->points);
+}
+
+/* If the features lie far aside of each other, no point between them is within its depth of both meshes. The nearest
+ * crossing in their slab is. */
+static void add_accepted_pair(Cover *cover, const FeaturePair *pair, const Slab *slab)
+{
+    if (pair->distance <= 2 * pair->depth + BAND_OF_SMALLER) {
+        add_pair(cover, pair, slab->normal, pair->depth);
+        return;
+    }
+    const Crossing *nearest = NULL;
+    double least = INFINITY;
+    EACH_IN_ARRAY (crossing, cover->unpushed) {
+        double squared = squared_length(sub(crossing->points[FINE], slab->position));
+        if (squared >= least || !holds_crossing(slab, crossing, MAX_RISE)) continue;
+        least = squared;
+        nearest = crossing;
+    }
+    if (nearest)
+        add_mesh_contact(cover->parts, nearest->triangles, nearest->points[FINE], slab->normal, pair->depth,
+                         cover->points);
 }
 
 /* Returns the key with which the pair is to wait once more, or 0. */
@@ -194,16 +212,14 @@ static uint64_t consider_pair(Cover *cover, uint64_t key)
     FeaturePair *pair = &cover->parts->pairs.at[index];
     const Slab slab = slab_of(cover->parts, pair);
     const Crossing *crossing = crossing_in_need_of(cover, &slab, pair->distance);
+    cover->work += crossing ? crossing - cover->parts->crossings.at : cover->parts->crossings.count;
     if (!crossing) return 0;
     double rank = key == heap_key(pair->distance, index) ? rank_of(cover, pair) : 0;
     if (rank > pair->distance && rank < INFINITY) return heap_key((float)rank, index);
     pair->may_touch = false;
     if (rank == INFINITY) return 0;
 
-    if (is_head_on(pair)) add_pair(cover, pair, slab.normal, pair->depth);
-    else
-        add_mesh_contact(cover->parts, crossing->triangles, scaled(add(crossing->points[0], crossing->points[1]), 0.5),
-                         slab.normal, pair->depth, cover->points);
+    add_accepted_pair(cover, pair, &slab);
     cover->accepted[cover->count++] = slab;
     drop_held_crossings(cover->parts, &slab, MAX_RISE);
     settle_crossings(cover->parts, &slab);
@@ -213,7 +229,8 @@ static uint64_t consider_pair(Cover *cover, uint64_t key)
 static void cover_crossings(Cover *cover)
 {
     line_up_pairs(cover);
-    while (cover->waiting > 0 && cover->parts->crossings.count > 0 && cover->count < MAX_ACCEPTED) {
+    while (cover->waiting > 0 && cover->parts->crossings.count > 0 && cover->count < MAX_ACCEPTED &&
+           cover->work < MAX_COVER_WORK) {
         uint64_t key = consider_pair(cover, cover->heap[0]);
         cover->heap[0] = key ? key : cover->heap[--cover->waiting];
         sift_down(cover->heap, cover->waiting, 0);
@@ -249,17 +266,27 @@ static void try_push(Cover *cover, Vec3 direction, double push)
     }
 }
 
+/* Far from the accepted features, two edges that happen to cross as those do are no patch. A face must lie flat. */
+static bool is_in_patch_of(const NearParts *parts, const FeaturePair *pair, const Slab *slab)
+{
+    bool is_in = squared_length(sub(vec_of_floats(pair->points[FINE]), slab->position)) < PATCH_REACH * PATCH_REACH;
+    for (int side = 0; side < 2 && !is_in; side++)
+        is_in = squared_length(cross(normal_of_triangle(parts, pair->triangles, side), slab->normal)) <
+                PATCH_SLOPE * PATCH_SLOPE;
+    return is_in;
+}
+
 /* Each pair that lies nearly as an accepted one does adds a point to its patch. */
 static void add_patch_points(Cover *cover)
 {
     const NearParts *parts = cover->parts;
-    for (const FeaturePair *pair = parts->pairs.at; pair < parts->pairs.at + parts->pairs.count; pair++) {
+    EACH_IN_ARRAY (pair, parts->pairs) {
         if (pair->distance > pair->depth + BAND_OF_SMALLER) continue;
         const Slab *best = NULL;
         double most = 1 - 0.5 * PATCH_SLOPE * PATCH_SLOPE;
         for (const Slab *slab = cover->accepted; slab < cover->accepted + cover->count; slab++) {
             double cosine = dot(slab->normal, vec_of_floats(pair->normal));
-            if (cosine <= most || pair->depth > slab->push) continue;
+            if (cosine <= most || pair->depth > slab->push || !is_in_patch_of(parts, pair, slab)) continue;
             most = cosine;
             best = slab;
         }
@@ -273,6 +300,7 @@ bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, Po
     cover.kernel = kernel;
     cover.parts = parts;
     cover.count = 0;
+    cover.work = 0;
     cover.points = points;
     kernel->find_crossings(parts, 0, MAX_CROSSINGS);
     if (parts->arena->failed) return false;
@@ -287,5 +315,6 @@ bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, Po
         if (!is_all_settled(parts)) cover_crossings(&cover);
     }
     add_patch_points(&cover);
+    parts->is_cut_short = cover.work >= MAX_COVER_WORK;
     return cover.count == MAX_ACCEPTED || is_all_settled(parts);
 }

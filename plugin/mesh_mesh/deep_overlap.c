@@ -10,14 +10,13 @@ enum { HALVINGS_OF_DEPTH = 5 };
  * winding there is no area vector, and the other mesh's normals stand in for it. */
 static Vec3 way_out(const NearParts *parts, Vec3 between)
 {
-    const Crossing *end = parts->crossings.at + parts->crossings.count;
     Vec3 mean = {0, 0, 0};
-    for (const Crossing *crossing = parts->crossings.at; crossing < end; crossing++)
+    EACH_IN_ARRAY (crossing, parts->crossings)
         mean = add_scaled(mean, crossing->points[FINE], 1.0 / parts->crossings.count);
     const double weights[2] = {!parts->sides[COARSE].is_two_sided, !parts->sides[FINE].is_two_sided};
     Vec3 sum = {0, 0, 0};
     double total = DOUBLE_ROUNDING;
-    for (const Crossing *crossing = parts->crossings.at; crossing < end; crossing++) {
+    EACH_IN_ARRAY (crossing, parts->crossings) {
         Vec3 area = cross(sub(crossing->points[FINE], mean), crossing->along);
         Vec3 normals =
             add_scaled(scaled(crossing->normals[FINE], weights[FINE]), crossing->normals[COARSE], -weights[COARSE]);
@@ -27,46 +26,71 @@ static Vec3 way_out(const NearParts *parts, Vec3 between)
     return unit(length(sum) > MIN_NET_AREA * total ? sum : add_scaled(between, SKEW_VECTOR, MIN_OFFSET));
 }
 
-/* Leaves up to so many crossings in the parts. */
-static bool crosses_after_push(const MeshMeshKernel *kernel, NearParts *parts, double push, int most_crossings)
+/* A search for crossings alone. Each starts in an empty arena, so that many take no more memory than one. */
+typedef struct {
+    const MeshMeshKernel *kernel;
+    const NearParts *start;
+    Vec3 direction; /* of the push; zero until it is known */
+    NearParts found;
+    Arena arena;
+} Trial;
+
+static bool crosses_after_push(Trial *trial, double push, int most_crossings)
 {
-    MeshSide *coarse = &parts->sides[COARSE];
-    Vec3 origin = coarse->origin;
-    coarse->origin = add_scaled(origin, parts->exit, -push / coarse->scale);
-    forget_near_parts(parts);
-    kernel->find_near_parts(parts);
-    kernel->find_crossings(parts, 0, most_crossings);
-    coarse->origin = origin;
-    return parts->crossings.count > 0;
+    const MeshSide *sides = trial->start->sides;
+    ods_arena_close(&trial->arena);
+    arena_open(&trial->arena);
+    trial->found = (NearParts){
+        {sides[COARSE], sides[FINE]}, .most_pairs = MAX_FIRST_PAIRS, .exit = trial->direction, .arena = &trial->arena};
+    trial->found.sides[COARSE].origin = add_scaled(sides[COARSE].origin, trial->direction, -push / sides[COARSE].scale);
+    trial->kernel->find_near_parts(&trial->found);
+    if (!trial->arena.failed) trial->kernel->find_crossings(&trial->found, 0, most_crossings);
+    trial->start->arena->failed |= trial->arena.failed;
+    return trial->found.crossings.count > 0;
 }
 
 static void add_crossings_as_contacts(const NearParts *parts, Vec3 normal, double push, double depth, PointList *points)
 {
-    for (const Crossing *crossing = parts->crossings.at; crossing < parts->crossings.at + parts->crossings.count;
-         crossing++)
+    EACH_IN_ARRAY (crossing, parts->crossings)
         add_mesh_contact(parts, crossing->triangles, add_scaled(crossing->points[FINE], normal, -0.5 * push), normal,
                          depth, points);
 }
 
-void ods_add_deep_contacts(const MeshMeshKernel *kernel, NearParts *parts, Vec3 between, PointList *points)
+static void add_contacts_along(Trial *trial, Vec3 normal, PointList *points)
 {
-    const int most = MAX_CROSSINGS;
     double crossing = 0;
-    double clear = min(parts->margin, BORDER_STEP);
-    parts->margin = 0;
-    parts->most_pairs = MAX_FIRST_PAIRS;
-    if (!crosses_after_push(kernel, parts, 0, most)) return;
-    Vec3 normal = parts->exit = way_out(parts, between);
-    add_crossings_as_contacts(parts, normal, 0, 0, points); /* so that the body cannot tip further in */
-
-    for (; clear < MAX_MARGIN && crosses_after_push(kernel, parts, clear, 1); clear *= 2) crossing = clear;
+    double clear = min(trial->start->margin, BORDER_STEP);
+    trial->direction = normal;
+    for (; clear < MAX_MARGIN && crosses_after_push(trial, clear, 1); clear *= 2) crossing = clear;
     for (int i = 0; i < HALVINGS_OF_DEPTH; i++) {
         double middle = 0.5 * (crossing + clear);
-        *(crosses_after_push(kernel, parts, middle, 1) ? &crossing : &clear) = middle;
+        *(crosses_after_push(trial, middle, 1) ? &crossing : &clear) = middle;
     }
-    if (!crosses_after_push(kernel, parts, crossing, most)) {
-        parts->exit = (Vec3){0, 0, 0};
-        crosses_after_push(kernel, parts, crossing, most);
+    if (crosses_after_push(trial, crossing, MAX_CROSSINGS))
+        add_crossings_as_contacts(&trial->found, normal, crossing, clear, points);
+}
+
+/* From the middle of the fine mesh's box to that of the coarse one's. */
+static Vec3 between_meshes(const MeshSide sides[2])
+{
+    Vec3 centers[2];
+    for (int side = 0; side < 2; side++)
+        centers[side] =
+            rotate(&sides[side].rotation, sub(center_of_node(sides[side].tree->arrays.tree), sides[side].origin));
+    return scaled(sub(centers[COARSE], centers[FINE]), sides[COARSE].scale);
+}
+
+void ods_add_deep_contacts(const MeshMeshKernel *kernel, const NearParts *parts, PointList *points)
+{
+    Trial trial;
+    trial.kernel = kernel;
+    trial.start = parts;
+    trial.direction = (Vec3){0, 0, 0};
+    arena_open(&trial.arena);
+    if (crosses_after_push(&trial, 0, MAX_CROSSINGS)) {
+        Vec3 normal = way_out(&trial.found, between_meshes(parts->sides));
+        add_crossings_as_contacts(&trial.found, normal, 0, 0, points); /* so that the body cannot tip further in */
+        add_contacts_along(&trial, normal, points);
     }
-    add_crossings_as_contacts(parts, normal, crossing, clear, points);
+    ods_arena_close(&trial.arena);
 }

@@ -180,8 +180,9 @@ static void find_feature_pairs(NearParts *parts)
     search.max_aside = lanes_of(parts->is_first_round ? SLACK : parts->margin);
     for (search.block = 0; search.block < blocks_for(parts->triangle_pairs.count); search.block++)
         pair_features_of_block(&search);
-    for (FeaturePair *pair = parts->pairs.at; parts->is_first_round && pair < parts->pairs.at + parts->pairs.count;
-         pair++)
-        pair->may_touch = pair->may_touch && !is_plain_ghost(parts, pair, COARSE) && !is_plain_ghost(parts, pair, FINE);
+    if (parts->is_first_round)
+        EACH_IN_ARRAY (pair, parts->pairs)
+            pair->may_touch =
+                pair->may_touch && !is_plain_ghost(parts, pair, COARSE) && !is_plain_ghost(parts, pair, FINE);
     clear_wide_registers();
 }

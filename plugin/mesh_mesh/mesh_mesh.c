@@ -85,7 +85,7 @@ static Region region_around(const TwoMeshes *query, int index, double margin)
 static Status find_tree_of(TwoMeshes *query, int index, double margin)
 {
     const Shape *shape = &query->shapes[index];
-    Triangles near = query->field;
+    Triangles near = shape->kind == SHAPE_HEIGHTFIELD ? query->field : (Triangles){0};
     query->trees[index] = (MeshTree){0};
     if (shape->kind == SHAPE_TRIMESH && shape->source->mesh.tree) {
         query->trees[index].arrays = shape->source->mesh;
@@ -169,7 +169,7 @@ static void lift_if_buried(const TwoMeshes *query, Manifold *manifold)
     if (!islessequal(corner.y, query->field.top) || isless(region_around(query, 0, 0).high.y, source->field.bottom))
         return;
     double surface = ods_height_of_surface(source, corner);
-    if (corner.y < surface) collide_with_level(query, surface, manifold);
+    if (corner.y < surface - 2 * NUDGE * query->size) collide_with_level(query, surface, manifold);
 }
 
 /* What the rounds of one query share. */
@@ -215,35 +215,36 @@ static void find_contacts_of_round(const TwoMeshes *query, Rounds *rounds, NearP
     rounds->is_done = !parts->is_cut_short && ods_add_feature_contacts(query->kernel, parts, points);
     if (rounds->is_done || (!parts->is_cut_short && rounds->margin < MAX_MARGIN)) return;
 
-    for (const LocalContact *point = rounds->chosen; parts->is_cut_short && point < rounds->chosen + rounds->count;
-         point++)
-        add_point(points, position_of(point), normal_at(point), point->depth, point->triangle, point->other_triangle);
-    Vec3 centers[2];
-    for (int side = 0; side < 2; side++)
-        centers[side] = rotate(&parts->sides[side].rotation,
-                               sub(center_of_node(parts->sides[side].tree->arrays.tree), parts->sides[side].origin));
-    ods_add_deep_contacts(query->kernel, parts, scaled(sub(centers[COARSE], centers[FINE]), 1 / query->size), points);
+    if (points->count == 0) /* those of the round before are still right */
+        for (const LocalContact *point = rounds->chosen; point < rounds->chosen + rounds->count; point++)
+            add_point(points, position_of(point), normal_at(point), point->depth, point->triangle,
+                      point->other_triangle);
+    if (parts->is_cut_short || points->count == 0) ods_add_deep_contacts(query->kernel, parts, points);
     rounds->is_done = true;
 }
 
-/* For a yes or a no, the first few pairs are tried by themselves. */
-static bool find_first_crossing(const TwoMeshes *query, NearParts *parts)
+static bool find_a_crossing(const MeshMeshKernel *kernel, NearParts *parts)
 {
-    int most = parts->most_pairs;
-    for (parts->most_pairs = query->settings.yes_or_no ? FEW_PAIRS : most;; parts->most_pairs = most) {
-        forget_near_parts(parts);
-        query->kernel->find_near_parts(parts);
-        if (!query->arena->failed) query->kernel->find_crossings(parts, 0, 1);
-        if (parts->crossings.count > 0 || !parts->is_cut_short || parts->most_pairs == most)
-            return parts->crossings.count > 0;
-    }
+    kernel->find_near_parts(parts);
+    if (!parts->arena->failed) kernel->find_crossings(parts, 0, 1);
+    return parts->crossings.count > 0;
+}
+
+/* For a yes or a no, the first few pairs are tried by themselves. */
+static bool do_surfaces_cross(const TwoMeshes *query, const Rounds *rounds, NearParts *parts)
+{
+    if (!query->settings.yes_or_no) return find_a_crossing(query->kernel, parts);
+    parts->most_pairs = FEW_PAIRS;
+    if (find_a_crossing(query->kernel, parts) || !parts->is_cut_short) return parts->crossings.count > 0;
+    *parts = open_near_parts(query, rounds);
+    return find_a_crossing(query->kernel, parts);
 }
 
 static void search_trees(const TwoMeshes *query, Rounds *rounds)
 {
     NearParts parts = open_near_parts(query, rounds);
     PointList points = {.arena = query->arena};
-    bool crosses = find_first_crossing(query, &parts);
+    bool crosses = do_surfaces_cross(query, rounds, &parts);
     if (crosses && query->settings.yes_or_no) {
         const Crossing *crossing = parts.crossings.at;
         add_mesh_contact(&parts, crossing->triangles, crossing->points[FINE], crossing->normals[FINE], 0, &points);

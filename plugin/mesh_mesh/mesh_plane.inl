@@ -4,29 +4,37 @@
 #include "../geometry/spanning.h"
 #include "dual_descent.inl"
 
-/* The corners of some triangles. Block 3 i + k holds corner k of the triangles from 8 i on. */
+/* The corners of some packs of triangles. Among many triangles, the deepest corner of each is enough to span a patch.
+ */
 typedef struct {
     VecBlock *positions;
     float *depths;
-    int block_count;
+    int block_count, blocks_a_pack;
     Vec3 normal;
     double offset;
 } SunkenCorners;
 
 ALWAYS_INLINE bool reserve_corners(SunkenCorners *corners, int pack_count, Arena *arena)
 {
-    corners->block_count = 3 * pack_count;
-    corners->positions = arena_take(arena, corners->block_count, sizeof *corners->positions);
-    corners->depths = arena_take(arena, corners->block_count, LANES * sizeof *corners->depths);
+    corners->blocks_a_pack = pack_count > MAX_PACKS_FOR_ALL_CORNERS ? 1 : 3;
+    corners->positions = arena_take(arena, corners->blocks_a_pack * pack_count, sizeof *corners->positions);
+    corners->depths = arena_take(arena, corners->blocks_a_pack * pack_count, LANES * sizeof *corners->depths);
     return !arena->failed && pack_count > 0;
 }
 
-ALWAYS_INLINE void set_corners(SunkenCorners *corners, ptrdiff_t block, Lanes3 positions, Lanes is_sound)
+ALWAYS_INLINE void add_corners(SunkenCorners *corners, Lanes3 positions[3], Lanes is_sound)
 {
-    positions = lanes3_select(is_sound, positions, lanes3_of_vec((Vec3){0, 0, 0}));
-    Lanes depths = lanes_sub(lanes_of(corners->offset), lanes3_dot(positions, lanes3_of_vec(corners->normal)));
-    lanes3_store(&corners->positions[block], positions);
-    lanes_store(corners->depths + block * LANES, lanes_where(is_sound, depths));
+    Lanes depths[3];
+    for (int k = 0; k < 3; k++)
+        depths[k] = lanes_sub(lanes_of(corners->offset), lanes3_dot(positions[k], lanes3_of_vec(corners->normal)));
+    for (int k = 1; k < 3 && corners->blocks_a_pack == 1; k++) {
+        positions[0] = lanes3_select(lanes_above(depths[k], depths[0]), positions[k], positions[0]);
+        depths[0] = lanes_max(depths[k], depths[0]);
+    }
+    for (int k = 0; k < 3 && k < corners->blocks_a_pack; k++) {
+        lanes3_store(&corners->positions[corners->block_count], positions[k]);
+        lanes_store(corners->depths + (ptrdiff_t)corners->block_count++ * LANES, lanes_where(is_sound, depths[k]));
+    }
 }
 
 /* Each contact's triangle is its number among those of the corners. */
@@ -41,7 +49,7 @@ NEVER_INLINE int pick_sunken_corners(const SunkenCorners *corners, LocalContact 
     for (int i = 0; i < count; i++)
         found[i] =
             local_contact(v_plain(candidate_at(&candidates, picked[i])), corners->normal, corners->depths[picked[i]],
-                          block_of(picked[i]) / 3 * LANES + lane_of(picked[i]), NO_FEATURE);
+                          block_of(picked[i]) / corners->blocks_a_pack * LANES + lane_of(picked[i]), NO_FEATURE);
     return count;
 }
 
@@ -49,26 +57,27 @@ NEVER_INLINE int pick_sunken_corners(const SunkenCorners *corners, LocalContact 
 
 typedef ARRAY_OF(int32_t) LeafList;
 
-/* Those whose parents' boxes reach under the plane. */
+/* Those whose parents' boxes reach under the plane. The nodes go eight at a time, and spare lanes get the root. */
 ALWAYS_INLINE void list_low_leaves(const MeshSide *side, Vec3 normal, double offset, LeafList *found, Arena *arena)
 {
     ARRAY_OF(const TreeNode *) queue = {0};
-    const float up[3] = {(float)normal.x, (float)normal.y, (float)normal.z};
-    const float sizes[3] = {fabsf(up[0]), fabsf(up[1]), fabsf(up[2])};
-    float level = (float)(dot(normal, side->origin) + (offset + 8 * TREE_NOISE) / side->scale +
-                          2 * TREE_NOISE * manhattan_length(side->origin));
+    const Lanes3 up = lanes3_of_vec(normal);
+    const Lanes level = lanes_of(dot(normal, side->origin) + (offset + 8 * TREE_NOISE) / side->scale +
+                                 2 * TREE_NOISE * manhattan_length(side->origin));
     if (RESERVE(arena, &queue, 1)) queue.at[queue.count++] = side->tree->arrays.tree;
-    for (int done = 0, end; (end = queue.count) > done; done = end) {
-        if (!RESERVE(arena, &queue, 2 * (end - done)) || !RESERVE(arena, found, 2 * (end - done) + LANES)) return;
-        const TreeNode **next = queue.at + end;
+    for (int done = 0; done < queue.count && RESERVE(arena, &queue, 2 * LANES) && RESERVE(arena, found, 3 * LANES);) {
+        const TreeNode **nodes = queue.at + done;
+        const TreeNode **next = queue.at + queue.count;
         int32_t *leaves = found->at + found->count;
-        for (int i = done; i < end; i++) {
-            const float *center = queue.at[i]->center;
-            const float *extents = queue.at[i]->extents;
-            float lowest = (up[0] * center[0] + up[1] * center[1] + up[2] * center[2]) -
-                           (sizes[0] * extents[0] + sizes[1] * extents[1] + sizes[2] * extents[2]);
-            sort_children(queue.at[i], islessequal(lowest, level), &next, &leaves);
-        }
+        int count = queue.count - done < LANES ? queue.count - done : LANES;
+        for (int i = 0; i < LANES; i++) next[i] = side->tree->arrays.tree;
+        Lanes3 centers;
+        Lanes3 extents;
+        read_eight_nodes(nodes, &centers, &extents);
+        Lanes lowest = lanes_sub(lanes3_dot(up, centers), lanes3_dot(lanes3_abs(up), extents));
+        for (unsigned bits = lanes_bits(lanes_at_least(level, lowest)) & ((1u << count) - 1); bits; bits &= bits - 1)
+            sort_children(nodes[lowest_bit(bits)], 1, &next, &leaves);
+        done += count;
         queue.count = (int)(next - queue.at);
         found->count = (int)(leaves - found->at);
     }
@@ -86,10 +95,10 @@ static int find_submerged(const MeshSide *side, const Vec3 *normal, double offse
         pad_leaves(leaves.at, leaves.count);
         for (ptrdiff_t i = 0; i < blocks_for(leaves.count); i++) {
             Lanes3 read[3];
-            read_eight_triangles(side, leaves.at + i * LANES, read);
-            for (int k = 0; k < 3; k++)
-                set_corners(&corners, 3 * i + k, read[k],
-                            lanes_above(lanes_of(MAX_TRIANGLE_REACH), lanes3_manhattan_length(read[k])));
+            Lanes reach;
+            Lanes is_sound = read_sound_triangles(side, leaves.at + i * LANES, read, &reach);
+            areas_of(read, reach, &is_sound);
+            add_corners(&corners, read, is_sound);
         }
         count = pick_sunken_corners(&corners, found);
     }
@@ -141,9 +150,9 @@ ALWAYS_INLINE bool collide_with_flat_part(const NearParts *parts, PointList *poi
     if (!is_all_in_plane(parts, ground, corners.normal, corners.offset) ||
         !reserve_corners(&corners, parts->packs[body].count, parts->arena))
         return false;
-    for (int i = 0; i < corners.block_count; i++) {
-        const TrianglePack *pack = parts->packs[body].at[i / 3];
-        set_corners(&corners, i, lanes3_load(&pack->corners[i % 3]), has_triangles(pack));
+    for (int i = 0; i < parts->packs[body].count; i++) {
+        Faces faces = faces_of(parts->packs[body].at[i]);
+        add_corners(&corners, faces.corners, has_triangles(parts->packs[body].at[i]));
     }
     LocalContact found[MAX_CONTACTS];
     TrianglePair pairs[MAX_CONTACTS];

@@ -144,13 +144,5 @@ bool ods_add_feature_contacts(const MeshMeshKernel *kernel, NearParts *parts, Po
 /* Whether two near triangles of one mesh run the same way along an edge that no other runs back along. */
 bool ods_is_wound_inconsistently(const NearParts *parts, int side);
 
-/* For an overlap that is deeper than the margin. It forgets the near parts. */
-void ods_add_deep_contacts(const MeshMeshKernel *kernel, NearParts *parts, Vec3 between, PointList *points);
-
-static inline void forget_near_parts(NearParts *parts)
-{
-    parts->packs[COARSE].count = parts->packs[FINE].count = parts->crossings.count = parts->pairs.count = 0;
-    parts->triangle_pairs.count = parts->blocks_gathered = 0;
-    parts->blocks = NULL;
-    parts->is_cut_short = false;
-}
+/* For an overlap that is deeper than the margin. It searches anew, and takes only the sides from the parts. */
+void ods_add_deep_contacts(const MeshMeshKernel *kernel, const NearParts *parts, PointList *points);

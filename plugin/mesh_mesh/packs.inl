@@ -63,6 +63,42 @@ ALWAYS_INLINE void read_eight_triangles(const MeshSide *side, const int32_t leav
     else read_corners_as(side, rows, false, corners);
 }
 
+/* The same, but a triangle that floats cannot hold shrinks to the origin. Returns a mask of the others. */
+ALWAYS_INLINE Lanes read_sound_triangles(const MeshSide *side, const int32_t leaves[LANES], Lanes3 corners[3],
+                                         Lanes *reach)
+{
+    read_eight_triangles(side, leaves, corners);
+    *reach = lanes_add(lanes3_manhattan_length(corners[0]),
+                       lanes_add(lanes3_manhattan_length(corners[1]), lanes3_manhattan_length(corners[2])));
+    Lanes is_sound = lanes_above(lanes_of(MAX_TRIANGLE_REACH), *reach);
+    if (LIKELY(lanes_bits(is_sound) == (1u << LANES) - 1)) return is_sound;
+    *reach = lanes_and(is_sound, *reach);
+    for (int k = 0; k < 3; k++) corners[k] = lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0}));
+    return is_sound;
+}
+
+ALWAYS_INLINE void read_eight_nodes(const TreeNode *const nodes[LANES], Lanes3 *centers, Lanes3 *extents)
+{
+    NativeFloat3 rows[2][LANES];
+    for (int i = 0; i < LANES; i++) {
+        rows[0][i] = load_float3(nodes[i]->center);
+        rows[1][i] = load_float3(nodes[i]->extents);
+    }
+    *centers = lanes3_transpose(rows[0]);
+    *extents = lanes3_transpose(rows[1]);
+}
+
+/* Twice each triangle's area, as a vector. Clears the mask where floats cannot tell which way that points. */
+ALWAYS_INLINE Lanes3 areas_of(const Lanes3 corners[3], Lanes reach, Lanes *is_sound)
+{
+    const Lanes3 edges[2] = {lanes3_sub(corners[1], corners[0]), lanes3_sub(corners[2], corners[0])};
+    Lanes3 area = lanes3_cross(edges[0], edges[1]);
+    Lanes length = lanes_max(lanes3_manhattan_length(edges[0]), lanes3_manhattan_length(edges[1]));
+    Lanes least = lanes_mul(lanes_mul(reach, length), lanes_of(MIN_WIDTH_IN_NOISE * FLOAT_ROUNDING));
+    *is_sound = lanes_and(*is_sound, lanes_above(lanes3_manhattan_length(area), least));
+    return area;
+}
+
 /* Fills a block after the last of some leaves, so that they can be read in eights. */
 ALWAYS_INLINE void pad_leaves(int32_t *leaves, int count)
 {
@@ -75,26 +111,18 @@ NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, co
                             TrianglePack *pack)
 {
     Lanes3 corners[3];
-    Lanes reach = lanes_splat(0);
-    read_eight_triangles(side, leaves, corners);
-    for (int k = 0; k < 3; k++) reach = lanes_add(reach, lanes3_manhattan_length(corners[k]));
-    Lanes is_sound = lanes_and(lanes_first(count), lanes_above(lanes_of(MAX_TRIANGLE_REACH), reach));
-    reach = lanes_and(is_sound, reach);
+    Lanes reach;
+    Lanes is_sound = lanes_and(read_sound_triangles(side, leaves, corners, &reach), lanes_first(count));
     for (int k = 0; k < 3; k++) {
-        corners[k] = lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0}));
         corners[k] = rotation ? lanes3_rotate(rotation, corners[k]) : corners[k];
         lanes3_store(&pack->corners[k], corners[k]);
         lanes_store(pack->keys[k], lanes3_dot(corners[k], lanes3_of_vec(KEY_VECTOR)));
     }
     Lanes3 low = lanes3_min(corners[0], lanes3_min(corners[1], corners[2]));
     Lanes3 high = lanes3_max(corners[0], lanes3_max(corners[1], corners[2]));
-    Lanes3 area = lanes3_cross(lanes3_sub(corners[1], corners[0]), lanes3_sub(corners[2], corners[0]));
     Lanes noise = lanes_mul(reach, lanes_of(FLOAT_ROUNDING));
     Lanes size = lanes3_manhattan_length(lanes3_sub(high, low));
-    Lanes least = lanes_mul(lanes_mul(noise, lanes_of(MIN_WIDTH_IN_NOISE)), size);
-    is_sound = lanes_above(lanes3_dot(area, area), lanes_mul(least, least));
-
-    Lanes3 normal = lanes3_unit(area);
+    Lanes3 normal = lanes3_unit(areas_of(corners, reach, &is_sound));
     Lanes far = lanes_of(MAX_TRIANGLE_REACH);
     lanes3_store(&pack->plane.normal, normal);
     lanes_store(pack->plane.offset, lanes3_dot(normal, corners[0]));

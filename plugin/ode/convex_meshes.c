@@ -57,13 +57,16 @@ static bool has_all_normals(const Collider *collider, const ConvexMesh *mesh, co
     ConvexView view;
     const Pose pose = pose_of(&hulls[index]);
     bool has_all = ods_view_shape(&hulls[index], &collider->settings.backend->scans, &view) == STATUS_OK;
+    double extent = 0;
     for (const ContactPoint *point = found->points; has_all && point < found->points + found->count; point++) {
         Vec3 outward = scaled(vec_of(point->normal), index ? 1 : -1);
-        double beyond = extent_along(&view, unrotate(&pose.rotation, outward)) -
-                        dot(outward, sub(vec_of(point->position), pose.position));
+        if (point == found->points || memcmp(point->normal, point[-1].normal, sizeof(Vec3)) != 0)
+            extent = extent_along(&view, unrotate(&pose.rotation, outward));
+        double beyond = extent - dot(outward, sub(vec_of(point->position), pose.position));
         if (point == found->points)
             beyond = point->depth + min(beyond, fabs(beyond - point->depth)); /* it lies on either surface */
-        has_all = point->depth == 0 || beyond <= found->points[0].depth + SLACK * mesh->size;
+        has_all =
+            point->depth == 0 || beyond <= found->points[0].depth + SEARCH_FRACTION * BAND_OF_SMALLER * mesh->size;
     }
     return has_all;
 }

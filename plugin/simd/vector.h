@@ -31,6 +31,7 @@ ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a) { _mm_storeu_ps(to, _
 ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z, a.z}; }
 ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return (Vec3){a[0], a[1], a[2]}; }
 ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return _mm256_cvtpd_ps(a); }
+ALWAYS_INLINE NativeFloat3 load_float3(const float *from) { return _mm_loadu_ps(from); }
 ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return a[i]; }
 
 ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return a + b; }
@@ -100,6 +101,7 @@ ALWAYS_INLINE void v_store_floats(float *to, NativeVec3 a)
 ALWAYS_INLINE NativeVec3 v_of(Vec3 a) { return (NativeVec3){a.x, a.y, a.z}; }
 ALWAYS_INLINE Vec3 v_plain(NativeVec3 a) { return (Vec3){a.x, a.y, a.z}; }
 ALWAYS_INLINE NativeFloat3 v_floats(NativeVec3 a) { return (NativeFloat3){{(float)a.x, (float)a.y, (float)a.z}}; }
+ALWAYS_INLINE NativeFloat3 load_float3(const float *from) { return (NativeFloat3){{from[0], from[1], from[2]}}; }
 ALWAYS_INLINE float float_part(NativeFloat3 a, int i) { return a.part[i]; }
 
 ALWAYS_INLINE NativeVec3 v_add(NativeVec3 a, NativeVec3 b) { return v_of(add(v_plain(a), v_plain(b))); }
