@@ -1,7 +1,7 @@
 /* A fuzzer's bytes as numbers. They come from coarse grids and powers of ten, since faults live at and near
  * coincidences. */
 #pragma once
-#include "oracle/clouds.h"
+#include "oracle/grounds.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +60,42 @@ static inline Cloud take_cloud(Input *input)
         cloud.points[i] = transform(&frame, add_scaled(p, random_direction(&random), noise));
     }
     return cloud;
+}
+
+static inline double take_height(double x, double z, void *input)
+{
+    (void)x, (void)z;
+    return take_step(input);
+}
+
+static inline Ground take_soup(Input *input)
+{
+    enum { MOST = 6 };
+    static const double scales[] = {1, 1, 4, 0.1, 100};
+    Vec3 corners[3 * MOST];
+    int count = take(input) % (MOST + 1);
+    double scale = scales[take(input) % COUNT_OF(scales)];
+    for (int i = 0; i < 3 * count; i++) corners[i] = scaled(take_vector(input), scale);
+    return ground_of(corners, count);
+}
+
+static inline void take_edit(Input *input, Ground *ground)
+{
+    if (ground->vertex_count == 0) return;
+    int index = take(input) % ground->vertex_count;
+    Vec3 way = take_vector(input);
+    way = scaled(way, take_tiny(input));
+    if (ground->heights) ground->vertices[index].y = ground->heights[index] += (float)way.y;
+    else ground->vertices[index] = add(ground->vertices[index], way);
+}
+
+/* A small change of a pose, or a new one. */
+static inline Pose take_move(Input *input, Pose pose, bool is_small)
+{
+    double size = is_small ? take_tiny(input) : 1;
+    Pose change = take_turn(input, is_small ? size : take(input) % 16 * PI / 8);
+    change.position = scaled(take_vector(input), size);
+    return is_small ? squared_up(compose(pose, change)) : change;
 }
 
 static inline void insist(const char *fault)

@@ -129,7 +129,8 @@ START_TEST(a_flawed_mesh_is_pushed_up_from_the_ground)
     for (int i = 0; i < 30; i++) {
         Pose pose = lowered(&random, i, 0.01);
         Answer answer = ask_at(pose, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD, 8);
-        assert_no_fault(meshes_fault(&model, &pose, &ground, (GroundTruth){NAN}, &answer));
+        assert_no_fault(
+            meshes_fault(&model, &pose, &ground, (GroundTruth){NAN, .is_soup = flaw == FLAW_MIXED_WINDING}, &answer));
         if (flaw != FLAW_INSIDE_OUT) ck_assert_double_le(answer.at[0].depth, 0.0206);
         for (int k = 0; k < answer.count; k++) ck_assert_double_gt(answer.at[k].normal.y, 0);
     }

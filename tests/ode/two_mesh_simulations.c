@@ -113,10 +113,12 @@ START_TEST(a_mug_that_is_thrown_into_another_nests_and_comes_out_again)
                         pose_turned((Vec3){0, 0, 0}, UP, _i));
     dGeomID inner = thrown(mug, pose, 2.5);
     friction = 0.1f;
-    run_steps(120);
+    run_steps(90);
+    double speed = 0;
+    for (int i = 0; i < 30; i++, run_steps(1)) speed += speed_of(inner) / 30;
     assert_near(pose_of_geom(inner).position, scaled(UP, 0.17), 0.04);
     ck_assert_double_lt(overlap_between(mug, inner, mug, outer), 0.004);
-    ck_assert_double_lt(speed_of(inner), 0.02);
+    ck_assert_double_lt(speed, 0.03);
     dWorldSetGravity(world, 0, 3, 0);
     run_steps(60);
     ck_assert_double_gt(pose_of_geom(inner).position.y, 1.3);

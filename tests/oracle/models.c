@@ -83,12 +83,18 @@ static Vec3 on_blade(const void *data, int along, int around)
 
 Ground model_named(const char *name)
 {
-    for (const Lathe *lathe = LATHES; lathe < LATHES + COUNT_OF(LATHES); lathe++)
-        if (strcmp(name, lathe->name) == 0) return swept(on_lathe, lathe, lathe->corners, lathe->sides);
+    size_t letters = strcspn(name, "0123456789");
+    double triangles = name[letters] ? clamp(strtod(name + letters, NULL), 54, 4e6) : 0;
+    for (int i = 0; i < COUNT_OF(LATHES); i++) {
+        Lathe lathe = LATHES[i];
+        lathe.sides = triangles > 0 ? (int)triangles / (2 * lathe.corners - 4) : lathe.sides;
+        if (letters == strlen(lathe.name) && strncmp(name, lathe.name, letters) == 0)
+            return swept(on_lathe, &lathe, lathe.corners, lathe.sides);
+    }
     if (strcmp(name, "gear") == 0) return swept(on_gear, NULL, 4, 4 * GEAR_TEETH);
     if (strcmp(name, "blade") == 0) return swept(on_blade, NULL, 4, 6);
     if (strncmp(name, "hoop", 4) != 0) return (Ground){0};
-    int corners = name[4] ? (int)lround(sqrt(clamp(strtod(name + 4, NULL), 54, 4e6) / 6)) : 7;
+    int corners = triangles > 0 ? (int)lround(sqrt(triangles / 6)) : 7;
     return swept(on_hoop, &corners, corners, 3 * corners);
 }
 

@@ -3,7 +3,8 @@
 #include "oracle/grounds.h"
 
 /* keg is convex, and tray nearly. The others are not: mug, reel, peg, gear, blade, which is thin and bent, and hoop.
- * hoopN has about N triangles. An unknown name gives none. */
+ * A number after the name of a round one, as in hoop5000, is about how many triangles it has. An unknown name gives
+ * none. */
 Ground model_named(const char *name);
 
 typedef enum { FLAW_NONE, FLAW_UNWELDED, FLAW_HOLES, FLAW_MIXED_WINDING, FLAW_INSIDE_OUT, MODEL_FLAWS } ModelFlaw;

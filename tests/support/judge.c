@@ -283,11 +283,16 @@ const char *meshes_fault(const Ground *model, const Pose *pose, const Ground *gr
     double radius = radius_of_model(model);
     Tolerances allowed = tolerances_of(radius, max(radius, ground->cell), 0);
     GroundOverlap overlap = meeting_of_meshes(ground, model, pose).overlap;
-    const char *fault = presence_fault(answer, overlap.wide, overlap.any, allowed.band);
+    double burial = -INFINITY;
+    for (int i = 0; truth.is_solid && i < model->vertex_count; i++)
+        burial = max(burial, depth_under_ground(ground, transform(pose, model->vertices[i])));
+    const char *fault = presence_fault(answer, overlap.wide, max(overlap.any, burial), allowed.band);
     if (fault || answer->count == 0) return fault;
+    if (overlap.any < allowed.band && burial > allowed.band) return format_fault(answer, radius, 0);
 
     double depth = answer->at[0].depth;
-    if (depth < (truth.is_level ? truth.lift : overlap.wide / 2) - allowed.slack) return "too shallow";
+    if (depth < (truth.is_level ? truth.lift : overlap.wide / 2) - allowed.slack && !truth.is_soup)
+        return "too shallow";
     if (depth > max(truth.lift, 0) * (truth.is_level ? 1 : 2) + allowed.slack && !isnan(truth.lift)) return "too deep";
     for (const AnswerPoint *point = answer->at; !fault && point < answer->at + answer->count; point++) {
         if (truth.is_level && length(sub(point->normal, (Vec3){0, 1, 0})) > 1e-3) return "a normal is a ghost";

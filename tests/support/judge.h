@@ -39,6 +39,7 @@ typedef struct {
     double lift;   /* that frees the body; NaN if none need do so, as in a soup of triangles */
     bool is_level; /* then the lift is the depth, and every normal is up */
     bool is_solid; /* a heightfield, in which a body can be buried */
+    bool is_soup; /* of two meshes: one has holes, crosses itself or is wound inconsistently, so no depth is promised */
 } GroundTruth;
 
 /* The body and the answer are in the ground's frame. */
