@@ -55,6 +55,7 @@
 #include "../mesh_mesh/large_solid.c"
 #include "../mesh_mesh/mesh_mesh.c"
 #include "../mesh_mesh/mesh_tree.c"
+#include "../mesh_mesh/two_meshes.c"
 #include "../mesh_mesh/winding.c"
 #include "../ode/binding.c"
 #include "../ode/collide.c"

@@ -12,105 +12,7 @@
 #include "mesh_mesh.h"
 
 #include "../mesh/mesh_arrays.h"
-#include "../mesh/pair.h"
-#include "near_parts.h"
-
-typedef struct {
-    Vec3 center, extents;
-} MeshBox;
-
-/* Its arrays are in the order of the shapes. */
-typedef struct {
-    Collider *collider;
-    const MeshMeshKernel *kernel;
-    const Shape *shapes;
-    QuerySettings settings;
-    Pose poses[2];    /* of each mesh, in the other's frame */
-    MeshBox boxes[2]; /* in its own. A heightfield has none */
-    int smaller;
-    double size; /* of the smaller: the longest half length of its box, which is no more than its radius */
-    MeshTree trees[2];
-    Triangles field; /* what is near of a heightfield */
-    Arena *arena;
-} TwoMeshes;
-
-/* ---- the two meshes ---- */
-
-static void widen_box(TreeVisitor *visitor, const Triangle *triangle)
-{
-    for (int k = 0; k < 3; k++) {
-        visitor->low = lower_of(visitor->low, triangle->corners[k]);
-        visitor->high = higher_of(visitor->high, triangle->corners[k]);
-    }
-}
-
-static double no_bound(const TreeVisitor *visitor, Vec3 low, Vec3 high)
-{
-    (void)visitor, (void)low, (void)high;
-    return 0;
-}
-
-/* Fails if the mesh has no triangles that are finite. */
-static bool measure_box(TwoMeshes *query, int index)
-{
-    const TriangleSource *source = query->shapes[index].source;
-    if (source->mesh.tree) {
-        query->boxes[index] = (MeshBox){center_of_node(source->mesh.tree), extents_of_node(source->mesh.tree)};
-        return true;
-    }
-    const Vec3 far = {INFINITY, INFINITY, INFINITY};
-    TreeVisitor all = {no_bound, widen_box, 0, far, neg(far), false};
-    ods_visit_trimesh(source, &all);
-    query->collider->met_bad_triangle |= all.met_bad_data;
-    if (all.low.x > all.high.x) return false;
-    query->boxes[index] = (MeshBox){scaled(add(all.high, all.low), 0.5), scaled(sub(all.high, all.low), 0.5)};
-    return true;
-}
-
-/* Around one mesh's box, in the other's frame. */
-static Region region_around(const TwoMeshes *query, int index, double margin)
-{
-    const Mat3 *turn = &query->poses[index].rotation;
-    MeshBox box = query->boxes[index];
-    Vec3 center = transform(&query->poses[index], box.center);
-    double pad = margin * query->size +
-                 2 * TREE_NOISE * (manhattan_length(box.center) + manhattan_length(box.extents)) +
-                 BAND_OF_SMALLER * query->size;
-    Vec3 half = {dot(abs_of(turn->row[0]), box.extents) + pad, dot(abs_of(turn->row[1]), box.extents) + pad,
-                 dot(abs_of(turn->row[2]), box.extents) + pad};
-    return region_of(sub(center, half), add(center, half), center, length(box.extents) + pad);
-}
-
-/* Leaves the tree without nodes if nothing of the mesh is near. A heightfield has been gathered already. */
-static Status find_tree_of(TwoMeshes *query, int index, double margin)
-{
-    const Shape *shape = &query->shapes[index];
-    Triangles near = shape->kind == SHAPE_HEIGHTFIELD ? query->field : (Triangles){0};
-    query->trees[index] = (MeshTree){0};
-    if (shape->kind == SHAPE_TRIMESH && shape->source->mesh.tree) {
-        query->trees[index].arrays = shape->source->mesh;
-        return STATUS_OK;
-    }
-    if (shape->kind == SHAPE_TRIMESH) {
-        MeshBox own = query->boxes[index];
-        Vec3 half = add(scaled(own.extents, 2), abs_of(scaled(own.center, FLOAT_ROUNDING)));
-        Region region = index == query->smaller ? region_of(sub(own.center, half), add(own.center, half), own.center, 0)
-                                                : region_around(query, 1 - index, margin);
-        Status status = ods_gather_trimesh(shape->source, &region, NULL, false, &near, query->arena);
-        if (status != STATUS_OK) return status;
-    }
-    return near.count == 0 || ods_build_mesh_tree(near.at, near.count, &query->trees[index], query->arena)
-               ? STATUS_OK
-               : STATUS_NO_MEMORY;
-}
-
-static Status gather_field(TwoMeshes *query, double margin)
-{
-    const Region region = region_around(query, 0, margin);
-    Status status = ods_gather_heightfield(query->shapes[1].source, &region, &query->field, query->arena);
-    query->collider->met_bad_triangle |= query->field.met_bad_data;
-    return status;
-}
+#include "two_meshes.h"
 
 /* About the square of a triangle's length, if they are spread evenly over the sides of their box. */
 static double grain_of(const MeshTree *tree)
@@ -119,46 +21,14 @@ static double grain_of(const MeshTree *tree)
     return 8 * (half.x * half.y + half.y * half.z + half.z * half.x) / tree->arrays.triangle_count;
 }
 
-/* A mesh that is inside out is taken for a mirrored part, and turned, unless it is large enough to be a room. */
-static MeshSide side_of(const TwoMeshes *query, int index, int coarse)
-{
-    Vec3 middle = query->boxes[query->smaller].center;
-    return (MeshSide){&query->trees[index],
-                      index == query->smaller ? middle : transform(&query->poses[query->smaller], middle),
-                      index == coarse ? IDENTITY : query->poses[index].rotation,
-                      1 / query->size,
-                      index == query->smaller,
-                      query->trees[index].arrays.is_inside_out &&
-                          longest_of(query->boxes[index].extents) < MIN_ROOM_SIZE * query->size,
-                      false};
-}
-
-/* ---- contacts ---- */
-
-/* They lie along the axes of the shape with this index, and point into it. Their first triangle is that shape's. */
-static void place_mesh_contacts(const TwoMeshes *query, int index, const LocalContact *found, int count,
-                                Manifold *manifold)
-{
-    const Pose smaller = pose_of(&query->shapes[query->smaller]);
-    const Pose world = {pose_of(&query->shapes[index]).rotation,
-                        transform(&smaller, query->boxes[query->smaller].center)};
-    manifold->count = 0;
-    for (const LocalContact *point = found; point < found + count; point++) {
-        ContactPoint *contact = add_in_frame(manifold, &world, scaled(position_of(point), query->size),
-                                             scaled(normal_at(point), index ? -1 : 1), point->depth * query->size);
-        contact->features[index] = point->triangle;
-        contact->features[1 - index] = point->other_triangle;
-    }
-}
-
 /* The first mesh against all of the heightfield's frame that is under some height. */
 static void collide_with_level(const TwoMeshes *query, double height, Manifold *manifold)
 {
-    const MeshSide side = side_of(query, 0, 0);
+    const MeshSide side = ods_side_of(query, 0, 0);
     LocalContact found[MAX_CONTACTS];
     double offset = (height - transform(&query->poses[0], side.origin).y) * side.scale;
     int count = query->kernel->find_submerged(&side, &query->poses[0].rotation.row[1], offset, found, query->arena);
-    place_mesh_contacts(query, 0, found, count, manifold);
+    ods_place_mesh_contacts(query, 0, found, count, manifold);
 }
 
 /* A heightfield is solid. If the surfaces do not cross, any one vertex tells whether the mesh is in it. */
@@ -166,7 +36,7 @@ static void lift_if_buried(const TwoMeshes *query, Manifold *manifold)
 {
     Vec3 corner = transform(&query->poses[0], corner_of(&query->trees[0].arrays, 0, 0));
     const TriangleSource *source = query->shapes[1].source;
-    if (!islessequal(corner.y, query->field.top) || isless(region_around(query, 0, 0).high.y, source->field.bottom))
+    if (!islessequal(corner.y, query->field.top) || isless(ods_region_around(query, 0, 0).high.y, source->field.bottom))
         return;
     double surface = ods_height_of_surface(source, corner);
     if (corner.y < surface - 2 * NUDGE * query->size) collide_with_level(query, surface, manifold);
@@ -197,7 +67,7 @@ static NearParts open_near_parts(const TwoMeshes *query, const Rounds *rounds)
 {
     bool is_first = rounds->margin == rounds->first_margin;
     NearParts parts = {
-        {side_of(query, rounds->coarse, rounds->coarse), side_of(query, 1 - rounds->coarse, rounds->coarse)},
+        {ods_side_of(query, rounds->coarse, rounds->coarse), ods_side_of(query, 1 - rounds->coarse, rounds->coarse)},
         query->settings.yes_or_no ? 0 : rounds->margin,
         is_first,
         is_first ? MAX_FIRST_PAIRS : MAX_WIDER_PAIRS,
@@ -270,56 +140,39 @@ static Status run_round(TwoMeshes *query, Rounds *rounds, Manifold *manifold)
     bool is_first = rounds->first_margin == 0;
     double margin = is_first ? FIRST_MARGIN : rounds->margin;
     rounds->is_done = true;
-    Status status = has_field ? gather_field(query, margin) : STATUS_OK;
+    Status status = has_field ? ods_gather_field(query, margin) : STATUS_OK;
     if (status != STATUS_OK || (has_field && query->field.count == 0)) return status;
-    if ((status = find_tree_of(query, query->smaller, margin)) != STATUS_OK) return status;
+    if ((status = ods_find_tree_of(query, query->smaller, margin)) != STATUS_OK) return status;
     if (has_field && query->field.is_level && query->field.is_floor) {
         collide_with_level(query, query->field.top, manifold);
         return STATUS_OK;
     }
-    status = find_tree_of(query, 1 - query->smaller, margin);
+    status = ods_find_tree_of(query, 1 - query->smaller, margin);
     if (status != STATUS_OK || !query->trees[0].arrays.tree || !query->trees[1].arrays.tree) return status;
 
     if (is_first) plan_rounds(query, rounds);
     search_trees(query, rounds);
-    if (rounds->is_done) place_mesh_contacts(query, rounds->coarse, rounds->chosen, rounds->count, manifold);
+    if (rounds->is_done) ods_place_mesh_contacts(query, rounds->coarse, rounds->chosen, rounds->count, manifold);
     if (is_first && rounds->is_done && rounds->count == 0 && has_field) lift_if_buried(query, manifold);
     return STATUS_OK;
-}
-
-/* Whether the smaller mesh's box misses the other's. Most pairs end here. */
-static bool are_boxes_apart(const TwoMeshes *query)
-{
-    const Region region = region_around(query, query->smaller, 0);
-    MeshBox box = query->boxes[1 - query->smaller];
-    Vec3 gaps = sub(higher_of(sub(region.low, box.center), sub(box.center, region.high)), box.extents);
-    return longest_of(gaps) > TREE_NOISE * (manhattan_length(box.center) + manhattan_length(box.extents));
 }
 
 Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
 {
     Arena arena;
     TwoMeshes query;
-    query.collider = collider;
-    query.kernel = collider->settings.backend->mesh_mesh;
-    query.shapes = shapes;
+    bool may_meet;
     query.settings = settings;
     query.arena = &arena;
-    query.poses[0] = relative_pose(&shapes[1], &shapes[0]);
-    if (!is_in_range(query.poses[0].position) || !is_orthonormal(&query.poses[0].rotation)) return STATUS_BAD_POSE;
-    query.poses[1] = inverse(&query.poses[0]);
-    bool has_field = shapes[1].kind == SHAPE_HEIGHTFIELD;
-    if (!measure_box(&query, 0) || (!has_field && !measure_box(&query, 1)))
-        return count_answer(collider, COUNT_WITHOUT_HULLS);
-    query.smaller = !has_field && longest_of(query.boxes[1].extents) < longest_of(query.boxes[0].extents);
-    query.size = max(longest_of(query.boxes[query.smaller].extents), HULL_SMALLEST);
-    if (!has_field && are_boxes_apart(&query)) return count_answer(collider, COUNT_WITHOUT_HULLS);
+    Status status = ods_open_two_meshes(collider, shapes, &query, &may_meet);
+    if (status != STATUS_OK || !may_meet)
+        return status == STATUS_OK ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
 
     Rounds rounds;
     rounds.first_margin = 0;
     rounds.is_two_sided[0] = rounds.is_two_sided[1] = rounds.is_done = false;
     rounds.count = 0;
-    Status status = count_answer(collider, COUNT_SEARCHES);
+    tally(&collider->counters, COUNT_SEARCHES, 1);
     for (rounds.margin = 0; status == STATUS_OK && !rounds.is_done; rounds.margin *= MARGIN_GROWTH) {
         arena_open(&arena);
         status = run_round(&query, &rounds, manifold);
