@@ -63,6 +63,18 @@ static void write_shape(FILE *out, const odesat_hull *hull)
     fputs("]}", out);
 }
 
+static void write_model(FILE *out, const Ground *model)
+{
+    fputs("{\"isConcave\":true,\"points\":[", out);
+    for (const Vec3 *p = model->vertices; p < model->vertices + model->vertex_count; p++)
+        fprintf(out, "%s[%.3f,%.3f,%.3f]", p > model->vertices ? "," : "", p->x, p->y, p->z);
+    fputs("],\"faces\":[", out);
+    for (int i = 0; i < model->triangle_count; i++)
+        fprintf(out, "%s[%u,%u,%u]", i ? "," : "", model->triangles[i][0], model->triangles[i][1],
+                model->triangles[i][2]);
+    fputs("]}", out);
+}
+
 /* A square of heights that reaches to the scene's extent, in rows along x. */
 static void write_relief(FILE *out, const Scene *scene)
 {
@@ -88,6 +100,8 @@ static void write_parts(FILE *out, const Scene *scene, const int *parts, int cou
         fprintf(out, "%s{\"role\":%d,\"shape\":", i ? "," : "", part->role);
         if (first < i) {
             fprintf(out, "%d", first);
+        } else if (part->model) {
+            write_model(out, part->model);
         } else if (dGeomGetClass(part->geom) == dCylinderClass) {
             dReal radius;
             dReal width;

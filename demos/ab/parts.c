@@ -9,7 +9,7 @@ int add_shape(Scene *scene, Cloud cloud)
 dGeomID add_part(Scene *scene, dGeomID geom, int shape, Role role)
 {
     Part *part = &scene->parts[scene->part_count++];
-    *part = (Part){geom ? geom : odesat_hull_create_geom(scene->shapes[shape], scene->space), shape, role};
+    *part = (Part){geom ? geom : odesat_hull_create_geom(scene->shapes[shape], scene->space), shape, role, NULL};
     dGeomSetData(part->geom, part);
     return part->geom;
 }

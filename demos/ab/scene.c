@@ -1,6 +1,7 @@
 #include "ab/hills.h"
 #include "ab/level.h"
 #include "ab/parts.h"
+#include "oracle/models.h"
 
 #include <stdlib.h>
 
@@ -78,6 +79,30 @@ static void build_junkyard(Scene *scene)
     add_driven(scene, add_shape(scene, cloud_prism(32, 0.15 * half_width, 0.8)),
                pose_at((Vec3){0.5 * half_width, 0, 0.8}));
     scene->extent = 1.5 * half_width;
+}
+
+static void build_bin(Scene *scene)
+{
+    static const char *const names[MAX_MODELS] = {"mug", "hoop", "reel", "gear"};
+    int side = (int)ceil(cbrt(scene->bodies / 4.0));
+    double half_width = 0.7 * side;
+    int shapes[MAX_MODELS];
+    add_walls(scene, half_width, 1.3 * scene->bodies / (side * side) + 1);
+    scene->models = must_allocate(MAX_MODELS, sizeof *scene->models);
+    for (int i = 0; i < MAX_MODELS; i++) {
+        scene->models[i] = terrain_open(model_named(names[i]), false, NULL);
+        shapes[i] = add_shape(scene, cloud_of(scene->models[i].ground.vertices, scene->models[i].ground.vertex_count));
+    }
+    for (int i = 0; i < scene->bodies; i++) {
+        const TerrainGeom *model = &scene->models[i % MAX_MODELS];
+        Pose pose = random_pose(&scene->random, 0.02);
+        pose.position = add(pose.position, grid_cell(i, side, 1.25));
+        add_body(scene, dCreateTriMesh(scene->space, dGeomTriMeshGetData(model->geom), NULL, NULL, NULL),
+                 shapes[i % MAX_MODELS], pose);
+        scene->parts[scene->part_count - 1].model = &model->ground;
+    }
+    scene->extent = 2 * half_width;
+    scene->focus.z = 0.6 * half_width;
 }
 
 /* The drum lies along y, around the origin. */
@@ -240,6 +265,7 @@ const Recipe RECIPES[RECIPE_COUNT] = {
      GROUND_TRIMESH},
     {"level", "no convex geom: a car, crates and capsules on floors and ramps of triangles", build_level, 60, 720, 20,
      GROUND_TRIMESH},
+    {"bin", "concave trimeshes fall into a bin: mugs, hoops, reels and gears", build_bin, 48, 600, 20, GROUND_TRIMESH},
 };
 
 /* A grid has y up, so it is turned, and its z runs against the scene's y. */
@@ -308,6 +334,8 @@ void scene_close(Scene *scene)
     terrain_close(&scene->terrain);
     dSpaceDestroy(scene->space);
     dWorldDestroy(scene->world);
+    for (int i = 0; scene->models && i < MAX_MODELS; i++) terrain_close(&scene->models[i]);
+    free(scene->models);
     for (int i = 0; i < scene->shape_count; i++) odesat_hull_destroy(scene->shapes[i]);
     free(scene->shapes);
     free(scene->parts);

@@ -13,7 +13,10 @@ typedef struct {
     dGeomID geom;
     int shape; /* -1 for a plane or terrain */
     Role role;
+    const Ground *model; /* of a trimesh, whose shape only gives its mass; or null */
 } Part;
+
+enum { MAX_MODELS = 4 };
 
 typedef struct Scene {
     dWorldID world;
@@ -30,6 +33,7 @@ typedef struct Scene {
     void (*event)(const struct Scene *scene); /* is a part of step EVENT_STEP; or null */
     double (*height)(const struct Scene *scene, double x, double y); /* of a ground that is terrain; null for level */
     TerrainGeom terrain;
+    TerrainGeom *models; /* MAX_MODELS of them, whose data the trimesh bodies share; or null */
     bool has_motor;
 } Scene;
 
@@ -40,7 +44,7 @@ typedef struct {
     GroundKind ground;
 } Recipe;
 
-enum { RECIPE_COUNT = 9, EVENT_STEP = 5 };
+enum { RECIPE_COUNT = 10, EVENT_STEP = 5 };
 extern const Recipe RECIPES[RECIPE_COUNT];
 
 #define STEP_SECONDS (1.0 / 120)

@@ -86,6 +86,23 @@ static const Solid *solid_for(const Scene *scene, Solid *solids, const Part *par
     return &solids[part->shape];
 }
 
+/* For a trimesh body and any other part. */
+static double depth_of_model(const Scene *scene, const Part *own, const Part *other, const Solid *other_solid)
+{
+    const Ground *ground = other->geom == scene->terrain.geom ? &scene->terrain.ground : other->model;
+    Pose pose = get_pose(own->geom);
+    double depth = -INFINITY;
+    if (other->shape < 0 && !ground) {
+        for (int i = 0; i < own->model->vertex_count; i++)
+            depth = max(depth, -transform(&pose, own->model->vertices[i]).z);
+        return depth;
+    }
+    Pose theirs = get_pose(other->geom);
+    Pose between = ground ? compose(inverse(&theirs), pose) : compose(inverse(&pose), theirs);
+    return ground ? meeting_of_meshes(ground, own->model, &between).overlap.wide
+                  : overlap_with_ground(own->model, other_solid, &between).wide;
+}
+
 /* Also gives the band within which either answer is right. */
 static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meeting, double *band)
 {
@@ -96,6 +113,7 @@ static double exact_depth(const Scene *scene, Solid *solids, const Meeting *meet
     const Solid *other = b->shape < 0 ? solid : solid_for(scene, solids, b);
     Pose pose = get_pose(a->geom);
     *band = band_of(solid, other);
+    if (a->model || b->model) return a->model ? depth_of_model(scene, a, b, other) : depth_of_model(scene, b, a, solid);
     if (b->shape >= 0) {
         Pose between = compose(inverse(&pose), get_pose(b->geom));
         return true_depth(solid, other, &between);

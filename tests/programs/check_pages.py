@@ -16,7 +16,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 FOLDER = pathlib.Path(sys.argv[1]).resolve()
 PAGES = ["ab", "aborted", "unavailable", "report", "empty"]
-SCENES = ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level"]
+SCENES = ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level", "bin"]
 browser = None
 
 

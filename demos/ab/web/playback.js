@@ -1,7 +1,7 @@
 // @ts-check
 /* The films of a scene's runs, side by side. */
 
-/** @typedef {{points: Vec[], faces: number[][], isSmooth?: boolean}} Mesh */
+/** @typedef {{points: Vec[], faces: number[][], isSmooth?: boolean, isConcave?: boolean}} Mesh */
 /** @typedef {Mesh | {radius: number, width: number}} Shape */
 /**
  * Poses and contacts are in thousandths. `sleepers` has a digit for each part.
@@ -193,13 +193,14 @@ class Playback {
     });
     for (const {role, pose, mesh, own} of parts.sort((a, b) => b.depth - a.depth)) {
       const points = mesh.points.map(point => project(place(pose, point)));
-      for (const face of mesh.faces) {
+      const depthOf = (/** @type {number[]} */ face) => face.reduce((sum, index) => sum + points[index][2], 0);
+      for (const face of mesh.isConcave ? [...mesh.faces].sort((a, b) => depthOf(b) - depthOf(a)) : mesh.faces) {
         const corners = face.map(index => points[index]);
         const light = brightness(corners);
         if (light < 0) continue;
         const fill = paint(own, 1, 0.15 + 0.75 * light);
         if (role === FREE)
-          outline(pen, corners, fill, mesh.isSmooth && face.length === 4 ? fill : '#0005', 0.6);
+          outline(pen, corners, fill, mesh.isConcave || (mesh.isSmooth && face.length === 4) ? fill : '#0005', 0.6);
         else
           outline(pen, corners, role === DRIVEN ? paint(muted, 0.08) : '', paint(muted, role === DRIVEN ? 0.4 : 0.15));
       }
