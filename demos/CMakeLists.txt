@@ -17,7 +17,8 @@ odesat_text_array("${texts}/script.c" AB_SCRIPT ab/web/playback.js ab/web/plots.
 
 odesat_tool(ab ab/car.c ab/culling.c ab/figures.c ab/hills.c ab/json.c ab/level.c ab/main.c ab/page.c ab/parts.c ab/scene.c
             ab/simulate.c ab/summary.c ab/text.c ab/trial.c "${texts}/markup.c" "${texts}/script.c")
-odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/mesh_pile.c bench/rivals.c bench/workload.c)
+odesat_tool(bench bench/casts.c bench/gjk.c bench/internals.c bench/main.c bench/mesh_pile.c bench/models.c
+            bench/rivals.c bench/workload.c)
 
 option(ODESAT_WITH_JOLT "Time Jolt Physics too, if it is installed" ON)
 if(ODESAT_WITH_JOLT)

@@ -65,4 +65,4 @@ const Section CASTS = {"casts",
                                         {"patch_share", "patch/stock", 2},
                                         {"cast_share", "cast/stock", 2},
                                         {0}},
-                       run_section};
+                       .run = run_section};

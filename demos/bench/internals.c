@@ -72,7 +72,7 @@ const Section TECHNIQUES = {
                      {"faces_culled_percent", "faces", 1},
                      {"edge_pairs_culled_percent", "edge pairs", 2},
                      {0}},
-    run_techniques};
+    .run = run_techniques};
 
 /* ---- hull preparation ---- */
 
@@ -109,7 +109,7 @@ const Section PREPARATION = {"hulls",
                                               {"tables_us", "tables", 1},
                                               {"table_bytes", "table bytes", 0},
                                               {0}},
-                             run_preparation};
+                             .run = run_preparation};
 
 /* ---- threads, all on the same geoms ---- */
 
@@ -154,4 +154,4 @@ const Section THREADS = {"threads",
                                           {"two_threads", "2 threads", 2},
                                           {"speedup", "ratio", 2},
                                           {0}},
-                         run_threads};
+                         .run = run_threads};

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Section *const SECTIONS[] = {&QUERIES,     &FLOORS,     &ROUNDS,        &RAYS,        &TERRAIN,
-                                          &FINE_GROUND, &CYLINDERS,  &TERRAIN_SIZES, &MESH_PILES,  &DISTANCE,
-                                          &CASTS,       &TECHNIQUES, &SCALING,       &PREPARATION, &THREADS};
+static const Section *const SECTIONS[] = {
+    &QUERIES, &FLOORS,     &ROUNDS,   &RAYS,  &TERRAIN,    &FINE_GROUND, &CYLINDERS,   &TERRAIN_SIZES,
+    &MODELS,  &MESH_PILES, &DISTANCE, &CASTS, &TECHNIQUES, &SCALING,     &PREPARATION, &THREADS};
 
 enum { SECTION_COUNT = sizeof SECTIONS / sizeof(const Section *) };
 
@@ -54,7 +54,9 @@ static void run_section(const Section *section, const Request *request, bool jso
     Table table = table_begin(stdout, json, section->columns);
     char shape[64];
     char name[64];
-    for (const char *shapes = request->shapes ? request->shapes : section->shapes; next_item(&shapes, shape);) {
+    if (section->run_alone) section->run_alone(request, &table);
+    for (const char *shapes = request->shapes ? request->shapes : section->shapes;
+         section->run && next_item(&shapes, shape);) {
         Workload work = workload_open(shape, request->seed);
         if (!section->regimes) section->run(request, &work, (const char *[]){shape, NULL}, &table);
         const char *regimes = request->regimes ? request->regimes : section->regimes;

@@ -1,4 +1,4 @@
-/* The section on hulls that are given as trimeshes: a pile of them in a bin, with and without ODESAT_CONVEX_MESHES. */
+/* The section on hulls that are given as trimeshes: a pile of them in a bin. */
 #include "bench/sections.h"
 
 #include <stdlib.h>
@@ -109,11 +109,9 @@ static void run_mesh_pile(const Request *request, Workload *work, const char *co
                                 sizeof(dTriIndex[3]));
     double values[6];
     for (int on = 0; on < 2; on++) {
-        odesat_set_option("convex_meshes", on ? "on" : "off");
-        if (!use_contender(ODESAT)) exit(1);
+        if (!use_contender(on ? ODESAT : STOCK_LIBCCD)) exit(1);
         run_pile(work, data, STEPS_A_ROUND * request->rounds, &values[on], &values[3 + on]);
     }
-    odesat_set_option("convex_meshes", NULL);
     values[2] = values[0] / values[1];
     values[5] = values[3] / values[4];
     table_row(table, labels, values);
@@ -122,17 +120,16 @@ static void run_mesh_pile(const Request *request, Workload *work, const char *co
     free(indices);
 }
 
-const Section MESH_PILES = {
-    "piles",
-    "256 trimeshes fall into a bin, as meshes and as hulls: nanoseconds a dCollide, milliseconds a step",
-    "cube,rock,complex",
-    NULL,
-    (const Column[]){{"shape", "shape", LABEL},
-                     {"stock_ns", "stock", 0},
-                     {"odesat_ns", "odesat", 0},
-                     {"speedup", "x stock", 1},
-                     {"stock_step_ms", "stock step", 2},
-                     {"odesat_step_ms", "odesat step", 2},
-                     {"step_speedup", "x stock", 1},
-                     {0}},
-    run_mesh_pile};
+const Section MESH_PILES = {"piles",
+                            "256 convex trimeshes fall into a bin: nanoseconds a dCollide, milliseconds a step",
+                            "cube,rock,complex",
+                            NULL,
+                            (const Column[]){{"shape", "shape", LABEL},
+                                             {"stock_ns", "stock", 0},
+                                             {"odesat_ns", "odesat", 0},
+                                             {"speedup", "x stock", 1},
+                                             {"stock_step_ms", "stock step", 2},
+                                             {"odesat_step_ms", "odesat step", 2},
+                                             {"step_speedup", "x stock", 1},
+                                             {0}},
+                            .run = run_mesh_pile};

@@ -76,7 +76,7 @@ const Section QUERIES = {
                      {"speedup", "x libccd", 1},
                      {"static_speedup", "static x", 1},
                      {0}},
-    run_queries};
+    .run = run_queries};
 
 static void run_beside_stock(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
@@ -95,18 +95,21 @@ const Section FLOORS = {"floors",
                         "cube-box,rock-box,complex-box,cylinder-box,cube-plane,rock-plane,complex-plane,cylinder-plane",
                         "touch,near,deep,rest,flat",
                         BESIDE_STOCK,
-                        run_beside_stock};
+                        .run = run_beside_stock};
 
 const Section ROUNDS = {"rounds",
                         "nanoseconds a dCollide against a sphere, a capsule and a cylinder (stock is libccd)",
                         "cube-sphere,complex-sphere,cube-capsule,complex-capsule,cube-drum,complex-drum",
                         "touch,near,deep,rest",
                         BESIDE_STOCK,
-                        run_beside_stock};
+                        .run = run_beside_stock};
 
-const Section RAYS = {
-    "rays",          "nanoseconds a dCollide of a ray", "cube-ray,complex-ray,ray-heightfield", "touch", BESIDE_STOCK,
-    run_beside_stock};
+const Section RAYS = {"rays",
+                      "nanoseconds a dCollide of a ray",
+                      "cube-ray,complex-ray,ray-heightfield",
+                      "touch",
+                      BESIDE_STOCK,
+                      .run = run_beside_stock};
 
 static void run_beside_jolt(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
@@ -134,7 +137,7 @@ const Section TERRAIN = {
     "drum-heightfield",
     "touch,near,rest",
     BESIDE_JOLT,
-    run_beside_jolt};
+    .run = run_beside_jolt};
 
 const Section FINE_GROUND = {"fine",
                              "nanoseconds a dCollide against finely cut ground, which is level or rough",
@@ -143,14 +146,14 @@ const Section FINE_GROUND = {"fine",
                              "complex-densetrimesh2000000",
                              "flat,deep",
                              BESIDE_STOCK,
-                             run_beside_stock};
+                             .run = run_beside_stock};
 
 const Section CYLINDERS = {"cylinders",
                            "nanoseconds a dCollide of a box, a capsule and a cylinder against a cylinder",
                            "crate-drum,capsule-drum,drum-drum",
                            "touch,near,deep,rest",
                            BESIDE_JOLT,
-                           run_beside_jolt};
+                           .run = run_beside_jolt};
 
 static void run_terrain_size(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
@@ -179,7 +182,7 @@ const Section TERRAIN_SIZES = {"meshes",
                                                 {"triangles_tested", "tested", 1},
                                                 {"kib", "KiB held", 0},
                                                 {0}},
-                               run_terrain_size};
+                               .run = run_terrain_size};
 
 /* ---- the search alone, with the relative poses worked out beforehand ---- */
 
@@ -264,7 +267,7 @@ const Section DISTANCE = {"gjk",
                                            {"jolt_gjk_ns", "Jolt GJK", 0},
                                            {"gap_percent", "gap %", 2},
                                            {0}},
-                          run_distance};
+                          .run = run_distance};
 
 static void run_scaling(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
@@ -287,4 +290,4 @@ const Section SCALING = {"scaling",
                                           {"speedup", "x libccd", 2},
                                           {"ns_per_point", "per point", 1},
                                           {0}},
-                         run_scaling};
+                         .run = run_scaling};

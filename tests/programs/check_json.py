@@ -5,7 +5,7 @@ import sys
 
 def check_ab(results):
     scenes = {scene["scene"]: {run["collider"]: run for run in scene["runs"]} for scene in results["scenes"]}
-    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level"]
+    assert list(scenes) == ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level", "bin"]
     for name, runs in scenes.items():
         ours = runs["odesat"]
         assert list(runs) == ["libccd", "native", "odesat"], name
@@ -17,6 +17,7 @@ def check_ab(results):
     assert scenes["terrain"]["odesat"]["counters"]["trimesh_calls"] > 0
     level = scenes["level"]["odesat"]["counters"]
     assert min(level[f"{kind}_trimesh_calls"] for kind in ("box", "capsule", "cylinder")) > 0 == level["trimesh_calls"]
+    assert scenes["bin"]["odesat"]["counters"]["trimesh_trimesh_calls"] > 0
     assert scenes["tower"]["odesat"]["counters"]["box_calls"] > 0
     assert scenes["coins"]["odesat"]["counters"]["plane_calls"] > 0
     assert scenes["fracture"]["odesat"]["counters"]["hulls_built"] == 24
@@ -46,6 +47,9 @@ def check_bench(results):
     for section in "queries", "floors", "rounds", "rays", "terrain", "fine", "cylinders", "meshes", "piles", "casts", "gjk", "techniques", "scaling", "hulls", "threads":
         assert [row["shape"] for row in results[section]][0] == "rock", section
     assert all(row["odesat_ns"] > 0 and row["libccd_ns"] > 0 for row in results["queries"])
+    models = results["models"]
+    assert all(row["odesat_ns"] > 0 and (row["contacts"] > 0) == (row["regime"] != "near") for row in models), models
+    assert max(row["triangles"] for row in models) > 90000
     assert all(abs(row["gap_percent"] - 1) < 0.05 for row in results["gjk"] if row["regime"] == "near")
     assert all(row["edge_pairs_culled_percent"] > 50 for row in results["techniques"] if row["regime"] == "deep")
 
