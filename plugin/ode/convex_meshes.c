@@ -50,23 +50,29 @@ static bool is_plain_crossing(const Collider *collider, const ConvexMesh *const 
 }
 
 /* The mesh driver promises only that the ground has each normal. Between two meshes both must, so the hull may reach no
- * farther against a normal than the deepest contact does. The hull is the shape with this index. */
+ * farther against a normal than the deepest contact does. Within the slack it may, at a corner that lies beside the
+ * contact or all but level with it. The hull is the shape with this index. */
 static bool has_all_normals(const Collider *collider, const ConvexMesh *mesh, const Shape hulls[2], int index,
                             const Manifold *found)
 {
     ConvexView view;
     const Pose pose = pose_of(&hulls[index]);
     bool has_all = ods_view_shape(&hulls[index], &collider->settings.backend->scans, &view) == STATUS_OK;
-    double extent = 0;
+    Vec3 outward = {0}, corner = {0};
     for (const ContactPoint *point = found->points; has_all && point < found->points + found->count; point++) {
-        Vec3 outward = scaled(vec_of(point->normal), index ? 1 : -1);
-        if (point == found->points || memcmp(point->normal, point[-1].normal, sizeof(Vec3)) != 0)
-            extent = extent_along(&view, unrotate(&pose.rotation, outward));
-        double beyond = extent - dot(outward, sub(vec_of(point->position), pose.position));
-        if (point == found->points)
-            beyond = point->depth + min(beyond, fabs(beyond - point->depth)); /* it lies on either surface */
-        has_all =
-            point->depth == 0 || beyond <= found->points[0].depth + SEARCH_FRACTION * BAND_OF_SMALLER * mesh->size;
+        if (point == found->points || memcmp(point->normal, point[-1].normal, sizeof(Vec3)) != 0) {
+            outward = unrotate(&pose.rotation, scaled(vec_of(point->normal), index ? 1 : -1));
+            corner = view.support(&view, &outward);
+        }
+        Vec3 position = unrotate(&pose.rotation, sub(vec_of(point->position), pose.position));
+        Vec3 to_corner = sub(corner, position);
+        double beyond = dot(outward, to_corner), deepest = found->points[0].depth;
+        if (point == found->points &&
+            (beyond < 0.5 * deepest || ods_is_outside_mesh(mesh, add_scaled(position, outward, 0.5 * deepest))))
+            beyond += deepest; /* it lies on the hull's surface, and not on the ground's */
+        double distance = length(to_corner);
+        double allowed = min(SLACK * mesh->size, distance <= 2 * deepest ? INFINITY : PATCH_ANGLE * distance);
+        has_all = point->depth == 0 || beyond <= deepest + allowed;
     }
     return has_all;
 }
