@@ -57,6 +57,8 @@ enum { MAX_FIRST_PAIRS = 1 << 16, MAX_WIDER_PAIRS = 1 << 14, MAX_CROSSINGS = 1 <
 enum { MAX_COVER_WORK = 1 << 19 };
 /* If two meshes overlap widely, some crossing is mostly among the first so many pairs. */
 enum { FEW_PAIRS = 64 };
+/* No more of a vertex's edges than this are looked at, until it would give a contact. */
+enum { MAX_SPOKES_TO_TRY = 16 };
 /* With more packs than this under a plane, one corner of each triangle is enough. */
 enum { MAX_PACKS_FOR_ALL_CORNERS = 5 };
 

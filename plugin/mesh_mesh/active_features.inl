@@ -1,7 +1,8 @@
-/* Whether a corner or an edge really has a normal: the other half of the pruning by orientation.
+/* Whether a corner or an edge really has a normal, and is on a border or not.
  *
- * It has if the surface rises along that normal in no triangle around it. Those triangles are found by position, so the
- * mesh need not be welded, and may have T-junctions. They are all among the near ones, since the feature is. */
+ * It has if the surface rises along that normal in no triangle around it. Welding finds only the triangles that share
+ * its very corners. Here they are found by position, so the mesh may have cracks and T-junctions. They are all among
+ * the near ones, since the feature is. This is only asked of the few features that would give a contact. */
 #pragma once
 #include "packs.inl"
 
@@ -61,20 +62,18 @@ static inline Vec3 point_of_feature(const TrianglePack *pack, const FeaturePair 
 }
 
 /* The search goes outward from the feature's own pack, since neighbours in space are mostly neighbours in the tree, and
- * the first that rises ends it. Each fine triangle is listed once for every coarse pack, so one such list will do. */
+ * the first that rises ends it. */
 ALWAYS_INLINE FeatureVerdict judge_neighbourhood(const NearParts *parts, const FeaturePair *pair, int side)
 {
     TrianglePack *const *packs = parts->packs[side].at;
-    const TrianglePack *coarse = pack_of(parts, pair->triangles, COARSE);
-    int first = side == FINE ? coarse->first : 0;
-    int end = side == FINE ? coarse->end : parts->packs[COARSE].count;
+    int end = parts->packs[side].count;
     int own = block_of(pair->triangles.slots[side]);
     Neighbourhood around = {lanes3_of_vec(point_of_feature(packs[own], pair, side)),
                             lanes3_of_vec(scaled(vec_of_floats(pair->normal), side == FINE ? 1 : -1)),
                             lanes3_of_vec((Vec3){0, 0, 0}), lanes_splat(-1)};
-    for (int step = 0; own + step / 2 < end || own - step / 2 > first; step++) {
+    for (int step = 0; own + step / 2 < end || own - step / 2 > 0; step++) {
         int i = step % 2 ? own - 1 - step / 2 : own + step / 2;
-        if (i >= first && i < end && !add_neighbours(packs[i], &around)) return FEATURE_GHOST;
+        if (i >= 0 && i < end && !add_neighbours(packs[i], &around)) return FEATURE_GHOST;
     }
     if (parts->sides[side].is_two_sided) return FEATURE_ACTIVE;
     Vec3 open = {lanes_reduce_sum(around.open_edges.x), lanes_reduce_sum(around.open_edges.y),
@@ -89,38 +88,4 @@ static FeatureVerdict judge_feature(const NearParts *parts, const FeaturePair *p
     FeatureVerdict verdict = judge_neighbourhood(parts, pair, side);
     clear_wide_registers();
     return verdict;
-}
-
-/* Whether a triangle that has both of two corners rises along a normal. Corners go by their keys. */
-ALWAYS_INLINE bool rises_at_corners(const TrianglePack *pack, float tail, float head, Lanes3 normal, Lanes level)
-{
-    Lanes heights[3];
-    Lanes from_tail[3];
-    Lanes from_head[3];
-    for (int k = 0; k < 3; k++) {
-        heights[k] = lanes3_dot(normal, lanes3_load(&pack->corners[k]));
-        from_tail[k] = lanes_abs(lanes_sub(lanes_load(pack->keys[k]), lanes_splat(tail)));
-        from_head[k] = lanes_abs(lanes_sub(lanes_load(pack->keys[k]), lanes_splat(head)));
-    }
-    Lanes has_both = lanes_at_least(lanes_splat(0), lanes_max(least_of_three(from_tail), least_of_three(from_head)));
-    return lanes_bits(lanes_and(
-               has_both, lanes_above(most_of_three(heights), lanes_add(level, lanes_load(pack->max_rises))))) != 0;
-}
-
-/* Most ghosts are shown up by a triangle that shares their very corners, in their own pack or the next. That test is a
- * tenth of the work of the whole one. */
-ALWAYS_INLINE bool is_plain_ghost(const NearParts *parts, const FeaturePair *pair, int side)
-{
-    int feature = pair->features[side];
-    if (feature == WHOLE_FACE) return false;
-    int own = block_of(pair->triangles.slots[side]);
-    int lane = lane_of(pair->triangles.slots[side]);
-    TrianglePack *const *packs = parts->packs[side].at;
-    float tail = packs[own]->keys[feature % 3][lane];
-    float head = packs[own]->keys[(feature + (feature >= FIRST_EDGE)) % 3][lane];
-    Lanes3 normal = lanes3_scaled(lanes3_spread(pair->normal, 1), lanes_splat(side == FINE ? 1 : -1));
-    Lanes level = lanes3_dot(normal, lanes3_spread(pair->points[side], 1));
-    return rises_at_corners(packs[own], tail, head, normal, level) ||
-           (own > 0 && rises_at_corners(packs[own - 1], tail, head, normal, level)) ||
-           (own + 1 < parts->packs[side].count && rises_at_corners(packs[own + 1], tail, head, normal, level));
 }

@@ -266,11 +266,12 @@ static void try_push(Cover *cover, Vec3 direction, double push)
     }
 }
 
-/* Far from the accepted features, two edges that happen to cross as those do are no patch. A face must lie flat. */
+/* Far from the accepted features, two edges that happen to cross as those do are no patch, and nor is a saddle that
+ * dips into a face. A face must lie flat, and the other feature level. */
 static bool is_in_patch_of(const NearParts *parts, const FeaturePair *pair, const Slab *slab)
 {
     bool is_in = squared_length(sub(vec_of_floats(pair->points[FINE]), slab->position)) < PATCH_REACH * PATCH_REACH;
-    for (int side = 0; side < 2 && !is_in; side++)
+    for (int side = 0; side < 2 && !is_in && pair->is_level; side++)
         is_in = squared_length(cross(normal_of_triangle(parts, pair->triangles, side), slab->normal)) <
                 PATCH_SLOPE * PATCH_SLOPE;
     return is_in;

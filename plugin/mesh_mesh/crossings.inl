@@ -75,7 +75,7 @@ ALWAYS_INLINE void gather_pair_block(NearParts *parts, int index)
 }
 
 /* A block is gathered when it is first wanted. Each pass goes through them in order. */
-NEVER_INLINE const PairBlock *pair_block_at(NearParts *parts, int index)
+ALWAYS_INLINE const PairBlock *pair_block_at(NearParts *parts, int index)
 {
     if (index == parts->blocks_gathered) gather_pair_block(parts, parts->blocks_gathered++);
     return &parts->blocks[index];

@@ -40,8 +40,11 @@ static bool crosses_after_push(Trial *trial, double push, int most_crossings)
     const MeshSide *sides = trial->start->sides;
     ods_arena_close(&trial->arena);
     arena_open(&trial->arena);
-    trial->found = (NearParts){
-        {sides[COARSE], sides[FINE]}, .most_pairs = MAX_FIRST_PAIRS, .exit = trial->direction, .arena = &trial->arena};
+    trial->found = (NearParts){{sides[COARSE], sides[FINE]},
+                               .is_first_round = true,
+                               MAX_FIRST_PAIRS,
+                               .exit = trial->direction,
+                               .arena = &trial->arena};
     trial->found.sides[COARSE].origin = add_scaled(sides[COARSE].origin, trial->direction, -push / sides[COARSE].scale);
     trial->kernel->find_near_parts(&trial->found);
     if (!trial->arena.failed) trial->kernel->find_crossings(&trial->found, 0, most_crossings);

@@ -4,7 +4,7 @@
  *      that are larger than it are replaced by their children.
  *   2. A subtree of up to eight coarse triangles is read as one pack. From its list, go on down the fine tree with
  *      those triangles in the lanes, as a packet of rays would.
- *   3. Read the fine leaves in packs too, and pair each with the coarse triangles that it is near to.
+ *   3. Read the fine leaves in packs too, each only once, and pair each with the coarse triangles that it is near to.
  *
  * The lists are queues in which no branch depends on a test's outcome, since that could not be predicted. */
 #pragma once
@@ -28,8 +28,9 @@ typedef struct {
     ARRAY_OF(CoarseBranch) stack;
     ARRAY_OF(const TreeNode *) lists;
     ARRAY_OF(const TreeNode *) queue;
-    ARRAY_OF(int32_t) leaves;
-    TrianglePack *spare[2];
+    ARRAY_OF(int32_t) leaves; /* of the fine tree: a run for each coarse pack */
+    ARRAY_OF(int) ends;       /* of those runs */
+    TrianglePack *spare;      /* a coarse pack that was near to nothing */
 } DualDescent;
 
 ALWAYS_INLINE void open_dual_descent(NearParts *parts, DualDescent *descent)
@@ -156,10 +157,8 @@ ALWAYS_INLINE void list_fine_leaves(DualDescent *descent, const TrianglePack *pa
 {
     Arena *arena = descent->parts->arena;
     const Packet packet = packet_of(descent, pack);
-    descent->leaves.count = 0;
     for (int done = 0, end; (end = descent->queue.count) > done; done = end) {
-        if (!RESERVE(arena, &descent->queue, 2 * (end - done)) ||
-            !RESERVE(arena, &descent->leaves, 2 * (end - done) + LANES))
+        if (!RESERVE(arena, &descent->queue, 2 * (end - done)) || !RESERVE(arena, &descent->leaves, 2 * (end - done)))
             return;
         const TreeNode **queue = descent->queue.at;
         const TreeNode **next = queue + end;
@@ -169,58 +168,6 @@ ALWAYS_INLINE void list_fine_leaves(DualDescent *descent, const TrianglePack *pa
         descent->leaves.count = (int)(leaves - descent->leaves.at);
     }
 }
-
-/* Null if memory is short. The pack is used again unless it is kept. */
-ALWAYS_INLINE TrianglePack *read_pack(DualDescent *descent, int side, const int32_t *leaves, int count)
-{
-    NearParts *parts = descent->parts;
-    if (!descent->spare[side]) descent->spare[side] = arena_take(parts->arena, 1, sizeof(TrianglePack));
-    if (descent->spare[side])
-        load_pack(&parts->sides[side], side == FINE ? &descent->into_common : NULL, leaves, count,
-                  descent->spare[side]);
-    parts->triangles_read += count;
-    return descent->spare[side];
-}
-
-ALWAYS_INLINE void keep_pack(DualDescent *descent, int side)
-{
-    NearParts *parts = descent->parts;
-    if (!descent->spare[side]->near || !RESERVE(parts->arena, &parts->packs[side], 1)) return;
-    parts->packs[side].at[parts->packs[side].count++] = descent->spare[side];
-    descent->spare[side] = NULL;
-}
-
-/* Both packs are about to be kept, if any of their triangles are near. A fine triangle that is wholly in front of a
- * coarse one's plane, or the other way round, is not in it. It may still be the neighbour of a feature that is. */
-NEVER_INLINE void pair_near_triangles(NearParts *parts, TrianglePack *coarse, TrianglePack *fine, int count)
-{
-    if (!RESERVE(parts->arena, &parts->triangle_pairs, LANES * LANES)) return;
-    TrianglePair *next = parts->triangle_pairs.at + parts->triangle_pairs.count;
-    Lanes margin = lanes_add(lanes_of(parts->margin), lanes_load(coarse->noise));
-    Lanes front = parts->is_first_round ? lanes_splat(0) : margin;
-    uint64_t pairs = 0;
-    for (int lane = 0; lane < count; lane++) {
-        const Faces faces[2] = {faces_of(coarse), one_face_of(fine, lane)};
-        Lanes heights[2][3];
-        for (int side = 0; side < 2; side++) measure_heights_over(&faces[1 - side], &faces[side], heights[side]);
-        const Lanes lowest[2] = {least_of_three(heights[0]), least_of_three(heights[1])};
-        Lanes gaps = lanes_max(gaps_to_box(coarse, lanes3_splat(&fine->low, lane), lanes3_splat(&fine->high, lane)),
-                               lanes_neg(lanes_min(most_of_three(heights[0]), most_of_three(heights[1]))));
-        unsigned near = lanes_bits(lanes_at_least(margin, gaps));
-        unsigned coarse_behind = near & lanes_bits(lanes_at_least(front, lowest[COARSE]));
-        unsigned fine_behind = near & lanes_bits(lanes_at_least(front, lowest[FINE]));
-        coarse->near |= coarse_behind;
-        fine->near |= (unsigned)(fine_behind != 0) << lane;
-        pairs |= (uint64_t)(coarse_behind & fine_behind) << LANES * lane;
-    }
-    for (; pairs; pairs &= pairs - 1)
-        *next++ = (TrianglePair){{LANES * parts->packs[COARSE].count + lane_of(lowest_bit(pairs)),
-                                  LANES * parts->packs[FINE].count + block_of(lowest_bit(pairs))}};
-    parts->triangle_pairs.count = (int)(next - parts->triangle_pairs.at);
-    parts->is_cut_short = parts->triangle_pairs.count >= parts->most_pairs;
-}
-
-ALWAYS_INLINE bool should_go_on(const NearParts *parts) { return !parts->arena->failed && !parts->is_cut_short; }
 
 ALWAYS_INLINE void search_from_pack(DualDescent *descent, const CoarseBranch *branch)
 {
@@ -232,21 +179,96 @@ ALWAYS_INLINE void search_from_pack(DualDescent *descent, const CoarseBranch *br
     for (int i = 0; i < branch->triangle_count - 1; i++)
         sort_children((const TreeNode *)branch->child + i, 1, &nodes, &next);
     pad_leaves(own, branch->triangle_count);
-    TrianglePack *coarse = read_pack(descent, COARSE, own, branch->triangle_count);
-    if (!coarse || !start_queue(descent, branch)) return;
-    list_fine_leaves(descent, coarse);
-    if (descent->leaves.count == 0) return;
-    pad_leaves(descent->leaves.at, descent->leaves.count);
-    coarse->first = parts->packs[FINE].count;
-    for (int i = 0; i < descent->leaves.count && should_go_on(parts); i += LANES) {
-        int count = descent->leaves.count - i < LANES ? descent->leaves.count - i : LANES;
-        TrianglePack *fine = read_pack(descent, FINE, descent->leaves.at + i, count);
-        if (!fine) return;
-        pair_near_triangles(parts, coarse, fine, count);
-        keep_pack(descent, FINE);
+    if (!descent->spare) descent->spare = arena_take(parts->arena, 1, sizeof *descent->spare);
+    if (!descent->spare || !start_queue(descent, branch)) return;
+    load_pack(&parts->sides[COARSE], NULL, own, branch->triangle_count, descent->spare);
+    parts->triangles_read += branch->triangle_count;
+
+    int before = descent->leaves.count;
+    list_fine_leaves(descent, descent->spare);
+    if (descent->leaves.count == before || !RESERVE(parts->arena, &parts->packs[COARSE], 1) ||
+        !RESERVE(parts->arena, &descent->ends, 1))
+        return;
+    parts->packs[COARSE].at[parts->packs[COARSE].count++] = descent->spare;
+    descent->ends.at[descent->ends.count++] = descent->leaves.count;
+    descent->spare = NULL;
+    parts->is_cut_short = descent->leaves.count >= parts->most_pairs;
+}
+
+/* Reads each of the fine leaves once, and puts its slot in its place. Fails if memory is short. */
+ALWAYS_INLINE bool read_fine_packs(DualDescent *descent)
+{
+    NearParts *parts = descent->parts;
+    uint32_t mask = (uint32_t)mask_for_indexes(2 * descent->leaves.count);
+    int32_t *slots = arena_take(parts->arena, (int)mask + 1, sizeof *slots);
+    int32_t *distinct = arena_take(parts->arena, descent->leaves.count + LANES, sizeof *distinct);
+    if (parts->arena->failed) return false;
+    memset(slots, -1, ((size_t)mask + 1) * sizeof *slots);
+    int count = 0;
+    for (int i = 0; i < descent->leaves.count; i++) {
+        int32_t leaf = distinct[count] = descent->leaves.at[i];
+        uint32_t place = (uint32_t)(stirred(0, (uint64_t)leaf) >> 8) & mask;
+        while (!LIKELY((slots[place] < 0) | (distinct[slots[place] < 0 ? count : slots[place]] == leaf)))
+            place = (place + 1) & mask;
+        int is_new = slots[place] < 0;
+        descent->leaves.at[i] = slots[place] = is_new ? count : slots[place];
+        count += is_new;
     }
-    coarse->end = parts->packs[FINE].count;
-    keep_pack(descent, COARSE);
+    pad_leaves(distinct, count);
+    parts->triangles_read += count;
+    if (!RESERVE(parts->arena, &parts->packs[FINE], blocks_for(count))) return false;
+    for (int i = 0; i < count; i += LANES) {
+        TrianglePack *pack = arena_take(parts->arena, 1, sizeof *pack);
+        if (!pack) return false;
+        load_pack(&parts->sides[FINE], &descent->into_common, distinct + i, count - i, pack);
+        parts->packs[FINE].at[parts->packs[FINE].count++] = pack;
+    }
+    return true;
+}
+
+/* One coarse pack against up to eight fine slots. Two triangles are a pair only if each has a corner behind the other,
+ * unless that one has no front. */
+NEVER_INLINE void pair_near_triangles(NearParts *parts, int index, const int32_t *slots, int count)
+{
+    if (!RESERVE(parts->arena, &parts->triangle_pairs, LANES * LANES)) return;
+    TrianglePack *coarse = parts->packs[COARSE].at[index];
+    Lanes margin = lanes_add(lanes_of(parts->margin), lanes_load(coarse->noise));
+    const Lanes fronts[2] = {parts->sides[COARSE].is_two_sided ? margin : lanes_splat(0),
+                             parts->sides[FINE].is_two_sided ? margin : lanes_splat(0)};
+    uint64_t pairs = 0;
+    for (int i = 0; i < count; i++) {
+        TrianglePack *fine = parts->packs[FINE].at[block_of(slots[i])];
+        int lane = lane_of(slots[i]);
+        const Faces faces[2] = {faces_of(coarse), one_face_of(fine, lane)};
+        Lanes heights[2][3];
+        for (int side = 0; side < 2; side++) measure_heights_over(&faces[1 - side], &faces[side], heights[side]);
+        Lanes gaps = lanes_max(gaps_to_box(coarse, lanes3_splat(&fine->low, lane), lanes3_splat(&fine->high, lane)),
+                               lanes_neg(lanes_min(most_of_three(heights[COARSE]), most_of_three(heights[FINE]))));
+        Lanes is_near = lanes_at_least(margin, gaps);
+        Lanes are_behind = lanes_and(lanes_at_least(fronts[FINE], least_of_three(heights[COARSE])),
+                                     lanes_at_least(fronts[COARSE], least_of_three(heights[FINE])));
+        unsigned paired = lanes_bits(lanes_and(is_near, are_behind));
+        coarse->near |= lanes_bits(is_near);
+        coarse->paired |= paired;
+        fine->near |= (unsigned)(lanes_bits(is_near) != 0) << lane;
+        fine->paired |= (unsigned)(paired != 0) << lane;
+        pairs |= (uint64_t)paired << LANES * i;
+    }
+    TrianglePair *next = parts->triangle_pairs.at + parts->triangle_pairs.count;
+    for (; pairs; pairs &= pairs - 1)
+        *next++ = (TrianglePair){{LANES * index + lane_of(lowest_bit(pairs)), slots[block_of(lowest_bit(pairs))]}};
+    parts->triangle_pairs.count = (int)(next - parts->triangle_pairs.at);
+}
+
+ALWAYS_INLINE void pair_all_packs(const DualDescent *descent)
+{
+    NearParts *parts = descent->parts;
+    int first = 0;
+    for (int i = 0; i < descent->ends.count && parts->triangle_pairs.count < parts->most_pairs;
+         first = descent->ends.at[i++])
+        for (int end = descent->ends.at[i]; first < end; first += LANES)
+            pair_near_triangles(parts, i, descent->leaves.at + first, end - first < LANES ? end - first : LANES);
+    parts->is_cut_short |= first < descent->leaves.count;
 }
 
 /* A subtree has one node less than it has triangles, so the places of the children tell their sizes. */
@@ -268,7 +290,8 @@ static void find_near_parts(NearParts *parts)
         descent.lists.at[0] = parts->sides[FINE].tree->arrays.tree;
         descent.stack.at[descent.stack.count++] = (CoarseBranch){(uintptr_t)coarse->tree, coarse->triangle_count, 0, 1};
     }
-    while (descent.stack.count > 0 && RESERVE(parts->arena, &descent.stack, 1) && should_go_on(parts)) {
+    while (descent.stack.count > 0 && RESERVE(parts->arena, &descent.stack, 1) && !parts->arena->failed &&
+           !parts->is_cut_short) {
         CoarseBranch branch = descent.stack.at[--descent.stack.count];
         descent.lists.count = branch.end;
         if (!(branch.child & 1) && start_queue(&descent, &branch)) {
@@ -280,5 +303,6 @@ static void find_near_parts(NearParts *parts)
         if (branch.triangle_count > LANES) push_children(&descent, branch);
         else search_from_pack(&descent, &branch);
     }
+    if (descent.leaves.count > 0 && read_fine_packs(&descent)) pair_all_packs(&descent);
     clear_wide_registers();
 }

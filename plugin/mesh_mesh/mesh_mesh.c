@@ -72,15 +72,19 @@ static NearParts open_near_parts(const TwoMeshes *query, const Rounds *rounds)
         is_first,
         is_first ? MAX_FIRST_PAIRS : MAX_WIDER_PAIRS,
         .arena = query->arena};
+    for (int side = 0; side < 2; side++) parts.sides[side].is_two_sided = rounds->is_two_sided[side];
     parts.sides[COARSE].origin = add_scaled(parts.sides[COARSE].origin, SKEW_VECTOR, NUDGE * query->size);
     return parts;
 }
 
 static void find_contacts_of_round(const TwoMeshes *query, Rounds *rounds, NearParts *parts, PointList *points)
 {
-    for (int side = 0; side < 2; side++) {
-        rounds->is_two_sided[side] |= rounds->margin > rounds->first_margin && ods_is_wound_inconsistently(parts, side);
-        parts->sides[side].is_two_sided = rounds->is_two_sided[side];
+    for (int side = 0; side < 2 && !parts->is_first_round && !parts->is_cut_short; side++)
+        rounds->is_two_sided[side] = rounds->is_two_sided[side] || ods_is_wound_inconsistently(parts, side);
+    if (rounds->is_two_sided[COARSE] != parts->sides[COARSE].is_two_sided ||
+        rounds->is_two_sided[FINE] != parts->sides[FINE].is_two_sided) {
+        *parts = open_near_parts(query, rounds); /* which pairs more triangles */
+        query->kernel->find_near_parts(parts);
     }
     rounds->is_done = !parts->is_cut_short && ods_add_feature_contacts(query->kernel, parts, points);
     if (rounds->is_done || (!parts->is_cut_short && rounds->margin < MAX_MARGIN)) return;

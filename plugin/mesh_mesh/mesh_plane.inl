@@ -115,7 +115,7 @@ ALWAYS_INLINE bool is_all_in_plane(const NearParts *parts, int side, Vec3 normal
         const TrianglePack *pack = parts->packs[side].at[i];
         Lanes turn = lanes3_manhattan_length(lanes3_sub(lanes3_load(&pack->plane.normal), lanes3_of_vec(normal)));
         Lanes shift = lanes_abs(lanes_sub(lanes_load(pack->plane.offset), lanes_of(offset)));
-        if (pack->near & lanes_bits(lanes_above(lanes_add(turn, shift), lanes_of(FLAT_SURFACE)))) return false;
+        if (pack->paired & lanes_bits(lanes_above(lanes_add(turn, shift), lanes_of(FLAT_SURFACE)))) return false;
     }
     return true;
 }
@@ -127,7 +127,7 @@ ALWAYS_INLINE int slot_over(const NearParts *parts, int side, Vec3 point)
     for (int i = 0; i < parts->packs[side].count; i++) {
         const TrianglePack *pack = parts->packs[side].at[i];
         unsigned bits =
-            pack->near & lanes_bits(lanes_at_least(lanes_of(parts->margin), gaps_to_box(pack, lanes, lanes)));
+            pack->paired & lanes_bits(lanes_at_least(lanes_of(parts->margin), gaps_to_box(pack, lanes, lanes)));
         if (!bits) continue;
         const Faces faces = faces_of(pack);
         Rims rims;

@@ -26,12 +26,10 @@ typedef struct {
     VecBlock corners[3];
     PlaneBlock plane;
     VecBlock low, high;
-    float keys[3][LANES];   /* of the corners. Equal corners have equal keys, and others hardly ever */
-    float max_rises[LANES]; /* MAX_RISE, as a height over the whole triangle */
-    float noise[LANES];     /* what rounding leaves in a distance from the triangle */
-    int32_t leaves[LANES];  /* of its tree */
-    unsigned near;          /* a bit for each triangle that may be within the margin of the other mesh */
-    int first, end;         /* of a coarse pack: the fine packs that are near to it */
+    float noise[LANES];    /* what rounding leaves in a distance from the triangle */
+    int32_t leaves[LANES]; /* of its tree */
+    unsigned near;         /* a bit for each triangle that may be within the margin of the other mesh */
+    unsigned paired;       /* and for each that is in a pair */
 } TrianglePack;
 
 /* A coarse and a fine triangle that may overlap. Each goes by its pack's number times eight, plus its lane. */
@@ -63,7 +61,8 @@ typedef struct {
     float distance; /* between the points: more than the depth if one feature lies aside of the other */
     TrianglePair triangles;
     int8_t features[2]; /* of each triangle: a corner's number, FIRST_EDGE plus an edge's, or WHOLE_FACE */
-    bool may_touch;     /* neither triangle rises along the normal. If one does, this can only add to a patch */
+    bool may_touch;     /* no known neighbour rises along the normal. If one does, this can only add to a patch */
+    bool is_level;      /* none rises by more than PATCH_SLOPE */
 } FeaturePair;
 
 enum { FIRST_EDGE = 3, WHOLE_FACE = 6 };
@@ -71,9 +70,9 @@ enum { FIRST_EDGE = 3, WHOLE_FACE = 6 };
 typedef struct {
     MeshSide sides[2];
     double margin;
-    /* The first round looks only at triangles that are behind each other, and at features that meet nearly head on. */
+    /* The first round reads nothing that is in front of the other mesh, and takes only features that meet head on. */
     bool is_first_round;
-    int most_pairs; /* of triangles. A descent that has so many is cut short */
+    int most_pairs; /* of triangles, or of a pack and a leaf. A descent that has so many is cut short */
     bool is_cut_short;
     /* If not zero, only crossings count that a push along this unit vector works to undo. */
     Vec3 exit;

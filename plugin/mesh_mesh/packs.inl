@@ -4,9 +4,6 @@
 #include "../simd/lanes.h"
 #include "near_parts.h"
 
-/* No small whole numbers bring its parts to a sum of 0. */
-#define KEY_VECTOR ((Vec3){0.5377, 0.8622, 0.3188})
-
 /* Eight triangles in registers, or one in all lanes. */
 typedef struct {
     Lanes3 corners[3], normal;
@@ -116,12 +113,10 @@ NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, co
     for (int k = 0; k < 3; k++) {
         corners[k] = rotation ? lanes3_rotate(rotation, corners[k]) : corners[k];
         lanes3_store(&pack->corners[k], corners[k]);
-        lanes_store(pack->keys[k], lanes3_dot(corners[k], lanes3_of_vec(KEY_VECTOR)));
     }
     Lanes3 low = lanes3_min(corners[0], lanes3_min(corners[1], corners[2]));
     Lanes3 high = lanes3_max(corners[0], lanes3_max(corners[1], corners[2]));
     Lanes noise = lanes_mul(reach, lanes_of(FLOAT_ROUNDING));
-    Lanes size = lanes3_manhattan_length(lanes3_sub(high, low));
     Lanes3 normal = lanes3_unit(areas_of(corners, reach, &is_sound));
     Lanes far = lanes_of(MAX_TRIANGLE_REACH);
     lanes3_store(&pack->plane.normal, normal);
@@ -130,9 +125,8 @@ NEVER_INLINE void load_pack(const MeshSide *side, const FloatBasis *rotation, co
     far = lanes_neg(far);
     lanes3_store(&pack->high, lanes3_select(is_sound, high, (Lanes3){far, far, far}));
     lanes_store(pack->noise, noise);
-    lanes_store(pack->max_rises, lanes_dot2(size, lanes_of(MAX_RISE), noise, lanes_splat(4)));
     memcpy(pack->leaves, leaves, sizeof pack->leaves);
-    pack->near = 0;
+    pack->near = pack->paired = 0;
 }
 
 ALWAYS_INLINE Faces faces_of(const TrianglePack *pack)

@@ -38,8 +38,7 @@ bool ods_is_wound_inconsistently(const NearParts *parts, int side)
 {
     int count = 0;
     for (int i = 0; i < parts->packs[side].count; i++) count += count_bits(parts->packs[side].at[i]->near);
-    int all = parts->sides[side].tree->arrays.triangle_count;
-    uint64_t mask = (uint64_t)mask_for_indexes(4 * (count < all ? count : all) + 1);
+    uint64_t mask = (uint64_t)mask_for_indexes(4 * count + 1);
     DirectedEdge *table = arena_take(parts->arena, (int)mask + 1, sizeof *table);
     if (!table) return false;
     memset(table, 0, ((size_t)mask + 1) * sizeof *table);
