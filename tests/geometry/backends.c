@@ -1,5 +1,6 @@
 /* Every back end gives the same bits, and leaves the processor as it found it. */
 #include "mesh/pair.h"
+#include "mesh_mesh/near_parts.h"
 #include "support/rig.h"
 #include "support/suite.h"
 
@@ -42,6 +43,25 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
         }
     }
     ground_free(&ground);
+    return hash;
+}
+
+/* A rough sheet that is tossed onto the ground, which is level in every third case. */
+static uint64_t mix_in_two_meshes(uint64_t hash, Collider *collider, Random *random)
+{
+    Ground sheet = ground_scree(random, 5, 0.2, 0.3);
+    int touching = 0;
+    for (int i = 0; i < 60; i++) {
+        Ground ground = ground_scree(random, 8, 0.5, 0.2 * (i % 3));
+        Answer found =
+            rig_collide_meshes(collider, &sheet, random_pose(random, 0.6), &ground,
+                               i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD, pose_at((Vec3){1, 2, 3}), (QuerySettings){8});
+        hash = mix_in(hash, &found);
+        touching += found.count > 0;
+        ground_free(&ground);
+    }
+    ck_assert_int_gt(touching, 20);
+    ground_free(&sheet);
     return hash;
 }
 
@@ -97,6 +117,7 @@ static uint64_t hash_of_workload(const Backend *backend)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
     for (int i = 0; i < 3; i++) hash = mix_in_terrain(hash, collider, solids, 0.4 * i, &random);
     hash = mix_in_queries(hash, backend, solids, &random);
+    hash = mix_in_two_meshes(hash, collider, &random);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
     return hash;
@@ -172,6 +193,40 @@ static bool inspect_clipping(const MeshPair *pair, const PlacedTriangle *triangl
     return inspect_registers((Status)ods_backend(0)->mesh->hull_tests.clip_edges(pair, triangle, shift, overlap));
 }
 
+static void inspect_descent(NearParts *parts)
+{
+    ods_backend(0)->mesh_mesh->find_near_parts(parts);
+    inspect_registers(STATUS_OK);
+}
+
+static void inspect_crossings(NearParts *parts, double push, int most)
+{
+    ods_backend(0)->mesh_mesh->find_crossings(parts, push, most);
+    inspect_registers(STATUS_OK);
+}
+
+static void inspect_feature_pairs(NearParts *parts)
+{
+    ods_backend(0)->mesh_mesh->find_feature_pairs(parts);
+    inspect_registers(STATUS_OK);
+}
+
+static FeatureVerdict inspect_verdict(const NearParts *parts, const FeaturePair *pair, int side)
+{
+    return (FeatureVerdict)inspect_registers((Status)ods_backend(0)->mesh_mesh->judge_feature(parts, pair, side));
+}
+
+static bool inspect_flat_contacts(const NearParts *parts, PointList *points)
+{
+    return inspect_registers((Status)ods_backend(0)->mesh_mesh->add_flat_contacts(parts, points));
+}
+
+static int inspect_submerged(const MeshSide *side, const Vec3 *normal, double offset, LocalContact *found, Arena *arena)
+{
+    return (int)inspect_registers(
+        (Status)ods_backend(0)->mesh_mesh->find_submerged(side, normal, offset, found, arena));
+}
+
 /* Otherwise the program's SSE code, such as ODE's solver, runs at about half its speed. */
 START_TEST(avx_registers_are_left_clean)
 {
@@ -181,7 +236,9 @@ START_TEST(avx_registers_are_left_clean)
     mesh.measure_gaps = inspect_gaps;
     mesh.collide_with_plane = inspect_plane;
     mesh.hull_tests.clip_edges = inspect_clipping;
-    const Backend inspected = {"", EACH_KERNEL_PAIR(INSPECTOR) inspect_cast, ods_backend(0)->scans, &mesh};
+    const MeshMeshKernel two = {inspect_descent, inspect_crossings,     inspect_feature_pairs,
+                                inspect_verdict, inspect_flat_contacts, inspect_submerged};
+    const Backend inspected = {"", EACH_KERNEL_PAIR(INSPECTOR) inspect_cast, ods_backend(0)->scans, &mesh, &two};
     hash_of_workload(&inspected);
     ck_assert_int_eq(dirty_returns, 0);
 }
