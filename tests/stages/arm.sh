@@ -21,4 +21,4 @@ x86_hash=$(CK_RUN_CASE=backends "$build/bin/geometry-tests" | grep -o 'result ha
 check "NEON gives the same bits as x86" says "^$x86_hash from neon" env CK_RUN_CASE=backends qemu-aarch64 -cpu cortex-a72 "$build/arm/bin/geometry-tests"
 # These would take a quarter of an hour here, and the hash shows that their kernels give the same bits.
 export ODESAT_TEST_SPARSE=1
-check "the geometry with NEON" ctest_in "$build/arm" -R '^geometry' -E '\.(rounds|terrain|terrain_sides|spheres_on_meshes|rays_on_fields|distances|backends)$'
+check "the geometry with NEON" ctest_in "$build/arm" -R '^geometry' -E '\.(rounds|terrain|terrain_sides|spheres_on_meshes|rays_on_fields|two_meshes|distances|backends)$'
