@@ -28,6 +28,11 @@ for name in demo_moving_convex demo_boxstack demo_heightfield; do
   check "$name" says '^odesat: [0-9]+ calls \([1-9][0-9]* convex-convex.* 0 calls refused' "$demo" $name --headless --frames 400 --keys vvvbvvvvv
 done
 check "demo_heightfield: hulls meet the field" says '^odesat: .* [1-9][0-9]* convex-heightfield' "$demo" demo_heightfield --headless --frames 400 --keys vvv
+check "demo_trimesh" says '^odesat: .* [1-9][0-9]* box-trimesh.* 0 calls refused' "$demo" demo_trimesh --headless --frames 400 --keys bsbcb
+check "demo_moving_trimesh: bunnies meet" says '^odesat: .* [1-9][0-9]* trimesh-trimesh.* 0 calls refused' \
+  "$demo" demo_moving_trimesh --headless --frames 400 --keys mmbmm
+check "demo_heightfield: a bunny meets the field" says '^odesat: .* [1-9][0-9]* trimesh-heightfield.* 0 calls refused' \
+  "$demo" demo_heightfield --headless --frames 400 --keys mm
 check "--stock runs without odesat" says '^frame 100: 2 convex' "$demo" demo_boxstack --stock --headless --frames 100 --keys vv
 check "--compare takes in terrain" says 'convex-heightfield +[1-9]' "$demo" demo_heightfield --compare --headless --frames 300 --keys vvv
 check "--compare judges normals" says '^  normals differ +[1-9][0-9]* +[1-9][0-9]* +0$' "$demo" demo_convex --compare --headless --frames 100
