@@ -47,7 +47,8 @@ ALWAYS_INLINE void add_crossings(NearParts *parts, int block, Vec3 push, const F
     unsigned bits = straddling & lanes_bits(overlaps);
     if (!bits || !RESERVE(parts->arena, &parts->crossings, LANES)) return;
 
-    Lanes whole = lanes_select(overlaps, lanes_sub(places[FINE][1], places[FINE][0]), lanes_splat(1));
+    Lanes whole = lanes_sub(places[FINE][1], places[FINE][0]); /* Clang would divide before a select, and so by 0 */
+    whole = lanes_or(lanes_max(lanes_abs(whole), lanes_splat(MIN_CROSSING_SPAN)), lanes_and(whole, lanes_splat(-0.0f)));
     Lanes3 step = lanes3_scaled(lanes3_sub(ends[FINE][1], ends[FINE][0]), lanes_div(lanes_splat(1), whole));
     Lanes halfway = lanes_sub(lanes_mul(lanes_add(from, to), lanes_splat(0.5f)), places[FINE][0]);
     VecBlock middles;
