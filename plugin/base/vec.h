@@ -44,6 +44,7 @@ ALWAYS_INLINE int64_t higher_rank(int64_t best, double score, int index, int64_t
 ALWAYS_INLINE int64_t mask_for_indexes(int count) { return ((int64_t)2 << highest_bit((uint64_t)count)) - 1; }
 
 ALWAYS_INLINE Vec3 vec_of(const double *parts) { return (Vec3){parts[0], parts[1], parts[2]}; }
+ALWAYS_INLINE Vec3 vec_of_floats(const float *parts) { return (Vec3){parts[0], parts[1], parts[2]}; }
 ALWAYS_INLINE Vec3 add(Vec3 a, Vec3 b) { return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 ALWAYS_INLINE Vec3 sub(Vec3 a, Vec3 b) { return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 ALWAYS_INLINE Vec3 neg(Vec3 a) { return (Vec3){-a.x, -a.y, -a.z}; }

@@ -3,6 +3,8 @@
 #pragma once
 #include "pair.h"
 
+ALWAYS_INLINE unsigned positive_bits(Lanes a) { return lanes_bits(lanes_above(a, lanes_splat(0))); }
+
 /* Eight triangles in the body's frame. A lane without one has a plane that nothing is under. */
 typedef struct {
     VecBlock corners[3];

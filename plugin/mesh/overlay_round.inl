@@ -4,7 +4,6 @@
 #include "overlay_map.inl"
 
 ALWAYS_INLINE Lanes root_or_zero(Lanes a) { return lanes_sqrt(lanes_max(a, lanes_splat(0))); }
-ALWAYS_INLINE unsigned positive_bits(Lanes a) { return lanes_bits(lanes_above(a, lanes_splat(0))); }
 
 /* ---- under faces ---- */
 

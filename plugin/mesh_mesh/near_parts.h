@@ -60,9 +60,9 @@ typedef struct {
     float depth;    /* along the normal */
     float distance; /* between the points: more than the depth if one feature lies aside of the other */
     TrianglePair triangles;
-    int8_t features[2]; /* of each triangle: a corner's number, FIRST_EDGE plus an edge's, or WHOLE_FACE */
-    bool may_touch;     /* no known neighbour rises along the normal. If one does, this can only add to a patch */
-    bool is_level;      /* none rises by more than PATCH_SLOPE */
+    uint8_t features[2]; /* of each triangle: a corner's number, FIRST_EDGE plus an edge's, or WHOLE_FACE */
+    bool may_touch;      /* no known neighbour rises along the normal. If one does, this can only add to a patch */
+    bool is_level;       /* none rises by more than PATCH_SLOPE */
 } FeaturePair;
 
 enum { FIRST_EDGE = 3, WHOLE_FACE = 6 };
@@ -124,8 +124,6 @@ static inline void add_mesh_contact(const NearParts *parts, TrianglePair pair, V
             triangle_of_leaf(parts->sides[side].tree, pack_of(parts, pair, side)->leaves[lane_of(pair.slots[side])]);
     add_point(points, position, normal, depth, triangles[COARSE], triangles[FINE]);
 }
-
-static inline Vec3 vec_of_floats(const float *parts) { return (Vec3){parts[0], parts[1], parts[2]}; }
 
 /* Whether a push of the coarse mesh along a unit vector draws two crossing triangles out of each other, and not farther
  * in. */
