@@ -8,9 +8,9 @@
 #include "weld.inl"
 
 typedef struct {
-    NearParts *parts;
     Lanes margin;
     Lanes max_aside; /* how far a feature may lie aside of another, beyond twice their depth */
+    NearParts *parts;
     Weld welds[2];
 } PairSearch;
 
@@ -65,8 +65,8 @@ ALWAYS_INLINE void name_features(NearParts *parts, int side, FeatureOrigin own, 
     FeaturePair *pair = &parts->pairs.at[parts->pairs.count++];
     pair->triangles.slots[side] = own.slot;
     pair->triangles.slots[1 - side] = other.slot;
-    pair->features[side] = (int8_t)own.feature;
-    pair->features[1 - side] = (int8_t)other.feature;
+    pair->features[side] = (uint8_t)own.feature;
+    pair->features[1 - side] = (uint8_t)other.feature;
 }
 
 ALWAYS_INLINE Lanes clamp_along(Lanes place, Lanes length)

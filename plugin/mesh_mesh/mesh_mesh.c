@@ -175,7 +175,7 @@ Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySe
     Rounds rounds;
     rounds.first_margin = 0;
     rounds.is_two_sided[0] = rounds.is_two_sided[1] = rounds.is_done = false;
-    rounds.count = 0;
+    rounds.count = rounds.coarse = 0;
     tally(&collider->counters, COUNT_SEARCHES, 1);
     for (rounds.margin = 0; status == STATUS_OK && !rounds.is_done; rounds.margin *= MARGIN_GROWTH) {
         arena_open(&arena);

@@ -58,7 +58,8 @@ static bool has_all_normals(const Collider *collider, const ConvexMesh *mesh, co
     ConvexView view;
     const Pose pose = pose_of(&hulls[index]);
     bool has_all = ods_view_shape(&hulls[index], &collider->settings.backend->scans, &view) == STATUS_OK;
-    Vec3 outward = {0}, corner = {0};
+    Vec3 outward = {0};
+    Vec3 corner = {0};
     for (const ContactPoint *point = found->points; has_all && point < found->points + found->count; point++) {
         if (point == found->points || memcmp(point->normal, point[-1].normal, sizeof(Vec3)) != 0) {
             outward = unrotate(&pose.rotation, scaled(vec_of(point->normal), index ? 1 : -1));
@@ -66,7 +67,8 @@ static bool has_all_normals(const Collider *collider, const ConvexMesh *mesh, co
         }
         Vec3 position = unrotate(&pose.rotation, sub(vec_of(point->position), pose.position));
         Vec3 to_corner = sub(corner, position);
-        double beyond = dot(outward, to_corner), deepest = found->points[0].depth;
+        double beyond = dot(outward, to_corner);
+        double deepest = found->points[0].depth;
         if (point == found->points &&
             (beyond < 0.5 * deepest || ods_is_outside_mesh(mesh, add_scaled(position, outward, 0.5 * deepest))))
             beyond += deepest; /* it lies on the hull's surface, and not on the ground's */
@@ -107,7 +109,7 @@ bool ods_collide_as_hulls(Collider *collider, const Shape shapes[2], QuerySettin
     cache->queries_running--;
     if (status != STATUS_OK) return false;
     for (int i = 0; i < 2 && shapes[0].kind == SHAPE_TRIMESH && !is_solid; i++)
-        if (is_mesh(hulls[1 - i].kind) && !has_all_normals(collider, meshes[i], hulls, i, manifold)) return false;
+        if (meshes[i] && !meshes[1 - i] && !has_all_normals(collider, meshes[i], hulls, i, manifold)) return false;
     if (manifold->count > 0 && !is_solid && !is_plain_crossing(collider, meshes, hulls, manifold->points)) {
         if (shapes[0].kind != SHAPE_TRIMESH) return false; /* the mesh driver also holds a body that pierces a wall */
         if (!do_triangles_cross(collider, shapes)) manifold->count = 0;

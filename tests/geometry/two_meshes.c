@@ -195,8 +195,8 @@ START_TEST(a_corner_in_a_groove_gets_both_of_its_faces)
 {
     const Vec3 a = {0, 0, -3}, b = {0, 0, 3}, left = {-2, 1, 0}, right = {2, 1, 0}; /* NOLINT(*-isolate-declaration) */
     ground = ground_of((Vec3[]){a, left, b, b, right, a}, 2);
-    const Vec3 tip = {0, 0, 0},
-               rim[3] = {{0.2, 1, 0}, {-0.1, 1, -0.2}, {-0.1, 1, 0.2}}; /* NOLINT(*-isolate-declaration) */
+    const Vec3 tip = {0, 0, 0};
+    const Vec3 rim[3] = {{0.2, 1, 0}, {-0.1, 1, -0.2}, {-0.1, 1, 0.2}};
     model =
         ground_of((Vec3[]){tip, rim[1], rim[0], tip, rim[2], rim[1], tip, rim[0], rim[2], rim[0], rim[1], rim[2]}, 4);
     Answer answer = ask_at(pose_at((Vec3){1e-4, -0.01, 0}), SHAPE_TRIMESH, 8);

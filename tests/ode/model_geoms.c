@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 static MeshData datas[8];
-static dGeomID geoms[128];
+enum { MAX_GEOMS = 128 };
+static dGeomID geoms[MAX_GEOMS];
 static int data_count, geom_count;
 
 static void start(void) { ck_assert_int_eq(odesat_install(), 0); }
@@ -65,7 +66,7 @@ MeshData *data_of(Ground mesh, bool is_heightfield)
 
 dGeomID geom_of(const MeshData *data, dSpaceID space)
 {
-    ck_assert_int_lt(geom_count, COUNT_OF(geoms));
+    ck_assert_int_lt(geom_count, MAX_GEOMS);
     return geoms[geom_count++] = data->field ? dCreateHeightfield(space, data->field, 1)
                                              : dCreateTriMesh(space, data->data, NULL, NULL, NULL);
 }
