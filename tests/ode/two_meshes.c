@@ -1,4 +1,5 @@
 /* Two of ODE's trimeshes, or one and a heightfield, with ODE's own trees and habits. */
+#include "grounds.h"
 #include "model_geoms.h"
 
 #include <pthread.h>
@@ -132,11 +133,13 @@ START_TEST(bad_meshes_get_one_message_and_the_rest_still_collides)
     dGeomID lone = geom_of(data_of(ground_of((Vec3[]){{-1, 0, -1}, {0, 0, 1}, {1, 0, -1}}, 1), false), NULL);
     place(geoms[0], pose_at(scaled(UP, 0.34)));
     ck_assert_int_gt(collide_meshes(geoms[0], lone, 4).count, 0);
-    dTriMeshDataID nothing = dGeomTriMeshDataCreate();
-    dGeomID empty = dCreateTriMesh(NULL, nothing, NULL, NULL, NULL);
-    ck_assert_int_eq(collide_meshes(empty, geoms[1], 4).count + collide_meshes(geoms[0], empty, 4).count, 0);
-    dGeomDestroy(empty);
-    dGeomTriMeshDataDestroy(nothing);
+    if (takes_any_stride()) { /* without vertices, GIMPACT itself crashes as it destroys the geom */
+        dTriMeshDataID nothing = dGeomTriMeshDataCreate();
+        dGeomID empty = dCreateTriMesh(NULL, nothing, NULL, NULL, NULL);
+        ck_assert_int_eq(collide_meshes(empty, geoms[1], 4).count + collide_meshes(geoms[0], empty, 4).count, 0);
+        dGeomDestroy(empty);
+        dGeomTriMeshDataDestroy(nothing);
+    }
     ck_assert_int_eq(message_count, 0);
 
     reel->mesh.vertices[65].x = NAN;

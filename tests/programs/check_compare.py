@@ -81,8 +81,8 @@ class Profile(Case):
 
     def test_meshes_that_have_no_tree(self):
         """Stock would crash on them, so they are not compared."""
-        self.compare("tiny-meshes")
-        self.assertEqual((self.status, self.pairs), (0, {}))
+        self.compare("tiny-meshes", "spheres")
+        self.assertEqual((self.status, self.pairs), (0, {("left", "sphere-sphere"): CALLS}))
 
     def test_the_processes_of_a_script_share_one_report(self):
         self.launch("--report", self.file, "sh", "-c", '"$0" hulls & "$0" hulls; wait', PROGRAM)

@@ -149,7 +149,8 @@ class Scenes(Case):
             view = every("#views canvas")[2]
             self.assertGreater(pixels_of_hue(view, "odesat"), 50, scene)
             self.assertEqual(len({on(plot, "it.innerHTML") for plot in every("#plots svg")}), 6, scene)
-        self.assertTrue(on(view, "playback.scene.relief.length > 0 && playback.meshes.some(mesh => mesh.isSmooth)"))
+            if scene == "level":
+                self.assertTrue(on(view, "playback.scene.relief.length > 0 && playback.meshes.some(mesh => mesh.isSmooth)"))
 
     def test_bodies_that_fall_through_are_no_win(self):
         load("ab", "tower")
