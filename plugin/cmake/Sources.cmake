@@ -22,6 +22,11 @@ function(odesat_objects name)
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE $<$<BOOL:${ODESAT_ASSERTIONS}>:ODESAT_ASSERTIONS>)
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno ${ODESAT_DEFAULT_OPTIMISATION}
                                          ${ODESAT_WARNINGS})
+  # GCC would spend a third of the kernel's compile time on alias queries that change next to nothing.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 9)
+    target_compile_options(${name} PRIVATE --param=dse-max-alias-queries-per-store=32
+                                           --param=sccvn-max-alias-queries-per-access=200)
+  endif()
 endfunction()
 
 function(odesat_plugin_objects name)
@@ -46,8 +51,9 @@ odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c g
                       mesh/crossing.c mesh/driver.c mesh/heightfield.c mesh/internal_edges.c mesh/level.c
                       mesh/manifolds.c mesh/nearby_features.c mesh/per_triangle.c mesh/prism.c mesh/ray_field.c
                       mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c mesh/speculative.c mesh/sphere_mesh.c
-                      mesh/trimesh.c mesh/visitor.c mesh_mesh/cover.c mesh_mesh/deep_overlap.c mesh_mesh/large_solid.c mesh_mesh/mesh_mesh.c
-                      mesh_mesh/mesh_tree.c mesh_mesh/two_meshes.c mesh_mesh/winding.c dispatch/dispatch.c)
+                      mesh/trimesh.c mesh/visitor.c mesh_mesh/cover.c mesh_mesh/deep_overlap.c mesh_mesh/large_solid.c
+                      mesh_mesh/mesh_mesh.c mesh_mesh/mesh_tree.c mesh_mesh/two_meshes.c mesh_mesh/winding.c
+                      dispatch/dispatch.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
