@@ -57,7 +57,7 @@ NEVER_INLINE int pick_sunken_corners(const SunkenCorners *corners, LocalContact 
 
 typedef ARRAY_OF(int32_t) LeafList;
 
-/* Those whose parents' boxes reach under the plane. The nodes go eight at a time, and spare lanes get the root. */
+/* Those whose parents' boxes reach under the plane. The nodes go eight at a time. */
 ALWAYS_INLINE void list_low_leaves(const MeshSide *side, Vec3 normal, double offset, LeafList *found, Arena *arena)
 {
     ARRAY_OF(const TreeNode *) queue = {0};
@@ -65,18 +65,19 @@ ALWAYS_INLINE void list_low_leaves(const MeshSide *side, Vec3 normal, double off
     const Lanes level = lanes_of(dot(normal, side->origin) + (offset + 8 * TREE_NOISE) / side->scale +
                                  2 * TREE_NOISE * manhattan_length(side->origin));
     if (RESERVE(arena, &queue, 1)) queue.at[queue.count++] = side->tree->arrays.tree;
-    for (int done = 0; done < queue.count && RESERVE(arena, &queue, 2 * LANES) && RESERVE(arena, found, 3 * LANES);) {
+    for (int done = 0; done < queue.count && RESERVE(arena, &queue, 3 * LANES) && RESERVE(arena, found, 3 * LANES);) {
         const TreeNode **nodes = queue.at + done;
         const TreeNode **next = queue.at + queue.count;
         int32_t *leaves = found->at + found->count;
         int count = queue.count - done < LANES ? queue.count - done : LANES;
-        for (int i = 0; i < LANES; i++) next[i] = side->tree->arrays.tree;
+        const TreeNode *block[LANES];
+        for (int i = 0; i < LANES; i++) block[i] = nodes[clamped_index(i, count)];
         Lanes3 centers;
         Lanes3 extents;
-        read_eight_nodes(nodes, &centers, &extents);
+        read_eight_nodes(block, &centers, &extents);
         Lanes lowest = lanes_sub(lanes3_dot(up, centers), lanes3_dot(lanes3_abs(up), extents));
-        for (unsigned bits = lanes_bits(lanes_at_least(level, lowest)) & ((1u << count) - 1); bits; bits &= bits - 1)
-            sort_children(nodes[lowest_bit(bits)], 1, &next, &leaves);
+        unsigned bits = lanes_bits(lanes_at_least(level, lowest)) & ((1u << count) - 1);
+        for (int i = 0; i < LANES; i++) sort_children(block[i], bits >> i & 1, &next, &leaves);
         done += count;
         queue.count = (int)(next - queue.at);
         found->count = (int)(leaves - found->at);
