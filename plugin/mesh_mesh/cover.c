@@ -271,7 +271,8 @@ static void try_push(Cover *cover, Vec3 direction, double push)
 static bool is_in_patch_of(const NearParts *parts, const FeaturePair *pair, const Slab *slab)
 {
     bool is_in = squared_length(sub(vec_of_floats(pair->points[FINE]), slab->position)) < PATCH_REACH * PATCH_REACH;
-    for (int side = 0; side < 2 && !is_in && pair->is_level; side++)
+    bool is_level = max(pair->rise, 0) + length(sub(vec_of_floats(pair->normal), slab->normal)) <= PATCH_SLOPE;
+    for (int side = 0; side < 2 && !is_in && is_level; side++)
         is_in = squared_length(cross(normal_of_triangle(parts, pair->triangles, side), slab->normal)) <
                 PATCH_SLOPE * PATCH_SLOPE;
     return is_in;

@@ -53,8 +53,8 @@ ALWAYS_INLINE unsigned add_feature_pairs(const PairSearch *search, const PairLan
             {vectors[2].x[i], vectors[2].y[i], vectors[2].z[i]},
             numbers[0][i],
             numbers[1][i],
-            .may_touch = numbers[2][i] <= (float)MAX_RISE,
-            .is_level = numbers[2][i] <= (float)PATCH_SLOPE};
+            numbers[2][i],
+            .may_touch = numbers[2][i] <= (float)MAX_RISE};
     }
     return bits;
 }

@@ -59,10 +59,10 @@ typedef struct {
     float normal[3];
     float depth;    /* along the normal */
     float distance; /* between the points: more than the depth if one feature lies aside of the other */
+    float rise;     /* a sine: the most that a known neighbour does, along the normal */
     TrianglePair triangles;
     uint8_t features[2]; /* of each triangle: a corner's number, FIRST_EDGE plus an edge's, or WHOLE_FACE */
     bool may_touch;      /* no known neighbour rises along the normal. If one does, this can only add to a patch */
-    bool is_level;       /* none rises by more than PATCH_SLOPE */
 } FeaturePair;
 
 enum { FIRST_EDGE = 3, WHOLE_FACE = 6 };

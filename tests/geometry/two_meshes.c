@@ -88,6 +88,28 @@ START_TEST(a_mesh_that_is_lowered_onto_another_gets_the_contract)
 }
 END_TEST
 
+/* The far side of a hoop has a face that is parallel to the one that touches, and the other hoop dips into it there
+ * with the inner side of its ridge, which is a saddle. */
+START_TEST(a_patch_does_not_reach_a_saddle_across_a_hoop)
+{
+    Random random = seeded(2050);
+    model = model_named("hoop384");
+    ground = model_named("hoop384");
+    for (int i = 0; i < 150; i++) {
+        Pose pose = pose_turned(scaled(random_direction(&random), random_real(&random, 0, 0.1)), UP, i);
+        pose.position.y += meeting_of_meshes(&ground, &model, &pose).lift - 0.012;
+        const Pose back = inverse(&pose);
+        const Answer answer = ask_at(pose, SHAPE_TRIMESH, 64);
+        ck_assert_int_gt(answer.count, 0);
+        for (const AnswerPoint *point = answer.at; point < answer.at + answer.count; point++) {
+            ck_assert(ground_has_normal(&ground, point->position, 0.55, 1e-6, point->normal));
+            ck_assert(ground_has_normal(&model, transform(&back, point->position), 0.55, 1e-6,
+                                        rotate(&back.rotation, neg(point->normal))));
+        }
+    }
+}
+END_TEST
+
 /* Moves the model as a solver without inertia would, and returns how many steps it takes to come free. */
 static int steps_to_part(Pose *pose, ShapeKind kind)
 {
@@ -273,6 +295,7 @@ TCase *two_mesh_tests(void)
     TCase *tests = tcase_create("two_meshes");
     tcase_add_checked_fixture(tests, open_rig, close_rig);
     add_sampled_loop(tests, a_mesh_that_is_lowered_onto_another_gets_the_contract, COUNT_OF(PAIRS));
+    tcase_add_test(tests, a_patch_does_not_reach_a_saddle_across_a_hoop);
     add_sampled_loop(tests, the_contacts_of_a_deep_overlap_lead_out_of_it, COUNT_OF(PAIRS));
     add_sampled_loop(tests, a_flawed_mesh_is_pushed_up_from_the_ground, 6);
     add_sampled_loop(tests, two_meshes_of_mixed_winding_get_a_short_way_out, 6);
