@@ -1,4 +1,5 @@
-/* The section on odesat_collide and odesat_cast. Stock has neither, so its dCollide in `touch` is the measure. */
+/* The section on odesat_collide and odesat_cast. Stock has neither, so both colliders' dCollide in `touch` is the
+ * measure. */
 #include "bench/sections.h"
 
 static void run_distances(const Timed *timed, const Workload *work, int set)
@@ -34,19 +35,20 @@ static void move_apart(Workload *work)
 static void run_section(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
     static int limits[2] = {1, 4};
-    double values[7];
-    Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT), timed_collider(ODESAT)};
+    double values[8];
+    Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT)};
     workload_pose(work, TOUCH);
-    measure(work, entries, 1, request->rounds, values);
+    measure(work, entries, 2, request->rounds, values);
 
-    for (int i = 0; i < 2; i++) entries[1 + i].run = run_distances, entries[1 + i].data = &limits[i];
+    entries[0] = entries[1];
+    for (int i = 0; i < 2; i++) entries[i].run = run_distances, entries[i].data = &limits[i];
     workload_pose(work, NEAR);
-    measure(work, entries + 1, 2, request->rounds, values + 1);
-    entries[2].run = run_casts;
+    measure(work, entries, 2, request->rounds, values + 2);
+    entries[1].run = run_casts;
     move_apart(work);
-    measure(work, entries + 1, 2, request->rounds, values + 3);
-    values[5] = values[2] / values[0];
-    values[6] = values[4] / values[0];
+    measure(work, entries, 2, request->rounds, values + 4);
+    values[6] = values[3] / values[0];
+    values[7] = values[5] / values[0];
     table_row(table, labels, values);
 }
 
@@ -58,6 +60,7 @@ const Section CASTS = {"casts",
                        NULL,
                        (const Column[]){{"shape", "shape", LABEL},
                                         {"stock_touch_ns", "stock touch", 0},
+                                        {"touch_ns", "touch", 0},
                                         {"distance_ns", "distance", 0},
                                         {"patch_ns", "patch", 0},
                                         {"far_ns", "far", 0},
