@@ -227,6 +227,11 @@ enum { RIM_ARCS = 8, RIM_INTERVALS = 4 };
 #define MIN_SLOPE ((float)(3 * FLOAT_ROUNDING))
 /* In radii: the error in a distance from a side plane. */
 #define SIDE_PLANE_NOISE (4 * FLOAT_ROUNDING)
+/* In the size of a shape and a triangle together: the error in a gap between the two. */
+#define LANE_GJK_NOISE (20 * FLOAT_ROUNDING)
+/* With these, no quotient of a length and a rate overflows, and no limit. */
+#define MIN_LANE_RATE 1e-20
+#define MAX_LANE_SCORE (32 * HULL_LARGEST)
 /* In R. Clipping moves side planes by this much, so that it neither loses nor doubles a shared corner. */
 #define CLIP_NOISE (3 * FLOAT_ROUNDING)
 /* The fraction of an edge that can survive clipping although the edge lies wholly outside. */

@@ -34,6 +34,8 @@ enum {
     CALLS_TO_BACK_OFF = 4,
     /* After so many triangles of a trimesh, it pays to see whether the rest are level. */
     LEAVES_BEFORE_LEVEL = 24,
+    /* A triangle whose bounds have not met by then is left to GJK in doubles. */
+    MAX_LANE_GJK_STEPS = 10,
     /* A walk over Voronoi regions that takes longer is going in circles, and GJK takes over. */
     MAX_VORONOI_STEPS = 8
 };
@@ -125,3 +127,5 @@ enum {
 #define NARROW_GAP 0.1
 /* In radii of a body: the sum of a node's half extents, below which a mesh is finely cut. */
 #define FINE_CUT 0.5
+/* In the size of a shape and a triangle together: how near a cast in lanes must come, before doubles take over. */
+#define LANE_CAST_PRECISION 1e-4

@@ -49,7 +49,7 @@ odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c g
                       collider/contact_cache.c convex/cast.c convex/round_round.c convex/round_round_axis.c
                       convex/unprepared.c mesh/adjacency.c mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c
                       mesh/crossing.c mesh/driver.c mesh/heightfield.c mesh/internal_edges.c mesh/level.c
-                      mesh/manifolds.c mesh/nearby_features.c mesh/per_triangle.c mesh/prism.c mesh/ray_field.c
+                      mesh/manifolds.c mesh/nearby_features.c mesh/nearest.c mesh/per_triangle.c mesh/prism.c mesh/ray_field.c
                       mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c mesh/speculative.c mesh/sphere_mesh.c
                       mesh/trimesh.c mesh/visitor.c mesh_mesh/cover.c mesh_mesh/deep_overlap.c mesh_mesh/large_solid.c
                       mesh_mesh/mesh_mesh.c mesh_mesh/mesh_tree.c mesh_mesh/two_meshes.c mesh_mesh/winding.c

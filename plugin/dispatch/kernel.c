@@ -1,9 +1,11 @@
 /* One back end. The build compiles this file once for each instruction set. */
 #include "../convex/kernel.inl"
+#include "../mesh/best_first.inl"
 #include "../mesh/cull.inl"
 #include "../mesh/descent.inl"
 #include "../mesh/hull_axes.inl"
 #include "../mesh/hull_triangle.inl"
+#include "../mesh/lane_gjk.inl"
 #include "../mesh/overlay.inl"
 #include "../mesh/pair.h"
 #include "../mesh/plane.inl"
@@ -15,6 +17,7 @@
 static const MeshKernel mesh_kernel = {
     descend_tree,
     measure_gaps,
+    {walk_tree, bound_boxes, estimate_scores},
     find_plane_contacts,
     enter_overlay,
     confirm_plane,

@@ -40,6 +40,7 @@
 #include "../mesh/level.c"
 #include "../mesh/manifolds.c"
 #include "../mesh/nearby_features.c"
+#include "../mesh/nearest.c"
 #include "../mesh/per_triangle.c"
 #include "../mesh/prism.c"
 #include "../mesh/ray_field.c"

@@ -1,39 +1,20 @@
 /* Where a moving convex shape first touches a mesh, from either side. */
-#include "../geometry/clip.h"
 #include "../geometry/gjk.h"
 #include "visitor.h"
 
 typedef struct {
     ConvexVisitor convex;
     Vec3 direction; /* with the mesh's axes */
-    Vec3 low, high; /* the shape's box, at the start */
     CastHit hit;
     int32_t triangle;
     bool has_hit;
 } CastVisitor;
 
-/* Keeps the part of the move in which the shape has gone between `near` and `far` along one axis. */
-static void clip_to_slab(Span *span, double rate, double near, double far)
-{
-    clip_span(span, near, -rate);
-    clip_span(span, -far, rate);
-}
-
-/* How far the shape moves before its box meets another. */
-static double bound_travel(const TreeVisitor *tree, Vec3 low, Vec3 high)
-{
-    const CastVisitor *own = (const CastVisitor *)tree;
-    Span span = {0, max(tree->limit, 0)};
-    clip_to_slab(&span, own->direction.x, low.x - own->high.x, high.x - own->low.x);
-    clip_to_slab(&span, own->direction.y, low.y - own->high.y, high.y - own->low.y);
-    clip_to_slab(&span, own->direction.z, low.z - own->high.z, high.z - own->low.z);
-    return span.from <= span.to ? span.from : INFINITY;
-}
-
 /* GJK moves the triangle the other way. It starts from the triangle's own normal, on the side that the shape comes
  * from, and keeps that unless it must advance further. So an inner edge of level ground gives no other. */
-static void offer_for_cast(TreeVisitor *tree, const Triangle *triangle)
+static void cast_at_triangle(TreeVisitor *tree, const Triangle *triangle, const Estimates *estimates, int lane)
 {
+    (void)estimates, (void)lane;
     CastVisitor *own = (CastVisitor *)tree;
     double rounding = own->convex.rounding;
     Vec3 front;
@@ -49,22 +30,27 @@ static void offer_for_cast(TreeVisitor *tree, const Triangle *triangle)
     own->hit = hit;
     own->triangle = triangle->index;
     own->has_hit = true;
+    tree->cutoff_normal = hit.normal;
+    tree->cutoff_level = level_of_triangle(tree, triangle, hit.normal) + (hits_back ? -rounding : rounding);
     tree->limit = min(hit.distance + (hits_back ? rounding : -rounding), tree->limit);
 }
 
 Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold)
 {
+    Arena arena;
     MeshQuery query;
+    query.arena = &arena;
     Status status = ods_open_mesh_query(collider, shapes, &query);
     if (status != STATUS_OK) return status;
-    CastVisitor own = {.convex.tree = {.bound = bound_travel, .offer = offer_for_cast, .limit = move.length}};
+    CastVisitor own;
     TreeVisitor *tree = &own.convex.tree;
-    ods_open_visitor(&query, &own.convex);
+    ods_open_visitor(&query, 0, &own.convex);
+    own.has_hit = false;
     own.direction = unrotate(&own.convex.world.rotation, move.direction);
-    own.low = tree->low;
-    own.high = tree->high;
-    tree->low = add(own.low, lower_of(scaled(own.direction, move.length), (Vec3){0, 0, 0}));
-    tree->high = add(own.high, higher_of(scaled(own.direction, move.length), (Vec3){0, 0, 0}));
+    tree->refine = cast_at_triangle;
+    tree->limit = move.length;
+    tree->shape.moves = true;
+    tree->shape.frame = frame_around(own.direction);
 
     status = ods_run_visitor(&own.convex);
     if (own.has_hit)

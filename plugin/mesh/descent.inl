@@ -4,6 +4,29 @@
 #include "../simd/lanes.h"
 #include "source.h"
 
+ALWAYS_INLINE void read_eight_nodes(const TreeNode *const nodes[LANES], Lanes3 *centers, Lanes3 *extents)
+{
+    NativeFloat3 rows[2][LANES];
+    for (int i = 0; i < LANES; i++) {
+        rows[0][i] = load_float3(nodes[i]->center);
+        rows[1][i] = load_float3(nodes[i]->extents);
+    }
+    *centers = lanes3_transpose(rows[0]);
+    *extents = lanes3_transpose(rows[1]);
+}
+
+/* Puts a node's children among the nodes or among the leaves, if `is_wanted` is 1 and not 0. */
+ALWAYS_INLINE void sort_children(const TreeNode *node, size_t is_wanted, const TreeNode ***nodes, int32_t **leaves)
+{
+    for (int k = 0; k < 2; k++) {
+        uintptr_t child = node->children[k];
+        **nodes = (const TreeNode *)child;
+        **leaves = (int32_t)(child >> 1);
+        *nodes += is_wanted & ~child;
+        *leaves += is_wanted & child;
+    }
+}
+
 enum { OWN_AXES = LANES / 2 }; /* the first of their lanes */
 
 typedef struct {

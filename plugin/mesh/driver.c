@@ -150,7 +150,11 @@ Status ods_collide_with_mesh(Collider *collider, const Shape shapes[2], QuerySet
     query.arena = &arena;
     double wanted_margin = 0;
     Status status = ods_open_mesh_query(collider, shapes, &query);
-    if (status == STATUS_OK && !(is_small_beside_solid(&query) && ods_collide_with_large_solid(&query, manifold)))
+    bool is_apart = false;
+    if (status == STATUS_OK && settings.max_separation > 0 && shapes[1].kind == SHAPE_TRIMESH)
+        status = ods_answer_if_apart(&query, manifold, &is_apart);
+    if (status != STATUS_OK || is_apart) return status;
+    if (!(is_small_beside_solid(&query) && ods_collide_with_large_solid(&query, manifold)))
         status = collide_within_margin(&query, search, &wanted_margin, manifold);
     if (status == STATUS_OK && wanted_margin > 0) {
         query.margin = 1.01 * wanted_margin;

@@ -3,7 +3,8 @@
  *   1. Bound the shape in the mesh's frame, and gather the triangles there.
  *   2. If the ground is level there, answer as a plane would (level.c).
  *   3. If not, let the shape's own search find its contacts with those triangles.
- *   4. With a maximum separation, add the speculative contacts.
+ *   4. With a maximum separation, add the speculative contacts. A trimesh is hollow, so for one this comes first, and
+ *      is all unless some triangle touches.
  *
  * A detailed mesh that is smaller than the shape skips the first three: see mesh_mesh/large_solid.c.
  *
@@ -49,7 +50,8 @@ Status ods_open_mesh_query(Collider *collider, const Shape shapes[2], MeshQuery 
 /* Whether the shape is in a heightfield, with its mean under the surface. */
 bool ods_is_buried(const MeshQuery *query);
 
-/* These two need only the view, and so serve any convex shape. */
+/* These three need only the view, and so serve any convex shape. */
+Status ods_answer_if_apart(const MeshQuery *query, Manifold *manifold, bool *is_apart);
 Status ods_add_speculative_contacts(const MeshQuery *query, Manifold *manifold);
 Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold);
 

@@ -1,5 +1,5 @@
 /* The triangle source of a heightfield. It reads the cells under the region. */
-#include "../simd/blocks.h"
+#include "best_first.h"
 #include "grid.h"
 
 /* A run of cells along one axis. */
@@ -214,34 +214,47 @@ enum { LEAF_CELLS = 4, MAX_HALVINGS_OF_BLOCK = 2 * 54, MAX_WRAPPED_LEAVES = 1 <<
 
 typedef struct {
     CellRange cells[2]; /* along x and z */
-    double bound;
+    float bound;
 } CellBlock;
 
-static double bound_of_cells(const GridAxis axes[2], const CellRange cells[2], double bottom, double top,
-                             const TreeVisitor *visitor)
+static TreeNode box_of_cell(const Window *window, int column, int row, const TreeVisitor *visitor)
 {
-    Vec3 low = {place_of(axes[0], cells[0].first), bottom, place_of(axes[1], cells[1].first)};
-    Vec3 high = {place_of(axes[0], cells[0].first + cells[0].count), top,
-                 place_of(axes[1], cells[1].first + cells[1].count)};
-    return visitor->bound(visitor, low, high);
+    const double *front = window->heights + (ptrdiff_t)row * (window->columns + 1) + column;
+    const double *back = front + window->columns + 1;
+    double bottom = max(min(min(front[0], front[1]), min(back[0], back[1])), window->bottom);
+    double top = max(max(max(front[0], front[1]), max(back[0], back[1])), bottom);
+    return box_for_visitor(visitor, (Vec3){window->x[column], bottom, window->z[row]},
+                           (Vec3){window->x[column + 1], top, window->z[row + 1]});
+}
+
+static void offer_cell(const Window *window, int column, int row, TreeVisitor *visitor)
+{
+    for (int is_second = 0; is_second < 2; is_second++) {
+        Triangle *triangle = &visitor->waiting[visitor->waiting_count];
+        *triangle = triangle_in_cell(window, column, row, is_second);
+        if (isfinite(triangle->corners[0].y + triangle->corners[1].y + triangle->corners[2].y)) keep_waiting(visitor);
+    }
 }
 
 static void offer_cells(const TriangleSource *source, const GridAxis axes[2], const CellRange cells[2],
                         TreeVisitor *visitor)
 {
-    enum { SIDE = LEAF_CELLS + 1 };
+    enum { SIDE = LEAF_CELLS + 1, MOST = LEAF_CELLS * LEAF_CELLS };
     double places[2][SIDE];
     double heights[SIDE * SIDE] = {0};
     int stored_x[SIDE];
     Window window = {(int)cells[0].count, (int)cells[1].count, places[0], places[1], stored_x, .heights = heights};
     visitor->met_bad_data |= !read_window(source, axes, cells, &window);
-    if (bound_of_cells(axes, cells, window.bottom, window.top, visitor) > visitor->limit) return;
-    for (int i = 0; i < 2 * window.columns * window.rows; i++) {
-        Triangle triangle = triangle_in_cell(&window, i / 2 % window.columns, i / 2 / window.columns, i % 2);
-        const Vec3 *corners = triangle.corners;
-        if (isfinite(corners[0].y + corners[1].y + corners[2].y) && is_promising(visitor, &triangle))
-            visitor->offer(visitor, &triangle);
-    }
+    TreeNode boxes[MOST];
+    float bounds[MOST];
+    int count = 0;
+    for (int row = 0; row < window.rows; row++)
+        for (int column = 0; column < window.columns; column++)
+            boxes[count++] = box_of_cell(&window, column, row, visitor);
+    for (int i = 0; i < count; i += LANES)
+        visitor->kernel->bound_boxes(&visitor->shape, boxes + i, count - i, bounds + i);
+    for (int i = 0; i < count; i++)
+        if (is_within_limit(visitor, bounds[i])) offer_cell(&window, i % window.columns, i / window.columns, visitor);
 }
 
 /* The more promising half comes second. */
@@ -253,10 +266,32 @@ static void halve_block(const GridAxis axes[2], CellBlock block, const double he
     CellBlock parts[2] = {block, block};
     parts[0].cells[longer].count = whole.count / 2;
     parts[1].cells[longer] = (CellRange){whole.first + whole.count / 2, whole.count - whole.count / 2};
-    for (int i = 0; i < 2; i++) parts[i].bound = bound_of_cells(axes, parts[i].cells, heights[0], heights[1], visitor);
-    int better = parts[1].bound < parts[0].bound;
-    halves[0] = parts[1 - better];
-    halves[1] = parts[better];
+    TreeNode boxes[2];
+    for (int i = 0; i < 2; i++) {
+        const CellRange *cells = parts[i].cells;
+        boxes[i] = box_for_visitor(
+            visitor, (Vec3){place_of(axes[0], cells[0].first), heights[0], place_of(axes[1], cells[1].first)},
+            (Vec3){place_of(axes[0], cells[0].first + cells[0].count), heights[1],
+                   place_of(axes[1], cells[1].first + cells[1].count)});
+    }
+    float bounds[LANES];
+    visitor->kernel->bound_boxes(&visitor->shape, boxes, 2, bounds);
+    int better = bounds[1] < bounds[0];
+    halves[0] = (CellBlock){{parts[1 - better].cells[0], parts[1 - better].cells[1]}, bounds[1 - better]};
+    halves[1] = (CellBlock){{parts[better].cells[0], parts[better].cells[1]}, bounds[better]};
+}
+
+/* Of a field that wraps, the best triangles lie within one period of all that the shape passes. */
+static CellBlock block_to_search(const Heightfield *field, const GridAxis axes[2], const TreeVisitor *visitor)
+{
+    if (!field->wraps) return (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, 0};
+    const LaneShape *shape = &visitor->shape;
+    Vec3 end = shape->moves ? add_scaled(shape->center, shape->frame.row[2], visitor->limit) : shape->center;
+    Vec3 low = add(lower_of(shape->center, end), shape->extents.low);
+    Vec3 high = add(higher_of(shape->center, end), shape->extents.high);
+    return (CellBlock){{cells_between(field, axes[0], low.x - field->width, high.x + field->width),
+                        cells_between(field, axes[1], low.z - field->depth, high.z + field->depth)},
+                       0};
 }
 
 Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor)
@@ -265,18 +300,12 @@ Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor)
     if (!has_cells(field)) return STATUS_OK;
     const GridAxis axes[2] = {grid_axis_of(field->columns, field->width), grid_axis_of(field->rows, field->depth)};
     CellBlock stack[MAX_HALVINGS_OF_BLOCK + 2];
-    stack[0] = (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, -INFINITY};
-    if (field->wraps) {
-        stack[0].cells[0] =
-            cells_between(field, axes[0], visitor->low.x - field->width, visitor->high.x + field->width);
-        stack[0].cells[1] =
-            cells_between(field, axes[1], visitor->low.z - field->depth, visitor->high.z + field->depth);
-    }
+    stack[0] = block_to_search(field, axes, visitor);
     int64_t leaves = 0;
-    double heights[2] = {-INFINITY, INFINITY};
+    double heights[2] = {-HULL_LARGEST, HULL_LARGEST};
     for (int count = 1; count > 0;) {
         CellBlock block = stack[--count];
-        if (block.bound > visitor->limit) continue;
+        if (!is_within_limit(visitor, block.bound)) continue;
         if (block.cells[0].count > LEAF_CELLS || block.cells[1].count > LEAF_CELLS) {
             halve_block(axes, block, heights, visitor, stack + count);
             count += 2;

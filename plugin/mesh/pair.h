@@ -4,6 +4,7 @@
 #pragma once
 #include "../geometry/clip.h"
 #include "adjacency.h"
+#include "best_first.h"
 #include "driver.h"
 
 /* How far each corner of a triangle is in front of eight of a hull's planes. */
@@ -76,6 +77,7 @@ typedef struct MeshKernel {
     /* Gives each triangle a gap that is no more than its distance from the body. On a floor, all that is under a
      * triangle counts as part of it. There must be room for whole blocks of gaps. */
     void (*measure_gaps)(const MeshPair *pair, const Triangles *near, bool is_floor, float *gaps);
+    SearchKernel search;
     /* See plane.inl and overlay.inl. */
     void (*collide_with_plane)(const MeshPair *pair, const Vec3 *normal, double offset, int limit, MeshContacts *found);
     bool (*overlay)(const MeshQuery *query, const MeshPair *pair, MeshContacts *found);

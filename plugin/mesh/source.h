@@ -1,6 +1,6 @@
 /* A triangle source: a view of a trimesh or a heightfield, both called a mesh here. It gives the triangles near a box,
- * or those that a visitor wants. Nothing is copied ahead of a query, since ODE reports no edits. All is in the mesh's
- * frame. */
+ * or those that a visitor wants (best_first.h). Nothing is copied ahead of a query, since ODE reports no edits. All is
+ * in the mesh's frame. */
 #pragma once
 #include "../base/arena.h"
 #include "../base/status.h"
@@ -119,27 +119,8 @@ Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Tr
                           Triangles *near, Arena *arena);
 Status ods_gather_heightfield(const TriangleSource *source, const Region *region, Triangles *near, Arena *arena);
 
-/* A search for the best triangles of a whole mesh, by branch and bound. Lower scores are better. */
-typedef struct TreeVisitor {
-    /* No triangle in the box scores less than this. A box over a heightfield can be endless along y. */
-    double (*bound)(const struct TreeVisitor *visitor, Vec3 low, Vec3 high);
-    void (*offer)(struct TreeVisitor *visitor, const Triangle *triangle);
-    double limit; /* a higher score is of no interest; an offer may lower it */
-    /* For a heightfield that wraps: the best triangles lie within one period of this box. */
-    Vec3 low, high;
-    bool met_bad_data;
-} TreeVisitor;
-
-/* These offer at least the triangles that score within the limit, the more promising first. */
-Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor);
-Status ods_visit_heightfield(const TriangleSource *source, TreeVisitor *visitor);
-
-static inline bool is_promising(const TreeVisitor *visitor, const Triangle *triangle)
-{
-    const Vec3 *c = triangle->corners;
-    return visitor->bound(visitor, lower_of(c[0], lower_of(c[1], c[2])), higher_of(c[0], higher_of(c[1], c[2]))) <=
-           visitor->limit;
-}
+/* Around all triangles that are finite. Fails if there are none. */
+bool ods_measure_trimesh(const TriangleSource *source, Vec3 *low, Vec3 *high, bool *met_bad_data);
 
 /* A mesh that is inside out is closed and faces inward, as a room or a mirrored part does. */
 typedef enum { MESH_NOT_FINITE, MESH_SOUND, MESH_INSIDE_OUT } MeshHealth;
@@ -155,9 +136,4 @@ static inline Status gather_triangles(const Shape *mesh, const Region *region, T
 {
     return mesh->kind == SHAPE_TRIMESH ? ods_gather_trimesh(mesh->source, region, descend, false, near, arena)
                                        : ods_gather_heightfield(mesh->source, region, near, arena);
-}
-
-static inline Status visit_triangles(const Shape *mesh, TreeVisitor *visitor)
-{
-    return (mesh->kind == SHAPE_TRIMESH ? ods_visit_trimesh : ods_visit_heightfield)(mesh->source, visitor);
 }

@@ -4,89 +4,17 @@
  *   2. Each gives a contact, unless the surface does not have that normal there, so that it would be a ghost.
  *      The back of a triangle counts only if nothing is nearer.
  *   3. With each normal goes a patch: the shape's supporting face, clipped against the triangles under it. */
-#include "../geometry/gjk.h"
 #include "../hull/supporting_face.h"
+#include "nearest.h"
 #include "pair.h"
-#include "visitor.h"
-
-/* ---- 1. the nearest triangles ---- */
-
-enum { MAX_GAPS = 128 };
-
-typedef struct {
-    Vec3 position; /* on the convex shape */
-    Vec3 normal;   /* into it */
-    double distance;
-    int32_t triangle;
-    bool has_face_normal;
-    bool is_from_behind;
-} Gap;
-
-typedef struct {
-    ConvexVisitor convex;
-    double radius;
-    Gap gaps[MAX_GAPS];
-    uint8_t order[MAX_GAPS]; /* the nearest first */
-    int count, wanted;
-} DistanceVisitor;
-
-static double distance_between_boxes(Vec3 low, Vec3 high, Vec3 other_low, Vec3 other_high)
-{
-    return length(higher_of(higher_of(sub(other_low, high), sub(low, other_high)), (Vec3){0, 0, 0}));
-}
-
-/* By the shape's box and its bounding sphere. The sphere also ranks the boxes that the shape's own meets. */
-static double bound_distance(const TreeVisitor *tree, Vec3 low, Vec3 high)
-{
-    const DistanceVisitor *own = (const DistanceVisitor *)tree;
-    double by_sphere =
-        distance_between_boxes(own->convex.center, own->convex.center, low, high) - (1 + ROTATION_ERROR) * own->radius;
-    double by_box = distance_between_boxes(tree->low, tree->high, low, high);
-    return by_box > 0 ? max(by_box, by_sphere) : by_sphere - own->convex.rounding;
-}
-
-static void keep_gap(DistanceVisitor *own, const Gap *gap)
-{
-    if (own->count < own->wanted) own->order[own->count] = (uint8_t)own->count, own->count++;
-    int place = own->count - 1;
-    uint8_t slot = own->order[place];
-    for (; place > 0 && own->gaps[own->order[place - 1]].distance > gap->distance; place--)
-        own->order[place] = own->order[place - 1];
-    own->order[place] = slot;
-    own->gaps[slot] = *gap;
-
-    double *limit = &own->convex.tree.limit;
-    *limit = min(gap->distance + MAX_SPECULATIVE_RANGE * own->radius, *limit);
-    if (own->count == own->wanted) /* a tie with the last is of no use */
-        *limit = min(own->gaps[own->order[own->count - 1]].distance - own->convex.rounding, *limit);
-}
-
-static void offer_for_distance(TreeVisitor *tree, const Triangle *triangle)
-{
-    DistanceVisitor *own = (DistanceVisitor *)tree;
-    double ball = own->convex.views[1].radius;
-    Vec3 front;
-    if (!ods_take_triangle(&own->convex, triangle, &front)) return;
-    GjkResult closest = {.normal = front};
-    ods_gjk_distance(own->convex.views, &own->convex.convex,
-                     closest_within(tree->limit + ball, own->radius + length(own->convex.convex.position)), &closest);
-    if (closest.gap - ball > tree->limit) return;
-
-    Vec3 normal = normal_of_gap(&closest, MAX_ASIDE * own->radius);
-    bool hits_back = is_from_behind(normal, front);
-    double distance = max(closest.gap - ball, 0) + (hits_back ? 2 * own->convex.rounding : 0); /* a front wins a tie */
-    if (distance > tree->limit) return;
-    Vec3 position = add_scaled(add(ods_gjk_point_on_a(&closest), closest.nearest), normal, -ball);
-    keep_gap(own, &(Gap){position, normal, distance, triangle->index, is_same_normal(normal, front), hits_back});
-}
 
 /* ---- 2. their contacts ---- */
 
 /* The triangles that reach into a box, in the query's arena, which must be open. */
-static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high, LocalMesh *mesh)
+static Status place_triangles_in(const NearestTriangles *own, Vec3 low, Vec3 high, LocalMesh *mesh)
 {
     const MeshQuery *query = own->convex.query;
-    Vec3 center = own->convex.center;
+    Vec3 center = own->convex.tree.shape.center;
     double weld = WELD_DISTANCE * own->radius + own->convex.rounding;
     const Vec3 pad = {weld, weld, weld};
     const Region region = region_of(add(center, sub(low, pad)), add(center, add(high, pad)),
@@ -104,7 +32,7 @@ static Status place_triangles_in(const DistanceVisitor *own, Vec3 low, Vec3 high
     return query->arena->failed ? STATUS_NO_MEMORY : status;
 }
 
-static bool is_ghost(const DistanceVisitor *own, const Gap *gap)
+static bool is_ghost(const NearestTriangles *own, const Gap *gap)
 {
     Vec3 point = add_scaled(gap->position, gap->normal, -gap->distance);
     LocalMesh mesh;
@@ -124,19 +52,29 @@ static int count_with_normal(const Manifold *manifold, Vec3 normal)
     return count;
 }
 
-static void add_nearest_contacts(const DistanceVisitor *own, Manifold *manifold)
+static void add_gap(const NearestTriangles *own, const Gap *gap, Manifold *manifold)
 {
-    const Pose *world = &own->convex.world;
-    bool overlaps = manifold->count > 0;
-    for (int place = 0; place < own->count && manifold->count < own->convex.query->settings.limit; place++) {
-        const Gap *gap = &own->gaps[own->order[place]];
-        if (gap->distance > own->gaps[own->order[0]].distance + MAX_SPECULATIVE_RANGE * own->radius) break;
-        if (overlaps && gap->distance <= band_between(own->radius, own->radius)) continue;
-        if (manifold->count > 0 &&
-            (gap->is_from_behind || count_with_normal(manifold, rotate(&world->rotation, gap->normal)) > 0 ||
-             (!gap->has_face_normal && is_ghost(own, gap))))
-            continue;
-        add_in_frame(manifold, world, gap->position, gap->normal, -gap->distance)->features[1] = gap->triangle;
+    add_in_frame(manifold, &own->convex.world, gap->position, gap->normal, -gap->distance)->features[1] = gap->triangle;
+}
+
+static bool is_new_normal(const NearestTriangles *own, const Manifold *manifold, Vec3 normal)
+{
+    return count_with_normal(manifold, rotate(&own->convex.world.rotation, normal)) == 0;
+}
+
+static void add_nearest_contacts(NearestTriangles *own, Manifold *manifold)
+{
+    double least = manifold->count > 0 ? band_between(own->radius, own->radius) : -INFINITY;
+    double most = min(own->closest.distance + own->convex.tree.range, own->convex.query->settings.max_separation);
+    if (manifold->count == 0) add_gap(own, &own->closest, manifold);
+    if (own->count > 0) ods_keep_local_minima(own);
+    for (int i = 0; i < own->count && manifold->count < own->convex.query->settings.limit; i++) {
+        const RoughGap *rough = &own->others[i];
+        Gap gap;
+        if (rough->upper > least && is_new_normal(own, manifold, vec_of_floats(rough->normal)) &&
+            ods_measure_gap(own, rough, most, &gap) && gap.distance > least && !gap.is_from_behind &&
+            is_new_normal(own, manifold, gap.normal) && (gap.has_face_normal || !is_ghost(own, &gap)))
+            add_gap(own, &gap, manifold);
     }
 }
 
@@ -210,7 +148,7 @@ static void clip_face_to_triangle(PatchSearch *search, const PlacedTriangle *tri
 }
 
 /* Finds the patch that goes with a contact. */
-static Status find_patch(const DistanceVisitor *own, const ContactPoint *contact, Manifold *found)
+static Status find_patch(const NearestTriangles *own, const ContactPoint *contact, Manifold *found)
 {
     const MeshQuery *query = own->convex.query;
     const Pose *convex = &own->convex.convex;
@@ -257,7 +195,7 @@ static bool has_point_over(const Manifold *manifold, const ContactPoint *point, 
 }
 
 /* A contact that is apart may move to a corner of its patch. */
-static Status add_patch_of(const DistanceVisitor *own, ContactPoint *contact, Manifold *manifold)
+static Status add_patch_of(const NearestTriangles *own, ContactPoint *contact, Manifold *manifold)
 {
     Manifold found;
     Status status = find_patch(own, contact, &found);
@@ -270,23 +208,31 @@ static Status add_patch_of(const DistanceVisitor *own, ContactPoint *contact, Ma
     return status;
 }
 
+static Status add_contacts_with_patches(NearestTriangles *own, Manifold *manifold)
+{
+    Status status = STATUS_OK;
+    int overlapping = manifold->count; /* of these, only the deepest gets a patch */
+    if (own->closest.distance < INFINITY) add_nearest_contacts(own, manifold);
+    int limit = own->convex.query->settings.limit;
+    for (int i = 0, end = manifold->count; i < end && manifold->count < limit && status == STATUS_OK; i++)
+        if (i == 0 || i >= overlapping) status = add_patch_of(own, &manifold->points[i], manifold);
+    return status;
+}
+
 Status ods_add_speculative_contacts(const MeshQuery *query, Manifold *manifold)
 {
-    QuerySettings settings = query->settings;
-    DistanceVisitor own;
-    own.convex.tree =
-        (TreeVisitor){.bound = bound_distance, .offer = offer_for_distance, .limit = settings.max_separation};
-    own.radius = query->extents.radius;
-    own.count = 0;
-    own.wanted = settings.limit == 1 ? 1 : MAX_GAPS;
-    ods_open_visitor(query, &own.convex);
-    if (manifold->count > 0) own.convex.tree.limit = min(settings.max_separation, MAX_SPECULATIVE_RANGE * own.radius);
-    Status status = ods_run_visitor(&own.convex);
-    if (status != STATUS_OK) return status;
+    NearestTriangles own;
+    own.touching = -1;
+    double most = manifold->count > 0 ? MAX_SPECULATIVE_RANGE * query->extents.radius : INFINITY;
+    Status status = ods_find_nearest(query, min(query->settings.max_separation, most), &own);
+    return status == STATUS_OK ? add_contacts_with_patches(&own, manifold) : status;
+}
 
-    int overlapping = manifold->count; /* of these, only the deepest gets a patch */
-    add_nearest_contacts(&own, manifold);
-    for (int i = 0, end = manifold->count; i < end && manifold->count < settings.limit && status == STATUS_OK; i++)
-        if (i == 0 || i >= overlapping) status = add_patch_of(&own, &manifold->points[i], manifold);
-    return status;
+Status ods_answer_if_apart(const MeshQuery *query, Manifold *manifold, bool *is_apart)
+{
+    NearestTriangles own;
+    own.touching = band_between(query->extents.radius, query->extents.radius);
+    Status status = ods_find_nearest(query, query->settings.max_separation, &own);
+    *is_apart = own.closest.distance > own.touching;
+    return status == STATUS_OK && *is_apart ? add_contacts_with_patches(&own, manifold) : status;
 }

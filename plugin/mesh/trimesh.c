@@ -1,5 +1,6 @@
 /* The triangle source of a trimesh. It descends the bounding box tree that ODE keeps. */
 #include "../base/tuning.h"
+#include "best_first.h"
 #include "mesh_arrays.h"
 
 #include <string.h>
@@ -36,6 +37,22 @@ MeshHealth ods_check_trimesh(const TriangleSource *source)
     }
     bool is_closed = manhattan_length(net_area) < MAX_CRACK_AREA * area;
     return is_closed && volume < -MIN_TRIANGLE_WIDTH * area * sqrt(area) ? MESH_INSIDE_OUT : MESH_SOUND;
+}
+
+bool ods_measure_trimesh(const TriangleSource *source, Vec3 *low, Vec3 *high, bool *met_bad_data)
+{
+    *low = (Vec3){INFINITY, INFINITY, INFINITY};
+    *high = neg(*low);
+    for (int32_t i = 0; i < source->mesh.triangle_count; i++) {
+        Triangle triangle;
+        bool is_finite = read_triangle(source, i, &triangle);
+        *met_bad_data |= !is_finite;
+        for (int k = 0; is_finite && k < 3; k++) {
+            *low = lower_of(triangle.corners[k], *low);
+            *high = higher_of(triangle.corners[k], *high);
+        }
+    }
+    return low->x <= high->x;
 }
 
 enum { FIRST_CAPACITY = 64 };
@@ -174,55 +191,50 @@ Status ods_gather_trimesh(const TriangleSource *source, const Region *region, Tr
 
 /* ---- branch and bound ---- */
 
-static void offer_triangle(const TriangleSource *source, int32_t index, TreeVisitor *visitor)
+ALWAYS_INLINE void offer_triangle(const TriangleSource *source, int32_t index, TreeVisitor *visitor)
 {
-    Triangle triangle;
-    if (!read_triangle(source, index, &triangle)) visitor->met_bad_data = true;
-    else if (is_promising(visitor, &triangle) &&
-             (!source->mesh.filter || source->mesh.filter(source->context, &index, 1) > 0))
-        visitor->offer(visitor, &triangle);
+    if (!read_triangle(source, index, &visitor->waiting[visitor->waiting_count])) visitor->met_bad_data = true;
+    else if (!source->mesh.filter || source->mesh.filter(source->context, &index, 1) > 0) keep_waiting(visitor);
 }
 
-typedef struct {
-    uintptr_t child;
-    double bound;
-} Branch;
-
-static Branch branch_to(uintptr_t child, const TreeVisitor *visitor)
+/* For a mesh that has no tree. */
+static void visit_each_triangle(const TriangleSource *source, TreeVisitor *visitor)
 {
-    if (child & 1) return (Branch){child, -INFINITY};
-    const TreeNode *node = (const TreeNode *)child;
-    Vec3 center = {node->center[0], node->center[1], node->center[2]};
-    Vec3 half = {node->extents[0], node->extents[1], node->extents[2]};
-    double noise = TREE_NOISE * (manhattan_length(center) + manhattan_length(half));
-    half = add(half, (Vec3){noise, noise, noise});
-    return (Branch){child, visitor->bound(visitor, sub(center, half), add(center, half))};
-}
-
-Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor)
-{
-    const Trimesh *mesh = &source->mesh;
-    for (int32_t i = 0; !mesh->tree && i < mesh->triangle_count; i++) offer_triangle(source, i, visitor);
-    if (!mesh->tree) return STATUS_OK;
-
-    Arena arena;
-    arena_open(&arena);
-    int capacity = FIRST_CAPACITY;
-    Branch *stack = arena_take(&arena, capacity, sizeof *stack);
-    stack[0] = branch_to((uintptr_t)mesh->tree, visitor);
-    for (int count = 1; count > 0 && stack;) {
-        Branch branch = stack[--count];
-        if (branch.child & 1) {
-            offer_triangle(source, (int32_t)(branch.child >> 1), visitor);
-        } else if (branch.bound <= visitor->limit) {
-            const uintptr_t *children = ((const TreeNode *)branch.child)->children;
-            const Branch pair[2] = {branch_to(children[0], visitor), branch_to(children[1], visitor)};
-            int better = pair[1].bound < pair[0].bound;
-            stack[count++] = pair[1 - better];
-            stack[count++] = pair[better];
-            if (count == capacity) stack = arena_enlarge(&arena, stack, count, capacity *= 4, sizeof *stack);
+    for (int32_t i = 0; i < source->mesh.triangle_count; i += LANES) {
+        int count = clamped_index(LANES - 1, source->mesh.triangle_count - i) + 1;
+        TreeNode boxes[LANES] = {0};
+        for (int k = 0; k < count; k++) {
+            Triangle triangle;
+            const Vec3 *c = triangle.corners;
+            if (!read_triangle(source, i + k, &triangle)) continue;
+            boxes[k] =
+                box_for_visitor(visitor, lower_of(c[0], lower_of(c[1], c[2])), higher_of(c[0], higher_of(c[1], c[2])));
         }
+        float bounds[LANES];
+        visitor->kernel->bound_boxes(&visitor->shape, boxes, count, bounds);
+        for (int k = 0; k < count; k++)
+            if (is_within_limit(visitor, bounds[k])) offer_triangle(source, i + k, visitor);
     }
-    ods_arena_close(&arena);
-    return stack ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor, Arena *arena)
+{
+    if (!source->mesh.tree) {
+        visit_each_triangle(source, visitor);
+        return STATUS_OK;
+    }
+    TreeWalk walk;
+    walk.stack = (const TreeNode **)&source->mesh.tree;
+    walk.depth = walk.capacity = 1;
+    walk.leaf_count = 0;
+    while (walk.depth > 0 && visitor->limit >= 0) {
+        if (walk.depth + LANES >= walk.capacity)
+            walk.stack =
+                arena_enlarge(arena, walk.stack, walk.depth, walk.capacity += 4 * FIRST_CAPACITY, sizeof(void *));
+        if (!walk.stack) return STATUS_NO_MEMORY;
+        visitor->kernel->walk_tree(&visitor->shape, visitor->limit, &walk);
+        int left = walk.depth > 0 ? walk.leaf_count % LANES : 0;
+        while (walk.leaf_count > left) offer_triangle(source, walk.leaves[--walk.leaf_count], visitor);
+    }
+    return STATUS_OK;
 }

@@ -1,29 +1,86 @@
 #include "visitor.h"
 
-void ods_open_visitor(const MeshQuery *query, ConvexVisitor *visitor)
+#include "pair.h"
+
+void ods_judge_waiting(TreeVisitor *visitor)
+{
+    static const int32_t numbers[LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Estimates estimates;
+    int count = visitor->waiting_count;
+    visitor->waiting_count = 0;
+    visitor->kernel->estimate(&visitor->shape, visitor->waiting, count, visitor->limit, visitor->range, &estimates);
+    Lanes left = lanes_select(lanes_first(count), lanes_neg(lanes_load(estimates.lower)), lanes_splat(-INFINITY));
+    for (Maximum lowest; lowest = lanes_argmax(left), is_within_limit(visitor, -lowest.score);) {
+        const Triangle *triangle = &visitor->waiting[lowest.lane];
+        if (passes_cutoff(visitor, triangle)) visitor->refine(visitor, triangle, &estimates, lowest.lane);
+        left = lanes_select(lanes_equal(numbers, lowest.lane), lanes_splat(-INFINITY), left);
+    }
+}
+
+void ods_open_visitor(const MeshQuery *query, double skin, ConvexVisitor *visitor)
 {
     const Pose own = pose_of(&query->shapes[0]);
-    double radius = query->extents.radius;
+    double radius = query->extents.radius + skin;
+    Vec3 center = transform(&query->pose, query->mean);
     visitor->query = query;
-    visitor->center = transform(&query->pose, query->mean);
     visitor->convex = (Pose){query->pose.rotation, neg(rotate(&query->pose.rotation, query->mean))};
     visitor->world = (Pose){pose_of(&query->shapes[1]).rotation, transform(&own, query->mean)};
-    visitor->rounding =
-        MIN_OFFSET * (radius + length(query->mean)) + DOUBLE_ROUNDING * length(visitor->center) + HULL_SMALLEST;
+    visitor->rounding = MIN_OFFSET * (radius + length(query->mean)) + DOUBLE_ROUNDING * length(center) + HULL_SMALLEST;
     visitor->views[0] = ods_view_triangle(visitor->corners);
     visitor->views[1] = query->view;
+    visitor->views[1].radius += skin;
 
-    double margin = visitor->rounding + ROTATION_ERROR * radius;
+    TreeVisitor *tree = &visitor->tree;
+    double margin = visitor->rounding + ROTATION_ERROR * radius + skin;
     const Vec3 pad = {margin, margin, margin};
-    visitor->tree.low = sub(add(visitor->center, query->extents.low), pad);
-    visitor->tree.high = add(add(visitor->center, query->extents.high), pad);
-    visitor->tree.met_bad_data = false;
+    tree->kernel = &query->collider->settings.backend->mesh->search;
+    tree->shape.center = center;
+    tree->shape.ball_radius = visitor->views[1].radius;
+    tree->shape.extents =
+        (Extents){sub(query->extents.low, pad), add(query->extents.high, pad), query->extents.radius + margin};
+    tree->shape.moves = tree->met_bad_data = false;
+    tree->range = 0;
+    tree->cutoff_normal = (Vec3){0, 0, 0};
+    tree->cutoff_level = -INFINITY;
+    tree->waiting_count = 0;
+}
+
+/* A geom's points, a box's corners, or the ends of a round shape's axis. */
+static Vec3 point_of_core(const MeshQuery *query, uint32_t index)
+{
+    const ConvexView *view = &query->view;
+    if (query->shapes[0].kind == SHAPE_CONVEX) return sub(point_at(view->points, index), query->mean);
+    Vec3 half = query->shapes[0].kind == SHAPE_BOX ? view->half_lengths : (Vec3){0, 0, view->round.half_length};
+    return (Vec3){index & 4 ? half.x : -half.x, index & 2 ? half.y : -half.y, index & 1 ? half.z : -half.z};
+}
+
+static bool copy_core(const MeshQuery *query, Arena *arena, LaneShape *shape)
+{
+    ShapeKind kind = query->shapes[0].kind;
+    shape->count = kind == SHAPE_CONVEX ? query->view.points.count : kind == SHAPE_BOX ? 8 : 2;
+    shape->points = shape->count <= INT32_MAX ? arena_take(arena, (int)shape->count, sizeof *shape->points) : NULL;
+    if (!shape->points) return false;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        Vec3 point = rotate(&query->pose.rotation, point_of_core(query, i));
+        memcpy(shape->points[i], (float[4]){(float)point.x, (float)point.y, (float)point.z}, sizeof *shape->points);
+    }
+    shape->disc_radius = is_round(kind) ? query->view.round.disc_radius : 0;
+    shape->disc_axis = rotate(&query->pose.rotation, (Vec3){0, 0, 1});
+    return true;
 }
 
 Status ods_run_visitor(ConvexVisitor *visitor)
 {
-    Status status = visit_triangles(&visitor->query->shapes[1], &visitor->tree);
-    visitor->query->collider->met_bad_triangle |= visitor->tree.met_bad_data;
+    const MeshQuery *query = visitor->query;
+    TreeVisitor *tree = &visitor->tree;
+    const Shape *mesh = &query->shapes[1];
+    arena_open(query->arena);
+    Status status = !copy_core(query, query->arena, &tree->shape) ? STATUS_NO_MEMORY
+                    : mesh->kind == SHAPE_TRIMESH                 ? ods_visit_trimesh(mesh->source, tree, query->arena)
+                                                                  : ods_visit_heightfield(mesh->source, tree);
+    if (status == STATUS_OK && tree->waiting_count > 0) ods_judge_waiting(tree);
+    ods_arena_close(query->arena);
+    query->collider->met_bad_triangle |= visitor->tree.met_bad_data;
     return status;
 }
 
@@ -34,6 +91,6 @@ bool ods_take_triangle(ConvexVisitor *visitor, const Triangle *triangle, Vec3 *n
     Vec3 area = cross(sides[0], sides[1]);
     double longest = max(squared_length(sides[0]), max(squared_length(sides[1]), squared_length(sides[2])));
     *normal = unit(area);
-    for (int i = 0; i < 3; i++) visitor->corners[i] = sub(corners[i], visitor->center);
+    for (int i = 0; i < 3; i++) visitor->corners[i] = sub(corners[i], visitor->tree.shape.center);
     return length(area) > MIN_TRIANGLE_WIDTH * longest;
 }

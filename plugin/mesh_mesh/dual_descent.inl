@@ -141,18 +141,6 @@ ALWAYS_INLINE bool packet_meets(const Packet *packet, const TreeNode *node)
            0;
 }
 
-/* Puts a node's children among the nodes or among the leaves, if `is_wanted` is 1 and not 0. */
-ALWAYS_INLINE void sort_children(const TreeNode *node, size_t is_wanted, const TreeNode ***nodes, int32_t **leaves)
-{
-    for (int k = 0; k < 2; k++) {
-        uintptr_t child = node->children[k];
-        **nodes = (const TreeNode *)child;
-        **leaves = (int32_t)(child >> 1);
-        *nodes += is_wanted & ~child;
-        *leaves += is_wanted & child;
-    }
-}
-
 ALWAYS_INLINE void list_fine_leaves(DualDescent *descent, const TrianglePack *pack)
 {
     Arena *arena = descent->parts->arena;

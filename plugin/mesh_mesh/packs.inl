@@ -1,5 +1,6 @@
 /* Reads triangles eight at a time, into the frame that two meshes have in common. */
 #pragma once
+#include "../mesh/descent.inl"
 #include "../mesh/mesh_arrays.h"
 #include "../simd/lanes.h"
 #include "near_parts.h"
@@ -72,17 +73,6 @@ ALWAYS_INLINE Lanes read_sound_triangles(const MeshSide *side, const int32_t lea
     *reach = lanes_and(is_sound, *reach);
     for (int k = 0; k < 3; k++) corners[k] = lanes3_select(is_sound, corners[k], lanes3_of_vec((Vec3){0, 0, 0}));
     return is_sound;
-}
-
-ALWAYS_INLINE void read_eight_nodes(const TreeNode *const nodes[LANES], Lanes3 *centers, Lanes3 *extents)
-{
-    NativeFloat3 rows[2][LANES];
-    for (int i = 0; i < LANES; i++) {
-        rows[0][i] = load_float3(nodes[i]->center);
-        rows[1][i] = load_float3(nodes[i]->extents);
-    }
-    *centers = lanes3_transpose(rows[0]);
-    *extents = lanes3_transpose(rows[1]);
 }
 
 /* Twice each triangle's area, as a vector. Clears the mask where floats cannot tell which way that points. */

@@ -1,19 +1,5 @@
 #include "two_meshes.h"
 
-static void widen_box(TreeVisitor *visitor, const Triangle *triangle)
-{
-    for (int k = 0; k < 3; k++) {
-        visitor->low = lower_of(visitor->low, triangle->corners[k]);
-        visitor->high = higher_of(visitor->high, triangle->corners[k]);
-    }
-}
-
-static double no_bound(const TreeVisitor *visitor, Vec3 low, Vec3 high)
-{
-    (void)visitor, (void)low, (void)high;
-    return 0;
-}
-
 /* Fails if the mesh has no triangles that are finite. */
 static bool measure_box(TwoMeshes *query, int index)
 {
@@ -22,12 +8,10 @@ static bool measure_box(TwoMeshes *query, int index)
         query->boxes[index] = (MeshBox){center_of_node(source->mesh.tree), extents_of_node(source->mesh.tree)};
         return true;
     }
-    const Vec3 far = {INFINITY, INFINITY, INFINITY};
-    TreeVisitor all = {no_bound, widen_box, 0, far, neg(far), false};
-    ods_visit_trimesh(source, &all);
-    query->collider->met_bad_triangle |= all.met_bad_data;
-    if (all.low.x > all.high.x) return false;
-    query->boxes[index] = (MeshBox){scaled(add(all.high, all.low), 0.5), scaled(sub(all.high, all.low), 0.5)};
+    Vec3 low;
+    Vec3 high;
+    if (!ods_measure_trimesh(source, &low, &high, &query->collider->met_bad_triangle)) return false;
+    query->boxes[index] = (MeshBox){scaled(add(high, low), 0.5), scaled(sub(high, low), 0.5)};
     return true;
 }
 
