@@ -216,6 +216,15 @@ enum { RIM_ARCS = 8, RIM_INTERVALS = 4 };
 /* In r. Parts of a mesh that are farther than the closest by more than this give no contact. */
 #define MAX_SPECULATIVE_RANGE 1.0
 
+/* ---- sweeps ---- */
+
+/* In r. With no skin at all, a body that has stopped at a triangle would not know its side. */
+#define MIN_SKIN (0.6 * BAND_OF_SMALLER)
+/* In bands: how much a gap may close in one slide. */
+#define SLIDING_PLAY 0.4
+/* A sine. A move that is well within the skin slides along a surface only if it slopes into it by less. */
+#define MAX_SLIDING_RATE 1e-5
+
 /* ---- what rounding to floats can leave ---- */
 
 /* In R: of the motion of a pair that touches or nearly does, if its last pose is kept in floats. */

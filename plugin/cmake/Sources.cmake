@@ -43,17 +43,18 @@ endfunction()
 
 # The geometry needs no ODE.
 odesat_plugin_objects(odesat_geometry base/arena.c base/posix.c base/windows.c geometry/gjk.c geometry/reduction.c
-                      geometry/view.c hull/box.c hull/cache.c hull/cuboid.c hull/from_points.c hull/hull.c
-                      hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c hull/quickhull.c hull/regions.c
-                      hull/retention.c hull/spine.c hull/store.c hull/tables.c collider/collider.c
+                      geometry/sweep.c geometry/view.c hull/box.c hull/cache.c hull/cuboid.c hull/from_points.c
+                      hull/hull.c hull/indexes.c hull/packing.c hull/patches.c hull/polyhedron.c hull/quickhull.c
+                      hull/regions.c hull/retention.c hull/spine.c hull/store.c hull/tables.c collider/collider.c
                       collider/contact_cache.c convex/cast.c convex/round_round.c convex/round_round_axis.c
-                      convex/unprepared.c mesh/adjacency.c mesh/cast.c mesh/convex_mesh.c mesh/convex_mesh_cache.c
-                      mesh/crossing.c mesh/driver.c mesh/heightfield.c mesh/internal_edges.c mesh/level.c
-                      mesh/manifolds.c mesh/nearby_features.c mesh/nearest.c mesh/per_triangle.c mesh/prism.c mesh/ray_field.c
-                      mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c mesh/speculative.c mesh/sphere_mesh.c
-                      mesh/trimesh.c mesh/visitor.c mesh_mesh/cover.c mesh_mesh/deep_overlap.c mesh_mesh/large_solid.c
-                      mesh_mesh/mesh_mesh.c mesh_mesh/mesh_tree.c mesh_mesh/two_meshes.c mesh_mesh/winding.c
-                      dispatch/dispatch.c)
+                      convex/solid_plane.c convex/unprepared.c mesh/adjacency.c mesh/cast.c mesh/convex_mesh.c
+                      mesh/convex_mesh_cache.c mesh/crossing.c mesh/driver.c mesh/heightfield.c mesh/internal_edges.c
+                      mesh/level.c mesh/manifolds.c mesh/nearby_features.c mesh/nearest.c mesh/per_triangle.c
+                      mesh/prism.c mesh/ray_field.c mesh/round_triangle.c mesh/sides.c mesh/solid_mesh.c
+                      mesh/speculative.c mesh/sphere_mesh.c mesh/trimesh.c mesh/visitor.c mesh_mesh/cover.c
+                      mesh_mesh/deep_overlap.c mesh_mesh/distance.c mesh_mesh/large_solid.c mesh_mesh/mesh_mesh.c
+                      mesh_mesh/mesh_tree.c mesh_mesh/two_meshes.c mesh_mesh/winding.c dispatch/dispatch.c
+                      dispatch/sweep_plan.c)
 set(ODESAT_GEOMETRY_OBJECTS $<TARGET_OBJECTS:odesat_geometry>)
 
 include(CheckSymbolExists)
@@ -87,4 +88,4 @@ if(NOT WIN32)
 endif()
 
 # These do need ODE's headers.
-set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c ode/queries.c)
+set(ODESAT_LINKED_SOURCES ode/hull_arrays.c ode/linked.c ode/obstacles.c ode/queries.c ode/request.c ode/sweep.c)

@@ -1,5 +1,6 @@
 #include "dispatch.h"
 
+#include "../geometry/sweep.h"
 #include "pairs.h"
 
 #define PAIR_ROW(FIRST, SECOND, collide, cast, role) {SHAPE_##FIRST, SHAPE_##SECOND, collide, cast, role},
@@ -66,18 +67,25 @@ static Status cast_in_order(CastFunction *cast, Collider *collider, const Shape 
     manifold->count = 0;
     Status status = cast(collider, shapes, move, manifold);
     end_query(collider);
-    return status == STATUS_OK ? describe_overlap(collider, shapes, manifold) : status;
+    return status == STATUS_OK && !move.sweep ? describe_overlap(collider, shapes, manifold) : status;
 }
 
 Status ods_cast_shapes(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold)
 {
     const PairRow *row = ods_pair_of(shapes[0].kind, shapes[1].kind);
-    if (row->first == shapes[0].kind) return cast_in_order(row->cast, collider, shapes, move, manifold);
+    bool takes_either_order = move.sweep && row->cast == ods_cast_solids;
+    if (row->first == shapes[0].kind || takes_either_order)
+        return cast_in_order(row->cast, collider, shapes, move, manifold);
 
     /* The second shape moves the other way instead, so the touch is carried back to where that one really is. */
-    Status status = cast_in_order(row->cast, collider, (Shape[]){shapes[1], shapes[0]},
-                                  (Translation){neg(move.direction), move.length}, manifold);
-    if (status == STATUS_OK && manifold->count > 0)
-        swap_contact(manifold->points, scaled(move.direction, manifold->points[0].depth));
-    return status;
+    Sweep reversed;
+    if (move.sweep) reversed = ods_turn_sweep(move.sweep, &(Mat3){{{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}});
+    Status status =
+        cast_in_order(row->cast, collider, (Shape[]){shapes[1], shapes[0]},
+                      (Translation){neg(move.direction), move.length, move.sweep ? &reversed : NULL}, manifold);
+    if (status != STATUS_OK || manifold->count == 0) return status;
+    ContactPoint *hit = manifold->points;
+    swap_contact(
+        hit, add_scaled(scaled(move.direction, hit->depth), vec_of(hit->normal), move.sweep ? move.sweep->skin : 0));
+    return STATUS_OK;
 }

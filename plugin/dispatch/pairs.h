@@ -2,7 +2,7 @@
  * the options, the counters, the distances and casts, and --compare.
  *
  * A row is X(FIRST, SECOND, collide, cast, role). Each pair has one row, and its functions get the shapes in that
- * order. A pair without a cast has no distances either. */
+ * order. */
 #pragma once
 #include "../convex/pairs.h"
 #include "../mesh/driver.h"
@@ -44,7 +44,11 @@ typedef enum { REPLACES_ODE, FOR_SOLID_MESHES, ONLY_FOR_QUERIES } PairRole;
     X(SPHERE,   SPHERE,      ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(SPHERE,   CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
     X(SPHERE,   CYLINDER,    ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
-    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES)
+    X(CAPSULE,  CAPSULE,     ods_collide_two_rounds,  ods_cast_solids,   ONLY_FOR_QUERIES) \
+    X(BOX,      PLANE,       ods_collide_solid_plane, ods_cast_at_plane, ONLY_FOR_QUERIES) \
+    X(SPHERE,   PLANE,       ods_collide_solid_plane, ods_cast_at_plane, ONLY_FOR_QUERIES) \
+    X(CAPSULE,  PLANE,       ods_collide_solid_plane, ods_cast_at_plane, ONLY_FOR_QUERIES) \
+    X(CYLINDER, PLANE,       ods_collide_solid_plane, ods_cast_at_plane, ONLY_FOR_QUERIES)
 /* clang-format on */
 
 /* kernel_NAME calls the chosen back end's function for a pair. */
@@ -63,6 +67,12 @@ typedef struct {
     CastFunction *cast;
     PairRole role;
 } PairRow;
+
+/* Whether its function heeds a maximum separation. */
+static inline bool has_distance(const PairRow *row)
+{
+    return row->cast || (row->first == SHAPE_TRIMESH && row->second == SHAPE_TRIMESH);
+}
 
 /* In the table's order, and null after the last. */
 const PairRow *ods_pair_at(int index);

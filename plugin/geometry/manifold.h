@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Vec3 direction; /* a unit vector */
     double length;
+    const struct Sweep *sweep; /* null for a plain cast: see sweep.h */
 } Translation;
 
 /* On the surface of hull B, in its frame. */

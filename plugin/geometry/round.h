@@ -3,6 +3,7 @@
  * All three are a segment that is swept by a disc square to it, and then by a ball. The segment with its disc is the
  * core. A sphere has only the ball, a capsule has no disc, and a cylinder has no ball. */
 #pragma once
+#include "manifold.h"
 #include "shape.h"
 
 static inline bool is_round(ShapeKind kind)
@@ -50,6 +51,22 @@ static inline Vec3 lowest_of_core(RoundSizes sizes, Vec3 normal)
 {
     bool is_level = normal.x * normal.x + normal.y * normal.y < LEVEL_RIM * LEVEL_RIM;
     return support_of_core(sizes, is_level ? (Vec3){1, 0, -normal.z} : neg(normal));
+}
+
+/* The lowest point of each end, and of a cylinder's lower rim also the opposite point and the two between. Returns how
+ * many, in order of importance. */
+static inline int points_of_round(RoundSizes sizes, Vec3 normal, Vec3 points[MAX_CONTACTS + 1])
+{
+    Vec3 core = lowest_of_core(sizes, normal);
+    int count = 1;
+    points[0] = add_scaled(core, normal, -sizes.ball_radius);
+    if (sizes.half_length > MIN_SPACING * (sizes.disc_radius + sizes.ball_radius))
+        points[count++] = sub(points[0], (Vec3){0, 0, 2 * core.z});
+    if (sizes.disc_radius <= MIN_SPACING * sizes.half_length) return count;
+    points[count++] = (Vec3){-core.x, -core.y, core.z};
+    points[count++] = (Vec3){-core.y, core.x, core.z};
+    points[count++] = (Vec3){core.y, -core.x, core.z};
+    return count;
 }
 
 /* How far the shape extends from its centre along a unit direction in its own frame. */

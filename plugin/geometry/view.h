@@ -59,3 +59,8 @@ static inline double extent_along(const ConvexView *view, Vec3 direction)
 {
     return dot(direction, view->support(view, &direction)) + view->radius;
 }
+
+static inline double width_along(const ConvexView *view, Vec3 direction)
+{
+    return extent_along(view, direction) + extent_along(view, neg(direction));
+}

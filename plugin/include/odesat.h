@@ -29,8 +29,8 @@ extern "C" {
 /* ---- The collider ---- */
 
 /* Takes over the collision of convex geoms with each other and with boxes, planes, spheres, capsules, cylinders, rays,
- * trimeshes and heightfields; of boxes, spheres, capsules and cylinders with those last two; of cylinders with boxes,
- * capsules and cylinders; and of rays with heightfields. It reads the ODESAT_* environment. Call it after
+ * trimeshes and heightfields; of boxes, spheres, capsules, cylinders and trimeshes with those last two; of cylinders
+ * with boxes, capsules and cylinders; and of rays with heightfields. It reads the ODESAT_* environment. Call it after
  * dInitODE2, and again if ODE is closed and initialised anew. A second call is harmless. Returns 0, also under
  * ODESAT_DISABLE. Otherwise a message says why not, and ODE is left as it was. */
 ODESAT_API int odesat_install(void);
@@ -51,11 +51,11 @@ ODESAT_API void odesat_close_ode(void);
 /* The version of the library in use. */
 ODESAT_API const char *odesat_version(void);
 
-/* ---- Distances and casts. These need no install, and never change what dCollide returns. ----
+/* ---- Distances, casts and sweeps. These need no install, and never change what dCollide returns. ----
  *
- * Both serve any two of convex, box, sphere, capsule and cylinder, a convex geom with a plane, and any of those
- * five with a trimesh or a heightfield, in either order. Other pairs and bad input get -1, and a message the
- * first time. As with dCollide, a geom does not meet itself or another on its body. */
+ * They serve a convex geom, a box, a sphere, a capsule or a cylinder with any of those, a plane, a trimesh or a
+ * heightfield, in either order. odesat_collide also serves two trimeshes. Other pairs and bad input get -1, and a
+ * message the first time. As with dCollide, a geom does not meet itself or another on its body. */
 
 /* dCollide that also reports contacts across a gap of up to `max_separation`, which may be dInfinity. Such a contact's
  * depth is minus the distance: `pos` is on g1, and pos + depth * normal is on g2. The first contact is the deepest or
@@ -67,6 +67,13 @@ ODESAT_API int odesat_collide(dGeomID g1, dGeomID g2, dReal max_separation, int 
  * the point of touch, the normal into g1, and the distance travelled as the depth, which is 0 if they already overlap.
  * Returns 0 if they never touch. */
 ODESAT_API int odesat_cast(dGeomID g1, dGeomID g2, const dReal translation[3], dContactGeom *hit);
+
+/* The cast for a character or a projectile. `geom` stops where its distance from `other` has fallen to `skin`. What is
+ * that near already is a hit, at a depth of 0, only if the move goes into it. The hit's `pos` is on its `g2`.
+ *
+ * `other` may be a space, with spaces inside it. The nearest hit wins, and `g2` names its geom. Enabled flags, category
+ * bits and shared bodies then count as in dSpaceCollide2, and rays are passed over. */
+ODESAT_API int odesat_sweep(dGeomID geom, dGeomID other, const dReal translation[3], dReal skin, dContactGeom *hit);
 
 /* ---- Options, counters and messages. The manual lists the names. ---- */
 

@@ -3,22 +3,6 @@
 #include "../convex/plane_manifold.inl"
 #include "pair.h"
 
-/* The lowest point of each end, and of a cylinder's lower rim also the opposite point and the two between. Returns how
- * many, in order of importance. */
-static inline int points_of_round(RoundSizes sizes, Vec3 normal, Vec3 points[MAX_CONTACTS + 1])
-{
-    Vec3 core = lowest_of_core(sizes, normal);
-    int count = 1;
-    points[0] = add_scaled(core, normal, -sizes.ball_radius);
-    if (sizes.half_length > MIN_SPACING * (sizes.disc_radius + sizes.ball_radius))
-        points[count++] = sub(points[0], (Vec3){0, 0, 2 * core.z});
-    if (sizes.disc_radius <= MIN_SPACING * sizes.half_length) return count;
-    points[count++] = (Vec3){-core.x, -core.y, core.z};
-    points[count++] = (Vec3){-core.y, core.x, core.z};
-    points[count++] = (Vec3){core.y, -core.x, core.z};
-    return count;
-}
-
 /* If a small hull has no more submerged vertices than the limit, there is nothing to choose. Lists them with the
  * deepest first, and returns their number; or else -1. */
 ALWAYS_INLINE int list_few_submerged(const MeshPair *pair, Vec3 normal, double offset, int limit,

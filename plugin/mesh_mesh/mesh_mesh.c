@@ -161,6 +161,22 @@ static Status run_round(TwoMeshes *query, Rounds *rounds, Manifold *manifold)
     return STATUS_OK;
 }
 
+static Status add_overlap_contacts(TwoMeshes *query, Manifold *manifold)
+{
+    Status status = STATUS_OK;
+    Rounds rounds;
+    rounds.first_margin = 0;
+    rounds.is_two_sided[0] = rounds.is_two_sided[1] = rounds.is_done = false;
+    rounds.count = rounds.coarse = 0;
+    for (rounds.margin = 0; status == STATUS_OK && !rounds.is_done; rounds.margin *= MARGIN_GROWTH) {
+        arena_open(query->arena);
+        status = run_round(query, &rounds, manifold);
+        status = query->arena->failed ? STATUS_NO_MEMORY : status;
+        if (query->arena->chunks) ods_arena_close(query->arena);
+    }
+    return status;
+}
+
 Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySettings settings, Manifold *manifold)
 {
     Arena arena;
@@ -169,19 +185,9 @@ Status ods_collide_two_meshes(Collider *collider, const Shape shapes[2], QuerySe
     query.settings = settings;
     query.arena = &arena;
     Status status = ods_open_two_meshes(collider, shapes, &query, &may_meet);
-    if (status != STATUS_OK || !may_meet)
-        return status == STATUS_OK ? count_answer(collider, COUNT_WITHOUT_HULLS) : status;
-
-    Rounds rounds;
-    rounds.first_margin = 0;
-    rounds.is_two_sided[0] = rounds.is_two_sided[1] = rounds.is_done = false;
-    rounds.count = rounds.coarse = 0;
-    tally(&collider->counters, COUNT_SEARCHES, 1);
-    for (rounds.margin = 0; status == STATUS_OK && !rounds.is_done; rounds.margin *= MARGIN_GROWTH) {
-        arena_open(&arena);
-        status = run_round(&query, &rounds, manifold);
-        status = arena.failed ? STATUS_NO_MEMORY : status;
-        if (arena.chunks) ods_arena_close(&arena);
-    }
-    return status;
+    if (status != STATUS_OK) return status;
+    count_answer(collider, may_meet ? COUNT_SEARCHES : COUNT_WITHOUT_HULLS);
+    if (may_meet) status = add_overlap_contacts(&query, manifold);
+    bool wants_distance = settings.max_separation > 0 && manifold->count == 0 && query.size > 0;
+    return status == STATUS_OK && wants_distance ? ods_add_closest_points(&query, manifold) : status;
 }

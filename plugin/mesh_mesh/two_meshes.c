@@ -72,6 +72,7 @@ Status ods_open_two_meshes(Collider *collider, const Shape shapes[2], TwoMeshes 
     query->collider = collider;
     query->kernel = collider->settings.backend->mesh_mesh;
     query->shapes = shapes;
+    query->size = 0;
     query->poses[0] = relative_pose(&shapes[1], &shapes[0]);
     if (!is_in_range(query->poses[0].position) || !is_orthonormal(&query->poses[0].rotation)) return STATUS_BAD_POSE;
     query->poses[1] = inverse(&query->poses[0]);

@@ -22,7 +22,7 @@ typedef struct {
     Arena *arena;
 } TwoMeshes;
 
-/* Sets all but the settings, the arena, the trees and the field. */
+/* Sets all but the settings, the arena, the trees and the field. If a mesh is empty, the size is 0. */
 Status ods_open_two_meshes(Collider *collider, const Shape shapes[2], TwoMeshes *query, bool *may_meet);
 
 /* Around one mesh's box and a margin, in the other's frame. */
@@ -39,3 +39,6 @@ MeshSide ods_side_of(const TwoMeshes *query, int index, int coarse);
  * shape's. */
 void ods_place_mesh_contacts(const TwoMeshes *query, int index, const LocalContact *found, int count,
                              Manifold *manifold);
+
+/* For two trimeshes, if they are within the maximum separation. It opens the arena. */
+Status ods_add_closest_points(TwoMeshes *query, Manifold *manifold);

@@ -17,13 +17,13 @@ static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int in
     }
 }
 
-static double width_along(const Collider *collider, const Shape *convex, const ContactPoint *contact)
+static double width_at_contact(const Collider *collider, const Shape *convex, const ContactPoint *contact)
 {
     ConvexView view;
     const Pose pose = pose_of(convex);
     Vec3 normal = unrotate(&pose.rotation, vec_of(contact->normal));
     if (ods_view_shape(convex, &collider->settings.backend->scans, &view) != STATUS_OK) return 0;
-    return extent_along(&view, normal) + extent_along(&view, neg(normal));
+    return width_along(&view, normal);
 }
 
 /* Whether the triangle that touches a hull has a corner outside it. */
@@ -46,7 +46,7 @@ static bool is_plain_crossing(const Collider *collider, const ConvexMesh *const 
         if (is_mesh(hulls[i].kind))
             return hulls[i].kind == SHAPE_HEIGHTFIELD || sticks_out(meshes[1 - i], hulls, i, deepest);
     return 2 * deepest->depth <
-           min(width_along(collider, &hulls[0], deepest), width_along(collider, &hulls[1], deepest));
+           min(width_at_contact(collider, &hulls[0], deepest), width_at_contact(collider, &hulls[1], deepest));
 }
 
 /* The mesh driver promises only that the ground has each normal. Between two meshes both must, so the hull may reach no

@@ -87,7 +87,8 @@ Answer rig_cast(Collider *collider, const Body *first, const Body *second, Vec3 
     double numbers[2][16];
     const Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
     Manifold manifold;
-    return answer_of(ods_cast_shapes(collider, shapes, (Translation){unit(move), length(move)}, &manifold), &manifold);
+    return answer_of(ods_cast_shapes(collider, shapes, (Translation){unit(move), length(move), NULL}, &manifold),
+                     &manifold);
 }
 
 Answer rig_collide(Collider *collider, const Body *first, const Body *second, int limit)
