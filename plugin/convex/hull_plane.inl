@@ -58,6 +58,7 @@ NEVER_INLINE Status place_submerged_vertices(Collider *collider, const Shape sha
         add_contact(contacts, v_add(rotated(world.basis, &hull->vertices[vertices[i]]), world.position),
                     v_load_foreign(shapes[1].parameters),
                     max(v_dot(under->down, vertex_of(hull, vertices[i])) - level, under->lowest));
+    if (count > 0) put_deepest_first(contacts);
     return STATUS_OK;
 }
 
@@ -83,9 +84,8 @@ ALWAYS_INLINE Status collide_hull_plane(Collider *collider, const Shape shapes[2
     bool all_are_vertices =
         (uint32_t)hull->vertex_count == points.count && hull->shortest_edge >= spacing_for(&hull->bounds);
     if (count > LANES || !all_are_vertices) return place_submerged_vertices(collider, shapes, hull, &under, contacts);
-    bool are_too_many = count > settings.limit;
-    if (are_too_many) count = pick_from_list(hull, points, under.down, list, count);
+    if (count > settings.limit) count = pick_from_list(hull, points, under.down, list, count);
     status = place_submerged_points(shapes, points, &under, list, count, contacts);
-    if (status == STATUS_OK && !are_too_many) put_deepest_first(contacts);
+    if (status == STATUS_OK) put_deepest_first(contacts);
     return status;
 }
