@@ -37,25 +37,48 @@ static void face_nearer_side(const Collider *collider, const Shape *solid, doubl
     for (int k = 0; k < 3; k++) contact->normal[k] = -contact->normal[k];
 }
 
-/* A body that has sunk deep into one shape must not be lifted past others. */
-static void add_slide(SweepPlan *plan, const Sweep *sweep, const ContactPoint *contact, const void *id)
+static bool is_deep(const Sweep *sweep, const ContactPoint *contact)
 {
-    Vec3 normal = vec_of(contact->normal);
+    return contact->depth > BORDER_STEP * sweep->size;
+}
+
+/* Of two that are alike, the longer is kept. */
+static void add_lift(SweepPlan *plan, Lift lift)
+{
+    Lift *own = plan->lifts;
+    while (own < plan->lifts + plan->lift_count && !(own->scope == lift.scope && own->shape == lift.shape &&
+                                                     is_same_normal(unit(own->shift), unit(lift.shift))))
+        own++;
+    bool is_new = own == plan->lifts + plan->lift_count;
+    if (is_new ? plan->lift_count == MAX_LIFTS : squared_length(lift.shift) <= squared_length(own->shift)) return;
+    *own = lift;
+    plan->lift_count += is_new;
+}
+
+static void note_contact(SweepPlan *plan, const Sweep *sweep, const ContactPoint *contact, double rate, const void *id)
+{
     double height = sweep->skin + play_at(sweep, contact->depth) + contact->depth;
-    const void *only_for = contact->depth > BORDER_STEP * sweep->size ? id : NULL;
-    int i = 0;
-    while (i < plan->slide_count &&
-           !(plan->slides[i].only_for == only_for && is_same_normal(unit(plan->slides[i].lift), normal)))
-        i++;
-    if (i == MAX_LIFTS || height <= (i < plan->slide_count ? length(plan->slides[i].lift) : 0)) return;
-    plan->slides[i].lift = scaled(normal, height);
-    plan->slides[i].only_for = only_for;
-    plan->slide_count += i == plan->slide_count;
+    bool blocks = goes_into(sweep, -contact->depth, rate);
+    if (height <= 0 || (blocks && is_deep(sweep, contact))) return;
+    LiftScope scope = blocks ? LIFT_FOR_OTHERS : is_deep(sweep, contact) ? LIFT_FOR_ITSELF : LIFT_FOR_ALL;
+    add_lift(plan, (Lift){scaled(vec_of(contact->normal), height), scope, scope == LIFT_FOR_ALL ? NULL : id});
 }
 
 static double closing_rate(const SweepPlan *plan, const ContactPoint *contact)
 {
     return -dot(plan->move.direction, vec_of(contact->normal));
+}
+
+/* Leaves the deepest contact of each normal. */
+static void drop_patches(Manifold *manifold)
+{
+    int kept = 0;
+    for (const ContactPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
+        ContactPoint *twin = manifold->points;
+        while (twin < manifold->points + kept && !is_same_normal(vec_of(twin->normal), vec_of(point->normal))) twin++;
+        if (twin == manifold->points + kept) manifold->points[kept++] = *point;
+    }
+    manifold->count = kept;
 }
 
 Status ods_note_start(Collider *collider, const Shape shapes[2], SweepPlan *plan, SweepStart *start)
@@ -67,16 +90,18 @@ Status ods_note_start(Collider *collider, const Shape shapes[2], SweepPlan *plan
     int mesh = shapes[0].kind == SHAPE_TRIMESH ? 0 : 1;
     int limit = is_mesh(shapes[0].kind) || is_mesh(shapes[1].kind) ? MAX_LIFTS : 1;
     status = ods_collide_shapes(collider, shapes, (QuerySettings){limit, false, sweep.skin + sweep.play}, &near);
-    for (ContactPoint *contact = near.points; status == STATUS_OK && contact < near.points + near.count; contact++) {
+    if (status != STATUS_OK) return status;
+    drop_patches(&near);
+    for (ContactPoint *contact = near.points; contact < near.points + near.count; contact++) {
         Vec3 point = add_scaled(vec_of(contact->position), vec_of(contact->normal), min(contact->depth, 0));
         memcpy(contact->position, &point, sizeof point);
         if (shapes[mesh].kind == SHAPE_TRIMESH) face_nearer_side(collider, &shapes[1 - mesh], sweep.size, contact);
         double rate = closing_rate(plan, contact);
-        if (!goes_into(&sweep, -contact->depth, rate)) add_slide(plan, &sweep, contact, shapes[1].id);
+        note_contact(plan, &sweep, contact, rate, shapes[1].id);
         if (!start->is_near || rate > closing_rate(plan, &start->opposing) + MAX_RISE)
             *start = (SweepStart){true, *contact};
     }
-    return status;
+    return STATUS_OK;
 }
 
 Status ods_sweep_shapes(Collider *collider, const Shape shapes[2], const SweepPlan *plan, const SweepStart *start,
@@ -85,21 +110,23 @@ Status ods_sweep_shapes(Collider *collider, const Shape shapes[2], const SweepPl
     Sweep sweep;
     Status status = size_sweep(collider, shapes, plan->skin, &sweep);
     if (status != STATUS_OK) return status;
-    for (int i = 0; i < plan->slide_count; i++)
-        if (!plan->slides[i].only_for || plan->slides[i].only_for == shapes[1].id)
-            sweep.lifts[sweep.lift_count++] = plan->slides[i].lift;
+    for (const Lift *lift = plan->lifts; lift < plan->lifts + plan->lift_count; lift++)
+        if ((lift->scope == LIFT_FOR_ITSELF) == (lift->shape == shapes[1].id))
+            sweep.lifts[sweep.lift_count++] = lift->shift;
     sweep.is_near = start->is_near;
     sweep.start_normal = vec_of(start->opposing.normal);
     sweep.start_gap = -start->opposing.depth;
 
     /* No lift excuses a deep overlap. And in a heightfield, a cast need not meet any triangle. */
     bool is_blocked = start->is_near && goes_into(&sweep, sweep.start_gap, closing_rate(plan, &start->opposing));
-    bool is_deep = is_blocked && start->opposing.depth > BORDER_STEP * sweep.size;
-    if (!is_deep)
+    bool is_stuck = is_blocked && is_deep(&sweep, &start->opposing);
+    if (!is_stuck)
         status =
             ods_cast_shapes(collider, shapes, (Translation){plan->move.direction, plan->move.length, &sweep}, manifold);
-    if (is_deep || (status == STATUS_OK && is_blocked && manifold->count > 0 && manifold->points[0].depth == 0)) {
-        manifold->count = 1;
+    bool are_solids = is_solid_kind(shapes[0].kind) && is_solid_kind(shapes[1].kind);
+    if (is_stuck ||
+        (status == STATUS_OK && is_blocked && !are_solids && manifold->count > 0 && manifold->points[0].depth == 0)) {
+        manifold->count = 1; /* the first triangle that a cast meets may have a ghost's normal */
         manifold->points[0] = start->opposing;
         manifold->points[0].depth = 0;
     }

@@ -1,20 +1,27 @@
 /* A sweep of one shape through any number of others (see geometry/sweep.h), in two passes.
  *
- *   1. Note the contacts of each shape that may be near the start. Those that the move slides along give the lifts.
+ *   1. Note the contacts of each shape that may be near the start. They give the lifts.
  *   2. Sweep against each shape that may be in the way. */
 #pragma once
 #include "../geometry/sweep.h"
 #include "dispatch.h"
 
+/* A surface that the move goes into can only hide the seams with other shapes. And a body that has sunk deep into one
+ * shape must not be lifted past others. */
+typedef enum { LIFT_FOR_ALL, LIFT_FOR_OTHERS, LIFT_FOR_ITSELF } LiftScope;
+
+typedef struct {
+    Vec3 shift;
+    LiftScope scope;
+    const void *shape; /* the id of the one that it comes from, unless it is for all */
+} Lift;
+
 /* Start it with a move, a skin, and no lifts. */
 typedef struct {
     Translation move;
     double skin;
-    struct {
-        Vec3 lift;
-        const void *only_for; /* a shape's id, or null for all */
-    } slides[MAX_LIFTS];
-    int slide_count;
+    Lift lifts[MAX_LIFTS];
+    int lift_count;
 } SweepPlan;
 
 /* What the first pass has found about one other shape. Without that pass, it is all zeros. */

@@ -2,13 +2,13 @@
  *
  * The distance between two convex pieces is a convex function of the way, so one that is not being approached at the
  * start is never hit. That alone would let a body snag on the next piece of the same floor, whose edge lies within its
- * skin. So each surface that it slides along gives a lift: the shift that would just take it out of the skin there. A
+ * skin. So each surface that it starts on gives a lift: the shift that would just take it out of the skin there. A
  * piece counts only if it is also hit from each lifted start. That hides the rest of the floor, and leaves the walls
  * where they are. */
 #pragma once
 #include "gjk.h"
 
-enum { MAX_LIFTS = 8 };
+enum { MAX_LIFTS = 12 };
 
 /* Its vectors are in one frame, and are about the shape that moves. */
 typedef struct Sweep {

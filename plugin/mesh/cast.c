@@ -65,7 +65,7 @@ static void start_sweep(CastVisitor *own, const Sweep *sweep)
     ConvexVisitor *convex = &own->convex;
     own->sweep = ods_turn_sweep(sweep, &convex->world.rotation);
     own->move.sweep = &own->sweep;
-    if (sweep->lift_count == 0) return;
+    if (sweep->lift_count == 0 || dot(unit(own->sweep.lifts[0]), own->move.direction) > MAX_SLIDING_RATE) return;
     Vec3 up = convex->tree.cutoff_normal = unit(own->sweep.lifts[0]);
     convex->tree.cutoff_level = dot(up, add(convex->convex.position, own->sweep.lifts[0])) -
                                 extent_along(&convex->views[1], unrotate(&convex->convex.rotation, neg(up))) -

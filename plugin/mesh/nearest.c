@@ -11,6 +11,21 @@ static bool is_over_face(Vec3 normal, Vec3 area)
     return squared_length(cross(area, normal)) <= PATCH_SLOPE * PATCH_SLOPE * squared_length(area);
 }
 
+/* GJK finds no direction between shapes that touch. Unless the triangle's plane parts them, it gets one once the shape
+ * has drawn back a little from there. */
+static Vec3 normal_of_touch(const NearestTriangles *nearest, Vec3 front, Vec3 point)
+{
+    const ConvexVisitor *convex = &nearest->convex;
+    Vec3 up = scaled(front, copysign(1, -dot(front, point)));
+    double height = dot(up, sub(convex->convex.position, point));
+    if (height - extent_along(&convex->views[1], unrotate(&convex->convex.rotation, neg(up))) >= -4 * convex->rounding)
+        return up;
+    GjkResult closest = {.normal = up};
+    const Pose back = {convex->convex.rotation, add_scaled(convex->convex.position, point, -BAND_OF_LARGER)};
+    ods_gjk_distance(convex->views, &back, closest_within(INFINITY, nearest->radius), &closest);
+    return closest.normal;
+}
+
 bool ods_measure_gap(NearestTriangles *nearest, const RoughGap *rough, double limit, Gap *gap)
 {
     ConvexVisitor *convex = &nearest->convex;
@@ -27,10 +42,12 @@ bool ods_measure_gap(NearestTriangles *nearest, const RoughGap *rough, double li
                      closest_within(limit + ball, nearest->radius + length(convex->convex.position)), &closest);
     if (closest.gap - ball > limit) return false;
 
-    Vec3 normal = normal_of_gap(&closest, MAX_ASIDE * nearest->radius);
+    Vec3 point = ods_gjk_point_on_a(&closest);
+    Vec3 normal = closest.gap > 4 * convex->rounding ? normal_of_gap(&closest, MAX_ASIDE * nearest->radius)
+                                                     : normal_of_touch(nearest, front, point);
     bool hits_back = is_from_behind(normal, front);
     double distance = max(closest.gap - ball, 0) + (hits_back ? 2 * convex->rounding : 0); /* a front wins a tie */
-    Vec3 position = add_scaled(add(ods_gjk_point_on_a(&closest), closest.nearest), normal, -ball);
+    Vec3 position = add_scaled(add(point, closest.nearest), normal, -ball);
     *gap = (Gap){position, normal, distance, rough->triangle.index, is_same_normal(normal, front), hits_back};
     return distance <= limit;
 }

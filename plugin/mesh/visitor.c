@@ -39,6 +39,7 @@ void ods_open_visitor(const MeshQuery *query, double skin, ConvexVisitor *visito
     tree->shape.extents =
         (Extents){sub(query->extents.low, pad), add(query->extents.high, pad), query->extents.radius + margin};
     tree->shape.moves = tree->met_bad_data = false;
+    tree->shape.frame = IDENTITY;
     tree->range = 0;
     tree->cutoff_normal = (Vec3){0, 0, 0};
     tree->cutoff_level = -INFINITY;
