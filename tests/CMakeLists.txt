@@ -34,7 +34,7 @@ target_sources(geometry-tests PRIVATE ${ODESAT_GEOMETRY_OBJECTS})
 
 # With clang and -DODESAT_FUZZ=ON these are libFuzzer targets. Otherwise they only replay files.
 option(ODESAT_FUZZ "Link the fuzz target with libFuzzer" OFF)
-foreach(kind hulls queries terrain meshes distances)
+foreach(kind hulls queries terrain meshes distances mesh_queries)
   odesat_objects(odesat_fuzz_${kind} fuzz/${kind}.c $<$<NOT:$<BOOL:${ODESAT_FUZZ}>>:${CMAKE_CURRENT_SOURCE_DIR}/fuzz/replay.c>)
   target_include_directories(odesat_fuzz_${kind} PRIVATE .)
   add_executable(fuzz-${kind} $<TARGET_OBJECTS:odesat_fuzz_${kind}> ${ODESAT_GEOMETRY_OBJECTS})

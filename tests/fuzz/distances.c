@@ -1,4 +1,4 @@
-/* Reads bytes as two solids and a sequence of moves, and holds each distance and cast to the contract. */
+/* Reads bytes as two solids and a sequence of moves, and holds each distance, cast and sweep to the contract. */
 #include "fuzz/input.h"
 #include "support/rig.h"
 
@@ -69,13 +69,45 @@ static void cast(World *world, Input *input)
     insist(cast_fault(&start, &bodies[1], scaled(way, 2), &found));
 }
 
+/* From the present pose. */
+static void sweep(World *world, Input *input)
+{
+    Body *bodies = world->bodies;
+    int choice = take(input);
+    Vec3 way = take_vector(input);
+    way = add_scaled(way, take_vector(input), choice & 1 ? take_tiny(input) : 0);
+    double skin = choice & 2 ? take_tiny(input) : 0;
+    Body *mover = &bodies[choice / 4 % 2];
+    Body *other = &bodies[1 - choice / 4 % 2];
+    if (band_of_bodies(mover, other) < 1e-9) return;
+    double numbers[16];
+    const Shape shape = rig_shape_of(other, numbers);
+    Answer found = rig_sweep(world->collider, mover, &shape, way, skin);
+    Answer twins = rig_sweep(world->twin, mover, &shape, way, skin);
+    insist(same_bits(&found, &twins) ? NULL : "the back ends differ");
+    insist(sweep_fault(mover, (Pieces){other, 1}, way, skin, &found));
+}
+
+static void measure_over_plane(World *world, Input *input)
+{
+    Vec3 normal = take_vector(input);
+    normal = length(normal) > 0 ? unit(normal) : (Vec3){0, 0, 1};
+    double depth = take_step(input);
+    depth *= take_tiny(input);
+    double offset = depth - reach_of(&world->bodies[1], neg(normal));
+    Answer found = rig_collide_plane(world->collider, &world->bodies[1], normal, offset, 4);
+    insist(plane_fault(&world->bodies[1], normal, offset, &found));
+}
+
 static void step(World *world, Input *input)
 {
     int action = take(input);
     Body *bodies = world->bodies;
     move(bodies, input, action % 3);
     ods_store_purge(world->twin->hull_cache.store);
-    if (action / 3 % 2) cast(world, input);
+    if (action >= 240) measure_over_plane(world, input);
+    else if (action >= 160) sweep(world, input);
+    else if (action / 3 % 2) cast(world, input);
     else measure(world, input);
 }
 

@@ -1,5 +1,18 @@
 #include "asking.h"
 
+dGeomID geom_of_body(const Body *body)
+{
+    const dReal a = (dReal)body->sizes[0];
+    const dReal b = (dReal)body->sizes[1];
+    switch (body->kind) {
+    case SHAPE_BOX: return dCreateBox(NULL, a, b, (dReal)body->sizes[2]);
+    case SHAPE_SPHERE: return dCreateSphere(NULL, a);
+    case SHAPE_CAPSULE: return dCreateCapsule(NULL, a, b);
+    case SHAPE_CYLINDER: return dCreateCylinder(NULL, a, b);
+    default: return convex_of(cloud_of(body->solid->cloud.points, body->solid->cloud.count), (Vec3){0, 0, 0}).geom;
+    }
+}
+
 static Answer copy_of(dGeomID first, dGeomID second, const dContact *contacts, int count)
 {
     Answer found = {.count = count};
@@ -29,4 +42,13 @@ Answer ask_cast(dGeomID first, dGeomID second, Vec3 move)
     dContact hits[2] = {0};
     const dReal translation[3] = {(dReal)move.x, (dReal)move.y, (dReal)move.z};
     return copy_of(first, second, hits, odesat_cast(first, second, translation, &hits->geom));
+}
+
+Answer ask_sweep(dGeomID geom, void *other, Vec3 move, double skin, dGeomID *met)
+{
+    dContact hits[2] = {0};
+    const dReal translation[3] = {(dReal)move.x, (dReal)move.y, (dReal)move.z};
+    int count = odesat_sweep(geom, other, translation, (dReal)skin, &hits->geom);
+    if (met) *met = hits->geom.g2;
+    return copy_of(geom, count == 1 && dGeomIsSpace(other) ? hits->geom.g2 : other, hits, count);
 }

@@ -6,25 +6,12 @@
 
 static const char *const NAMES[] = {"rock", "box", "sphere", "capsule", "drum"};
 
-static dGeomID geom_of(const Body *body)
-{
-    const dReal a = (dReal)body->sizes[0];
-    const dReal b = (dReal)body->sizes[1];
-    switch (body->kind) {
-    case SHAPE_BOX: return dCreateBox(NULL, a, b, (dReal)body->sizes[2]);
-    case SHAPE_SPHERE: return dCreateSphere(NULL, a);
-    case SHAPE_CAPSULE: return dCreateCapsule(NULL, a, b);
-    case SHAPE_CYLINDER: return dCreateCylinder(NULL, a, b);
-    default: return convex_of(cloud_of(body->solid->cloud.points, body->solid->cloud.count), (Vec3){0, 0, 0}).geom;
-    }
-}
-
 /* Nothing is installed here. */
 START_TEST(any_two_solids_are_served_in_either_order)
 {
     Random random = seeded(1700 + _i);
     Body bodies[2] = {body_named(NAMES[_i % 5], NULL), body_named(NAMES[_i / 5], NULL)};
-    const dGeomID geoms[2] = {geom_of(&bodies[0]), geom_of(&bodies[1])};
+    const dGeomID geoms[2] = {geom_of_body(&bodies[0]), geom_of_body(&bodies[1])};
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 2; k++) bodies[k].pose = random_pose(&random, 1);
         set_gap(&bodies[0], &bodies[1], (double[]){0.5, -0.2, 0.02}[i]);
@@ -35,6 +22,9 @@ START_TEST(any_two_solids_are_served_in_either_order)
         found = ask_cast(geoms[0], geoms[1], move);
         ck_assert_int_eq(found.count, 1);
         assert_no_fault(cast_fault(&bodies[0], &bodies[1], move, &found));
+        found = ask_sweep(geoms[0], geoms[1], move, 0.1, NULL);
+        assert_no_fault(sweep_fault(&bodies[0], (Pieces){&bodies[1], 1}, move, 0.1, &found));
+        ck_assert_int_eq(ask_sweep(geoms[0], geoms[1], scaled(found.at[0].normal, 9), 0.1, NULL).count, 0);
     }
     for (int k = 0; k < 2; k++) {
         if (bodies[k].kind != SHAPE_CONVEX) dGeomDestroy(geoms[k]);
@@ -68,6 +58,41 @@ START_TEST(a_plane_is_served_in_either_order)
     Answer sunk = ask_cast(cube, plane, (Vec3){0, 0, 1});
     ck_assert(sunk.count == 1 && sunk.at[0].depth == 0);
     dGeomDestroy(plane);
+}
+END_TEST
+
+START_TEST(each_solid_is_served_over_a_plane)
+{
+    Random random = seeded(1740 + _i);
+    Body body = body_named(NAMES[_i], NULL);
+    dGeomID geom = geom_of_body(&body);
+    dGeomID plane = dCreatePlane(NULL, 0, 0, 1, 0);
+    for (int i = 0; i < 40; i++) {
+        Vec3 up = random_direction(&random);
+        double gap = (double[]){-0.1, 0.01, 0.3, 20}[i % 4];
+        place(geom, body.pose = random_pose(&random, 2));
+        double level = -reach_of(&body, neg(up)) - gap;
+        dGeomPlaneSetParams(plane, (dReal)up.x, (dReal)up.y, (dReal)up.z, (dReal)level);
+        ck_assert_int_eq(ask_distance(geom, plane, max(gap - 1e-3, 0), 4).count > 0, gap < 0);
+        Answer found = ask_distance(geom, plane, INFINITY, 4);
+        ck_assert(found.count >= (_i == 2 ? 1 : _i == 3 ? 2 : 3) && fabs(found.at[0].depth + gap) < 1e-4);
+        for (const AnswerPoint *point = found.at; point < found.at + found.count; point++) {
+            assert_near(point->normal, up, 1e-5);
+            ck_assert_double_eq_tol(level - dot(up, point->position), point->depth, 1e-4);
+            ck_assert_double_le(outside_body(&body, point->position), 1e-4);
+        }
+        Vec3 down = add_scaled(frame_around(up).row[0], up, -1);
+        found = ask_cast(geom, plane, scaled(down, 30));
+        ck_assert(found.count == 1 && fabs(found.at[0].depth - sqrt(2) * max(gap, 0)) < 1e-4);
+        found = i / 4 % 2 ? ask_sweep(plane, geom, scaled(down, -30), 0.1, NULL)
+                          : ask_sweep(geom, plane, scaled(down, 30), 0.1, NULL);
+        ck_assert(found.count == 1 && fabs(found.at[0].depth - sqrt(2) * max(gap - 0.1, 0)) < 1e-4);
+        ck_assert_double_eq_tol(dot(up, found.at[0].position), i / 4 % 2 ? level + gap : level, gap < 0 ? 0.11 : 1e-4);
+        ck_assert_int_eq(ask_sweep(geom, plane, frame_around(up).row[0], 0.1, NULL).count, 0);
+    }
+    if (body.kind != SHAPE_CONVEX) dGeomDestroy(geom);
+    dGeomDestroy(plane);
+    body_free(&body);
 }
 END_TEST
 
@@ -206,7 +231,7 @@ START_TEST(bad_questions_get_one_message_each)
     assert_refused(ask_cast(a, b, (Vec3){0, 0, -INFINITY}).count, "infinite");
     assert_refused(odesat_cast(a, b, NULL, c), "null");
     assert_refused(ask_distance(ray, a, 1, 1).count, "a ray geom and a convex geom");
-    assert_refused(ask_cast(b, plane, (Vec3){1, 0, 0}).count, "a sphere geom and a plane geom");
+    assert_refused(ask_cast(plane, plane, (Vec3){1, 0, 0}).count, "a plane geom and a plane geom");
     assert_refused(ask_cast(a, (dGeomID)space, (Vec3){1, 0, 0}).count, "space");
     dGeomSetPosition(b, (dReal)NAN, 0, 0);
     assert_refused(ask_distance(a, b, 1, 1).count, "pose");
@@ -249,6 +274,7 @@ TCase *query_tests(void)
     TCase *tests = ode_case("queries");
     tcase_add_loop_test(tests, any_two_solids_are_served_in_either_order, 0, 25);
     tcase_add_test(tests, a_plane_is_served_in_either_order);
+    tcase_add_loop_test(tests, each_solid_is_served_over_a_plane, 0, COUNT_OF(NAMES));
     tcase_add_test(tests, with_no_separation_the_contacts_are_those_of_dcollide);
     tcase_add_test(tests, queries_change_nothing_for_dcollide);
     tcase_add_test(tests, threads_may_ask_at_once);

@@ -5,41 +5,11 @@
 #include <fenv.h>
 #include <string.h>
 
-static Body triangles[TRIANGLES];
-
 static void make_terrain(bool is_field, Pose world)
 {
     if (is_field) make_field(false, true);
     else make_mesh(true, 3, NULL);
     place(terrain, world);
-}
-
-static void open_triangles(Pose world)
-{
-    for (int i = 0; i < TRIANGLES; i++) {
-        Vec3 corners[3];
-        ground_corners(&ground, i, corners);
-        triangles[i] = body_of_cloud(cloud_of(corners, 3));
-        triangles[i].pose = world;
-    }
-}
-
-static void close_triangles(void)
-{
-    for (int i = 0; i < TRIANGLES; i++) body_free(&triangles[i]);
-}
-
-static double true_distance(const Body *hull)
-{
-    double least = INFINITY;
-    Vec3 direction;
-    for (int i = 0; i < TRIANGLES; i++) {
-        double apart = length(
-            sub(transform(&triangles[i].pose, triangles[i].solid->mean), transform(&hull->pose, hull->solid->mean)));
-        if (apart - hull->solid->radius - triangles[i].solid->radius < least)
-            least = min(-depth_between(hull, &triangles[i], &direction), least);
-    }
-    return least;
 }
 
 static void assert_on_ground(Pose world, Vec3 point, int64_t triangle)
@@ -70,14 +40,14 @@ START_TEST(distances_to_terrain_are_true)
     Pose back = inverse(&world);
     roughen(1810 + _i);
     make_terrain(_i % 2, world);
-    open_triangles(world);
+    Pieces triangles = pieces_of_ground(&ground, world);
     Body hull = body_named(_i / 2 ? "rock" : "cube", NULL);
     dGeomID geom = convex_of(cloud_named(_i / 2 ? "rock" : "cube", NULL), (Vec3){0, 0, 0}).geom;
     for (int i = 0; i < 30; i++) {
         Pose pose = random_pose(&random, 1.8);
         pose.position.y += lift_off_ground(&ground, hull.solid, &pose) + (double[]){0.004, 0.1, 7}[i % 3];
         place(geom, hull.pose = compose(world, pose));
-        double distance = true_distance(&hull);
+        double distance = gap_to_pieces(&hull, triangles);
         ck_assert_int_eq(distance_in_either_order(geom, i % 2, distance - 3e-4, 4).count, 0);
         double max_gap = i % 4 ? distance + 0.05 : INFINITY;
         Answer found = distance_in_either_order(geom, i % 2, max_gap, i % 5 ? 16 : 1);
@@ -93,7 +63,7 @@ START_TEST(distances_to_terrain_are_true)
             ck_assert((found.at[k].triangle < 0) == _i % 2);
         }
     }
-    close_triangles();
+    pieces_free(&triangles);
     body_free(&hull);
 }
 END_TEST
@@ -104,7 +74,7 @@ START_TEST(casts_stop_on_terrain)
     Pose world = random_pose(&random, 3);
     roughen(1830 + _i);
     make_terrain(_i, world);
-    open_triangles(world);
+    Pieces triangles = pieces_of_ground(&ground, world);
     Body hull = body_named("rock", NULL);
     dGeomID geom = convex_of(cloud_named("rock", NULL), (Vec3){0, 0, 0}).geom;
     for (int i = 0; i < 30; i++) {
@@ -120,15 +90,15 @@ START_TEST(casts_stop_on_terrain)
         Vec3 start = hull.pose.position;
         for (int step = 1; step <= 8; step++) {
             hull.pose.position = add_scaled(start, travel, step / 8.0);
-            ck_assert_double_ge(true_distance(&hull), -1e-4);
+            ck_assert_double_ge(gap_to_pieces(&hull, triangles), -1e-4);
         }
-        ck_assert_double_le(true_distance(&hull), 1e-4);
+        ck_assert_double_le(gap_to_pieces(&hull, triangles), 1e-4);
         Vec3 point = i % 2 ? add(hit.at[0].position, travel) : hit.at[0].position;
         assert_on_ground(world, point, hit.at[0].triangle);
         ck_assert_double_le(outside_body(&hull, point), 1e-3);
         ck_assert_int_eq(ask_cast(geom, terrain, scaled(travel, 0.99)).count, 0);
     }
-    close_triangles();
+    pieces_free(&triangles);
     body_free(&hull);
 }
 END_TEST

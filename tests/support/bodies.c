@@ -1,6 +1,8 @@
 #include "support/bodies.h"
+
 #include "geometry/round.h"
 #include "oracle/distances.h"
+#include <stdlib.h>
 
 #include <string.h>
 
@@ -114,6 +116,25 @@ void set_gap(const Body *first, Body *second, double gap)
 void move_to_depth(const Body *first, Body *second, double depth)
 {
     set_gap(first, second, -depth * max(min(radius_of_body(first), radius_of_body(second)), 1e-3));
+}
+
+Pieces pieces_of_ground(const Ground *ground, Pose pose)
+{
+    Pieces pieces = {calloc((size_t)ground->triangle_count + 1, sizeof(Body)), 0, true};
+    for (int i = 0; i < ground->triangle_count; i++) {
+        Vec3 corners[3];
+        ground_corners(ground, i, corners);
+        if (isinf(distance_from_triangle(ground, i, corners[0]))) continue;
+        pieces.at[pieces.count] = body_of_cloud(cloud_of(corners, 3));
+        pieces.at[pieces.count++].pose = pose;
+    }
+    return pieces;
+}
+
+void pieces_free(Pieces *pieces)
+{
+    for (int i = 0; i < pieces->count; i++) body_free(&pieces->at[i]);
+    free(pieces->at);
 }
 
 /* ---- on a ground ---- */

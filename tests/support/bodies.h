@@ -41,6 +41,17 @@ void set_gap(const Body *first, Body *second, double gap);
 /* The same, to a depth in radii of the smaller of the two. */
 void move_to_depth(const Body *first, Body *second, double depth);
 
+/* One body, or the triangles of a surface. */
+typedef struct {
+    Body *at;
+    int count;
+    bool is_surface;
+} Pieces;
+
+/* Of those that have an area. */
+Pieces pieces_of_ground(const Ground *ground, Pose pose);
+void pieces_free(Pieces *pieces);
+
 /* ---- a body in the frame of a ground ---- */
 
 GroundOverlap overlap_of_body(const Ground *ground, const Body *body);

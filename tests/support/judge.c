@@ -170,7 +170,7 @@ const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answ
 
 /* A gap that is closing shows that nothing is met before it has closed, and one that is not, that nothing ever is. Even
  * a move that only grazes is decided in a few dozen steps, each of which halves what is left. */
-static const char *miss_fault(const Body *first, const Body *second, Vec3 move, double band)
+static const char *miss_fault(const Body *first, const Body *second, Vec3 move, double least_gap, double band)
 {
     enum { MAX_STEPS = 200 };
     Body moved = *first;
@@ -178,7 +178,7 @@ static const char *miss_fault(const Body *first, const Body *second, Vec3 move, 
     for (int step = 0; step < MAX_STEPS; step++) {
         Vec3 direction;
         moved.pose.position = add_scaled(first->pose.position, move, min(fraction, 1));
-        double depth = depth_between(&moved, second, &direction);
+        double depth = depth_between(&moved, second, &direction) + least_gap;
         if (depth > band) return "missed a hit";
         if (dot(direction, move) <= 0 || fraction >= 1) return NULL;
         fraction += (1.5 * band - depth) / dot(direction, move);
@@ -191,7 +191,7 @@ const char *cast_fault(const Body *first, const Body *second, Vec3 move, const A
     Tolerances allowed = tolerances_between(first, second);
     allowed.band += 1e-13;
     if (answer->count < 0 || answer->count > 1) return "refused";
-    if (answer->count == 0) return miss_fault(first, second, move, allowed.band);
+    if (answer->count == 0) return miss_fault(first, second, move, 0, allowed.band);
     const AnswerPoint *hit = answer->at;
     if (!(hit->depth >= 0 && hit->depth <= length(move) * (1 + 1e-6))) return "the hit is not on the way";
     if (!is_unit(hit->normal)) return "a normal is not of unit length";
@@ -205,6 +205,131 @@ const char *cast_fault(const Body *first, const Body *second, Vec3 move, const A
     if (!(overlap_along_normal(&moved, second, hit->normal) <= depth + allowed.slack + 1e-13)) return "wrong normal";
     double outside = max(outside_body(&moved, hit->position), outside_body(second, hit->position));
     return outside <= max(depth, 0) + allowed.slack + 1e-13 ? NULL : "the point is not where they touch";
+}
+
+/* ---- distances and sweeps, against anything that is made of convex pieces ---- */
+
+static Tolerances tolerances_for(const Body *body, Pieces other)
+{
+    Tolerances allowed = tolerances_between(body, other.is_surface ? body : other.at);
+    double rounding = 1e-12; /* and the thickness that the oracle gives a triangle */
+    for (int i = 0; other.is_surface && i < other.count; i++)
+        rounding = max(2e-9 * radius_of_body(&other.at[i]), rounding);
+    allowed.band += rounding;
+    allowed.slack += rounding;
+    return allowed;
+}
+
+static Vec3 middle_of(const Body *body)
+{
+    return body->solid ? transform(&body->pose, body->solid->mean) : body->pose.position;
+}
+
+/* By their bounding spheres. */
+static double rough_gap(const Body *body, const Body *piece, Vec3 move)
+{
+    Vec3 offset = sub(middle_of(piece), middle_of(body));
+    offset = add_scaled(offset, unit(move), -clamp(dot(offset, unit(move)), 0, length(move)));
+    return length(offset) - 1.001 * (radius_of_body(body) + radius_of_body(piece));
+}
+
+static double gap_within(const Body *body, Pieces other, double least)
+{
+    Vec3 direction;
+    for (const Body *piece = other.at; piece < other.at + other.count; piece++)
+        if (rough_gap(body, piece, (Vec3){0, 0, 0}) < least)
+            least = min(-depth_between(body, piece, &direction), least);
+    return least;
+}
+
+double gap_to_pieces(const Body *body, Pieces other) { return gap_within(body, other, INFINITY); }
+
+/* Whether some piece holds the point, and lies wholly behind the plane through it. */
+static bool is_outermost(Pieces other, Vec3 point, Vec3 normal, double slack)
+{
+    for (const Body *piece = other.at; piece < other.at + other.count; piece++)
+        if (outside_body(piece, point) <= slack &&
+            reach_of(piece, normal) <= dot(point, normal) + slack + 1e-6 * radius_of_body(piece))
+            return true;
+    return false;
+}
+
+/* The point is on the other shape, and the body's lowest point lies so far over it. */
+static const char *facing_fault(const Body *body, Pieces other, Vec3 point, Vec3 normal, double gap, double slack)
+{
+    if (!is_outermost(other, point, normal, slack)) return "a point is off the surface, or has a normal that it lacks";
+    if (outside_body(body, add_scaled(point, normal, gap)) > slack) return "a point is not under the body";
+    return -reach_of(body, neg(normal)) - dot(point, normal) >= gap - 2 * slack ? NULL : "wrong normal";
+}
+
+const char *distance_fault(const Body *body, Pieces other, double max_separation, const Answer *answer)
+{
+    Tolerances allowed = tolerances_for(body, other);
+    double gap = gap_to_pieces(body, other);
+    if (answer->count < 0) return "refused";
+    if (gap <= allowed.band) return NULL;
+    if (answer->count == 0) return gap < max_separation - allowed.band ? "missed a contact" : NULL;
+    if (fabs(answer->at[0].depth + gap) > allowed.band) return "wrong distance";
+    for (const AnswerPoint *point = answer->at; point < answer->at + answer->count; point++) {
+        Vec3 far_end = add_scaled(point->position, point->normal, point->depth);
+        if (fabs(outside_body(body, point->position)) > allowed.slack) return "a point is off the body";
+        if (!is_outermost(other, far_end, point->normal, 2 * allowed.slack)) return "a far end is off the surface";
+    }
+    const AnswerPoint *first = answer->at;
+    const char *fault = facing_fault(body, other, add_scaled(first->position, first->normal, first->depth),
+                                     first->normal, gap, allowed.slack);
+    return fault ? fault : format_fault(answer, radius_of_body(body), max_separation);
+}
+
+const char *mesh_distance_fault(Pieces first, Pieces second, double radius, double max_separation, const Answer *answer)
+{
+    Tolerances allowed = tolerances_of(radius, radius, 0);
+    double gap = INFINITY;
+    for (const Body *piece = first.at; piece < first.at + first.count; piece++) gap = gap_within(piece, second, gap);
+    if (answer->count < 0) return "refused";
+    if (answer->count == 0) return gap < max_separation - allowed.band ? "missed a contact" : NULL;
+    const AnswerPoint *closest = answer->at;
+    if (gap <= allowed.band) return closest->depth >= -2 * allowed.band ? NULL : "missed an overlap";
+    if (fabs(closest->depth + gap) > allowed.band) return "wrong distance";
+    if (!is_outermost(first, closest->position, neg(closest->normal), allowed.slack) ||
+        !is_outermost(second, add_scaled(closest->position, closest->normal, closest->depth), closest->normal,
+                      allowed.slack))
+        return "a point is off its surface";
+    return format_fault(answer, radius, max_separation);
+}
+
+/* A body that starts within the skin may not come nearer than it was, and may be stopped by anything there. */
+const char *sweep_fault(const Body *body, Pieces other, Vec3 move, double skin, const Answer *answer)
+{
+    Tolerances allowed = tolerances_for(body, other);
+    const AnswerPoint *hit = answer->at;
+    if (answer->count < 0 || answer->count > 1) return "refused";
+    if (answer->count && !(hit->depth >= 0 && hit->depth <= length(move) * (1 + 1e-6)))
+        return "the hit is not on the way";
+    if (answer->count && (!is_unit(hit->normal) || dot(hit->normal, move) >= 0))
+        return "the normal does not oppose the move";
+    double start = gap_to_pieces(body, other);
+    if (other.is_surface && start < 0) return NULL;
+
+    Vec3 way = answer->count ? scaled(unit(move), hit->depth) : move;
+    double least = min(start, skin) - (start < allowed.band ? allowed.slack : 0);
+    for (const Body *piece = other.at; piece < other.at + other.count; piece++) {
+        const char *fault =
+            rough_gap(body, piece, way) < skin ? miss_fault(body, piece, way, least, allowed.band) : NULL;
+        if (fault) return fault;
+    }
+    if (answer->count == 0) return NULL;
+
+    Body moved = *body;
+    moved.pose.position = add(moved.pose.position, way);
+    double gap = gap_to_pieces(&moved, other);
+    if (gap > skin + allowed.band) return "the hit is too early";
+    if (!other.is_surface && !(overlap_along_normal(&moved, other.at, hit->normal) <= allowed.slack - gap))
+        return "wrong normal";
+    if (start > skin + allowed.band)
+        return facing_fault(&moved, other, hit->position, hit->normal, skin, allowed.slack);
+    return outside_body(&moved, hit->position) <= max(2 * skin, -gap) + allowed.slack ? NULL
+                                                                                      : "the point is off the body";
 }
 
 /* ---- a ground ---- */

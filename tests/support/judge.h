@@ -32,6 +32,16 @@ const char *yes_or_no_fault(const Body *first, const Body *second, const Answer 
 const char *cast_fault(const Body *first, const Body *second, Vec3 move, const Answer *answer);
 const char *plane_fault(const Body *body, Vec3 normal, double offset, const Answer *answer);
 
+/* Of a solid that is apart from a surface. */
+const char *distance_fault(const Body *body, Pieces other, double max_separation, const Answer *answer);
+/* Of two surfaces, of which the smaller has this radius. */
+const char *mesh_distance_fault(Pieces first, Pieces second, double radius, double max_separation,
+                                const Answer *answer);
+/* With no skin, this also holds for a cast that starts apart. */
+const char *sweep_fault(const Body *body, Pieces other, Vec3 move, double skin, const Answer *answer);
+/* The least distance, or minus the greatest overlap. */
+double gap_to_pieces(const Body *body, Pieces other);
+
 /* How far under 0 the heightfields of the tests are solid. */
 #define FIELD_THICKNESS 10
 

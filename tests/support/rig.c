@@ -1,6 +1,9 @@
 #include "support/rig.h"
+
+#include "dispatch/sweep_plan.h"
 #include "hull/tables.h"
 #include "mesh/source.h"
+#include "mesh_mesh/mesh_tree.h"
 #include "support/validate.h"
 
 #include <stdlib.h>
@@ -82,12 +85,37 @@ Answer rig_ask(Collider *collider, const Body *first, const Body *second, QueryS
     return rig_query(collider, (Shape[]){rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])}, query);
 }
 
-Answer rig_cast(Collider *collider, const Body *first, const Body *second, Vec3 move)
+Answer rig_ask_shape(Collider *collider, const Body *body, const Shape *other, QuerySettings query)
 {
-    double numbers[2][16];
-    const Shape shapes[2] = {rig_shape_of(first, numbers[0]), rig_shape_of(second, numbers[1])};
+    double numbers[16];
+    return rig_query(collider, (Shape[]){rig_shape_of(body, numbers), *other}, query);
+}
+
+Answer rig_cast_at(Collider *collider, const Body *body, const Shape *other, Vec3 move)
+{
+    double numbers[16];
+    const Shape shapes[2] = {rig_shape_of(body, numbers), *other};
     Manifold manifold;
     return answer_of(ods_cast_shapes(collider, shapes, (Translation){unit(move), length(move), NULL}, &manifold),
+                     &manifold);
+}
+
+Answer rig_cast(Collider *collider, const Body *first, const Body *second, Vec3 move)
+{
+    double numbers[16];
+    const Shape other = rig_shape_of(second, numbers);
+    return rig_cast_at(collider, first, &other, move);
+}
+
+Answer rig_sweep(Collider *collider, const Body *body, const Shape *other, Vec3 move, double skin)
+{
+    double numbers[16];
+    const Shape shapes[2] = {rig_shape_of(body, numbers), *other};
+    SweepPlan plan = {{unit(move), length(move)}, skin};
+    SweepStart start = {false};
+    Manifold manifold;
+    Status status = ods_note_start(collider, shapes, &plan, &start);
+    return answer_of(status == STATUS_OK ? ods_sweep_shapes(collider, shapes, &plan, &start, &manifold) : status,
                      &manifold);
 }
 
@@ -132,6 +160,24 @@ static TriangleSource source_of(const Ground *ground, ShapeKind kind)
     return (TriangleSource){.field = {SAMPLES_FLOAT, ground->heights, NULL, ground->side, ground->side, width, width, 1,
                                       0, -FIELD_THICKNESS}};
 }
+
+void rig_open_mesh(RigMesh *mesh, const Ground *ground, ShapeKind kind, Pose pose, bool has_tree)
+{
+    mesh->source = source_of(ground, kind);
+    mesh->shape = rig_shape_of(&(Body){NULL, pose, kind}, mesh->numbers);
+    mesh->shape.id = ground;
+    mesh->shape.parameters = NULL;
+    mesh->shape.source = &mesh->source;
+    arena_open(&mesh->arena);
+    if (!has_tree || kind != SHAPE_TRIMESH || ground->triangle_count < 2) return;
+    Triangle *triangles = arena_take(&mesh->arena, ground->triangle_count, sizeof *triangles);
+    for (int i = 0; i < ground->triangle_count; i++) ground_corners(ground, i, triangles[i].corners);
+    MeshTree tree;
+    if (ods_build_mesh_tree(triangles, ground->triangle_count, &tree, &mesh->arena))
+        mesh->source.mesh.tree = tree.arrays.tree;
+}
+
+void rig_close_mesh(RigMesh *mesh) { ods_arena_close(&mesh->arena); }
 
 static Answer seen_from(Pose world, Answer answer)
 {

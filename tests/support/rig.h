@@ -2,6 +2,7 @@
 #pragma once
 #include "dispatch/dispatch.h"
 #include "instrumented/instrumented.h"
+#include "mesh/source.h"
 #include "support/judge.h"
 
 /* Each has a store of its own. */
@@ -30,6 +31,21 @@ Answer rig_collide_ground(Collider *collider, const Body *body, const Ground *gr
                           QuerySettings query);
 Answer rig_collide_meshes(Collider *collider, const Ground *model, Pose pose, const Ground *ground, ShapeKind kind,
                           Pose world, QuerySettings query);
+
+/* A ground as a shape. It must not move while it is open. */
+typedef struct {
+    Shape shape;
+    TriangleSource source;
+    double numbers[16];
+    Arena arena;
+} RigMesh;
+
+void rig_open_mesh(RigMesh *mesh, const Ground *ground, ShapeKind kind, Pose pose, bool has_tree);
+void rig_close_mesh(RigMesh *mesh);
+
+Answer rig_ask_shape(Collider *collider, const Body *body, const Shape *other, QuerySettings query);
+Answer rig_cast_at(Collider *collider, const Body *body, const Shape *other, Vec3 move);
+Answer rig_sweep(Collider *collider, const Body *body, const Shape *other, Vec3 move, double skin);
 
 /* A lean hull to free(), or null. */
 Hull *rig_hull_of(Cloud cloud);
