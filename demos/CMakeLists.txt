@@ -41,7 +41,7 @@ if(ODESAT_WITH_JOLT AND Jolt_FOUND)
   set_target_properties(odesat-bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 
-foreach(example example bullet)
+foreach(example example bullet walker)
   add_executable(odesat-${example} ${example}.c)
   target_compile_options(odesat-${example} PRIVATE ${ODESAT_WARNINGS})
   target_link_libraries(odesat-${example} PRIVATE odesat::odesat m)

@@ -2,8 +2,10 @@
 # The demos and tools, for what they report. No time is judged.
 json_of() { "${@:2}" --json | python3 "$programs/check_json.py" "$1"; }
 check "the example comes to rest" says '^500 kg, at rest at z = 0\.33' "$build/bin/odesat-example"
-check "a fast hull passes through a thin wall" says '^without casts: starts 9\.89 m .* x = 30\.00' "$build/bin/odesat-bullet"
-check "a cast stops it" says '^with casts: .* x = 9\.89' "$build/bin/odesat-bullet"
+check "a fast hull passes through a thin wall" says '^without sweeps: starts 9\.89 m .* x = 30\.00' "$build/bin/odesat-bullet"
+check "a sweep stops it" says '^with sweeps: .* x = 9\.89' "$build/bin/odesat-bullet"
+check "the walker slides along the wall" says '^slides along the wall: x = +5\.00, y = +0\.69, z = 0\.91' "$build/bin/odesat-walker"
+check "it lands at the top of the ramp" says '^lands: .* z = 1\.91, standing' "$build/bin/odesat-walker"
 check "demos/run" says 'recycled [0-9.]+%' "$root/demos/run" --colliders libccd,odesat --bodies 30 --steps 200 pile
 check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --steps 150 --patience 0
 for ground in trimesh heightfield; do
