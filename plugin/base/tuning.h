@@ -128,4 +128,4 @@ enum {
 /* In radii of a body: the sum of a node's half extents, below which a mesh is finely cut. */
 #define FINE_CUT 0.5
 /* In the size of a shape and a triangle together: how near a cast in lanes must come, before doubles take over. */
-#define LANE_CAST_PRECISION 1e-4
+#define LANE_CAST_PRECISION 3e-3

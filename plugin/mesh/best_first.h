@@ -8,15 +8,17 @@
 
 /* A convex shape around its mean, with the mesh's axes: some points, swept by a disc and then by a ball. */
 typedef struct {
-    float (*points)[4];
+    float (*points)[3];
     uint32_t count;
-    Vec3 disc_axis;
-    double disc_radius, ball_radius;
-    Extents extents; /* of all that */
-    Vec3 center;     /* the mean, in the mesh's frame */
+    float disc_axis[3], disc_radius, ball_radius;
+    float low[3], high[3], radius; /* of all that */
+    Vec3 center;                   /* the mean, in the mesh's frame */
     bool moves;
-    Mat3 frame; /* if it does, the last row is its direction */
+    float frame[3][3];      /* if it does, the last row is its direction */
+    float inverse_rates[3]; /* of that direction's parts */
 } LaneShape;
+
+static inline void set_floats(float to[3], Vec3 v) { to[0] = (float)v.x, to[1] = (float)v.y, to[2] = (float)v.z; }
 
 /* What the lanes can tell about each of eight triangles. */
 typedef struct {

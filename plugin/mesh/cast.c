@@ -72,6 +72,17 @@ static void start_sweep(CastVisitor *own, const Sweep *sweep)
                                 max(dot(up, own->move.direction), 0) * own->move.length;
 }
 
+static void set_moving(LaneShape *shape, Vec3 direction)
+{
+    const Mat3 frame = frame_around(direction);
+    const double rates[3] = {direction.x, direction.y, direction.z};
+    shape->moves = true;
+    for (int k = 0; k < 3; k++) {
+        set_floats(shape->frame[k], frame.row[k]);
+        shape->inverse_rates[k] = (float)copysign(1 / max(fabs(rates[k]), MIN_LANE_RATE), rates[k]);
+    }
+}
+
 Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation move, Manifold *manifold)
 {
     Arena arena;
@@ -87,8 +98,7 @@ Status ods_cast_at_mesh(Collider *collider, const Shape shapes[2], Translation m
     if (move.sweep) start_sweep(&own, move.sweep);
     tree->refine = cast_at_triangle;
     tree->limit = move.length;
-    tree->shape.moves = true;
-    tree->shape.frame = frame_around(neg(own.move.direction));
+    set_moving(&tree->shape, neg(own.move.direction));
 
     status = ods_run_visitor(&own.convex);
     if (own.has_hit)

@@ -286,9 +286,9 @@ static CellBlock block_to_search(const Heightfield *field, const GridAxis axes[2
 {
     if (!field->wraps) return (CellBlock){{{0, axes[0].cells}, {0, axes[1].cells}}, 0};
     const LaneShape *shape = &visitor->shape;
-    Vec3 end = shape->moves ? add_scaled(shape->center, shape->frame.row[2], visitor->limit) : shape->center;
-    Vec3 low = add(lower_of(shape->center, end), shape->extents.low);
-    Vec3 high = add(higher_of(shape->center, end), shape->extents.high);
+    Vec3 end = add_scaled(shape->center, vec_of_floats(shape->frame[2]), shape->moves ? visitor->limit : 0);
+    Vec3 low = add(lower_of(shape->center, end), vec_of_floats(shape->low));
+    Vec3 high = add(higher_of(shape->center, end), vec_of_floats(shape->high));
     return (CellBlock){{cells_between(field, axes[0], low.x - field->width, high.x + field->width),
                         cells_between(field, axes[1], low.z - field->depth, high.z + field->depth)},
                        0};

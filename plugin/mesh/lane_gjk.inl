@@ -39,9 +39,9 @@ ALWAYS_INLINE Lanes3 lowest_of_shape(const LaneShape *shape, Lanes3 up)
         least = lanes_min(height, least);
     }
     if (shape->disc_radius == 0) return lowest;
-    Lanes3 axis = lanes3_of_vec(shape->disc_axis);
+    Lanes3 axis = lanes3_spread(shape->disc_axis, 1);
     Lanes3 across = lanes3_cross(axis, lanes3_cross(axis, up)); /* which is square to the axis however short it is */
-    return lanes3_add_scaled(lowest, across, lanes_mul(lanes3_inverse_length(across), lanes_of(shape->disc_radius)));
+    return lanes3_add_scaled(lowest, across, lanes_mul(lanes3_inverse_length(across), lanes_splat(shape->disc_radius)));
 }
 
 ALWAYS_INLINE LaneTip next_lane_tip(const LaneShape *shape, const LaneSearch *search, Lanes3 up)
@@ -132,7 +132,7 @@ ALWAYS_INLINE void open_lane_search(const LaneShape *shape, const Triangle *tria
     Lanes3 *corners = search->corners;
     load_corners(triangles, count, v_of(shape->center), corners);
     Lanes size = lanes_max(sum_of_sizes(corners[0]), lanes_max(sum_of_sizes(corners[1]), sum_of_sizes(corners[2])));
-    search->scale = lanes_div(lanes_splat(1), lanes_add(size, lanes_of(shape->extents.radius + HULL_SMALLEST)));
+    search->scale = lanes_div(lanes_splat(1), lanes_add(size, lanes_splat(shape->radius)));
     for (int k = 0; k < 3; k++) corners[k] = lanes3_scaled(corners[k], search->scale);
     search->nearest = lanes3_scaled(lanes3_add(lanes3_add(corners[0], corners[1]), corners[2]), lanes_of(-1.0 / 3));
 }
@@ -154,7 +154,7 @@ ALWAYS_INLINE void estimate_distances(const LaneShape *shape, LaneSearch *search
     const Lanes zero = lanes_splat(0);
     Lanes unit_length = lanes_div(lanes_splat(1), search->scale);
     Lanes noise = lanes_mul(unit_length, lanes_of(LANE_GJK_NOISE));
-    Lanes ball = lanes_of(shape->ball_radius);
+    Lanes ball = lanes_splat(shape->ball_radius);
     Lanes lower = lanes_neg(ball);
     Lanes upper = lanes_splat(-LANES_LOWEST);
     Lanes corners = lanes_splat(NO_CORNERS);
@@ -190,13 +190,13 @@ ALWAYS_INLINE void estimate_travel(const LaneShape *shape, LaneSearch *search, L
     const Lanes zero = lanes_splat(0);
     const Lanes noise = lanes_of(LANE_GJK_NOISE);
     const Lanes past = lanes_splat(2);
-    const Lanes3 direction = lanes3_of_vec(shape->frame.row[2]);
-    Lanes ball = lanes_add(lanes_mul(lanes_of(shape->ball_radius), search->scale), noise);
+    const Lanes3 direction = lanes3_spread(shape->frame[2], 1);
+    Lanes ball = lanes_add(lanes_mul(lanes_splat(shape->ball_radius), search->scale), noise);
     Lanes unit_length = lanes_div(lanes_splat(1), search->scale);
 
     /* The first direction is taken from where the shape's ball would come to the triangle's middle. */
     Lanes ahead = lanes_sub(lanes_neg(lanes3_dot(search->nearest, direction)),
-                            lanes_mul(lanes_of(shape->extents.radius), search->scale));
+                            lanes_mul(lanes_splat(shape->radius), search->scale));
     Lanes3 up = lanes3_unit(lanes3_add_scaled(search->nearest, direction, lanes_max(ahead, zero)));
     Lanes travel = zero;
     Lanes is_open = lanes_at_least(zero, zero);

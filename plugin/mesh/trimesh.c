@@ -223,6 +223,7 @@ Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor, Are
         visit_each_triangle(source, visitor);
         return STATUS_OK;
     }
+    const TriangleSource own = *source; /* which no store can change */
     TreeWalk walk;
     walk.stack = (const TreeNode **)&source->mesh.tree;
     walk.depth = walk.capacity = 1;
@@ -234,7 +235,7 @@ Status ods_visit_trimesh(const TriangleSource *source, TreeVisitor *visitor, Are
         if (!walk.stack) return STATUS_NO_MEMORY;
         visitor->kernel->walk_tree(&visitor->shape, visitor->limit, &walk);
         int left = walk.depth > 0 ? walk.leaf_count % LANES : 0;
-        while (walk.leaf_count > left) offer_triangle(source, walk.leaves[--walk.leaf_count], visitor);
+        while (walk.leaf_count > left) offer_triangle(&own, walk.leaves[--walk.leaf_count], visitor);
     }
     return STATUS_OK;
 }

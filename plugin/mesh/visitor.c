@@ -34,12 +34,12 @@ void ods_open_visitor(const MeshQuery *query, double skin, ConvexVisitor *visito
     double margin = visitor->rounding + ROTATION_ERROR * radius + skin;
     const Vec3 pad = {margin, margin, margin};
     tree->kernel = &query->collider->settings.backend->mesh->search;
-    tree->shape.center = center;
-    tree->shape.ball_radius = visitor->views[1].radius;
-    tree->shape.extents =
-        (Extents){sub(query->extents.low, pad), add(query->extents.high, pad), query->extents.radius + margin};
-    tree->shape.moves = tree->met_bad_data = false;
-    tree->shape.frame = IDENTITY;
+    tree->shape = (LaneShape){.ball_radius = (float)visitor->views[1].radius,
+                              .radius = (float)(query->extents.radius + margin),
+                              .center = center};
+    set_floats(tree->shape.low, sub(query->extents.low, pad));
+    set_floats(tree->shape.high, add(query->extents.high, pad));
+    tree->met_bad_data = false;
     tree->range = 0;
     tree->cutoff_normal = (Vec3){0, 0, 0};
     tree->cutoff_level = -INFINITY;
@@ -61,12 +61,10 @@ static bool copy_core(const MeshQuery *query, Arena *arena, LaneShape *shape)
     shape->count = kind == SHAPE_CONVEX ? query->view.points.count : kind == SHAPE_BOX ? 8 : 2;
     shape->points = shape->count <= INT32_MAX ? arena_take(arena, (int)shape->count, sizeof *shape->points) : NULL;
     if (!shape->points) return false;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        Vec3 point = rotate(&query->pose.rotation, point_of_core(query, i));
-        memcpy(shape->points[i], (float[4]){(float)point.x, (float)point.y, (float)point.z}, sizeof *shape->points);
-    }
-    shape->disc_radius = is_round(kind) ? query->view.round.disc_radius : 0;
-    shape->disc_axis = rotate(&query->pose.rotation, (Vec3){0, 0, 1});
+    for (uint32_t i = 0; i < shape->count; i++)
+        set_floats(shape->points[i], rotate(&query->pose.rotation, point_of_core(query, i)));
+    shape->disc_radius = is_round(kind) ? (float)query->view.round.disc_radius : 0;
+    set_floats(shape->disc_axis, rotate(&query->pose.rotation, (Vec3){0, 0, 1}));
     return true;
 }
 
