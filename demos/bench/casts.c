@@ -2,13 +2,19 @@
  * measure. */
 #include "bench/sections.h"
 
+typedef struct {
+    int limit;
+    double separation; /* in radii */
+} DistanceQuestion;
+
 static void run_distances(const Timed *timed, const Workload *work, int set)
 {
     (void)set;
+    const DistanceQuestion *question = timed->data;
     dContactGeom contacts[4];
     for (int i = 0; i < work->pairs; i++)
-        odesat_collide(work->geoms[i][0], work->geoms[i][1], dInfinity, *(const int *)timed->data, contacts,
-                       sizeof *contacts);
+        odesat_collide(work->geoms[i][0], work->geoms[i][1], (dReal)(question->separation * work->radius),
+                       question->limit, contacts, sizeof *contacts);
 }
 
 /* Toward the other geom's origin, or down onto terrain. */
@@ -34,38 +40,40 @@ static void move_apart(Workload *work)
 
 static void run_section(const Request *request, Workload *work, const char *const labels[2], Table *table)
 {
-    static int limits[2] = {1, 4};
-    double values[8];
-    Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT)};
+    static DistanceQuestion questions[] = {{1, INFINITY}, {4, INFINITY}, {4, 0.05}};
+    double values[9];
+    Timed entries[] = {timed_collider(STOCK_LIBCCD), timed_collider(ODESAT), timed_collider(ODESAT)};
     workload_pose(work, TOUCH);
     measure(work, entries, 2, request->rounds, values);
 
     entries[0] = entries[1];
-    for (int i = 0; i < 2; i++) entries[i].run = run_distances, entries[i].data = &limits[i];
+    for (int i = 0; i < 3; i++) entries[i].run = run_distances, entries[i].data = &questions[i];
     workload_pose(work, NEAR);
-    measure(work, entries, 2, request->rounds, values + 2);
+    measure(work, entries, 3, request->rounds, values + 2);
     entries[1].run = run_casts;
     move_apart(work);
-    measure(work, entries, 2, request->rounds, values + 4);
-    values[6] = values[3] / values[0];
-    values[7] = values[5] / values[0];
+    measure(work, entries, 2, request->rounds, values + 5);
+    values[7] = values[3] / values[0];
+    values[8] = values[6] / values[0];
     table_row(table, labels, values);
 }
 
-const Section CASTS = {"casts",
-                       "nanoseconds a distance across 1% of a radius (one contact, or a patch), a distance across two "
-                       "radii, and a cast from there",
-                       "cube,complex,cylinder,ball256,complex-box,complex-capsule,complex-drum,complex-trimesh,"
-                       "complex-heightfield",
-                       NULL,
-                       (const Column[]){{"shape", "shape", LABEL},
-                                        {"stock_touch_ns", "stock touch", 0},
-                                        {"touch_ns", "touch", 0},
-                                        {"distance_ns", "distance", 0},
-                                        {"patch_ns", "patch", 0},
-                                        {"far_ns", "far", 0},
-                                        {"cast_ns", "cast", 0},
-                                        {"patch_share", "patch/stock", 2},
-                                        {"cast_share", "cast/stock", 2},
-                                        {0}},
-                       .run = run_section};
+const Section CASTS = {
+    "casts",
+    "nanoseconds a distance across 1% of a radius (one contact, a patch, a patch within 5%), a distance across two "
+    "radii, and a cast from there",
+    "cube,complex,cylinder,ball256,complex-box,complex-capsule,complex-drum,complex-trimesh,"
+    "complex-heightfield",
+    NULL,
+    (const Column[]){{"shape", "shape", LABEL},
+                     {"stock_touch_ns", "stock touch", 0},
+                     {"touch_ns", "touch", 0},
+                     {"distance_ns", "distance", 0},
+                     {"patch_ns", "patch", 0},
+                     {"bounded_patch_ns", "bounded", 0},
+                     {"far_ns", "far", 0},
+                     {"cast_ns", "cast", 0},
+                     {"patch_share", "patch/stock", 2},
+                     {"cast_share", "cast/stock", 2},
+                     {0}},
+    .run = run_section};
