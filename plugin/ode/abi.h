@@ -64,6 +64,7 @@ typedef void ArrayCallback(void *mesh, void *other, const int *indices, int coun
     X(void, dGeomGetAABB, (void *, void *)) \
     X(void *, dGeomTriMeshDataCreate, (void)) \
     X(void, dGeomTriMeshDataBuildSingle, (void *, const void *, int, int, const void *, int, int)) \
+    X(void, dGeomTriMeshDataBuildDouble, (void *, const void *, int, int, const void *, int, int)) \
     X(void, dGeomTriMeshDataDestroy, (void *)) \
     X(void *, dGeomTriMeshGetData, (void *)) \
     X(int, dGeomTriMeshGetTriangleCount, (void *)) \

@@ -201,7 +201,10 @@ bool ods_attach(const OdeApi *ode, ColliderFunction *wrapper)
     follow_options(binding);
     if (is_wanted(SHAPE_HEIGHTFIELD) && !ods_can_read(binding, SHAPE_HEIGHTFIELD))
         ods_say("warning: this ODE lays out its heightfields in an unknown way, so they stay with its own collider");
-    if (!ods_options()->disable) ods_report_progress(PROGRESS_INSTALLED);
+    if (is_wanted(SHAPE_TRIMESH) && !ods_can_read(binding, SHAPE_TRIMESH) &&
+        strstr(ode->dGetConfiguration(), "ODE_EXT_trimesh"))
+        ods_say("warning: this ODE lays out its trimeshes in an unknown way, so they stay with its own colliders");
+    ods_report_progress(ods_options()->disable ? PROGRESS_DISABLED : PROGRESS_INSTALLED);
     if (ods_options()->verbose) announce(binding, single);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "mesh_data.h"
 
+#include "messages.h"
+
 #include <stdatomic.h>
 
 /* ---- trimeshes ---- */
@@ -14,6 +16,29 @@ typedef struct {
     int triangle_stride;
     unsigned char single;
 } MeshData;
+
+/* The same before ODE 0.15, and so in Gazebo and Webots: OPCODE's model, and then its view of the mesh. Only the
+ * function that fetches a triangle tells floats from doubles. */
+typedef struct {
+    const void *model[5];
+    unsigned triangle_count, vertex_count;
+    int triangle_stride, vertex_stride;
+    ptrdiff_t fetchers[4];
+    const char *indices, *vertices;
+} OldMeshData;
+
+ALWAYS_INLINE MeshData read_mesh_data(const MeshLayout *layout, const void *data)
+{
+    if (LIKELY(!layout->fetcher_of_floats)) return *(const MeshData *)data;
+    const OldMeshData *old = data;
+    return (MeshData){old->vertices,
+                      old->vertex_stride,
+                      old->vertex_count,
+                      old->indices,
+                      old->triangle_count,
+                      old->triangle_stride,
+                      old->fetchers[0] == layout->fetcher_of_floats};
+}
 
 /* OPCODE's tree has no nodes for leaves, so one node less than the mesh has triangles. */
 typedef struct {
@@ -46,6 +71,24 @@ static bool is_probes_tree(const OpcodeTree *tree)
     return tree->nodes->children[0] * tree->nodes->children[1] == 3;
 }
 
+static bool is_same_data(MeshData a, MeshData b)
+{
+    return a.vertices == b.vertices && a.vertex_stride == b.vertex_stride && a.vertex_count == b.vertex_count &&
+           a.indices == b.indices && a.triangle_count == b.triangle_count && a.triangle_stride == b.triangle_stride &&
+           a.single == b.single;
+}
+
+static bool tells_doubles(const OdeApi *ode, const MeshLayout *layout, const MeshData *of_floats)
+{
+    static const double vertices[4][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 1}};
+    void *data = ode->dGeomTriMeshDataCreate();
+    ode->dGeomTriMeshDataBuildDouble(data, vertices, sizeof *vertices, 4, of_floats->indices, 6,
+                                     of_floats->triangle_stride);
+    bool is_single = read_mesh_data(layout, data).single;
+    ode->dGeomTriMeshDataDestroy(data);
+    return !is_single;
+}
+
 void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *layout)
 {
     static const float vertices[4][3] = {{1, 2, 4}, {3, 2, 4}, {1, 6, 4}, {3, 6, 12}};
@@ -56,10 +99,13 @@ void ods_probe_trimesh(const OdeApi *ode, void *data, size_t size, MeshLayout *l
     int stride = layout->short_indices ? sizeof *narrow : sizeof *wide;
     ode->dGeomTriMeshDataBuildSingle(data, vertices, sizeof *vertices, 4, indices, 6, stride);
 
-    const MeshData *mesh = data;
-    layout->knows_arrays = size >= sizeof *mesh && mesh->vertices == (const char *)vertices &&
-                           mesh->vertex_stride == sizeof *vertices && mesh->indices == indices &&
-                           mesh->triangle_count == 2 && mesh->triangle_stride == stride && mesh->single == 1;
+    const MeshData expected = {(const char *)vertices, sizeof *vertices, 4, indices, 2, stride, 1};
+    layout->knows_arrays = size >= sizeof(MeshData) && is_same_data(read_mesh_data(layout, data), expected);
+    if (!layout->knows_arrays && size >= sizeof(OldMeshData)) {
+        layout->fetcher_of_floats = ((const OldMeshData *)data)->fetchers[0];
+        layout->knows_arrays =
+            is_same_data(read_mesh_data(layout, data), expected) && tells_doubles(ode, layout, &expected);
+    }
     layout->has_trimeshes = layout->knows_arrays || ode->dGeomTriMeshGetTriangle;
     bool has_opcode = layout->knows_arrays && strstr(ode->dGetConfiguration(), "ODE_EXT_opcode");
     layout->tree = has_opcode ? find_tree(data, size) : -1;
@@ -114,39 +160,47 @@ static int call_back(const void *context, int32_t *indices, int count)
 }
 
 /* Leaves the mesh as it is if they are not set. */
-static bool read_arrays(const MeshLayout *layout, const MeshData *data, Trimesh *mesh)
+static void read_arrays(const MeshLayout *layout, MeshData data, Trimesh *mesh)
 {
-    if (!data->vertices || !data->indices || data->triangle_count > INT32_MAX) return false;
-    *mesh = (Trimesh){data->vertices,
-                      data->indices,
-                      data->vertex_stride,
-                      data->triangle_stride,
-                      (int32_t)data->triangle_count,
-                      data->single,
-                      layout->short_indices,
-                      .filter = mesh->filter};
-    return true;
+    if (!data.vertices || !data.indices || data.triangle_count > INT32_MAX) return;
+    *mesh = (Trimesh){
+        data.vertices, data.indices,          data.vertex_stride,    data.triangle_stride, (int32_t)data.triangle_count,
+        data.single,   layout->short_indices, .filter = mesh->filter};
+}
+
+COLD static void warn_of_scan(const MeshLayout *layout, const OdeApi *ode)
+{
+    static atomic_bool has_warned;
+    if (has_warned || atomic_exchange(&has_warned, true)) return;
+    const char *reason = strstr(ode->dGetConfiguration(), "ODE_EXT_gimpact")
+                             ? "this ODE was built with GIMPACT and not OPCODE"
+                         : layout->knows_arrays ? "this ODE lays out the trees of its trimeshes in an unknown way"
+                                                : "this ODE lays out its trimeshes in an unknown way";
+    ods_say("warning: %s, so each query looks at every triangle of a trimesh", reason);
 }
 
 void ods_view_trimesh(const MeshLayout *layout, MeshView *view)
 {
     const OdeApi *ode = view->ode;
-    const MeshData *data = ode->dGeomTriMeshGetData(view->geom);
+    const void *data = ode->dGeomTriMeshGetData(view->geom);
     Trimesh *mesh = &view->source.mesh;
     view->source.context = view;
     *mesh = (Trimesh){0};
     if (!data) return;
     if (ode->dGeomTriMeshGetCallback(view->geom) || ode->dGeomTriMeshGetArrayCallback(view->geom))
         mesh->filter = call_back;
-    if (!layout->knows_arrays) {
+    if (layout->knows_arrays) {
+        read_arrays(layout, read_mesh_data(layout, data), mesh);
+    } else {
         ode->dGeomGetAABB(view->geom, (double[6]){0}); /* only this tells GIMPACT's getter of a new pose */
         mesh->triangle_count = ode->dGeomTriMeshGetTriangleCount(view->geom);
         mesh->fetch = fetch_triangle;
+    }
+    const OpcodeTree *tree = layout->tree >= 0 && mesh->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
+    if (!tree || tree->node_count != (unsigned)mesh->triangle_count - 1 || !tree->nodes) {
+        if (mesh->triangle_count > 1) warn_of_scan(layout, ode);
         return;
     }
-    if (!read_arrays(layout, data, mesh)) return;
-    const OpcodeTree *tree = layout->tree >= 0 && data->triangle_count > 1 ? tree_in(data, layout->tree) : NULL;
-    if (!tree || tree->node_count != data->triangle_count - 1 || !tree->nodes) return;
     MeshHealth health = health_of_tree(&view->source, tree->nodes);
     mesh->tree = health == MESH_NOT_FINITE ? NULL : tree->nodes;
     mesh->is_inside_out = health == MESH_INSIDE_OUT;

@@ -7,7 +7,8 @@
 /* All of one type, so that two layouts can be compared as bytes. */
 typedef struct {
     ptrdiff_t has_trimeshes;
-    ptrdiff_t knows_arrays; /* of a trimesh. If not, its triangles come one by one from ODE's getter. */
+    ptrdiff_t knows_arrays;      /* of a trimesh. If not, its triangles come one by one from ODE's getter. */
+    ptrdiff_t fetcher_of_floats; /* 0, unless the data is that of ODE before 0.15 */
     ptrdiff_t short_indices;
     ptrdiff_t tree; /* the offset of a pointer to it in a trimesh's data, or -1 */
     ptrdiff_t knows_heightfields;

@@ -56,8 +56,9 @@ const char *ods_reason_for(Status status)
 
 void ods_warn_once(Status status, bool has_fallback)
 {
-    ods_say_once("warning: %s; %s", ods_reason_for(status),
-                 has_fallback ? "the previous collider handles it" : "it gets no contacts");
+    ods_say_once("warning: %s; %s%s", ods_reason_for(status),
+                 has_fallback ? "the previous collider handles it" : "it gets no contacts",
+                 status == STATUS_BAD_TRIANGLE ? ", and each query looks at every triangle of such a trimesh" : "");
 }
 
 void ods_forget_warnings(void)

@@ -10,6 +10,7 @@
 typedef enum {
     PROGRESS_NONE,
     PROGRESS_SAW_ODE,
+    PROGRESS_DISABLED,
     PROGRESS_INSTALLED,
     PROGRESS_QUERIED,
     PROGRESS_SAW_PAIR, /* and on from here, one for each pair of classes */

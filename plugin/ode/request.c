@@ -54,8 +54,7 @@ bool ods_read_translation(const Request *request, const dReal translation[3], Tr
 static bool is_served(const Request *request, const ShapeKind kinds[2])
 {
     const PairRow *row = kinds[0] != SHAPE_KINDS && kinds[1] != SHAPE_KINDS ? ods_pair_of(kinds[0], kinds[1]) : NULL;
-    return row && (request->needs_cast ? row->cast != NULL : has_distance(row)) &&
-           ods_can_read(&ods_bindings[IS_SINGLE], row->second);
+    return row && (request->needs_cast ? row->cast != NULL : has_distance(row));
 }
 
 static Status try_request(const Request *request, const Shape shapes[2], Manifold *found)
@@ -73,6 +72,8 @@ int ods_run_request(const Request *request, Manifold *found)
     void *const *geoms = request->call.geoms;
     const ShapeKind kinds[2] = {kind_of_class(dGeomGetClass(geoms[0])), kind_of_class(dGeomGetClass(geoms[1]))};
     if (!is_served(request, kinds)) return ods_refuse_pair(request);
+    if (!ods_can_read(&ods_bindings[IS_SINGLE], kinds[0]) || !ods_can_read(&ods_bindings[IS_SINGLE], kinds[1]))
+        return ods_refuse_request(request, "this ODE lays out that kind of mesh in an unknown way");
     if (are_one_body(geoms[0], geoms[1])) return found->count = 0;
 
     for (int i = 0; i < 2; i++) /* brings the pose of a geom with an offset up to date */
