@@ -83,6 +83,7 @@ void ods_say_stats(void)
 {
     uint64_t n[COUNTER_KINDS];
     ods_counter_totals(n);
+    ods_raise_gauges(n);
     say_calls(n);
     uint64_t pairs = n[COUNT_SPHERES_APART] + n[COUNT_WITHOUT_HULLS] + n[COUNT_RECYCLED] + n[COUNT_AXIS_HITS] +
                      n[COUNT_FEATURE_HITS] + n[COUNT_CLIMBS] + n[COUNT_SEARCHES];
@@ -104,6 +105,6 @@ void ods_say_stats(void)
                 n[COUNT_MESHES_CONVEX], n[COUNT_MESHES_OTHER], n[COUNT_CONVEX_MESH_CALLS]);
     ods_say("hulls: %" PRIu64 " built, %" PRIu64 " evicted, %" PRIu64 " KiB; pairs: %" PRIu64 " created, %" PRIu64
             " evicted, %" PRIu64 " KiB",
-            n[COUNT_HULLS_BUILT], n[COUNT_HULLS_EVICTED], n[COUNT_HULL_BYTES] / 1024, n[COUNT_PAIRS_CREATED],
-            n[COUNT_PAIRS_EVICTED], n[COUNT_PAIR_BYTES] / 1024);
+            n[COUNT_HULLS_BUILT], n[COUNT_HULLS_EVICTED], (n[COUNT_HULL_BYTES] + 1023) / 1024, n[COUNT_PAIRS_CREATED],
+            n[COUNT_PAIRS_EVICTED], (n[COUNT_PAIR_BYTES] + 1023) / 1024);
 }

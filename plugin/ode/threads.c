@@ -23,7 +23,8 @@ static Mutex lock = UNLOCKED_MUTEX;
 static Thread *threads;
 static ThreadKey ending;
 static bool have_key;
-static uint64_t carried[COUNTER_KINDS]; /* from ended threads, less what a reset has taken off */
+static uint64_t carried[COUNTER_KINDS];    /* from ended threads, less what a reset has taken off */
+static uint64_t most_freed[COUNTER_KINDS]; /* of each gauge, the highest level at which a thread has ended */
 
 /* Distances and casts count only for what they do to the store and to memory. */
 static uint64_t count_of(const Thread *thread, Counter which)
@@ -40,8 +41,24 @@ static void unlist(Thread *thread)
     for (int i = 0; i < FIRST_GAUGE; i++) carried[i] += count_of(thread, (Counter)i);
 }
 
+static uint64_t running_total(Counter which)
+{
+    uint64_t total = 0;
+    for (const Thread *thread = threads; thread; thread = thread->next) total += count_of(thread, which);
+    return total + (which == COUNT_HULL_BYTES ? atomic_load(&store.bytes) : 0);
+}
+
+static void note_levels(uint64_t most[COUNTER_KINDS])
+{
+    for (int i = FIRST_GAUGE; i < COUNTER_KINDS; i++) {
+        uint64_t level = running_total((Counter)i);
+        most[i] = level > most_freed[i] ? level : most_freed[i];
+    }
+}
+
 static void retire_thread(Thread *thread)
 {
+    note_levels(most_freed);
     ods_close_meshes(&thread->meshes, &thread->collider.hull_cache);
     ods_collider_close(&thread->collider);
     if (thread->uncached) ods_collider_close(thread->uncached);
@@ -182,24 +199,24 @@ void ods_threads_release_own(void)
 
 /* ---- counters ---- */
 
-static uint64_t running_total(Counter which)
-{
-    uint64_t total = 0;
-    for (const Thread *thread = threads; thread; thread = thread->next) total += count_of(thread, which);
-    return total;
-}
-
 void ods_counter_totals(uint64_t totals[COUNTER_KINDS])
 {
     lock_threads();
     for (int i = 0; i < COUNTER_KINDS; i++) totals[i] = carried[i] + running_total((Counter)i);
     ods_mutex_unlock(&lock);
-    totals[COUNT_HULL_BYTES] += atomic_load(&store.bytes);
+}
+
+void ods_raise_gauges(uint64_t totals[COUNTER_KINDS])
+{
+    lock_threads();
+    note_levels(totals);
+    ods_mutex_unlock(&lock);
 }
 
 void ods_counters_reset(void)
 {
     lock_threads();
     for (int i = 0; i < FIRST_GAUGE; i++) carried[i] = 0 - running_total((Counter)i);
+    memset(most_freed, 0, sizeof most_freed);
     ods_mutex_unlock(&lock);
 }

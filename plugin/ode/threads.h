@@ -58,4 +58,6 @@ void ods_threads_release_own(void);
 
 /* Over the threads that are running and those that have ended. */
 void ods_counter_totals(uint64_t totals[COUNTER_KINDS]);
+/* To what they were before a thread ended or ODE was closed, if that is more than now. */
+void ods_raise_gauges(uint64_t totals[COUNTER_KINDS]);
 void ods_counters_reset(void);
