@@ -137,20 +137,20 @@ typedef struct {
     uint64_t now;
     uint64_t grace;
     int min_age_class;
-} Sweep;
+} Eviction;
 
-static bool must_go(const StoredHull *stored, const Sweep *sweep)
+static bool must_go(const StoredHull *stored, const Eviction *eviction)
 {
-    return stored->owners == 0 && (stored->is_disowned || age_class(stored, sweep->now) >= sweep->min_age_class ||
-                                   ods_is_overdue(&stored->usage, sweep->now, sweep->grace));
+    return stored->owners == 0 && (stored->is_disowned || age_class(stored, eviction->now) >= eviction->min_age_class ||
+                                   ods_is_overdue(&stored->usage, eviction->now, eviction->grace));
 }
 
-static size_t evict(HullStore *store, Sweep sweep)
+static size_t evict(HullStore *store, Eviction eviction)
 {
     size_t evicted = 0;
     for (Retired **link = &store->hulls; *link;) {
         StoredHull *stored = (StoredHull *)*link;
-        if (!must_go(stored, &sweep)) {
+        if (!must_go(stored, &eviction)) {
             link = &stored->link.next;
             continue;
         }
@@ -191,11 +191,11 @@ static size_t sweep_if_due(HullStore *store, uint64_t now)
     size_t bytes = LOAD(store->bytes);
     size_t evicted = 0;
     if (bytes > store->limit) {
-        evicted = evict(store, (Sweep){now, UINT64_MAX / 2, first_class_beyond(store, now, store->limit / 4 * 3)});
+        evicted = evict(store, (Eviction){now, UINT64_MAX / 2, first_class_beyond(store, now, store->limit / 4 * 3)});
     } else if (now < LOAD(store->next_sweep)) {
         return 0;
     } else if (bytes > SMALL_STORE_BYTES || store->is_shrinking) {
-        evicted = evict(store, (Sweep){now, ods_history_take_grace(&store->history, store->count), AGE_CLASSES});
+        evicted = evict(store, (Eviction){now, ods_history_take_grace(&store->history, store->count), AGE_CLASSES});
     } else {
         free_retired(store);
     }
@@ -217,7 +217,7 @@ size_t ods_store_tidy(HullStore *store, uint64_t queries)
 size_t ods_store_purge(HullStore *store)
 {
     ods_mutex_lock(&store->lock);
-    size_t evicted = evict(store, (Sweep){LOAD(store->clock), 0, 0});
+    size_t evicted = evict(store, (Eviction){LOAD(store->clock), 0, 0});
     ods_mutex_unlock(&store->lock);
     return evicted;
 }
@@ -357,7 +357,7 @@ void ods_store_disown(HullStore *store, StoredHull *stored)
         stored->is_disowned = true;
         store->bytes += stored->bytes;
         if (++store->disowned_count > store->count / 4)
-            evict(store, (Sweep){LOAD(store->clock), UINT64_MAX / 2, AGE_CLASSES});
+            evict(store, (Eviction){LOAD(store->clock), UINT64_MAX / 2, AGE_CLASSES});
     }
     ods_mutex_unlock(&store->lock);
 }

@@ -140,7 +140,7 @@ static unsigned bucket_of_corner(const Vec3 *corner)
 static bool is_same_place(Vec3 a, Vec3 b) { return (a.x == b.x) & (a.y == b.y) & (a.z == b.z); }
 
 /* Only a triangle whose bounds have met knows its nearest part. Over its face, any point may be that. */
-static bool has_nearer_neighbour(const NearestTriangles *own, const CornerTable *table, const RoughGap *rough)
+static bool rises_to_neighbour(const NearestTriangles *own, const CornerTable *table, const RoughGap *rough)
 {
     const Vec3 *corners = rough->triangle.corners;
     Vec3 area = cross(sub(corners[1], corners[0]), sub(corners[2], corners[0]));
@@ -153,7 +153,7 @@ static bool has_nearer_neighbour(const NearestTriangles *own, const CornerTable 
         const RoughGap *other = &own->others[i / 4];
         const Vec3 *c = other->triangle.corners;
         if (other->upper < rough->lower && is_same_place(c[i % 4 - 1], first) &&
-            (is_same_place(c[0], last) | is_same_place(c[1], last) | is_same_place(c[2], last)))
+            (is_same_place(c[0], last) || is_same_place(c[1], last) || is_same_place(c[2], last)))
             return true;
     }
     return false;
@@ -172,7 +172,7 @@ void ods_keep_local_minima(NearestTriangles *nearest)
     bool is_kept[2 * MAX_ROUGH_GAPS];
     for (int i = 0; i < nearest->count; i++)
         is_kept[i] = nearest->others[i].lower <= nearest->convex.tree.limit &&
-                     !has_nearer_neighbour(nearest, &table, &nearest->others[i]);
+                     !rises_to_neighbour(nearest, &table, &nearest->others[i]);
     int count = 0;
     for (int i = 0; i < nearest->count; i++)
         if (is_kept[i]) nearest->others[count++] = nearest->others[i];
