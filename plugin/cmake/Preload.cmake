@@ -19,15 +19,16 @@ odesat_text_array("${texts}/markup.c" ODS_REPORT_MARKUP compare/web/report.html)
 odesat_text_array("${texts}/script.c" ODS_REPORT_SCRIPT compare/web/report.js)
 
 # The tools take from this archive too.
-odesat_objects(odesat_report_objects compare/document.c compare/drawing.c compare/json.c compare/page.c compare/report.c
-               compare/stopwatch.c compare/text.c compare/verdict.c compare/wrap.c "${texts}/style.c" "${texts}/common.c"
-               "${texts}/markup.c" "${texts}/script.c")
+odesat_objects(odesat_report_objects compare/document.c compare/drawing.c compare/json.c compare/judge.c compare/page.c
+               compare/proofs.c compare/raw_shapes.c compare/report.c compare/stopwatch.c compare/text.c compare/verdict.c
+               compare/whole_file.c compare/wrap.c "${texts}/style.c" "${texts}/common.c" "${texts}/markup.c"
+               "${texts}/script.c")
 target_compile_definitions(odesat_report_objects PRIVATE ODESAT_VERSION="${PROJECT_VERSION}")
 add_library(odesat_report STATIC $<TARGET_OBJECTS:odesat_report_objects> $<TARGET_OBJECTS:odesat_geometry>)
 target_link_libraries(odesat_report INTERFACE ${ODESAT_CORE_LIBRARIES})
 
-odesat_plugin_objects(odesat_preload preload/census.c compare/compare.c preload/interpose.c compare/judge.c compare/measure.c
-                      preload/preload.c compare/profile.c compare/raw_shapes.c compare/tally.c)
+odesat_plugin_objects(odesat_preload preload/census.c preload/interpose.c preload/lookup.c preload/preload.c
+                      compare/compare.c compare/measure.c compare/profile.c compare/solver.c compare/tally.c)
 add_library(odesat-preload MODULE ${ODESAT_CORE_OBJECTS} $<TARGET_OBJECTS:odesat_preload>)
 target_link_libraries(odesat-preload PRIVATE odesat_report ${CMAKE_DL_LIBS})
 

@@ -8,16 +8,18 @@
 #include "stopwatch.h"
 #include "tally.h"
 
-/* Keeps the deepest contact, and then the first of the others. */
-static void read_answer(const Call *call, bool single, int count, Answer *answer)
+/* Keeps the deepest contact or a ray's nearest, and then the first of the others. */
+static void read_answer(const Call *call, bool single, bool is_ray, int count, Answer *answer)
 {
     answer->count = count;
     answer->sound = true;
+    answer->fault = NO_FAULT;
     answer->overlap = NAN;
     for (ptrdiff_t i = 0; i < count; i++) {
         Contact contact = read_contact(slot_of(call, i), single);
         answer->sound &= is_sound(&contact);
-        bool is_deepest = i > 0 && isgreater(contact.depth, answer->contacts[0].depth);
+        bool is_deepest = i > 0 && (is_ray ? isless(contact.depth, answer->contacts[0].depth)
+                                           : isgreater(contact.depth, answer->contacts[0].depth));
         if (i < KEPT_CONTACTS) answer->contacts[i] = is_deepest ? answer->contacts[0] : contact;
         if (is_deepest) answer->contacts[0] = contact;
     }
@@ -55,8 +57,10 @@ static int ask_both(const Call *call, bool single, const Shape shapes[2], Side f
     for (unsigned i = 0; i < SIDES; i++) {
         Side side = (Side)(i ^ turn >> 31);
         const Call *own = side == fed_by ? call : &aside;
-        read_answer(own, single, time_side(side, single, kinds, own, &nanoseconds[side]), &answers[side]);
+        read_answer(own, single, has_ray(shapes), time_side(side, single, kinds, own, &nanoseconds[side]),
+                    &answers[side]);
     }
+    if (answers[SIDE_STOCK].count < 0) nanoseconds[SIDE_ODESAT] = 0; /* as stock has no time for it */
     ods_tally_call(GROUP_SERVED, kinds[0], kinds[1], nanoseconds);
     ods_judge_answers(ods_results(), shapes, single, answers, query_settings_of(call, 1).yes_or_no);
     ods_unlock_comparisons();
@@ -67,9 +71,9 @@ static int compare_served(const Call *call, bool single, const ShapeKind kinds[2
 {
     ShapePair pair;
     read_shapes(call, single, kinds[0], kinds[1], &pair);
-    /* Stock can hang on what is not finite, and a program that is fed by odesat would never have called it. */
-    if (fed_by == SIDE_ODESAT && !ods_can_compare(pair.shapes)) return ask(fed_by, single, kinds, call);
-    return ask_both(call, single, pair.shapes, fed_by);
+    if (ods_can_compare(pair.shapes)) return ask_both(call, single, pair.shapes, fed_by);
+    ods_results()->unfit_calls++;
+    return ask(fed_by, single, kinds, call); /* stock can hang on what is not finite */
 }
 
 static int compare(const Call *call, bool single)
@@ -78,7 +82,9 @@ static int compare(const Call *call, bool single)
     const ShapeKind kinds[2] = {kind_of_geom(binding, call->geoms[0]), kind_of_geom(binding, call->geoms[1])};
     Side fed_by = ods_options()->compare == COMPARE_FEED_STOCK ? SIDE_STOCK : SIDE_ODESAT;
     if (!ods_begin_measuring()) return ask(fed_by, single, kinds, call);
+    Stopwatch stopwatch = ods_start_stopwatch();
     int count = compare_served(call, single, kinds, fed_by);
+    ods_results()->comparing_nanoseconds += ods_read_stopwatch(stopwatch);
     ods_end_measuring();
     return count;
 }

@@ -5,6 +5,7 @@
 #include "report.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 extern const unsigned char ODS_REPORT_MARKUP[], ODS_REPORT_SCRIPT[];
 
@@ -58,6 +59,11 @@ static void write_answer(FILE *out, Side side, const Answer *answer)
 {
     fprintf(out, ",\n   \"%s\": {\"count\": %d", ods_sides[side].key, answer->count);
     write_number(out, "overlap", answer->overlap, ALL_DIGITS);
+    fputs(", \"fault\": ", out);
+    if (answer->fault == NO_FAULT) fputs("null", out);
+    else
+        fprintf(out, "{\"kind\": \"%s\", \"description\": \"%s\"}", ods_faults[answer->fault].key,
+                ods_faults[answer->fault].words);
     fputs(", \"contacts\": [", out);
     for (int i = 0; i < kept_contacts_of(answer); i++) {
         write_triple(out, i ? ", {\"position\": " : "{\"position\": ", answer->contacts[i].position);
@@ -89,13 +95,18 @@ static void write_case(FILE *out, const Case *found, bool for_page)
 static void write_ending(FILE *out, const Report *report)
 {
     fputs(",\n \"command\": [", out);
-    for (char *const *word = report->command; word && *word; word++) {
-        if (word > report->command) fputs(", ", out);
+    for (char *const *word = report->run.command; word && *word; word++) {
+        if (word > report->run.command) fputs(", ", out);
         ods_write_json_text(out, *word);
     }
     fputc(']', out);
-    write_number(out, "exit_status", report->signal ? NAN : (double)report->exit_status, ALL_DIGITS);
-    write_number(out, "signal", report->signal ? (double)report->signal : NAN, ALL_DIGITS);
+    write_number(out, "exit_status", report->run.ending.signal ? NAN : (double)report->run.ending.exit_status,
+                 ALL_DIGITS);
+    write_number(out, "signal", report->run.ending.signal ? (double)report->run.ending.signal : NAN, ALL_DIGITS);
+    char words[200] = "";
+    describe_ending(report->run.ending, words, sizeof words);
+    fputs(", \"ending\": ", out);
+    ods_write_json_text(out, words);
     if (report->crashed_in == NEITHER_SIDE) fputs(", \"crash\": null", out);
     else
         fprintf(out, ", \"crash\": {\"collider\": \"%s\", \"pair\": \"%s\"}", ods_sides[report->crashed_in].key,
@@ -105,9 +116,13 @@ static void write_ending(FILE *out, const Report *report)
 static void write_profile(FILE *out, const Report *report)
 {
     fprintf(out, ",\n \"calls\": %" PRIu64, compared_calls_of(report));
-    write_number(out, "stock_ms", 1e3 * report->stock_seconds, TIME_DIGITS);
-    write_number(out, "odesat_ms", 1e3 * report->odesat_seconds, TIME_DIGITS);
-    write_number(out, "convex_meshes_ms", 1e3 * report->odesat_seconds, TIME_DIGITS);
+    write_number(out, "stock_ms", 1e3 * report->forecasts[SIDE_STOCK].narrow, TIME_DIGITS);
+    write_number(out, "odesat_ms", 1e3 * report->forecasts[SIDE_ODESAT].narrow, TIME_DIGITS);
+    write_number(out, "convex_meshes_ms", 1e3 * report->forecasts[SIDE_ODESAT].narrow, TIME_DIGITS);
+    write_number(out, "stock_solver_ms", 1e3 * report->forecasts[SIDE_STOCK].solver, TIME_DIGITS);
+    write_number(out, "odesat_solver_ms", 1e3 * report->forecasts[SIDE_ODESAT].solver, TIME_DIGITS);
+    write_number(out, "stock_program_ms", 1e3 * report->forecasts[SIDE_STOCK].whole, TIME_DIGITS);
+    write_number(out, "odesat_program_ms", 1e3 * report->forecasts[SIDE_ODESAT].whole, TIME_DIGITS);
     fputs(",\n \"pairs\": [", out);
     for (int i = 0; i < report->row_count; i++) {
         const ProfileRow *row = &report->rows[i];
@@ -140,13 +155,21 @@ static void write_disagreements(FILE *out, const Report *report, bool for_page)
     fputc(']', out);
 }
 
+static void write_date(FILE *out)
+{
+    char date[32] = "";
+    struct tm local;
+    if (localtime_r(&(time_t){time(NULL)}, &local)) strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S%z", &local);
+    fprintf(out, ", \"date\": \"%s\"", date);
+}
+
 static void write_report(FILE *out, const Report *report, bool for_page)
 {
     fprintf(out, "{\"decision\": \"%s\",\n \"verdict\": ", term_for(report->decision).key);
     ods_write_json_text(out, report->verdict);
     fprintf(out, ",\n \"version\": \"" ODESAT_VERSION "\", \"fed_by\": \"%s\", \"convex_meshes\": %s",
-            ods_sides[report->feeds_stock ? SIDE_STOCK : SIDE_ODESAT].key,
-            report->uses_convex_meshes ? "true" : "false");
+            ods_sides[fed_side_of(report)].key, report->uses_convex_meshes ? "true" : "false");
+    write_date(out);
     write_ending(out, report);
     write_profile(out, report);
     write_disagreements(out, report, for_page);

@@ -1,4 +1,5 @@
 /* The shapes of a case as polygons, so that the page need know nothing about them. */
+#include "../geometry/clip.h"
 #include "../geometry/round.h"
 #include "../hull/polyhedron.h"
 #include "json.h"
@@ -7,11 +8,19 @@
 /* A hull with more vertices is drawn by so many of them. */
 enum { DRAWN_VERTICES = 600, MERIDIANS = 24, PARALLELS = 12, DIGITS = 6 };
 
+/* In reaches: how much of a large shape is drawn around the focus. Its cut edges then show where it lies. */
+#define SHOWN_HALF_WIDTH 1.6
+
+enum { MAX_DRAWN_CORNERS = DRAWN_VERTICES + 8 };
+
 typedef struct {
     FILE *out;
-    Vec3 focus; /* every point is written relative to it, and in units of the reach */
+    Vec3 focus; /* every point is written relative to it, along the rows of the axes, and in units of the reach */
+    Mat3 axes;
     double reach;
-    int polygons, corners; /* written so far, in this shape and in this polygon */
+    int polygons; /* written so far, in this shape */
+    Vec3 corners[MAX_DRAWN_CORNERS];
+    int corner_count;
 } Pen;
 
 static void write_point(FILE *out, Vec3 point, int digits)
@@ -26,14 +35,29 @@ static void write_point(FILE *out, Vec3 point, int digits)
 
 static void draw_corner(Pen *pen, Vec3 point)
 {
-    fputs(pen->corners++ ? "," : pen->polygons++ ? ",\n[" : "[", pen->out);
-    write_point(pen->out, scaled(sub(point, pen->focus), 1 / pen->reach), DIGITS);
+    if (pen->corner_count < DRAWN_VERTICES)
+        pen->corners[pen->corner_count++] = scaled(rotate(&pen->axes, sub(point, pen->focus)), 1 / pen->reach);
+}
+
+static void write_corners(Pen *pen)
+{
+    for (int i = 0; i < pen->corner_count; i++) {
+        fputs(i ? "," : pen->polygons++ ? ",\n[" : "[", pen->out);
+        write_point(pen->out, pen->corners[i], DIGITS);
+    }
+    if (pen->corner_count > 0) fputc(']', pen->out);
+    pen->corner_count = 0;
 }
 
 static void close_polygon(Pen *pen)
 {
-    fputc(']', pen->out);
-    pen->corners = 0;
+    Vec3 kept[MAX_DRAWN_CORNERS];
+    for (int i = 0; i < 6; i++) {
+        pen->corner_count = clip_polygon(pen->corners, pen->corner_count, scaled(IDENTITY.row[i / 2], i % 2 ? 1 : -1),
+                                         SHOWN_HALF_WIDTH, kept, MAX_DRAWN_CORNERS);
+        memcpy(pen->corners, kept, (size_t)pen->corner_count * sizeof *kept);
+    }
+    write_corners(pen);
 }
 
 static void draw_hull(Pen *pen, const Pose *pose, const Vec3 *points, uint32_t count)
@@ -81,17 +105,18 @@ static void draw_plane(Pen *pen, const double *plane)
     Mat3 frame = frame_around(normal);
     Vec3 middle = add_scaled(pen->focus, normal, plane[3] - dot(normal, pen->focus));
     for (int i = 0; i < 4; i++)
-        draw_corner(pen, add_scaled(middle, frame.row[i % 2], (i < 2 ? 1.6 : -1.6) * pen->reach));
+        draw_corner(pen, add_scaled(middle, frame.row[i % 2], (i < 2 ? 4 : -4) * SHOWN_HALF_WIDTH * pen->reach));
     close_polygon(pen);
 }
 
-/* No farther than it can be seen, since it may be endless. */
+/* The part that is in view, from its start onward. */
 static void draw_ray(Pen *pen, const Pose *pose, double whole_length)
 {
-    double seen = length(sub(pen->focus, pose->position)) + 10 * pen->reach;
-    draw_corner(pen, pose->position);
-    draw_corner(pen, transform(pose, (Vec3){0, 0, min(whole_length, seen)}));
-    close_polygon(pen);
+    double nearest = unrotate(&pose->rotation, sub(pen->focus, pose->position)).z;
+    for (int end = -1; end <= 1; end += 2)
+        draw_corner(
+            pen, transform(pose, (Vec3){0, 0, clamp(nearest + end * SHOWN_HALF_WIDTH * pen->reach, 0, whole_length)}));
+    write_corners(pen);
 }
 
 static void draw_triangles(Pen *pen, const Snapshot *source)
@@ -111,19 +136,9 @@ static void draw_geom(Pen *pen, const Snapshot *geom)
     else draw_hull(pen, &geom->pose, geom->points, geom->point_count);
 }
 
-/* On its hit, and as wide as a triangle there. */
-static Pen aim_pen_at_ray(FILE *out, const Case *found)
-{
-    const Snapshot *field = &found->geoms[1];
-    double reach = field->point_count >= 3 ? length(sub(field->points[1], field->points[2])) : 0;
-    return (Pen){.out = out, .focus = first_contact_in(found), .reach = reach > 0 ? reach : 1};
-}
-
 /* On the smaller of two solids or meshes, or else on the first. */
-static Pen aim_pen(FILE *out, const Case *found)
+static void aim_at_geoms(const Case *found, Pen *pen)
 {
-    if (found->geoms[0].kind == SHAPE_RAY) return aim_pen_at_ray(out, found);
-    Pen pen = {.out = out, .reach = INFINITY};
     ShapeKind second = found->geoms[1].kind;
     bool has_two_solids =
         second != SHAPE_PLANE && second != SHAPE_RAY && (!is_mesh(second) || second == found->geoms[0].kind);
@@ -134,19 +149,58 @@ static Pen aim_pen(FILE *out, const Case *found)
         for (uint32_t k = 0; k < geom->point_count; k++)
             mean = add_scaled(mean, geom->points[k], 1.0 / geom->point_count);
         for (uint32_t k = 0; k < geom->point_count; k++) radius = max(radius, length(sub(geom->points[k], mean)));
-        if (i > 0 && !(radius > 0 && radius < pen.reach)) continue;
-        pen.focus = transform(&geom->pose, mean);
-        pen.reach = radius > 0 ? radius : 1;
+        if (i > 0 && !(radius > 0 && radius < pen->reach)) continue;
+        pen->focus = transform(&geom->pose, mean);
+        pen->reach = radius > 0 ? radius : 1;
     }
-    return pen;
+}
+
+/* On its hit, and as wide as a triangle there. */
+static void aim_at_hit(const Case *found, Pen *pen)
+{
+    const Snapshot *field = &found->geoms[1];
+    double reach = field->point_count >= 3 ? length(sub(field->points[1], field->points[2])) : 0;
+    pen->focus = first_contact_in(found);
+    pen->reach = reach > 0 ? reach : 1;
+}
+
+/* Widens the ball that is in view. */
+static void take_in(Pen *pen, Vec3 point)
+{
+    double beyond = length(sub(point, pen->focus)) - pen->reach;
+    if (!(beyond > 0 && beyond < HULL_LARGEST)) return;
+    pen->focus = add_scaled(pen->focus, unit(sub(point, pen->focus)), 0.5 * beyond);
+    pen->reach += 0.5 * beyond;
+}
+
+/* The way that the ground faces, if there is one. The page draws that as up. */
+static Vec3 upward_in(const Case *found)
+{
+    const Snapshot *ground = &found->geoms[1];
+    Vec3 up = ground->kind == SHAPE_HEIGHTFIELD ? (Vec3){0, 1, 0} : (Vec3){0, 0, 0};
+    for (uint32_t i = 0; ground->kind == SHAPE_TRIMESH && i + 2 < ground->point_count; i += 3)
+        up = add(up, unit(cross(sub(ground->points[i + 1], ground->points[i]),
+                                sub(ground->points[i + 2], ground->points[i]))));
+    up = ground->kind == SHAPE_PLANE ? vec_of(ground->parameters) : rotate(&ground->pose.rotation, up);
+    if (ground->kind == SHAPE_BOX && found->answers[SIDE_ODESAT].count > 0)
+        up = found->answers[SIDE_ODESAT].contacts[0].normal;
+    return length(up) > 0.5 && length(up) < HULL_LARGEST ? unit(up) : (Vec3){0, 0, 1};
 }
 
 void ods_write_drawing(FILE *out, const Case *found)
 {
-    Pen pen = aim_pen(out, found);
+    Pen pen = {.out = out, .axes = frame_around(upward_in(found))};
+    (found->geoms[0].kind == SHAPE_RAY ? aim_at_hit : aim_at_geoms)(found, &pen);
+    for (Side side = SIDE_ODESAT; side < SIDES; side++)
+        if (is_ray_case(found) && found->answers[side].count > 0)
+            take_in(&pen, found->answers[side].contacts[0].position);
     fputs("{\"focus\": ", out);
     write_point(out, pen.focus, 17);
-    fputs(", \"reach\": ", out);
+    for (int i = 0; i < 3; i++) {
+        fputs(i ? ", " : ", \"axes\": [", out);
+        write_point(out, pen.axes.row[i], DIGITS);
+    }
+    fputs("], \"reach\": ", out);
     ods_write_json_number(out, pen.reach, 17);
     fputs(", \"shapes\": [[", out);
     draw_geom(&pen, &found->geoms[0]);

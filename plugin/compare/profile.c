@@ -16,6 +16,7 @@ static int time_pair(void *first, void *second, int flags, void *contacts, int s
     int count = call_function(pair.original, &call);
     ods_tally_call(GROUP_LEFT, pair.kinds[0], pair.kinds[1],
                    (int64_t[SIDES]){[SIDE_STOCK] = ods_read_stopwatch(stopwatch)});
+    ods_results()->left_contacts += (uint64_t)(count > 0 ? count : 0);
     ods_end_measuring();
     return count;
 }

@@ -3,9 +3,7 @@
 
 #include "../ode/classes.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 const Term ods_sides[SIDES] = {{"odesat", "odesat"}, {"stock", "stock"}};
 
@@ -18,23 +16,20 @@ const Term ods_differences[DIFFERENCES] = {{"only_odesat", "only odesat finds co
                                            {"unsound", "stock gives a zero or NaN normal"},
                                            {"assertion", "stock fails an assertion"}};
 
+const Term ods_faults[FAULTS] = {{NULL, NULL},
+                                 {"false_contact", "a false contact, as the shapes do not touch there"},
+                                 {"missed_overlap", "a miss, as the shapes do meet"},
+                                 {"ghost_normal", "a ghost among its normals, which the surface has nowhere near"}};
+
 static void name_pair(char name[PAIR_NAME_BYTES], ShapeKind first, ShapeKind second)
 {
     snprintf(name, PAIR_NAME_BYTES, "%s-%s", class_of(first).name, class_of(second).name);
 }
 
-static bool is_fault(int signal)
+static void read_crash(Report *report, int running)
 {
-    return signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL;
-}
-
-/* A shell between us and the program turns its signal into a status above 128. */
-static void read_ending(Report *report, int running, int status)
-{
-    report->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    report->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     report->crashed_in = NEITHER_SIDE;
-    if (!is_fault(report->signal) && !is_fault(report->exit_status - 128)) return;
+    if (!has_crashed(report->run.ending)) return;
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         for (ShapeKind first = SHAPE_CONVEX; first < SHAPE_KINDS; first++)
             for (ShapeKind second = SHAPE_CONVEX; second < SHAPE_KINDS; second++) {
@@ -53,6 +48,8 @@ static int compare_rows(const void *first, const void *second)
     return a->seconds[SIDE_STOCK] > b->seconds[SIDE_STOCK] ? -1 : 1;
 }
 
+static double seconds_in(int64_t nanoseconds) { return max(1e-9 * (double)nanoseconds, 0); }
+
 static void add_row(Report *report, Group group, ShapeKind first, ShapeKind second, const Timing *timing)
 {
     ProfileRow row = {.group = group, .calls = timing->calls};
@@ -61,7 +58,7 @@ static void add_row(Report *report, Group group, ShapeKind first, ShapeKind seco
     report->sums[group].calls += row.calls;
     for (Side side = SIDE_ODESAT; side < SIDES; side++) {
         bool was_timed = group != GROUP_LEFT || side == SIDE_STOCK;
-        row.seconds[side] = was_timed ? max(1e-9 * (double)timing->nanoseconds[side], 0) : NAN;
+        row.seconds[side] = was_timed ? seconds_in(timing->nanoseconds[side]) : NAN;
         report->sums[group].seconds[side] += row.seconds[side];
     }
     report->rows[report->row_count++] = row;
@@ -74,11 +71,22 @@ static void read_profile(Report *report, const Results *results)
             for (ShapeKind second = first; second < SHAPE_KINDS; second++)
                 add_row(report, group, first, second, &results->timings[group][first][second]);
     qsort(report->rows, (size_t)report->row_count, sizeof *report->rows, compare_rows);
+}
 
-    const double *served = report->sums[GROUP_SERVED].seconds;
+static void forecast_times(Report *report, const Results *results)
+{
     double left = report->sums[GROUP_LEFT].seconds[SIDE_STOCK];
-    report->stock_seconds = served[SIDE_STOCK] + left;
-    report->odesat_seconds = served[SIDE_ODESAT] + left;
+    double solver = seconds_in(results->solver_nanoseconds);
+    double whole = max(report->run.processor_seconds, seconds_in(results->processor_nanoseconds));
+    double rest = max(whole - seconds_in(results->comparing_nanoseconds) - left - solver, 0);
+    double fed = (double)report->contacts[fed_side_of(report)] + (double)results->left_contacts;
+    for (Side side = SIDE_ODESAT; side < SIDES; side++) {
+        Forecast *own = &report->forecasts[side];
+        own->narrow = report->sums[GROUP_SERVED].seconds[side] + left;
+        own->solver =
+            fed > 0 ? solver * ((double)report->contacts[side] + (double)results->left_contacts) / fed : solver;
+        own->whole = own->narrow + own->solver + rest;
+    }
 }
 
 static Case *copy_worst_case(const Finding *finding)
@@ -88,7 +96,8 @@ static Case *copy_worst_case(const Finding *finding)
     if (!copy) return NULL;
     *copy = finding->cases[written % 2];
     if ((unsigned)copy->geoms[0].kind < SHAPE_KINDS && (unsigned)copy->geoms[1].kind < SHAPE_KINDS &&
-        (unsigned)copy->better <= NEITHER_SIDE && copy->geoms[0].point_count <= KEPT_POINTS &&
+        (unsigned)copy->better <= NEITHER_SIDE && (unsigned)copy->answers[0].fault < FAULTS &&
+        (unsigned)copy->answers[1].fault < FAULTS && copy->geoms[0].point_count <= KEPT_POINTS &&
         copy->geoms[1].point_count <= KEPT_POINTS)
         return copy;
     free(copy);
@@ -97,6 +106,7 @@ static Case *copy_worst_case(const Finding *finding)
 
 static void read_findings(Report *report, const Results *results)
 {
+    report->unfit_calls = results->unfit_calls;
     report->within_slack = results->within_slack;
     for (Side side = SIDE_ODESAT; side < SIDES; side++) report->contacts[side] = results->contacts[side];
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++) {
@@ -107,15 +117,16 @@ static void read_findings(Report *report, const Results *results)
     }
 }
 
-void ods_open_report(Report *report, const Results *results, char *const *command, int status)
+void ods_open_report(Report *report, const Results *results, const Circumstances *run)
 {
     memset(report, 0, sizeof *report);
-    report->command = command;
+    report->run = *run;
     report->feeds_stock = results->feeds_stock;
     report->uses_convex_meshes = results->uses_convex_meshes;
-    read_ending(report, results->running, status);
+    read_crash(report, results->running);
     read_profile(report, results);
     read_findings(report, results);
+    forecast_times(report, results);
     ods_reach_verdict(report);
 }
 

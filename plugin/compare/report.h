@@ -2,11 +2,12 @@
  * write it. Numbers are written in the thread's locale, which should be "C". */
 #pragma once
 #include "decision.h"
+#include "ending.h"
 #include "results.h"
 
 #include <stdio.h>
 
-enum { PAIR_NAME_BYTES = 32, VERDICT_BYTES = 800 };
+enum { PAIR_NAME_BYTES = 32, VERDICT_BYTES = 1400 };
 
 typedef struct {
     char pair[PAIR_NAME_BYTES];
@@ -21,10 +22,22 @@ typedef struct {
     Case *worst; /* or null */
 } Disagreement;
 
+/* What the results themselves cannot tell. */
 typedef struct {
-    /* How the program ended. A process that reports for itself has no command. */
-    char *const *command;
-    int exit_status, signal;
+    char *const *command; /* null if a process reports for itself */
+    Ending ending;
+    double processor_seconds; /* of all the program's processes */
+    const char *silence;      /* why nothing would have been compared, if that is known; or null */
+} Circumstances;
+
+/* The program's processor time if only one collider had run. The solver's time is measured for the side that fed it,
+ * and for the other is scaled by the contacts. */
+typedef struct {
+    double narrow, solver, whole;
+} Forecast;
+
+typedef struct {
+    Circumstances run;
     Side crashed_in;
     char crashed_on[PAIR_NAME_BYTES];
 
@@ -32,19 +45,19 @@ typedef struct {
     int row_count;
     ProfileRow rows[GROUPS * SHAPE_KINDS * SHAPE_KINDS]; /* by group, and then the costliest first */
     ProfileRow sums[GROUPS];
-    double stock_seconds, odesat_seconds; /* of the whole narrow phase */
+    Forecast forecasts[SIDES];
 
-    uint64_t contacts[SIDES], within_slack, better[SIDES];
+    uint64_t contacts[SIDES], within_slack, unfit_calls, better[SIDES];
     Disagreement disagreements[DIFFERENCES];
 
     Decision decision;
     char verdict[VERDICT_BYTES];
 } Report;
 
-extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES];
+extern const Term ods_sides[SIDES], ods_groups[GROUPS], ods_differences[DIFFERENCES], ods_faults[FAULTS];
 
-/* The status is as from waitpid. The program may have scribbled on the results, so nothing in them is trusted. */
-void ods_open_report(Report *report, const Results *results, char *const *command, int status);
+/* The program may have scribbled on the results, so nothing in them is trusted. */
+void ods_open_report(Report *report, const Results *results, const Circumstances *run);
 void ods_close_report(Report *report);
 
 /* Fills in the decision and the verdict from the rest. */
@@ -52,10 +65,14 @@ void ods_reach_verdict(Report *report);
 
 static inline uint64_t compared_calls_of(const Report *report) { return report->sums[GROUP_SERVED].calls; }
 
+static inline Side fed_side_of(const Report *report) { return report->feeds_stock ? SIDE_STOCK : SIDE_ODESAT; }
+
 static inline bool has_any_call(const Report *report)
 {
     return report->row_count > 0 || report->crashed_in != NEITHER_SIDE;
 }
+
+static inline double percent_of(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
 
 void ods_write_report_as_text(FILE *out, const Report *report);
 void ods_write_report_as_json(FILE *out, const Report *report);

@@ -15,16 +15,21 @@ typedef enum { GROUP_SERVED, GROUP_LEFT, GROUPS } Group;
 
 typedef enum { ONLY_ODESAT, ONLY_STOCK, OTHER_NORMAL, OTHER_DEPTH, UNSOUND, ABORTED, DIFFERENCES } Difference;
 
+/* What is proven about two shapes, and about an answer. */
+typedef enum { TRUTH_UNKNOWN, TRUTH_APART, TRUTH_OVERLAPPING } Truth;
+typedef enum { NO_FAULT, FALSE_CONTACT, MISSED_OVERLAP, GHOST_NORMAL, FAULTS } Fault;
+
 /* The second is a whole hull's limit. Only the pages that are written to take memory. */
 enum { KEPT_CONTACTS = 16, KEPT_POINTS = 65535 };
 
 typedef struct {
     int count;  /* -1 after a failed assertion */
     bool sound; /* a solver could take all its contacts */
+    Fault fault;
     /* Along the deepest contact's normal, how far the shapes really overlap. NaN for a mesh. For a ray, how far the
-     * contact lies under the hull's supporting plane. */
+     * hit lies off the surface. */
     double overlap;
-    Contact contacts[KEPT_CONTACTS]; /* the deepest first */
+    Contact contacts[KEPT_CONTACTS]; /* the deepest first, or a ray's nearest */
 } Answer;
 
 typedef struct {
@@ -58,10 +63,14 @@ typedef struct {
 } Timing;
 
 typedef struct {
-    atomic_bool feeds_stock, uses_convex_meshes;
+    atomic_bool is_in_use, feeds_stock, uses_convex_meshes;
     atomic_bool is_abandoned; /* by the launcher, so a process that outlives it must report for itself */
     atomic_int running;       /* 0, or the number of the call that is being compared: see number_of_call */
-    _Atomic uint64_t contacts[SIDES];
+    _Atomic uint64_t contacts[SIDES], left_contacts;
+    _Atomic uint64_t unfit_calls;          /* that stock could not have survived, and was not asked */
+    _Atomic int64_t comparing_nanoseconds; /* both colliders and the judge */
+    _Atomic int64_t solver_nanoseconds;
+    _Atomic int64_t processor_nanoseconds;            /* of the processes that collide, as they last noted it */
     _Atomic uint64_t within_slack;                    /* calls whose answers differ by no more than that */
     Timing timings[GROUPS][SHAPE_KINDS][SHAPE_KINDS]; /* the lower kind first */
     Finding findings[DIFFERENCES];
@@ -75,6 +84,11 @@ static inline int number_of_call(Side side, ShapeKind first, ShapeKind second)
 static inline Vec3 first_contact_in(const Case *found)
 {
     return found->answers[found->answers[SIDE_ODESAT].count > 0 ? SIDE_ODESAT : SIDE_STOCK].contacts[0].position;
+}
+
+static inline bool is_ray_case(const Case *found)
+{
+    return found->geoms[0].kind == SHAPE_RAY || found->geoms[1].kind == SHAPE_RAY;
 }
 
 static inline int kept_contacts_of(const Answer *answer)

@@ -9,9 +9,10 @@
 #include <locale.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-static Results *results;
+static Results *_Atomic results;
 static bool is_launchers;
 static atomic_bool has_calls; /* from this process */
 
@@ -31,8 +32,11 @@ static void open_results(void)
     if (file >= 0) close(file);
     is_launchers = results != NULL;
     if (!results) results = map_results(MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    if (results) results->feeds_stock = ods_options()->compare == COMPARE_FEED_STOCK;
-    if (results) results->uses_convex_meshes = ods_options()->convex_meshes;
+    if (results) {
+        results->is_in_use = true;
+        results->feeds_stock = ods_options()->compare == COMPARE_FEED_STOCK;
+        results->uses_convex_meshes = ods_options()->convex_meshes;
+    }
     errno = host_error;
 }
 
@@ -43,12 +47,23 @@ Results *ods_results(void)
     return results;
 }
 
+bool ods_is_comparing(void) { return results != NULL; }
+
+/* The system tells the launcher only of processes that have been waited for. */
+static void note_processor_time(void)
+{
+    static _Atomic clock_t noted;
+    clock_t now = clock();
+    clock_t before = atomic_exchange(&noted, now);
+    if (now > before) results->processor_nanoseconds += (int64_t)(now - before) * (1000000000 / CLOCKS_PER_SEC);
+}
+
 void ods_tally_call(Group group, ShapeKind first, ShapeKind second, const int64_t nanoseconds[SIDES])
 {
     Timing *timing = first < second ? &results->timings[group][first][second] : &results->timings[group][second][first];
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
         atomic_fetch_add_explicit(&timing->nanoseconds[side], nanoseconds[side], memory_order_relaxed);
-    atomic_fetch_add_explicit(&timing->calls, 1, memory_order_relaxed);
+    if (atomic_fetch_add_explicit(&timing->calls, 1, memory_order_relaxed) % 256 == 0) note_processor_time();
     atomic_store_explicit(&has_calls, true, memory_order_relaxed);
 }
 
@@ -59,7 +74,7 @@ DESTRUCTOR static void report_at_exit(void)
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t hosts = uselocale(plain);
     static Report report;
-    ods_open_report(&report, results, NULL, 0);
+    ods_open_report(&report, results, &(Circumstances){.processor_seconds = (double)clock() / CLOCKS_PER_SEC});
     ods_write_report_as_text(stderr, &report);
     ods_close_report(&report);
     uselocale(hosts);

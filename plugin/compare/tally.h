@@ -7,3 +7,6 @@ Results *ods_results(void);
 
 /* Counts one call. Safe for threads. */
 void ods_tally_call(Group group, ShapeKind first, ShapeKind second, const int64_t nanoseconds[SIDES]);
+
+/* Whether this process has asked for the results. */
+bool ods_is_comparing(void);

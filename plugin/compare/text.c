@@ -23,8 +23,9 @@ static void write_answer(FILE *out, Side side, const Answer *answer, bool is_ray
     else
         fprintf(out, " depth %g, normal (%g, %g, %g)", deepest->depth, deepest->normal.x, deepest->normal.y,
                 deepest->normal.z);
-    if (answer->count > 0 && isfinite(answer->overlap))
-        fprintf(out, is_ray ? ", off the surface by %g" : ", real overlap along it %g", answer->overlap);
+    if (answer->fault != NO_FAULT) fprintf(out, "; %s", ods_faults[answer->fault].words);
+    else if (answer->count > 0 && isfinite(answer->overlap))
+        fprintf(out, is_ray ? ", off the surface by %g" : ", parted along it by %g", answer->overlap);
     fputc('\n', out);
 }
 
@@ -48,7 +49,7 @@ static void write_case(FILE *out, Difference kind, const Case *found)
     fprintf(out, "  worst case of \"%s\" (%s-%s):\n", ods_differences[kind].words, class_of(found->geoms[0].kind).name,
             class_of(found->geoms[1].kind).name);
     for (Side side = SIDE_ODESAT; side < SIDES; side++)
-        write_answer(out, side, &found->answers[side], found->geoms[1].kind == SHAPE_RAY);
+        write_answer(out, side, &found->answers[side], is_ray_case(found));
     if (found->better != NEITHER_SIDE)
         fprintf(out, "    %s's answer is the better one\n", ods_sides[found->better].words);
     for (int i = 0; i < 2; i++) write_geom(out, i + 1, &found->geoms[i]);
@@ -65,7 +66,7 @@ static void write_timing(FILE *out, const Report *report, int indent, const char
     if (isnan(row->seconds[SIDE_ODESAT])) fprintf(out, " %12s", "-");
     else fprintf(out, " %12.3f", 1e3 * row->seconds[SIDE_ODESAT]);
     fprintf(out, " %12.3f %15.1f%%\n", 1e3 * row->seconds[SIDE_STOCK],
-            report->stock_seconds > 0 ? 100 * row->seconds[SIDE_STOCK] / report->stock_seconds : 0);
+            percent_of(row->seconds[SIDE_STOCK], report->forecasts[SIDE_STOCK].narrow));
 }
 
 static void write_profile(FILE *out, const Report *report)
@@ -78,8 +79,23 @@ static void write_profile(FILE *out, const Report *report)
             write_timing(out, report, 2, ods_groups[row->group].words, &report->sums[row->group]);
         write_timing(out, report, 4, row->pair, row);
     }
-    fprintf(out, "  in all: %.3f ms with stock, %.3f ms with odesat\n", 1e3 * report->stock_seconds,
-            1e3 * report->odesat_seconds);
+    fprintf(out, "%-45s %12.3f %12.3f\n", "  in all", 1e3 * report->forecasts[SIDE_ODESAT].narrow,
+            1e3 * report->forecasts[SIDE_STOCK].narrow);
+}
+
+static void write_forecast(FILE *out, const Report *report)
+{
+    const Forecast *ours = &report->forecasts[SIDE_ODESAT];
+    const Forecast *stock = &report->forecasts[SIDE_STOCK];
+    fprintf(out, "\n%-45s %12s %12s\n", "The program's processor time", "odesat", "stock");
+    fprintf(out, "%-45s %11.1f%% %11.1f%%\n", "  narrow phase", percent_of(ours->narrow, ours->whole),
+            percent_of(stock->narrow, stock->whole));
+    fprintf(out, "%-45s %11.1f%% %11.1f%%\n", "  solver", percent_of(ours->solver, ours->whole),
+            percent_of(stock->solver, stock->whole));
+    fprintf(out, "%-45s %12.3f %12.3f\n", "  in all, ms", 1e3 * ours->whole, 1e3 * stock->whole);
+    if (ours->solver + stock->solver > 0)
+        fprintf(out, "  The solver was timed on %s's contacts, and is taken to follow their number.\n",
+                ods_sides[fed_side_of(report)].words);
 }
 
 static void write_disagreements(FILE *out, const Report *report)
@@ -92,23 +108,34 @@ static void write_disagreements(FILE *out, const Report *report)
                 sum->better[SIDE_ODESAT], sum->better[SIDE_STOCK]);
     }
     fprintf(out,
-            "  A contact is better if the shapes' own points prove it. Not counted: %" PRIu64 " calls that differ\n"
+            "  A contact is better if the shapes' own geometry proves it. Not counted: %" PRIu64 " calls that differ\n"
             "  within the slack, about 0.1%% of the smaller radius.\n"
             "  contacts: odesat %" PRIu64 ", stock %" PRIu64 "\n",
             report->within_slack, report->contacts[SIDE_ODESAT], report->contacts[SIDE_STOCK]);
 }
 
+static void write_ending(FILE *out, const Report *report)
+{
+    char words[200] = "";
+    describe_ending(report->run.ending, words, sizeof words);
+    if (report->run.ending.signal || report->run.ending.exit_status)
+        fprintf(out, "\nThe program %s. All its calls until then are counted.\n", words);
+}
+
 void ods_write_report_as_text(FILE *out, const Report *report)
 {
-    fprintf(out, "odesat: compared %" PRIu64 " calls; the program was given %s's contacts. %s: see the end for why.\n",
-            compared_calls_of(report), report->feeds_stock ? "stock" : "odesat", term_for(report->decision).words);
+    uint64_t calls = compared_calls_of(report);
+    fprintf(out, "odesat: compared %" PRIu64 " calls", calls);
+    if (calls > 0) fprintf(out, "; the program was given %s's contacts", ods_sides[fed_side_of(report)].words);
+    fprintf(out, ". %s: see the end for why.\n", term_for(report->decision).words);
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++)
         if (report->disagreements[kind].worst) write_case(out, kind, report->disagreements[kind].worst);
-    write_profile(out, report);
-    if (report->sums[GROUP_SERVED].calls > 0) write_disagreements(out, report);
-    if (report->signal)
-        fprintf(out, "\nThe program was ended by signal %d (%s). All its calls until then are counted.\n",
-                report->signal, strsignal(report->signal));
+    if (report->row_count > 0) write_profile(out, report);
+    if (calls > 0) {
+        write_forecast(out, report);
+        write_disagreements(out, report);
+        write_ending(out, report);
+    }
     fputc('\n', out);
     ods_write_wrapped(out, "Verdict.", report->verdict, 2);
 }

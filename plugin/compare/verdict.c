@@ -1,4 +1,5 @@
-/* Whether to switch, and why, in two sentences: one on speed and one on accuracy. docs/comparing.md has the rules. */
+/* Whether to switch, and why, in a few sentences: on a failure, on speed and on accuracy. docs/comparing.md has the
+ * rules. */
 #include "../base/text.h"
 #include "report.h"
 
@@ -9,9 +10,30 @@
 /* Fewer calls mostly time cold caches and the building of hulls. */
 enum { ENOUGH_CALLS = 1000 };
 
-static double gain_of(const Report *report)
+static double ratio_of(double stock, double odesat) { return odesat > 0 ? stock / odesat : 1; }
+
+static double narrow_gain_of(const Report *report)
 {
-    return report->odesat_seconds > 0 ? report->stock_seconds / report->odesat_seconds : 1;
+    return ratio_of(report->forecasts[SIDE_STOCK].narrow, report->forecasts[SIDE_ODESAT].narrow);
+}
+
+static double step_gain_of(const Report *report)
+{
+    const Forecast *times = report->forecasts;
+    return ratio_of(times[SIDE_STOCK].narrow + times[SIDE_STOCK].solver,
+                    times[SIDE_ODESAT].narrow + times[SIDE_ODESAT].solver);
+}
+
+static bool has_timed_enough(const Report *report)
+{
+    return compared_calls_of(report) >= report->disagreements[ABORTED].count + ENOUGH_CALLS;
+}
+
+/* It may be the contacts' fault, unless it happened inside stock. */
+static bool has_failed_on_odesat(const Report *report)
+{
+    return has_failed(report->run.ending) && !report->feeds_stock && report->crashed_in == NEITHER_SIDE &&
+           compared_calls_of(report) > 0;
 }
 
 /* Answers that would have stopped the program. */
@@ -20,45 +42,89 @@ static uint64_t fatal_answers_of(const Report *report)
     return report->disagreements[UNSOUND].count + report->disagreements[ABORTED].count;
 }
 
-/* Those that are provably worse, and overlaps that only odesat finds. */
-static uint64_t poor_answers_of(const Report *report)
+/* The others that are proven worse. */
+static uint64_t poor_answers_of(const Report *report) { return report->better[SIDE_ODESAT] - fatal_answers_of(report); }
+
+/* The solver's time on the other side is an estimate, so it can cancel a gain but cannot make a loss. */
+static double speed_of(const Report *report)
 {
-    const Disagreement *missed = &report->disagreements[ONLY_ODESAT];
-    return report->better[SIDE_ODESAT] - fatal_answers_of(report) + missed->count - missed->better[SIDE_ODESAT] -
-           missed->better[SIDE_STOCK];
+    if (compared_calls_of(report) == 0)
+        return report->run.silence || report->unfit_calls > 0 || has_failed(report->run.ending) ? NAN : 0;
+    if (!has_timed_enough(report)) return NAN;
+    double narrow = narrow_gain_of(report);
+    return clamp(step_gain_of(report), min(narrow, 1), max(narrow, 1));
 }
 
 static Decision decide(const Report *report)
 {
-    uint64_t calls = compared_calls_of(report);
     if (!has_any_call(report)) return UNDECIDED;
-    double speed = calls == 0 ? 0 : calls < ENOUGH_CALLS ? NAN : gain_of(report);
-    return decision_for((Evidence){speed,
-                                   .odesat_is_worse = report->crashed_in == SIDE_ODESAT ||
-                                                      report->better[SIDE_STOCK] > report->better[SIDE_ODESAT],
-                                   .stock_is_worse = report->crashed_in == SIDE_STOCK || fatal_answers_of(report) > 0 ||
-                                                     (double)poor_answers_of(report) > RARE * (double)calls});
+    Decision decision = decision_for(
+        (Evidence){speed_of(report),
+                   .odesat_is_worse =
+                       report->crashed_in == SIDE_ODESAT || report->better[SIDE_STOCK] > report->better[SIDE_ODESAT],
+                   .stock_is_worse = report->crashed_in == SIDE_STOCK || fatal_answers_of(report) > 0 ||
+                                     (double)poor_answers_of(report) > RARE * (double)compared_calls_of(report)});
+    return has_failed_on_odesat(report) && decision != STAY ? UNDECIDED : decision;
 }
 
 #define SAY(report, ...) append_text((report)->verdict, sizeof(report)->verdict, __VA_ARGS__)
+#define SAY_ENDING(report) describe_ending((report)->run.ending, (report)->verdict, sizeof(report)->verdict)
+
+static void describe_failure(Report *report)
+{
+    SAY(report, "the program ");
+    SAY_ENDING(report);
+    SAY(report, ", while it was given odesat's contacts. Run it with --compare=stock: if it then ends well, stay with "
+                "stock. Up to there, ");
+}
+
+static void say_gain(Report *report, const char *before, double gain)
+{
+    SAY(report, "%s%.*f", before, gain < 1.15 ? 2 : 1, gain);
+}
 
 static void describe_gain(Report *report)
 {
-    double gain = gain_of(report);
-    double served = report->sums[GROUP_SERVED].seconds[SIDE_STOCK];
-    SAY(report, "the narrow phase is %.*f times as fast", gain < 0.95 ? 2 : 1, gain);
-    SAY(report, ", and the pairs that odesat serves take %.0f%% of stock's time.",
-        report->stock_seconds > 0 ? 100 * served / report->stock_seconds : 0);
+    const Forecast *times = report->forecasts;
+    const Forecast *stock = &times[SIDE_STOCK];
+    if (stock->solver > 0) say_gain(report, "a step is about ", step_gain_of(report));
+    say_gain(report, stock->solver > 0 ? " times as fast, and its narrow phase " : "the narrow phase is ",
+             narrow_gain_of(report));
+    say_gain(report,
+             stock->solver > 0 ? " times. The whole program is about " : " times as fast. The whole program is about ",
+             ratio_of(stock->whole, times[SIDE_ODESAT].whole));
+    SAY(report, " times as fast: with stock, the narrow phase takes %.0f%% of its processor time",
+        percent_of(stock->narrow, stock->whole));
+    if (stock->solver > 0) SAY(report, " and the solver %.0f%%", percent_of(stock->solver, stock->whole));
+    SAY(report, ". odesat gives %" PRIu64 " contacts where stock gives %" PRIu64 ".", report->contacts[SIDE_ODESAT],
+        report->contacts[SIDE_STOCK]);
+}
+
+static void describe_silence(Report *report)
+{
+    if (report->unfit_calls > 0)
+        SAY(report,
+            "nothing was compared. Each of %" PRIu64
+            " calls had a mesh of under two triangles, or a number that is not "
+            "finite, and stock may crash or hang on those.",
+            report->unfit_calls);
+    else if (report->run.silence) SAY(report, "nothing was compared, as %s", report->run.silence);
+    else if (!has_any_call(report)) SAY(report, "odesat saw no collision in this run.");
+    else
+        SAY(report, "no pair in this run is one that odesat serves%s.",
+            report->decision == STAY ? ", so it would change nothing" : "");
+    if (!has_failed(report->run.ending)) return;
+    SAY(report, " The program ");
+    SAY_ENDING(report);
+    SAY(report, ", before odesat had answered any call. Mend that first, and compare again.");
 }
 
 static void describe_speed(Report *report)
 {
-    uint64_t calls = compared_calls_of(report);
-    if (!has_any_call(report)) SAY(report, "odesat saw no collision in this run.");
-    else if (calls == 0 && report->crashed_in == NEITHER_SIDE)
-        SAY(report, "no pair in this run is one that odesat serves, so it would change nothing.");
-    else if (calls < ENOUGH_CALLS)
-        SAY(report, "the run was too short to judge speed, which takes %d calls.", ENOUGH_CALLS);
+    if (compared_calls_of(report) == 0 && report->crashed_in == NEITHER_SIDE) describe_silence(report);
+    else if (!has_timed_enough(report))
+        SAY(report, "the run was too short to judge speed, which takes %d calls that both colliders finish.",
+            ENOUGH_CALLS);
     else describe_gain(report);
 }
 
@@ -96,6 +162,13 @@ void ods_reach_verdict(Report *report)
     report->decision = decide(report);
     report->verdict[0] = '\0';
     SAY(report, "%s: ", term_for(report->decision).words);
+    if (has_failed_on_odesat(report)) describe_failure(report);
     describe_speed(report);
     describe_accuracy(report);
+    if (!has_failed(report->run.ending) || !report->feeds_stock || report->crashed_in != NEITHER_SIDE ||
+        compared_calls_of(report) == 0)
+        return;
+    SAY(report, " On stock's contacts, the program ");
+    SAY_ENDING(report);
+    SAY(report, ".");
 }

@@ -17,6 +17,7 @@
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,7 +50,7 @@ static void set_variable(const char *name, const char *value)
 }
 
 /* Returns the index of the program. */
-static int read_options(int argc, char **argv, const char **report)
+static int read_options(int argc, char **argv, const char **report, bool *compares)
 {
     static const struct option options[] = {
         {"verbose", no_argument, NULL, 'b'},       {"stats", no_argument, NULL, 's'},
@@ -60,8 +61,9 @@ static int read_options(int argc, char **argv, const char **report)
         if (option == 'h' || option == 'v')
             exit(fputs(option == 'h' ? HELP : "odesat-run " ODESAT_VERSION "\n", stdout) < 0);
         if (option == '?') fail(EXIT_LAUNCHER_FAILED, "bad option", "see odesat-run --help");
-        if (option == 'c' && optarg && strcmp(optarg, "odesat") != 0 && strcmp(optarg, "stock") != 0)
+        if (option == 'c' && optarg && strcasecmp(optarg, "odesat") != 0 && strcasecmp(optarg, "stock") != 0)
             fail(EXIT_LAUNCHER_FAILED, optarg, "--compare takes odesat or stock");
+        *compares |= option == 'c' || option == 'r';
         if (option == 'r') *report = optarg;
         else
             set_variable(option == 'c'   ? "ODESAT_COMPARE"
@@ -126,16 +128,18 @@ static Comparison prepare_comparison(const char *report)
 {
     Comparison comparison = {0};
     const char *mode = getenv("ODESAT_COMPARE");
-    if (report && !(mode && strcasecmp(mode, "stock") == 0)) set_variable("ODESAT_COMPARE", "odesat");
+    bool feeds_stock = mode && strcasestr(mode, "stock");
+    if (report && !feeds_stock) set_variable("ODESAT_COMPARE", "odesat");
     if (!report && !mode) return comparison;
     if (ods_create_results(&comparison)) {
         char path[PATH_MAX];
         path_of_descriptor(comparison.results_file, path);
         set_variable(RESULTS_VARIABLE, path);
+        comparison.results->feeds_stock = feeds_stock;
     } else if (report) {
         fail(EXIT_LAUNCHER_FAILED, "no shared memory for the report", strerror(errno));
     }
-    if (report && !ods_reserve_report(&comparison, report)) fail(EXIT_LAUNCHER_FAILED, report, strerror(errno));
+    if (report && !ods_reserve_file(&comparison.report, report)) fail(EXIT_LAUNCHER_FAILED, report, strerror(errno));
     return comparison;
 }
 
@@ -162,10 +166,19 @@ static pid_t start(char **command, int failure_pipe)
     _exit(EXIT_CANNOT_RUN);
 }
 
+static double processor_seconds_of_children(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 int main(int argc, char **argv)
 {
     const char *report = NULL;
-    char **command = argv + read_options(argc, argv, &report);
+    bool compares = false;
+    char **command = argv + read_options(argc, argv, &report, &compares);
     add_to_preload();
     int progress_file = open_progress();
     Comparison comparison = prepare_comparison(report);
@@ -174,16 +187,17 @@ int main(int argc, char **argv)
     if (pipe2(failure, O_CLOEXEC) != 0) fail(EXIT_LAUNCHER_FAILED, "pipe", strerror(errno));
     pid_t child = start(command, failure[1]);
     close(failure[1]);
-    if (read(failure[0], &error, sizeof error) > 0) {
-        ods_cancel_comparison(&comparison);
+    if (read(failure[0], &error, sizeof error) > 0)
         fail(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, command[0], strerror(error));
-    }
     ods_close_inherited_files();
 
     int status = ods_supervise(child);
-    bool had_calls = false;
-    bool is_reported = !comparison.results || ods_finish_comparison(&comparison, command, status, &had_calls);
+    const Reports reports = ods_read_reports(progress_file);
+    const Circumstances run = {command, ending_of(status), processor_seconds_of_children(),
+                               progress_file >= 0 ? ods_reason_for_no_comparison(&reports, ending_of(status)) : NULL};
+    compares = comparison.results && (compares || comparison.results->is_in_use); /* by ODESAT_COMPARE alone */
+    bool is_reported = !compares || ods_finish_comparison(&comparison, &run);
     if (!is_reported) (void)fprintf(stderr, "odesat-run: %s: %s\n", report, strerror(errno));
-    if (progress_file >= 0 && !had_calls) ods_explain_silence(progress_file);
+    if (progress_file >= 0 && !compares) ods_explain_silence(&reports, run.ending);
     return is_reported || status != 0 ? ods_end_like(status) : EXIT_LAUNCHER_FAILED;
 }

@@ -11,10 +11,9 @@
 #include "../ode/options.h"
 #include "../ode/progress.h"
 #include "census.h"
+#include "lookup.h"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <stdio.h>
 
 #define INIT_COLLIDERS "_Z14dInitCollidersv"
 #define FINISH_COLLIDERS "_Z15dFinitCollidersv"
@@ -31,81 +30,14 @@ static _Thread_local unsigned colliders_started;
 /* Whether some ODE binds its own calls to itself, so that we never hear of them. */
 static atomic_bool some_ode_binds_itself;
 
-static AnyFunction *function_in(void *library, const char *name)
-{
-    AnyFunction *function = NULL;
-    void *address = library ? dlsym(library, name) : NULL;
-    memcpy(&function, &address, sizeof function);
-    return function;
-}
-
-/* The library, other than this one, in which a scope finds a function; or null. The handle is never closed, so ODE
- * cannot be unloaded while we point into it. */
-static void *ode_in(void *scope, const char *name)
-{
-    static const char here;
-    Dl_info found;
-    Dl_info ours;
-    void *function = dlsym(scope, name);
-    if (!function || !dladdr(function, &found) || !dladdr(&here, &ours) || found.dli_fbase == ours.dli_fbase)
-        return NULL;
-    return dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-}
-
-static void *ode_used_by(const char *file, const char *name)
-{
-    void *user = file && *file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!user) return NULL;
-    void *ode = ode_in(user, name);
-    dlclose(user);
-    return ode;
-}
-
-typedef struct {
-    int remaining;
-    char name[4096];
-} Listing;
-
-static int name_object(struct dl_phdr_info *object, size_t size, void *data)
-{
-    (void)size;
-    Listing *listing = data;
-    if (listing->remaining-- > 0) return 0;
-    (void)snprintf(listing->name, sizeof listing->name, "%s", object->dlpi_name);
-    return 1;
-}
-
-/* The newest wins. The list is walked anew for each name, as dlopen must not be called while it is locked. */
-static void *any_loaded_ode(const char *name)
-{
-    void *ode = NULL;
-    Listing listing = {0};
-    for (int index = 1; dl_iterate_phdr(name_object, &listing); listing.remaining = index++) {
-        void *found = ode_used_by(listing.name, name);
-        ode = found ? found : ode;
-    }
-    return ode;
-}
-
-/* As the dynamic linker does: the global scope first, then the caller's own. A tail call hides the caller. */
-static void *find_ode(const void *caller, const char *name)
-{
-    Dl_info info;
-    void *ode = ode_in(RTLD_NEXT, name);
-    if (!ode && dladdr(caller, &info)) ode = ode_used_by(info.dli_fname, name);
-    if (!ode) ode = any_loaded_ode(name);
-    if (!ode) ods_say("the program calls ODE, but no ODE library is loaded");
-    return ode;
-}
-
 static void attach_to(void *library)
 {
     bool complete = true;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define LOAD_OPTIONAL(result, name, parameters) ode.name = (result(*) parameters)function_in(library, #name);
+#define LOAD_OPTIONAL(result, name, parameters) ode.name = (result(*) parameters)ods_function_in(library, #name);
 #define LOAD_REQUIRED(result, name, parameters) LOAD_OPTIONAL(result, name, parameters) complete &= ode.name != NULL;
 #define LOAD_CREATOR(KIND, name, class_name, class_number, creator, ...) \
-    complete &= (ode.creators[SHAPE_##KIND] = function_in(library, #creator)) != NULL;
+    complete &= (ode.creators[SHAPE_##KIND] = ods_function_in(library, #creator)) != NULL;
     OdeApi ode;
     EACH_KIND(LOAD_CREATOR)
     EACH_ODE_FUNCTION(LOAD_REQUIRED)
@@ -116,14 +48,15 @@ static void attach_to(void *library)
         return;
     }
     bool single = ods_is_single(&ode);
-    bool compare = ods_options()->compare != COMPARE_OFF;
+    bool has_odesat_inside = ods_function_in(library, "odesat_version") != NULL; /* and so no stock to compare */
+    bool compare = ods_options()->compare != COMPARE_OFF && !has_odesat_inside;
     if (compare && !ods_results()) {
         ods_say_once("warning: there is no memory for a comparison");
         compare = false;
     }
     if (compare)
-        ods_prepare_measuring(single, function_in(library, "dGetDebugHandler"),
-                              function_in(library, "dSetDebugHandler"));
+        ods_prepare_measuring(single, ods_function_in(library, "dGetDebugHandler"),
+                              ods_function_in(library, "dSetDebugHandler"));
 
     if (!ods_attach(&ode, compare ? ods_comparers[single] : NULL) || ods_options()->disable) return;
     if (compare) ods_start_profile(single);
@@ -139,7 +72,7 @@ static void attach_unless_running(void *library)
         const Binding *binding = &ods_bindings[i];
         ColliderEntry now;
         if (binding->attached &&
-            (AnyFunction *)binding->ode.dGetConfiguration == function_in(library, "dGetConfiguration") &&
+            (AnyFunction *)binding->ode.dGetConfiguration == ods_function_in(library, "dGetConfiguration") &&
             ods_current_collider(binding, &now) &&
             now.function != binding->previous[SHAPE_CONVEX][SHAPE_CONVEX].function)
             return;
@@ -149,8 +82,8 @@ static void attach_unless_running(void *library)
 
 void init_colliders(void)
 {
-    void *ode = find_ode(CALLER(), INIT_COLLIDERS);
-    AnyFunction *real = function_in(ode, INIT_COLLIDERS);
+    void *ode = ods_find_ode(CALLER(), INIT_COLLIDERS);
+    AnyFunction *real = ods_function_in(ode, INIT_COLLIDERS);
     if (!real) return;
     real();
     colliders_started++;
@@ -160,8 +93,8 @@ void init_colliders(void)
 
 static int start_ode(const void *caller, const char *name, const unsigned *flags)
 {
-    void *ode = find_ode(caller, name);
-    AnyFunction *real = function_in(ode, name);
+    void *ode = ods_find_ode(caller, name);
+    AnyFunction *real = ods_function_in(ode, name);
     unsigned before = colliders_started;
     int started = real != NULL;
     if (real && flags) started = ((int (*)(unsigned))real)(*flags);
@@ -176,9 +109,8 @@ int dInitODE2(unsigned flags) { return start_ode(CALLER(), "dInitODE2", &flags);
 
 static void close_ode(const void *caller, const char *name)
 {
-    AnyFunction *real = function_in(find_ode(caller, name), name);
+    AnyFunction *real = ods_function_for(caller, name);
     if (real) real();
-    dlerror();
 }
 
 void finish_colliders(void)

@@ -1,7 +1,6 @@
 #include "silence.h"
 
 #include "../ode/classes.h"
-#include "../ode/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -18,20 +17,42 @@ static void say_pairs(const bool reported[PROGRESS_KINDS])
     (void)fputs(count ? ".\n" : " No geom came near another, or the program set colliders of its own.\n", stderr);
 }
 
-void ods_explain_silence(int progress_file)
+Reports ods_read_reports(int progress_file)
 {
-    bool reported[PROGRESS_KINDS] = {false};
+    Reports reports = {{false}};
     for (unsigned char byte; read(progress_file, &byte, 1) == 1;)
-        if (byte < PROGRESS_KINDS) reported[byte] = true;
-    if (reported[PROGRESS_QUERIED]) return;
-    if (reported[PROGRESS_INSTALLED]) {
+        if (byte < PROGRESS_KINDS) reports.reported[byte] = true;
+    return reports;
+}
+
+static const char *reason_for_no_install(const Reports *reports, Ending ending)
+{
+    if (reports->reported[PROGRESS_DISABLED])
+        return "odesat is disabled by ODESAT_DISABLE. Unset that, and run it again.";
+    if (reports->reported[PROGRESS_SAW_ODE])
+        return "odesat cannot be installed in this ODE. Its message on stderr says why not.";
+    if (has_crashed(ending)) return "no shared ODE library was initialised before the program crashed.";
+    return "no shared ODE library was initialised. The program may not use ODE, or ODE is linked statically; then link "
+           "a shared one, link odesat too, or patch ODE (docs/using.md).";
+}
+
+void ods_explain_silence(const Reports *reports, Ending ending)
+{
+    if (reports->reported[PROGRESS_QUERIED]) return;
+    if (reports->reported[PROGRESS_INSTALLED]) {
         (void)fputs("odesat-run: odesat was installed, but it met none of the pairs that it serves.", stderr);
-        say_pairs(reported);
-        return;
+        say_pairs(reports->reported);
+    } else {
+        (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n",
+                      reason_for_no_install(reports, ending));
     }
-    (void)fprintf(stderr, "odesat-run: the collider never became active: %s\n",
-                  reported[PROGRESS_SAW_ODE]
-                      ? "ODE was found, but odesat is disabled by ODESAT_DISABLE, or a message above says why not"
-                      : "no shared ODE library was initialised. The program may not use ODE, or ODE is linked "
-                        "statically; then link odesat too, or patch ODE (docs/using.md)");
+}
+
+const char *ods_reason_for_no_comparison(const Reports *reports, Ending ending)
+{
+    if (reports->reported[PROGRESS_QUERIED])
+        return "the program or its ODE has odesat built in, and that copy answered. Compare a build that uses a "
+               "shared, "
+               "unpatched ODE, and does not call odesat_install.";
+    return reports->reported[PROGRESS_INSTALLED] ? NULL : reason_for_no_install(reports, ending);
 }

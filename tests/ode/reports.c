@@ -22,8 +22,8 @@ static const struct {
     {.left = {5000, 100}, .decision = STAY, .words = "would change nothing"},
     {{999, 100, 10}, .decision = UNDECIDED, .words = "too short"},
     {{5000, 100, 10}, .decision = SWITCH, .words = "10.0 times as fast"},
-    {{5000, 100, 10}, .left = {5000, 100}, .decision = SWITCH, .words = "take 50% of"},
-    {{5000, 100, 10}, .left = {5000, 900}, .decision = LITTLE_GAIN, .words = "1.1 times as fast"},
+    {{5000, 100, 10}, .left = {5000, 100}, .decision = SWITCH, .words = "the narrow phase is 1.8 times"},
+    {{5000, 100, 10}, .left = {5000, 900}, .decision = LITTLE_GAIN, .words = "1.10 times as fast"},
     {{5000, 100, 125}, .decision = STAY, .words = "0.80 times as fast"},
     {{5000, 100, 100}, .odesat_better = 5, .decision = LITTLE_GAIN, .words = "worse contact in 5, and is never better"},
     {{5000, 100, 100}, .odesat_better = 6, .decision = SWITCH_FOR_ACCURACY, .words = "worse contact in 6,"},
@@ -52,7 +52,7 @@ START_TEST(a_verdict_follows_its_rules)
     results.findings[OTHER_NORMAL].better[SIDE_STOCK] = RUNS[_i].stock_better;
     results.findings[ABORTED].count = RUNS[_i].assertions;
     results.findings[ABORTED].better[SIDE_ODESAT] = RUNS[_i].assertions;
-    ods_open_report(&report, &results, NULL, 0);
+    ods_open_report(&report, &results, &(Circumstances){0});
     ck_assert_msg(report.decision == RUNS[_i].decision && strstr(report.verdict, RUNS[_i].words), "%s", report.verdict);
 }
 END_TEST
@@ -61,11 +61,46 @@ START_TEST(a_crash_in_odesat_outweighs_its_speed)
 {
     enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 100, 10});
     results.running = number_of_call(SIDE_ODESAT, SHAPE_CONVEX, SHAPE_RAY);
-    ods_open_report(&report, &results, NULL, SIGTERM);
+    ods_open_report(&report, &results, &(Circumstances){.ending = {0, SIGTERM}});
     ck_assert_int_eq(report.decision, SWITCH);
-    ods_open_report(&report, &results, NULL, SIGSEGV);
+    ods_open_report(&report, &results, &(Circumstances){.ending = {0, SIGSEGV}});
     ck_assert_int_eq(report.decision, STAY);
     ck_assert_ptr_nonnull(strstr(report.verdict, "crashed inside odesat's collider for convex-ray"));
+}
+END_TEST
+
+START_TEST(a_program_that_fails_on_odesats_contacts_is_not_told_to_switch)
+{
+    static const Ending failures[] = {{0, SIGABRT}, {128 + SIGABRT, 0}, {0, SIGSEGV}, {1, 0}, {255, 0}};
+    enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 100, 10});
+    ods_open_report(&report, &results, &(Circumstances){.ending = failures[_i]});
+    ck_assert(report.decision == UNDECIDED && strstr(report.verdict, "--compare=stock"));
+    ck_assert_ptr_nonnull(strstr(report.verdict, _i < 2 ? "aborted" : _i == 2 ? "crashed" : "exit status"));
+    ods_open_report(&report, &results, &(Circumstances){.ending = {128 + SIGINT, 0}});
+    ck_assert_int_eq(report.decision, SWITCH);
+    results.feeds_stock = true;
+    ods_open_report(&report, &results, &(Circumstances){.ending = failures[_i]});
+    ck_assert(report.decision == SWITCH && strstr(report.verdict, "On stock's contacts, the program"));
+}
+END_TEST
+
+/* Of 2 s, the comparison took 0.1 and the solver 0.9. On half the contacts, the solver would have taken half. */
+START_TEST(the_solver_counts_in_the_verdict)
+{
+    enter_load(&results.timings[GROUP_SERVED][SHAPE_CONVEX][SHAPE_BOX], (Load){5000, 70, 10});
+    results.comparing_nanoseconds = 100000000;
+    results.solver_nanoseconds = 900000000;
+    results.contacts[SIDE_ODESAT] = results.contacts[SIDE_STOCK] = 8000;
+    ods_open_report(&report, &results, &(Circumstances){.processor_seconds = 2});
+    ck_assert_msg(report.decision == LITTLE_GAIN &&
+                      strstr(report.verdict, "a step is about 1.07 times as fast, and its narrow phase 7.0 times") &&
+                      strstr(report.verdict, "about 1.03 times as fast: with stock, the narrow phase takes 4% of its "
+                                             "processor time and the solver 46%"),
+                  "%s", report.verdict);
+    results.contacts[SIDE_STOCK] = 4000;
+    ods_open_report(&report, &results, &(Circumstances){.processor_seconds = 2});
+    ck_assert(report.decision == LITTLE_GAIN && strstr(report.verdict, "about 0.57 times") &&
+              strstr(report.verdict, "8000 contacts where stock gives 4000"));
 }
 END_TEST
 
@@ -75,18 +110,19 @@ START_TEST(results_full_of_noise_are_safe_to_report)
     Random random = {(uint64_t)_i + 1};
     for (size_t i = 0; i < sizeof results; i++)
         ((unsigned char *)&results)[i] = (unsigned char)random_below(&random, 256);
-    results.feeds_stock = results.uses_convex_meshes = false;
+    results.is_in_use = results.feeds_stock = results.uses_convex_meshes = false;
     for (Difference kind = ONLY_ODESAT; kind < DIFFERENCES; kind++)
         for (Case *found = results.findings[kind].cases; found < results.findings[kind].cases + 2; found++) {
             found->geoms[1].kind = (ShapeKind)((kind + _i) % (SHAPE_KINDS + 1));
             found->geoms[0].kind = (ShapeKind)((3 * kind + _i) % SHAPE_KINDS);
             found->better = SIDE_STOCK;
+            found->answers[0].fault = found->answers[1].fault = (Fault)(_i % FAULTS);
             found->geoms[0].point_count = found->geoms[1].point_count = 9;
         }
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    ods_open_report(&report, &results, NULL, 0);
+    ods_open_report(&report, &results, &(Circumstances){0});
     ods_write_report_as_text(out, &report);
     ods_write_report_as_page(out, &report);
     ck_assert_int_eq(fclose(out), 0);
@@ -115,6 +151,8 @@ TCase *report_tests(void)
     tcase_add_checked_fixture(tests, setup, teardown);
     tcase_add_loop_test(tests, a_verdict_follows_its_rules, 0, COUNT_OF(RUNS));
     tcase_add_test(tests, a_crash_in_odesat_outweighs_its_speed);
+    tcase_add_loop_test(tests, a_program_that_fails_on_odesats_contacts_is_not_told_to_switch, 0, 5);
+    tcase_add_test(tests, the_solver_counts_in_the_verdict);
     tcase_add_loop_test(tests, results_full_of_noise_are_safe_to_report, 0, 5);
     tcase_add_test(tests, the_stopwatch_leaves_out_time_off_the_processor);
     return tests;

@@ -1,6 +1,6 @@
 """Tests of odesat-run --compare and --report: check_compare.py LAUNCHER PROGRAM CRASHING_STOCK [TEST]...
 
-PROGRAM is built from compared.c. CRASHING_STOCK is a library whose convex-convex routine aborts."""
+PROGRAM is built from compared.c, as are PROGRAM-linked and PROGRAM-static. CRASHING_STOCK is a library whose convex-convex routine aborts."""
 import json
 import os
 import pathlib
@@ -59,6 +59,21 @@ class Profile(Case):
             self.assertGreater(min(parts), 0)
             self.assertAlmostEqual(report[key] / (sum(parts) + left["stock_ms"]), 1, places=4)
 
+    def test_the_solver_and_the_rest_of_the_program_have_their_shares(self):
+        report = self.compare("hulls", "steps")
+        self.assertEqual(self.status, 0)
+        for side in "odesat", "stock":
+            self.assertGreater(report[f"{side}_program_ms"], report[f"{side}_ms"] + report[f"{side}_solver_ms"])
+            self.assertAlmostEqual(report[f"{side}_solver_ms"] / report["odesat_solver_ms"],
+                                   report[f"{side}_contacts"] / report["odesat_contacts"], places=4)
+        self.assertRegex(report["verdict"], r"a step is about .* and the solver \d+%\. odesat gives \d+ contacts")
+        self.launch(PROGRAM, "hulls", "steps")
+        self.assertEqual((self.status, self.text), (0, ""))
+
+    def test_calls_that_stock_aborts_are_not_timed(self):
+        report = self.compare("level")
+        self.assertEqual((report["calls"], report["stock_ms"], report["odesat_ms"]), (10, 0, 0))
+
     def test_every_partner_has_a_row(self):
         self.compare("partners")
         names = "box plane sphere capsule cylinder ray heightfield".split()
@@ -109,9 +124,21 @@ class Accuracy(Case):
         self.assertEqual((report["decision"], self.found["normal"]["worst"]["better"]), ("stay", "stock"))
 
     def test_stock_is_never_better_by_default(self):
-        report = self.compare("hulls", "partners", "solids")
+        report = self.compare("hulls", "partners", "solids", "floor", "rays", "far-rays", "meshes")
         self.assertEqual([kind["stock_better"] for kind in report["disagreements"]], [0] * 6)
         self.assertGreater(self.found["normal"]["odesat_better"], 0)
+
+    def test_stocks_ghosts_on_a_mesh_count_against_it_in_the_table_and_the_verdict_alike(self):
+        report = self.compare("floor", "solids")
+        self.assertEqual(self.found["normal"]["worst"]["stock"]["fault"]["kind"], "ghost_normal")
+        proven = sum(kind["odesat_better"] for name, kind in self.found.items() if name not in ("unsound", "assertion"))
+        self.assertIn(f"gives a worse contact in {proven},", report["verdict"])
+
+    def test_a_box_inside_a_solid_mesh_is_a_difference_and_no_fault(self):
+        for fed_by in "odesat", "stock":
+            report = self.compare("inside", options=["--convex-meshes", f"--compare={fed_by.title()}"])
+            only = self.found["only_odesat"]
+            self.assertEqual((only["calls"], only["odesat_better"], only["stock_better"], report["fed_by"]), (CALLS, 0, 0, fed_by))
 
     def test_rounding_in_the_hit_of_a_ray_on_a_heightfield_is_no_disagreement(self):
         self.compare("rays")
@@ -170,6 +197,7 @@ class Endings(Case):
     def test_the_programs_own_abort_is_blamed_on_no_collider(self):
         report = self.compare("hulls", "abort")
         self.assertEqual((self.status, report["calls"], report["crash"]), (-signal.SIGABRT, CALLS, None))
+        self.assertRegex(report["verdict"], r"^(Undecided|Stay with stock): the program aborted.* --compare=stock")
 
     def test_an_assertion_in_stock_is_survived(self):
         report = self.compare("level")
@@ -180,6 +208,33 @@ class Endings(Case):
         report = self.compare("spheres", "hulls", LD_PRELOAD=CRASHING_STOCK)
         self.assertEqual(report["crash"], {"collider": "stock", "pair": "convex-convex"})
         self.assertEqual((self.status, report["decision"]), (-signal.SIGABRT, "switch_for_accuracy"))
+
+
+class Silence(Case):
+    """The file gives the same reason and remedy as the terminal."""
+
+    def assert_says(self, pattern, *command, **variables):
+        self.launch("--report", self.file, *command, **variables)
+        report = self.read_report()
+        self.assertEqual((report["decision"], report["calls"]), ("undecided", 0))
+        self.assertRegex(report["verdict"], pattern)
+        self.assertNotIn("was given", self.text)
+
+    def test_a_static_ode(self):
+        self.assert_says("linked statically; then link", f"{PROGRAM}-static", "hulls")
+
+    def test_odesat_disable(self):
+        self.assert_says("disabled by ODESAT_DISABLE. Unset", PROGRAM, "hulls", ODESAT_DISABLE="1")
+
+    def test_a_program_that_links_odesat(self):
+        self.assert_says("has odesat built in.* does not call odesat_install", f"{PROGRAM}-linked", "hulls", "spheres")
+
+    def test_an_early_crash(self):
+        self.assert_says("before the program crashed. The program aborted.* Mend that", PROGRAM, "early-abort")
+        self.assert_says("The program aborted.* Mend that", PROGRAM, "spheres", "abort")
+
+    def test_calls_that_stock_could_not_survive(self):
+        self.assert_says("Each of 20 calls had a mesh of under two triangles", PROGRAM, "tiny-meshes")
 
 
 class Files(Case):
@@ -200,6 +255,18 @@ class Files(Case):
     def test_a_longer_file_is_replaced_whole(self):
         self.file.write_text("x" * 1000000)
         self.assertEqual(self.compare("spheres")["calls"], 0)
+
+    def test_a_file_that_cannot_be_finished_keeps_its_old_contents(self):
+        self.file.write_text("old")
+        self.launch("--report", self.file, "sh", "-c", 'prlimit --pid $PPID --fsize=100; exec "$0" hulls', PROGRAM)
+        self.assertEqual((self.status, self.file.read_text(), os.listdir(self.folder)), (125, "old", [self.file.name]))
+
+    def test_a_link_and_the_permissions_are_kept(self):
+        target = self.folder / "target"
+        target.touch(0o640)
+        self.file.symlink_to(target)
+        self.compare("spheres")
+        self.assertEqual((self.file.is_symlink(), target.stat().st_mode & 0o777), (True, 0o640))
 
     def test_a_run_without_collisions_is_undecided(self):
         self.launch("--report", self.file, "true")

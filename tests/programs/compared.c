@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef INSTALL
+#include <odesat.h>
+#endif
 
 enum { CALLS = 2000, LIMIT = 4, SIDE = 5 };
 
@@ -140,6 +143,53 @@ static void meet_as_solids(void)
     for (int i = 0; i < 9; i++) tumble(solids[i / 3], partners[i % 3], 200);
 }
 
+static void meet_vast_floor(void)
+{
+    static const dReal corners[] = {-500, -500, 1, 500, -500, 1, 500, 500, 1, -500, 500, 1};
+    static const dTriIndex indices[] = {0, 1, 2, 0, 2, 3};
+    tumble(dCreateCapsule(NULL, 0.5, 2), new_mesh(corners, 4, indices, 2), CALLS);
+    tumble(dCreateBox(NULL, 1, 2, 3), new_mesh(corners, 4, indices, 2), CALLS);
+}
+
+static void lie_inside_mesh(void)
+{
+    dGeomID box = dCreateBox(NULL, 0.2f, 0.2f, 0.2f);
+    dGeomID mesh = new_mesh_of_cube(12);
+    for (int i = 0; i < CALLS; i++) collide(box, mesh);
+}
+
+/* From afar, and at a low angle over a field with y up. */
+static void shoot_far(void)
+{
+    enum { WIDE = 65 };
+    static float heights[WIDE * WIDE];
+    for (int i = 0; i < WIDE * WIDE; i++) heights[i] = (float)anywhere() / 4;
+    dHeightfieldDataID data = dGeomHeightfieldDataCreate();
+    dGeomHeightfieldDataBuildSingle(data, heights, 0, 128, 128, WIDE, WIDE, 1, 0, 1, 0);
+    dGeomID field = dCreateHeightfield(NULL, data, 1);
+    dGeomID ray = dCreateRay(NULL, 100);
+    for (int i = 0; i < 100; i++) {
+        dGeomRaySet(ray, 50, 1, anywhere(), -1, (dReal)-0.015, anywhere() / 20);
+        collide(ray, field);
+    }
+}
+
+static void step_world(void)
+{
+    dWorldID world = dWorldCreate();
+    dBodyID last = NULL;
+    for (int i = 0; i < 30; i++) {
+        dBodyID body = dBodyCreate(world);
+        dJointAttach(dJointCreateBall(world, NULL), body, last);
+        last = body;
+    }
+    dBodyID loose = dBodyCreate(world);
+    dBodySetLinearVel(loose, 1, 0, 0);
+    for (int i = 0; i < 200; i++)
+        if (!(i % 2 ? dWorldStep : dWorldQuickStep)(world, (dReal)0.01)) exit(4);
+    if (fabs(dBodyGetPosition(loose)[0] - 2) > 1e-3) exit(5);
+}
+
 static void wait_for_signal(void)
 {
     puts("ready");
@@ -161,6 +211,10 @@ static void do_job(const char *job)
     if (strcmp(job, "sway") == 0) sway();
     if (strcmp(job, "shear") == 0) shear();
     if (strcmp(job, "callback") == 0) collide_in_callback();
+    if (strcmp(job, "floor") == 0) meet_vast_floor();
+    if (strcmp(job, "inside") == 0) lie_inside_mesh();
+    if (strcmp(job, "far-rays") == 0) shoot_far();
+    if (strcmp(job, "steps") == 0) step_world();
     if (strcmp(job, "wait") == 0) wait_for_signal();
     if (strcmp(job, "abort") == 0) abort();
     if (strcmp(job, "vanish") == 0) _exit(3);
@@ -168,7 +222,11 @@ static void do_job(const char *job)
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "early-abort") == 0) abort();
     dInitODE2(0);
+#ifdef INSTALL
+    odesat_install();
+#endif
     for (int i = 1; i < argc; i++) do_job(argv[i]);
     return 0;
 }

@@ -38,7 +38,7 @@ libraries_of() { readelf -d "$1" | grep NEEDED; }
 of_libc='@GLIBC_|^_ITM_|^__gmon_start__$'
 check "libodesat.so exports only odesat_*" only '^odesat_' symbols -D --defined-only "$build/lib/libodesat.so"
 check "libodesat.a defines only odesat_* and ods_*" only '^(odesat|ods)_' symbols -g --defined-only "$build/lib/libodesat.a"
-check "the preloaded library exports only what it stands in for" only '^(dInitODE2?|dCloseODE|_Z1[45]d(Init|Finit)Collidersv)$' \
+check "the preloaded library exports only what it stands in for" only '^(dInitODE2?|dCloseODE|dWorld(Quick)?Step|_Z1[45]d(Init|Finit)Collidersv)$' \
   symbols -D --defined-only "$build/lib/libodesat-preload.so"
 check "libodesat.so imports only from ODE and the C library" only "$of_libc|^d[A-Z]" symbols -D -u "$build/lib/libodesat.so"
 check "the preloaded library imports only from the C library" only "$of_libc" symbols -D -u "$build/lib/libodesat-preload.so"

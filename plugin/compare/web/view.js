@@ -30,6 +30,11 @@ function cross(a, b) {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
+/** @param {Vec} a @param {Vec} b */
+function dot(a, b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 /** @param {Vec} a @param {Vec} b @param {number} factor */
 function addScaled(a, b, factor) {
   return a.map((part, i) => part + factor * b[i]);
