@@ -13,7 +13,7 @@ endfunction()
 
 set(texts "${CMAKE_CURRENT_BINARY_DIR}/texts")
 odesat_text_array("${texts}/markup.c" AB_MARKUP ab/web/page.html)
-odesat_text_array("${texts}/script.c" AB_SCRIPT ab/web/playback.js ab/web/plots.js ab/web/culling.js ab/web/page.js)
+odesat_text_array("${texts}/script.c" AB_SCRIPT ab/web/order.js ab/web/playback.js ab/web/plots.js ab/web/culling.js ab/web/page.js)
 
 odesat_tool(ab ab/car.c ab/culling.c ab/figures.c ab/hills.c ab/json.c ab/level.c ab/main.c ab/page.c ab/parts.c ab/scene.c
             ab/simulate.c ab/summary.c ab/text.c ab/trial.c "${texts}/markup.c" "${texts}/script.c")

@@ -32,6 +32,7 @@ static void write_runs(FILE *out, const Trial *trial, const Figures *figures)
         if (!run) continue;
         fprintf(out, "%s\n  {\"collider\": \"%s\", \"outcome\": \"%s\", \"comparable\": %s", written++ ? "," : "",
                 CONTENDER_NAMES[contender], OUTCOME_NAMES[run->outcome], run->outcome == FINISHED ? "true" : "false");
+        fprintf(out, ", \"failed\": %s", has_run_failed(run) ? "true" : "false");
         write_text(out, "reason", run->reason);
         for (int i = 0; i < FIGURES; i++) write_number(out, FIGURE_KINDS[i].key, figures->measured[contender][i]);
         if (contender == ODESAT) write_counters(out, run);
@@ -44,6 +45,7 @@ static void write_summary(FILE *out, const Summary *summary)
     fprintf(out, "\"summary\": {\"decision\": \"%s\"", term_for(summary->decision).key);
     write_text(out, "verdict", summary->verdict);
     write_text(out, "baseline", CONTENDER_NAMES[summary->baseline]);
+    fprintf(out, ", \"has_ratios\": %s", summary->has_ratios ? "true" : "false");
     fputs(", \"scenes\": [", out);
     for (const SceneSummary *scene = summary->scenes; scene < summary->scenes + summary->scene_count; scene++) {
         fprintf(out, "%s\n  {\"scene\": \"%s\"", scene > summary->scenes ? "," : "", scene->scene);

@@ -1,5 +1,6 @@
 /* odesat-ab: the same scenes under ODE's two stock colliders and under odesat. */
 #include "ab/report.h"
+#include "compare/whole_file.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -92,11 +93,21 @@ static int cannot_write(const char *file)
     return 1;
 }
 
+typedef struct {
+    const Trial *trials;
+    const Summary *summary;
+} Findings;
+
+static void write_findings(FILE *out, const void *findings)
+{
+    write_page(out, ((const Findings *)findings)->trials, ((const Findings *)findings)->summary);
+}
+
 int main(int argc, char **argv)
 {
     Request request = read_request(argc, argv);
-    FILE *page = request.page ? fopen(request.page, "w") : NULL; /* now, and not after an hour's run */
-    if (request.page && !page) return cannot_write(request.page);
+    WholeFile page; /* a file that cannot be written shows now, and not after an hour's run */
+    if (request.page && !ods_reserve_file(&page, request.page)) return cannot_write(request.page);
     dInitODE2(0);
 
     Trial trials[RECIPE_COUNT];
@@ -112,8 +123,9 @@ int main(int argc, char **argv)
     Summary summary = summary_of(trials, count);
     if (request.json) write_results(stdout, trials, &summary, NULL);
     else print_summary(&summary);
-    if (page) write_page(page, trials, &summary);
-    if (page && (ferror(page) | fclose(page))) status = cannot_write(request.page);
+    fflush(stdout);
+    if (request.page && !ods_write_file(&page, write_findings, &(Findings){trials, &summary}))
+        status = cannot_write(request.page);
     for (int i = 0; i < count; i++) trial_free(&trials[i]);
     dCloseODE();
     return status;

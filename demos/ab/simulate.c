@@ -245,7 +245,8 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
     Run *run = job->run;
     float *series = run->series[run->steps];
     Stopwatch stopwatch = ods_start_stopwatch();
-    if (job->scene->event && run->steps == EVENT_STEP) job->scene->event(job->scene);
+    bool has_event = job->scene->event && run->steps == EVENT_STEP;
+    if (has_event) job->scene->event(job->scene);
     double whole = seconds_on(stopwatch);
     record(job);
     stopwatch = ods_start_stopwatch();
@@ -253,7 +254,7 @@ static void step(const Job *job, Solid *solids, Meetings *meetings, dJointGroupI
     whole += seconds_on(stopwatch);
     int steps_a_frame = (job->recipe->steps + FILM_FRAMES - 1) / FILM_FRAMES;
     series[PENETRATION_MM] = NAN;
-    if (run->steps % steps_a_frame == 0 || run->steps + 1 == job->recipe->steps) {
+    if (run->steps % steps_a_frame == 0 || has_event || run->steps + 1 == job->recipe->steps) {
         series[PENETRATION_MM] = (float)(1e3 * sample_penetration(job, solids, meetings));
         film(job, meetings);
     }

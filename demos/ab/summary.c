@@ -28,13 +28,6 @@ static bool has_run(const Trial *trial, Contender contender)
     return trial->runs[contender] && trial->runs[contender]->outcome != NOT_RUN;
 }
 
-/* It aborted, lost bodies, or gave contacts that would have aborted a program. */
-static bool has_failed(const Trial *trial, Contender contender)
-{
-    const Run *run = trial->runs[contender];
-    return run && (run->outcome == ABORTED || run->outcome == FELL_THROUGH || run->invalid > 0);
-}
-
 /* ---- a scene's sentence ---- */
 
 static void describe_speed(SceneSummary *scene, const double *stock, const double *ours)
@@ -126,7 +119,8 @@ static void add_spread(char *text, const char *before, Spread spread, const char
 static int count_failures(const Trial *trials, int count, Contender contender)
 {
     int failures = 0;
-    for (const Trial *trial = trials; trial < trials + count; trial++) failures += has_failed(trial, contender);
+    for (const Trial *trial = trials; trial < trials + count; trial++)
+        failures += has_run_failed(trial->runs[contender]);
     return failures;
 }
 
@@ -179,6 +173,7 @@ Summary summary_of(const Trial *trials, int count)
 {
     Summary summary = {.scene_count = count};
     summary.baseline = has_run(trials, STOCK_LIBCCD) || !has_run(trials, STOCK_NATIVE) ? STOCK_LIBCCD : STOCK_NATIVE;
+    summary.has_ratios = has_run(trials, summary.baseline) && has_run(trials, ODESAT);
     for (int i = 0; i < CONTENDERS; i++) summary.contenders |= (unsigned)(trials->runs[i] != NULL) << i;
     int restless_scenes = 0;
     for (int i = 0; i < count; i++) {

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     Contender baseline;  /* libccd if it ran, or else native */
+    bool has_ratios;     /* both that and odesat ran */
     unsigned contenders; /* a bit for each that was asked for */
     int scene_count;
     SceneSummary scenes[RECIPE_COUNT];

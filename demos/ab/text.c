@@ -96,11 +96,8 @@ static void print_entry(const char *name, const char *text)
     ods_write_wrapped(stdout, lead, text, (int)strlen(lead) + 1);
 }
 
-void print_summary(const Summary *summary)
+static void print_ratios(const Summary *summary)
 {
-    puts("Summary");
-    for (int i = 0; i < CONTENDERS; i++)
-        if (summary->contenders >> i & 1) print_entry(CONTENDER_NAMES[i], CONTENDER_DESCRIPTIONS[i]);
     printf("\nodesat against %s. Above 1, odesat is better.\n", CONTENDER_NAMES[summary->baseline]);
     for (int i = 0; i < RATIOS; i++) print_entry(RATIO_KINDS[i].heading, RATIO_KINDS[i].meaning);
     printf("\n  %-9s", "");
@@ -109,7 +106,16 @@ void print_summary(const Summary *summary)
         printf("\n  %-9s", scene->scene);
         for (int i = 0; i < RATIOS; i++) print_figure(12, 1, scene->ratios[i]);
     }
-    puts("\n");
+    putchar('\n');
+}
+
+void print_summary(const Summary *summary)
+{
+    puts("Summary");
+    for (int i = 0; i < CONTENDERS; i++)
+        if (summary->contenders >> i & 1) print_entry(CONTENDER_NAMES[i], CONTENDER_DESCRIPTIONS[i]);
+    if (summary->has_ratios) print_ratios(summary);
+    putchar('\n');
     for (int i = 0; i < summary->scene_count; i++) print_entry(summary->scenes[i].scene, summary->scenes[i].sentence);
     putchar('\n');
     ods_write_wrapped(stdout, "Verdict.", summary->verdict, 2);

@@ -28,9 +28,15 @@ typedef struct {
     double sampled, overlaps, missed, penetration_sum, worst_penetration;
     double replay_ns;
     uint64_t counters[MAX_COUNTERS];
-    Frame film[FILM_FRAMES + 1];
+    Frame film[FILM_FRAMES + 2]; /* with those of the event and of the last step */
     float series[][SERIES];
 } Run;
+
+/* What "failed" means everywhere: it aborted, lost bodies, or gave contacts that would have aborted a program. */
+static inline bool has_run_failed(const Run *run)
+{
+    return run && (run->outcome == ABORTED || run->outcome == FELL_THROUGH || run->invalid > 0);
+}
 
 typedef struct {
     Recipe recipe;

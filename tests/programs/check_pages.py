@@ -1,6 +1,6 @@
 """Tests of the pages, in Chromium: check_pages.py FOLDER [TEST]...
 
-FOLDER has odesat-ab's ab.html, aborted.html and unavailable.html, and odesat-run's report.html and empty.html."""
+FOLDER has the pages that tests/stages/display.sh makes."""
 import os
 import pathlib
 import re
@@ -15,7 +15,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 FOLDER = pathlib.Path(sys.argv[1]).resolve()
-PAGES = ["ab", "aborted", "unavailable", "report", "empty"]
+PAGES = ["ab", "aborted", "unavailable", "stock-only", "report", "empty"]
 SCENES = ["pile", "junkyard", "washer", "tower", "coins", "block", "fracture", "terrain", "level", "bin"]
 browser = None
 
@@ -145,7 +145,7 @@ class Scenes(Case):
         for scene in SCENES:
             one(f"#answer a[href='#{scene}']").send_keys(Keys.ENTER)
             WebDriverWait(browser, 30).until(lambda _, name=scene: one("#scenes [aria-pressed=true]").text == name)
-            one("#time").send_keys(Keys.HOME, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+            one("#time").send_keys(Keys.HOME, 12 * Keys.ARROW_RIGHT)
             view = every("#views canvas")[2]
             self.assertGreater(pixels_of_hue(view, "odesat"), 50, scene)
             self.assertEqual(len({on(plot, "it.innerHTML") for plot in every("#plots svg")}), 6, scene)
@@ -156,9 +156,10 @@ class Scenes(Case):
         load("ab", "tower")
         figures = rows("#figures")
         self.assertEqual(figures["outcome"], ["finished", "fell through", "finished"])
+        self.assertEqual(figures["failed"], ["no" if figures["invalid contacts, dropped"][0] == "0" else "yes", "yes", "no"])
         self.assertEqual([cell == "–" for cell in figures["whole step, ms"]], [False, True, False])
         self.assertIn("bodies have fallen through", every(".labels")[1].text)
-        self.assertEqual(len(every(".plot:first-child .curve.native.failed")), 1)
+        self.assertEqual(len(every(".plot:first-child .curve.native.fallen")), 1)
 
     def test_sleepers_and_thinned_points_are_labelled(self):
         load("ab", "tower")
@@ -202,6 +203,35 @@ class Scenes(Case):
         before = ink(view)
         one("#overlap").send_keys(Keys.END)
         self.assertNotEqual(ink(view), before)
+        zoom_in, _, reset = every("#culling-camera button")
+        before = ink(view)
+        zoom_in.click()
+        self.assertNotEqual(ink(view), before)
+        reset.click()
+        self.assertEqual(ink(view), before)
+
+    def test_on_a_narrow_screen_the_controls_stay_with_each_view(self):
+        load("ab", "coins", size=(390, 844))
+        for views, controls in ("#views", "#film-controls"), ("#culling", "#culling-controls"):
+            for canvas in every(f"{views} canvas"):
+                on(canvas, "it.scrollIntoView()")
+                view, box = (on(each, "it.getBoundingClientRect()") for each in (canvas, one(controls)))
+                self.assertTrue(view["bottom"] <= box["top"] + 1 and box["bottom"] <= 845, (view, box))
+
+    def test_a_coin_is_painted_after_those_under_it_from_any_low_angle(self):
+        """The stack is staggered, so that the centres are in no order."""
+        load("ab", "coins")
+        orders = browser.execute_script("""
+            const orders = new Set();
+            for (const pitch of [0.02, 0.1, -0.05])
+              for (let yaw = 0; yaw < 6; yaw++) {
+                const project = new Camera(yaw, pitch, () => {}).projection(document.querySelector('canvas'), 0, 3);
+                const coins = [3, 0, 4, 1, 2].map(level => ({level, ...projectBody(wheelMesh(1, 0.1).points,
+                    point => project(addScaled(point, [0.2 * Math.sin(2 * level), 0.2 * Math.cos(5 * level), 0.099 * level], 1)))}));
+                orders.add(`${Math.sign(pitch)}: ${inPaintersOrder(coins).map(coin => coin.level).join('')}`);
+              }
+            return [...orders];""")
+        self.assertEqual(orders, ["1: 01234", "-1: 43210"])
 
 
 class Plots(Case):
@@ -233,6 +263,39 @@ class Plots(Case):
         found = re.fullmatch(r"step (\d+): libccd [\d.]+ ms native [\d.]+ ms odesat [\d.]+ ms", one("output", self.plot).text.strip())
         self.assertTrue(70 < int(found[1]) < 110)
 
+    def test_each_readout_and_peak_is_that_of_its_series(self):
+        for page, name, steps in ("ab", "fracture", range(1, 14)), ("long", "coins", (1, 2, 3, 36, 37, 2100)):
+            load(page, name)
+            scene = browser.execute_script("return playback.scene")
+            series = {run["collider"]: each["series"] for run, each in zip(scene["runs"], scene["recordings"])}
+            for step in steps:
+                browser.execute_script("playback.seek(arguments[0])", step)
+                for column, text in enumerate(on(one("#plots"), "[...it.querySelectorAll('output')].map(each => each.textContent)"), 1):
+                    for collider, table in series.items():
+                        row = table[(step - 1) // scene["stride"]]
+                        self.assertRegex(text.replace(",", ""), f"^steps? {row[0]}[ :]")
+                        shown = re.search(rf"{collider} (not sampled|[\d.]+)", text.replace(",", ""))[1]
+                        self.assertEqual(None if shown == "not sampled" else float(shown), row[column], text)
+            for column, peaks in enumerate(every(".peaks"), 1):
+                for collider, table in series.items():
+                    row = max((row for row in table if row[column] is not None), key=lambda row, at=column: row[at])
+                    found = re.search(rf"{collider} ([\d.]+)[ a-z/]* at steps? (\d+)", on(peaks, "it.textContent").replace(",", ""))
+                    self.assertEqual((float(found[1]), int(found[2])), (row[column], row[0]))
+
+    def test_every_step_is_reached_by_click_by_key_and_by_tap(self):
+        load("ab", "fracture")
+        svg = one("svg", one(".plot"))
+        on(svg, "it.scrollIntoView({block: 'center'})")
+        offset = on(svg, "plots[0].xOf(6) - it.clientWidth / 2")
+        ActionChains(browser).move_to_element_with_offset(svg, round(offset), 0).click().perform()
+        seen = [one("#step").text]
+        for act in (lambda: svg.send_keys(Keys.ARROW_RIGHT), lambda: one("#time").send_keys(Keys.ARROW_RIGHT),
+                    one("#forward").click, one("#back").click):
+            act()
+            seen.append(one("#step").text)
+        self.assertEqual([int(text.split()[1]) for text in seen], [6, 7, 8, 9, 8])
+        self.assertEqual(["pictured at 6" in text for text in seen], [False, True, True, False, True])
+
     def test_the_marker_is_tied_to_the_playback(self):
         def markers():
             return {float(line.get_attribute("x1")) for line in every(".marker")}
@@ -243,7 +306,7 @@ class Plots(Case):
         one("svg", self.plot).click()
         (middle,) = markers()
         self.assertTrue(start < middle < end)
-        self.assertRegex(one("#step").text, r"^step [789]\d of 200$")
+        self.assertRegex(one("#step").text, r"^step [789]\d of 200")
         one("svg", self.plot).send_keys(Keys.ARROW_RIGHT)
         self.assertGreater(min(markers()), middle)
 
@@ -268,6 +331,12 @@ class FailedColliders(Case):
         self.assertIn("unavailable in this build", one(".labels").text)
         self.assertFalse(one("#legend [name=libccd]").is_enabled())
 
+    def test_a_page_with_nothing_to_compare_has_no_ratios(self):
+        for page in "stock-only", "long":
+            load(page)
+            self.assertEqual((every("#answer"), len(every("#outcomes li"))), ([], 1))
+            self.assertNotIn("odesat against", one("body").text)
+
 
 class Report(Case):
     def test_each_worst_pair_is_drawn_with_both_answers(self):
@@ -279,6 +348,30 @@ class Report(Case):
             for side, canvas, caption in zip(("odesat", "stock"), every("canvas", case), every("figcaption", case)):
                 self.assertGreater(pixels_of_hue(canvas, side), 500)
                 self.assertEqual(pixels_of_hue(canvas, "contact") > 0, "normal (" in caption.text)
+
+    def test_both_hits_of_a_far_ray_are_in_the_picture_with_its_direction(self):
+        load("far-rays")
+        case = next(case for case in every(".case") if one("h3", case).text.startswith("depths differ"))
+        worst = browser.execute_script("return data.disagreements.find(kind => kind.kind === 'depth').worst")
+        self.assertGreater(worst["stock"]["contacts"][0]["depth"] - worst["odesat"]["contacts"][0]["depth"], 5)
+        self.assertEqual(worst["better"], "odesat")
+        self.assertEqual(worst["drawing"]["axes"][2], [0, 1, 0])
+        (start, end), = worst["drawing"]["shapes"][0]
+        self.assertLess(end[0], start[0])
+        for side, canvas in zip(("odesat", "stock"), every("canvas", case)):
+            self.assertGreater(min(pixels_of_hue(canvas, "contact"), pixels_of_hue(canvas, side)), 50)
+
+    def test_a_vast_floor_is_cut_to_the_picture(self):
+        load("floor")
+        for kind in browser.execute_script("return data.disagreements.filter(kind => kind.worst)"):
+            parts = [abs(part) for polygon in kind["worst"]["drawing"]["shapes"][1] for corner in polygon for part in corner]
+            self.assertAlmostEqual(max(parts), 1.6, places=3)
+
+    def test_the_columns_are_the_terminals_and_there_is_a_date(self):
+        load("report")
+        self.assertEqual(rows("#profile")["pairs"][1:3], ["odesat, ms", "stock, ms"])
+        self.assertEqual(rows("#shares")[""], ["odesat", "stock"])
+        self.assertRegex(one("#made").text, r"^Made on 2\d{3}-\d\d-\d\d at")
 
     def test_the_profile_has_both_groups(self):
         load("report")
@@ -292,7 +385,8 @@ class Report(Case):
 
     def test_a_run_without_collisions_shows_no_tables(self):
         load("empty")
-        self.assertEqual([table.is_displayed() for table in every("table")], [False, False])
+        self.assertEqual([table.is_displayed() for table in every("table")], [False] * 3)
+        self.assertIn("linked statically; then link", one("#verdict").text)
 
 
 unittest.main(argv=sys.argv[:1] + sys.argv[2:])

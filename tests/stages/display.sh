@@ -7,9 +7,12 @@ ab=("$build/bin/odesat-ab" --patience 0 --steps 200)
 quietly "${ab[@]}" --bodies 64 --html "$pages/ab.html"
 quietly env LD_PRELOAD="$(faulty_stock aborting)" "${ab[@]}" --html "$pages/aborted.html" coins
 quietly env LD_PRELOAD="$(faulty_stock no-libccd)" "${ab[@]}" --html "$pages/unavailable.html" coins
+quietly "${ab[@]}" --colliders libccd,native --html "$pages/stock-only.html" fracture
+quietly "${ab[@]}" --colliders odesat --steps 2100 --bodies 10 --html "$pages/long.html" coins
 quietly cc "$programs/compared.c" -o "$work/compared" -lode -lm
 quietly "$build/bin/odesat-run" --report "$pages/report.html" "$work/compared" hulls partners meshes spheres level \
   '</script><img src=x onerror=alert(1)><!--'
+for job in floor far-rays; do quietly "$build/bin/odesat-run" --report "$pages/$job.html" "$work/compared" $job; done
 quietly "$build/bin/odesat-run" --report "$pages/empty.html" true
 for part in Layout Scenes Plots FailedColliders Report; do
   check "the pages: ${part,}" /usr/bin/python3 "$programs/check_pages.py" "$pages" $part # only the system's Python has Selenium

@@ -7,6 +7,11 @@ check "a sweep stops it" says '^with sweeps: .* x = 9\.89' "$build/bin/odesat-bu
 check "the walker slides along the wall" says '^slides along the wall: x = +5\.00, y = +0\.69, z = 0\.91' "$build/bin/odesat-walker"
 check "it lands at the top of the ramp" says '^lands: .* z = 1\.91, standing' "$build/bin/odesat-walker"
 check "demos/run" says 'recycled [0-9.]+%' "$root/demos/run" --colliders libccd,odesat --bodies 30 --steps 200 pile
+keeps_old_page() {
+  echo old >"$work/kept.html"
+  ! timeout --signal=INT 0.5 "$build/bin/odesat-ab" --steps 1000000 --html "$work/kept.html" pile && [[ $(<"$work/kept.html") == old ]]
+}
+check "odesat-ab: Ctrl-C leaves the old page" keeps_old_page
 check "odesat-ab: every scene" json_of ab "$build/bin/odesat-ab" --bodies 24 --steps 150 --patience 0
 for ground in trimesh heightfield; do
   check "odesat-ab: --ground $ground" json_of grounds "$build/bin/odesat-ab" --colliders odesat --ground $ground tower terrain

@@ -60,6 +60,7 @@ function showCulling() {
       pair = each;
       draw();
     };
+  camera.appendButtons(byId('culling-camera'));
   Object.assign(byId('overlap'), {max: pair.stops.length - 1, value: 10, oninput: draw});
   draw();
 }

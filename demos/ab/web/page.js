@@ -13,11 +13,32 @@ function showColliders() {
   }
 }
 
-function showSummary() {
-  const {decision, verdict, baseline, scenes} = data.results.summary;
+/** @param {Element} parent @param {string} scene */
+function appendSceneLink(parent, scene) {
+  append(parent, 'a', {
+    textContent: scene,
+    href: `#${scene}`,
+    onclick: () => {
+      byId('scene').scrollIntoView();
+      byId('scene').focus();
+    }
+  });
+}
+
+/** For a page that lacks odesat or a stock collider, and so has no ratios. */
+function showOutcomes() {
+  for (const {scene, sentence} of data.results.summary.scenes) {
+    const item = append(byId('outcomes'), 'li');
+    appendSceneLink(item, scene);
+    item.append(`: ${sentence}`);
+  }
+  ['answer', 'ratios'].forEach(id => byId(id).remove());
+}
+
+function showRatios() {
+  const {baseline, scenes} = data.results.summary;
   /** @type {string[][]} */
   const kinds = data.ratios;
-  showVerdict(decision, verdict);
   const body = startTable(byId('answer'), ['scene', ...kinds.map(([, heading]) => heading), 'what happened']);
   byId('answer').createCaption().textContent = `odesat against ${baseline}. Above 1×, odesat is better.`;
   for (const scene of scenes) {
@@ -25,14 +46,7 @@ function showSummary() {
     const ratios = kinds.map(([key]) => scene[key]);
     const {cells} =
         appendRow(body, ['', ...ratios.map(ratio => ratio === null ? '–' : `${fixed(ratio, 1)}×`), scene.sentence]);
-    append(cells[0], 'a', {
-      textContent: scene.scene,
-      href: `#${scene.scene}`,
-      onclick: () => {
-        byId('scene').scrollIntoView();
-        byId('scene').focus();
-      }
-    });
+    appendSceneLink(cells[0], scene.scene);
     ratios.forEach(
         (ratio, i) => cells[i + 1].className = ratio === null ? '' :
             ratio >= 1.15                                     ? 'good' :
@@ -40,14 +54,21 @@ function showSummary() {
                                                                 '');
   }
   byId('ratios').textContent = kinds.map(([, heading, meaning]) => `“${heading}” is ${meaning}.`).join(' ') +
-      ' A dash means that a run failed or stopped, so there is no fair ratio.';
+      ' A dash means that a run did not finish with all its bodies, so there is no fair ratio.';
 }
 
 /** @param {Scene} scene */
 function showFigures({runs, recordings, steps, awake_steps}) {
   const body = startTable(byId('figures'), ['', ...runs.map(run => run.collider)]);
   const {cells} = appendRow(body, ['outcome', ...runs.map(run => run.outcome)]);
-  runs.forEach((run, i) => cells[i + 1].className = run.comparable ? '' : 'bad');
+  const failures = appendRow(
+      body,
+      ['failed',
+       ...runs.map(
+           run => run.outcome === 'unavailable' ? '–' :
+               run.failed                       ? 'yes' :
+                                                  'no')]);
+  runs.forEach((run, i) => cells[i + 1].className = failures.cells[i + 1].className = run.failed ? 'bad' : '');
   for (const [key, heading, decimals, needsWholeRun] of data.figures) {
     const counts = (/** @type {Run} */ run) => run.outcome !== 'unavailable' && (run.comparable || !needsWholeRun);
     const row = appendRow(body, [heading.trim(), ...runs.map(run => fixed(counts(run) ? run[key] : null, decimals))]);
@@ -55,7 +76,8 @@ function showFigures({runs, recordings, steps, awake_steps}) {
   }
   const notes = recordings.filter(({fault}) => fault).map(({fault}) => `${fault}.`);
   if (runs.some(run => !run.comparable && run.steps))
-    notes.push('A run that failed or was stopped had less to do, so its averages are left out.');
+    notes.push('A run that did not finish with all its bodies had less to do, so its averages are left out.');
+  notes.push('A run has failed if it aborted, lost bodies or gave an invalid contact.');
   notes.push('The runs drift apart, so “same poses” replays one recording through each collider.');
   if (awake_steps < steps)
     notes.push(
@@ -77,7 +99,8 @@ function showScene() {
   playback.show(scene);
 }
 
-showSummary();
+showVerdict(data.results.summary.decision, data.results.summary.verdict);
+(data.results.summary.has_ratios ? showRatios : showOutcomes)();
 showColliders();
 for (const {scene} of data.results.scenes)
   append(byId('scenes'), 'button', {textContent: scene, onclick: () => location.hash = scene});

@@ -8,7 +8,10 @@
  * @typedef {{step: number, all_contacts: number, asleep: number, fallen: number, sleepers: string, poses: number[],
  *             contacts: number[]}} Frame
  */
-/** @typedef {{collider: string, outcome: string, comparable: boolean, steps: number} & Record<string, any>} Run */
+/**
+ * @typedef {{collider: string, outcome: string, comparable: boolean, failed: boolean, steps: number} & Record<string,
+ * any>} Run
+ */
 /** @typedef {{sound_steps: number, fault: string, series: (?number)[][], film: Frame[]}} Recording */
 /**
  * A part's shape may be the number of an earlier part that has the same.
@@ -82,6 +85,8 @@ class Playback {
     this.camera.appendButtons(byId('camera'));
     byId('keys').textContent = VIEW_KEYS;
     byId('play').onclick = () => this.setPlaying(!this.timer);
+    byId('back').onclick = () => this.seek(this.step - 1);
+    byId('forward').onclick = () => this.seek(this.step + 1);
     byId('time').oninput = byId('contacts').oninput = () => this.draw();
   }
 
@@ -104,12 +109,15 @@ class Playback {
       const figure = append(byId('views'), 'figure');
       const caption = append(figure, 'figcaption');
       append(caption, 'b', {textContent: run.collider}).style.color = `var(--${run.collider})`;
-      append(caption, 'span', {textContent: `: ${run.outcome}`, className: run.comparable ? '' : 'bad'});
+      append(caption, 'span', {
+        textContent: `: ${run.outcome}${run.failed && run.comparable ? ', but gave invalid contacts' : ''}`,
+        className: run.failed ? 'bad' : ''
+      });
       const view = append(figure, 'div', {className: 'view'});
       const canvas = this.camera.appendCanvas(view, `The run of ${run.collider}`);
       return {canvas, labels: append(view, 'div', {className: 'labels'})};
     });
-    byId('time').max = Math.max(0, this.frames.length - 1);
+    byId('time').max = scene.steps;
     byId('time').value = byId('time').max;
     this.camera.reset();
   }
@@ -117,30 +125,26 @@ class Playback {
   /** @param {boolean} playing */
   setPlaying(playing) {
     clearInterval(this.timer);
-    this.timer = playing ? setInterval(() => this.advance(1), 90) : 0;
+    this.timer =
+        playing ? setInterval(() => this.seek(this.frames.find(frame => frame.step > this.step)?.step ?? 1), 90) : 0;
     byId('play').textContent = playing ? 'Pause' : 'Play';
   }
 
-  /** @param {number} frames */
-  advance(frames) {
-    const count = Math.max(1, this.frames.length);
-    byId('time').value = (Number(byId('time').value) + frames + count) % count;
-    this.draw();
+  get step() {
+    return Number(byId('time').value);
   }
 
-  /**
-   * To the nearest frame.
-   * @param {number} step
-   */
+  /** @param {number} step */
   seek(step) {
-    const distances = this.frames.map(frame => Math.abs(frame.step - step));
-    byId('time').value = distances.indexOf(Math.min(...distances));
+    byId('time').value = step;
     this.draw();
   }
 
+  /** Only some steps are filmed, so the views show the last of those. */
   draw() {
-    const index = Number(byId('time').value);
-    const step = this.frames[index]?.step ?? 1;
+    const step = this.step;
+    const index = Math.max(0, this.frames.filter(frame => frame.step <= step).length - 1);
+    const filmed = this.frames[index]?.step ?? step;
     this.views.forEach(({canvas, labels}, i) => {
       const recording = this.scene.recordings[i];
       const frame = recording.film[Math.min(index, recording.film.length - 1)];
@@ -148,7 +152,7 @@ class Playback {
       canvas.style.opacity = index < recording.film.length ? '' : '0.45';
       this.label(labels, index < recording.film.length ? frame : null, recording.fault);
     });
-    byId('step').textContent = `step ${step} of ${this.scene.steps}`;
+    byId('step').textContent = `step ${step} of ${this.scene.steps}${filmed < step ? `, pictured at ${filmed}` : ''}`;
     this.onStep(step);
   }
 
@@ -183,16 +187,15 @@ class Playback {
     const [grey, muted] = [colourOf('asleep'), colourOf('muted')];
     const parts = this.scene.parts.map(({role}, i) => {
       const pose = frame.poses.slice(7 * i, 7 * i + 7).map(value => value / 1000);
+      const onScreen = (/** @type {Vec} */ point) => project(place(pose, point));
       return {
         role,
-        pose,
         mesh: this.meshes[i],
         own: frame.sleepers[i] === '1' ? grey : colour,
-        depth: project(pose)[2]
+        ...projectBody(this.meshes[i].points, onScreen)
       };
     });
-    for (const {role, pose, mesh, own} of parts.sort((a, b) => b.depth - a.depth)) {
-      const points = mesh.points.map(point => project(place(pose, point)));
+    for (const {role, points, mesh, own} of inPaintersOrder(parts)) {
       const depthOf = (/** @type {number[]} */ face) => face.reduce((sum, index) => sum + points[index][2], 0);
       for (const face of mesh.isConcave ? [...mesh.faces].sort((a, b) => depthOf(b) - depthOf(a)) : mesh.faces) {
         const corners = face.map(index => points[index]);

@@ -81,12 +81,38 @@ class Plot {
     this.svg.setAttribute('aria-label', `${caption} by step. The left and right arrow keys move the playback.`);
     this.readout = append(figure, 'output');
     this.readout.setAttribute('aria-live', 'off');
+    this.showPeaks(append(figure, 'p', {className: 'peaks', textContent: 'Peaks:'}), playback);
     this.svg.onpointermove = event => this.point(this.stepUnder(event));
     this.svg.onpointerleave = () => this.point(null);
     this.svg.onclick = event => playback.seek(this.stepUnder(event));
     this.svg.onkeydown = event => {
-      if (event.key === 'ArrowLeft' || event.key === 'ArrowRight') playback.advance(event.key === 'ArrowLeft' ? -1 : 1);
+      if (event.key === 'ArrowLeft' || event.key === 'ArrowRight')
+        playback.seek(this.step + (event.key === 'ArrowLeft' ? -1 : 1));
     };
+  }
+
+  /**
+   * A row of a long run stands for several steps.
+   * @param {number} first
+   */
+  nameOfRow(first) {
+    const last = Math.min(first + this.scene.stride - 1, this.scene.steps);
+    return last > first ? `steps ${fixed(first)} to ${fixed(last)}` : `step ${fixed(first)}`;
+  }
+
+  /** @param {number} value */
+  withUnit(value) {
+    return `${rounded(value, 7)} ${this.unit}`.trim();
+  }
+
+  /** @param {Element} parent @param {Playback} playback */
+  showPeaks(parent, playback) {
+    for (const {run, points} of this.allLines) {
+      const [step, value] = points.reduce((a, b) => b[1] > a[1] ? b : a);
+      const textContent = `${run.collider} ${this.withUnit(value)} at ${this.nameOfRow(step)}`;
+      append(parent, 'button', {textContent, onclick: () => playback.seek(step)}).style.color =
+          `var(--${run.collider})`;
+    }
   }
 
   get lines() {
@@ -118,12 +144,12 @@ class Plot {
     this.svg.replaceChildren();
     this.drawAxes(axis.ticks, yOf, bottom);
     for (const {run, soundSteps, points} of this.lines)
-      for (const hasFailed of [false, true]) {
-        const part = points.filter(([step]) => hasFailed ? step >= soundSteps : step <= soundSteps);
-        if (hasFailed && soundSteps === run.steps || !part.length) continue;
+      for (const hasFallen of [false, true]) {
+        const part = points.filter(([step]) => hasFallen ? step >= soundSteps : step <= soundSteps);
+        if (hasFallen && soundSteps === run.steps || !part.length) continue;
         const path = part.map(([step, value]) => `${this.xOf(step).toFixed(1)} ${yOf(value).toFixed(1)}`).join('L');
         appendSvg(this.svg, 'path', {
-          'class': `curve ${run.collider} ${hasFailed ? 'failed' : ''}`,
+          'class': `curve ${run.collider} ${hasFallen ? 'fallen' : ''}`,
           'd': `M${path}h0`,
           'stroke': `var(--${run.collider})`
         });
@@ -172,10 +198,11 @@ class Plot {
   point(pointed) {
     const step = pointed ?? this.step;
     this.placeLine('.pointer', pointed);
-    this.readout.textContent = `step ${fixed(step)}:`;
+    const first = step - (step - 1) % this.scene.stride;
+    this.readout.textContent = `${this.nameOfRow(first)}:`;
     for (const {run, points} of this.lines) {
-      const nearest = points.reduce((a, b) => Math.abs(b[0] - step) < Math.abs(a[0] - step) ? b : a);
-      const value = step > run.steps ? run.outcome : `${rounded(nearest[1], 7)} ${this.unit}`.trim();
+      const sample = points.find(point => point[0] === first);
+      const value = sample ? this.withUnit(sample[1]) : first > run.steps ? run.outcome : 'not sampled';
       this.readout.append(' ');
       const reading = append(this.readout, 'span', {textContent: `${run.collider} ${value} `});
       Object.assign(reading.style, {color: `var(--${run.collider})`, whiteSpace: 'nowrap'});
