@@ -65,7 +65,7 @@ set_property(TEST ode.options APPEND PROPERTY ENVIRONMENT "LOCPATH=${CMAKE_CURRE
 option(ODESAT_TEST_STAGES "Add the tests that build whole programs. They need the tools" ${ODESAT_BUILD_TOOLS})
 if(ODESAT_TEST_STAGES)
   set(cost 100)
-  foreach(stage compare hosts package meshes threads tools display patches vendored routes windows lint arm sanitize)
+  foreach(stage compare hosts package meshes gazebo threads tools display patches vendored routes windows lint arm sanitize)
     math(EXPR cost "${cost} + 1")
     add_test(NAME ${stage} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/stages/run" ${stage})
     set_tests_properties(${stage} PROPERTIES LABELS ${stage} COST ${cost} ENVIRONMENT "ODESAT_BUILD_DIR=${PROJECT_BINARY_DIR}")
