@@ -7,8 +7,6 @@
 #include "../base/assertions.h"
 #include "query.inl"
 
-#include <string.h>
-
 /* A ball inside the other hull. A direction stays only if the ball's centre is higher than `level`. */
 typedef struct {
     Lanes3 center;
@@ -121,24 +119,19 @@ NEVER_INLINE uint64_t cull_by_cube_map(const Query *query, int own, FeatureKind 
     float_basis(&there, query->into[1 - own].basis);
     float_basis(&back, query->into[own].basis);
     float cells[LANES][LANES];
-    VecBlock points[LANES];
     for (int i = 0; i < batch.count; i++) {
         const PlaneBlock *planes =
             kind == FACE ? &hull->planes[batch.blocks[i]] : &hull->tables.arcs[batch.blocks[i]].mid;
         Lanes3 inward = lanes3_scaled(lanes3_rotate(&there, lanes3_load(&planes->normal)), lanes_splat(-1));
         lanes_store(cells[i], cube_map_cells(other->cube_map_size, inward));
     }
-    memset(points, 0, sizeof points);
-    for (uint64_t left = bits; left; left &= left - 1) {
-        int i = block_of(lowest_bit(left));
-        int lane = lane_of(lowest_bit(left));
-        int vertex = other->cube_map[(int)cells[i][lane]];
-        block_set(&points[i], lane, block_get(&other->vertex_blocks[block_of(vertex)], lane_of(vertex)));
-    }
     uint64_t kept = 0;
     for (int i = 0; i < batch.count; i++) {
+        NativeFloat3 each[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            each[lane] = v_floats(vertex_of(other, other->cube_map[(int)cells[i][lane]]));
         InnerBall point = {
-            lanes3_add(lanes3_rotate(&back, lanes3_load(&points[i])), lanes3_of(query->into[own].position)),
+            lanes3_add(lanes3_rotate(&back, lanes3_transpose(each)), lanes3_of(query->into[own].position)),
             lanes_of(-best->depth)};
         kept |= staying(hull, kind, (Batch){batch.blocks + i, 1}, &point) << (LANES * i);
     }
