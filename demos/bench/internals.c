@@ -30,7 +30,7 @@ static void run_techniques(const Request *request, Workload *work, const char *c
 {
     static const Techniques off[] = {{.no_face_cull = true}, {.no_edge_cull = true}, {.no_climb = true},
                                      {.no_walk = true},      {.no_cuboids = true},   {.no_spines = true},
-                                     {.no_gjk_start = true}, {.no_voronoi = true}};
+                                     {.no_gjk_start = true}, {.no_voronoi = true},   {.no_sweep = true}};
     InstrumentedKernel kernels[COUNT_OF(off)];
     Timed entries[COUNT_OF(off) + 4] = {without(NULL, NULL, NULL)};
     for (int i = 0; i < COUNT_OF(off); i++) {
@@ -65,6 +65,7 @@ const Section TECHNIQUES = {
                      {"no_spines_ns", "spines", 0},
                      {"no_gjk_start_ns", "GJK start", 0},
                      {"no_voronoi_ns", "Voronoi", 0},
+                     {"no_sweep_ns", "face sweep", 0},
                      {"no_simd_ns", "SIMD", 0},
                      {"no_recycling_ns", "recycling", 0},
                      {"no_cache_ns", "both caches", 0},

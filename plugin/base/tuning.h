@@ -19,10 +19,10 @@ enum {
     MAX_LEVEL_STEPS = 4,
     /* With more edges than this left on one hull, walking an arc is cheaper than testing it against each. */
     MAX_EDGES_TO_PAIR = 96,
-    /* Vertices in both hulls together, in a deep overlap: up to the first, all faces are tested with no cull; up to the
-     * second, the search starts with no climb. */
-    MAX_VERTICES_TO_SWEEP = 24,
+    /* Up to this many vertices in both hulls together, the search of a deep overlap starts with no climb. */
     MAX_VERTICES_NOT_TO_CLIMB = 80,
+    /* There, a hull of up to this many edges is swept, which is quicker than culling it. */
+    MAX_EDGES_TO_SWEEP = 32,
     /* With more vertices than this in both hulls, a climb starts again after so many steps, from so many runs of
      * GJK. */
     MAX_VERTICES_FOR_PLAIN_CLIMB = 400,
@@ -111,6 +111,8 @@ enum {
 
 /* In inscribed radii of the smaller hull: from this overlap of the inscribed spheres on, a pair is deep. */
 #define DEEP_OVERLAP 0.1
+/* In the sum of the inscribed radii: the distance between two centres below which the spheres cull too little. */
+#define NEARLY_CONCENTRIC 0.45
 /* The ratio of bounding to inscribed radius from which a ball near the contact culls more than the central one, and a
  * scan of the faces gives a better first guess than the cube map. */
 #define LANKY 3

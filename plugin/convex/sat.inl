@@ -14,6 +14,7 @@
 #include "sat_boxes.inl"
 #include "sat_gauss_map.inl"
 #include "sat_gjk_start.inl"
+#include "sat_sweep.inl"
 
 /* Where to start the climb: the face of A over which B's inner ball is highest. A big hull that is roughly round looks
  * one up in its cube map instead. On a prism or a disc, that face could be a long climb from the right one. */
@@ -115,17 +116,15 @@ NEVER_INLINE void direct_search(const Query *query, Axis *best)
     count_search(query);
     leave_without_witness(query, best);
     best->features = (Features){0};
-    best->depth = INFINITY;
-    if (query->hull[0]->vertex_count + query->hull[1]->vertex_count <= MAX_VERTICES_TO_SWEEP) {
-        const Maximum winners[2] = {sweep_faces(query, 0), sweep_faces(query, 1)};
-        int own = winners[1].score > winners[0].score;
-        lead_with_face(query, own, index_of_max(winners[own]), -winners[own].score, best);
+    if (is_worth_sweeping(query)) {
+        sweep_for_axis(query, best);
     } else {
         const InnerBalls spheres = inscribed_spheres(query);
+        best->depth = INFINITY;
         scan_faces(query, 0, &(int32_t){guess_face(query, &spheres)}, 1, best);
         for (int own = 1; own >= 0; own--) search_faces(query, own, best);
+        search_edges(query, best);
     }
-    search_edges(query, best);
     name_vertex(query, best);
 }
 

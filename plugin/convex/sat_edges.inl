@@ -90,15 +90,21 @@ ALWAYS_INLINE Crossings cross_arcs(const Arcs *arcs, const float *single)
 /* Keeps the order of numbers, so depths can be compared without a root. */
 static inline Lanes signed_square(Lanes a) { return lanes_mul(a, lanes_abs(a)); }
 
+/* Minus the depth of each real crossing. */
+ALWAYS_INLINE Lanes score_crossings(Crossings crossings)
+{
+    Lanes parallel = lanes_of(PARALLEL_SQUARED);
+    Lanes size = lanes_sqrt(lanes_max(crossings.squared, parallel));
+    return lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
+                       lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size));
+}
+
 /* The slow half of the loop below: takes the root, and the best lane if it really wins. */
 NEVER_INLINE void offer_crossings(const Query *query, int own, const int32_t *packed, int single, const Arcs *arcs,
                                   Axis *best)
 {
     Crossings crossings = cross_arcs(arcs, arc_of(query->hull[1 - own]->tables.arcs, single));
-    Lanes parallel = lanes_of(PARALLEL_SQUARED);
-    Lanes size = lanes_sqrt(lanes_max(crossings.squared, parallel));
-    Maximum winner = lanes_argmax(lanes_where(lanes_and(crossings.crossing, lanes_above(crossings.squared, parallel)),
-                                              lanes_div(lanes_sub(lanes_splat(0), crossings.depth), size)));
+    Maximum winner = lanes_argmax(score_crossings(crossings));
     if (-winner.score >= best->depth) return;
     VecBlock axes;
     lanes3_store(&axes, crossings.axis);

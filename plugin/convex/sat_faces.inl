@@ -69,31 +69,6 @@ ALWAYS_INLINE void scan_faces(const Query *query, int own, const int32_t *list, 
     if (winner >= 0) lead_with_face(query, own, winner, least, best);
 }
 
-/* A face in each lane, against every vertex of the other hull. With few of both, that is quicker than culling. */
-ALWAYS_INLINE Maximum sweep_faces(const Query *query, int own)
-{
-    const Hull *hull = query->hull[own];
-    const Hull *other = query->hull[1 - own];
-    FloatBasis basis;
-    float_basis(&basis, query->into[1 - own].basis);
-    Lanes3 center = lanes3_of(query->into[own].position);
-    Argmax argmax = argmax_start();
-    for (int i = 0; i < blocks_for(hull->face_count); i++) {
-        Lanes3 normal = lanes3_rotate(&basis, lanes3_load(&hull->planes[i].normal));
-        Lanes even = lanes_splat(-LANES_LOWEST);
-        Lanes odd = even;
-        const VecBlock *block = other->vertex_blocks;
-        for (int left = other->vertex_count; left > 0; left -= LANES, block++)
-            for (int lane = 0; lane < LANES && lane < left; lane += 2) {
-                even = lanes_min(even, lanes3_dot(normal, lanes3_splat(block, lane)));
-                odd = lanes_min(odd, lanes3_dot(normal, lanes3_splat(block, lane + 1)));
-            }
-        argmax_offer(&argmax, lanes_add(lanes_min(even, odd), height_over(&hull->planes[i], center)));
-    }
-    tally(query->counters, COUNT_FACES_TESTED, (uint64_t)hull->face_count);
-    return argmax_result(&argmax);
-}
-
 ALWAYS_INLINE void search_faces(const Query *query, int own, Axis *best)
 {
     int32_t *list = (int32_t *)query->scratch;

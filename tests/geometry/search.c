@@ -26,9 +26,14 @@ static const struct {
 static const Techniques VARIANTS[] = {
     {0},
     {.no_climb = true, .no_cuboids = true},
-    {.no_walk = true, .no_cuboids = true, .no_spines = true, .no_gjk_start = true},
+    {.no_walk = true, .no_cuboids = true, .no_spines = true, .no_gjk_start = true, .no_sweep = true},
     {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_cuboids = true},
-    {.no_face_cull = true, .no_edge_cull = true, .no_climb = true, .no_walk = true, .no_cuboids = true}};
+    {.no_face_cull = true,
+     .no_edge_cull = true,
+     .no_climb = true,
+     .no_walk = true,
+     .no_cuboids = true,
+     .no_sweep = true}};
 enum { VARIANT_COUNT = COUNT_OF(VARIANTS), UNCULLED = VARIANT_COUNT - 1 };
 
 typedef struct {

@@ -9,6 +9,7 @@ typedef struct {
     bool no_edge_cull;
     bool no_climb;
     bool no_walk;
+    bool no_sweep;
     bool no_cuboids;
     bool no_gjk_start;
     bool no_spines;
