@@ -32,6 +32,7 @@ typedef struct {
     uint8_t state;
     bool a_is_second; /* of the entry's geoms */
     uint8_t back_off; /* calls until the features are tried again */
+    bool did_touch;   /* unlike the state, this outlasts a swap of A and B */
     Features features;
     /* Vectors are moved with a fourth element, which here is the start of what follows. */
     float pose[4][3];        /* the basis, and then the position */

@@ -3,7 +3,7 @@
  *
  *   1. The geoms are out of each other's range, or have no hulls yet and GJK finds them clearly apart.
  *   2. The bounding spheres are apart.
- *   3. The pair has moved too little to close the gap along its last separating axis.
+ *   3. The pair has moved too little to close the gap along its last separating axis, or is two boxes with a clear gap.
  *   4. The pair has not moved at all, or so little that its one contact can be recycled.
  *   5. The search runs. For two hulls it can start from the cached features: see hull_hull.inl.
  *
@@ -47,6 +47,16 @@ ALWAYS_INLINE bool repeat_answer(const Collider *collider, Pair *pair, int limit
            place_manifold(pair, &cached->manifold, v_load(cached->normal), cached->depth, contacts) == STATUS_OK;
 }
 
+/* For two hulls that are boxes, the 15 axes tell of a gap as quickly as a remembered one would, and at any pose. */
+ALWAYS_INLINE bool rule_out_cuboids(Collider *collider, Query *query)
+{
+    if (!are_cuboids(query) || !are_cuboids_apart(query, band_between(query->bounds[0]->size, query->bounds[1]->size)))
+        return false;
+    query->counters = &collider->counters;
+    count_15_axes(query);
+    return true;
+}
+
 /* Stages 3 to 5, for a pair whose bounding spheres overlap. The recycler may be null. */
 ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind partner, Search *search, Recycler *recycle,
                                   int limit, Manifold *contacts)
@@ -54,6 +64,7 @@ ALWAYS_INLINE Status collide_pair(Collider *collider, Pair *pair, ShapeKind part
     const CachedPair *cached = pair->cached;
     Query *query = &pair->query;
     if (!complete_poses(query)) return STATUS_BAD_POSE;
+    if (partner == SHAPE_CONVEX && !cached->did_touch && rule_out_cuboids(collider, query)) return STATUS_OK;
     Motion motion;
     double moved = INFINITY;
     pair->call = 0;

@@ -59,5 +59,6 @@ ALWAYS_INLINE void remember_pose(CachedPair *cached, const Query *query, double 
     for (int i = 0; i < 3; i++) v_store_floats(pose_row(cached, i), query->into[0].basis[i]);
     v_store_floats(pose_row(cached, 3), query->into[0].position);
     cached->certificate.margin = cached->certificate.single_point_depth = 0;
+    cached->did_touch = depth >= 0;
     cached->state = depth >= 0 ? PAIR_TOUCHING : PAIR_APART;
 }

@@ -148,11 +148,16 @@ ALWAYS_INLINE void settle_cuboids(const Query *query, Axis *best)
     leave_without_witness(query, best);
 }
 
-ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
+ALWAYS_INLINE void count_15_axes(const Query *query)
 {
     count_search(query);
     tally(query->counters, COUNT_FACES_TESTED, 6);
     tally(query->counters, COUNT_EDGE_PAIRS_TESTED, 9);
+}
+
+ALWAYS_INLINE void search_cuboids(const Query *query, Axis *best)
+{
+    count_15_axes(query);
     best_axis_of_cuboids(query, best);
     if (best->depth < -query->tolerance || is_small_and_deep(query)) leave_without_witness(query, best);
     else settle_cuboids(query, best);

@@ -37,11 +37,11 @@ ALWAYS_INLINE NativeVec3 depths_of_faces(const Cuboid *own, const Cuboid *other,
     return v_sub(v_add(extents, v_load(own->half)), v_abs(center));
 }
 
-/* The depths along B's axis j crossed with each of A's, squared with their signs kept. Element i of a cross product
- * with B's axis is a dot product with the i-th of those directions. B's axes are really crossed, in `crosses`: the
- * usual shortcut of taking the third axis would divide a matrix's flaws by the small angle between two edges. Parallel
- * edges would give 0 / 0, and get a depth that cannot win. */
-ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Transform *b, const NativeVec3 crosses[3], int j)
+/* The overlaps along B's axis j crossed with each of A's, which are no unit vectors. Element i of a cross product with
+ * B's axis is a dot product with the i-th of those directions. B's axes are really crossed, in `crosses`: the usual
+ * shortcut of taking the third axis would divide a matrix's flaws by the small angle between two edges. Parallel edges
+ * would give 0, and get a little more, so that they cannot win. */
+ALWAYS_INLINE NativeVec3 overlaps_of_edges(const Query *query, const Transform *b, const NativeVec3 crosses[3], int j)
 {
     const double *half_b = query->hull[1]->cuboid->half;
     NativeVec3 half_a = v_load(query->hull[0]->cuboid->half);
@@ -50,25 +50,49 @@ ALWAYS_INLINE NativeVec3 depths_of_edges(const Query *query, const Transform *b,
     NativeVec3 extent_a = v_add(v_mul(v_yzx(half_a), last), v_mul(v_zxy(half_a), next));
     NativeVec3 extent_b =
         v_add_scaled(v_scaled(crosses[(j + 2) % 3], half_b[(j + 1) % 3]), crosses[(j + 1) % 3], half_b[(j + 2) % 3]);
-    NativeVec3 depth = v_sub(v_add(v_add(extent_a, v_splat(DOUBLE_ROUNDING * query->bounds[0]->radius)), extent_b),
-                             v_abs(v_cross(b->basis[j], b->position)));
-    NativeVec3 squared =
-        v_add(v_add(v_mul(next, next), v_splat(PARALLEL_SQUARED * PARALLEL_SQUARED)), v_mul(last, last));
-    return v_div(v_mul(depth, v_abs(depth)), squared);
+    return v_sub(v_add(v_add(extent_a, v_splat(DOUBLE_ROUNDING * query->bounds[0]->radius)), extent_b),
+                 v_abs(v_cross(b->basis[j], b->position)));
 }
 
-/* Returns the least depth, and which axis has it: A's faces, then B's, and then the pairs of edges. */
-ALWAYS_INLINE double least_of_15_axes(const Query *query, const Transform *b, int *winner)
+/* Makes depths of those overlaps, squared with their signs kept. */
+ALWAYS_INLINE NativeVec3 squared_depths(NativeVec3 overlaps, NativeVec3 axis_of_b)
+{
+    NativeVec3 next = v_abs(v_yzx(axis_of_b));
+    NativeVec3 last = v_abs(v_zxy(axis_of_b));
+    NativeVec3 squared =
+        v_add(v_add(v_mul(next, next), v_splat(PARALLEL_SQUARED * PARALLEL_SQUARED)), v_mul(last, last));
+    return v_div(v_mul(overlaps, v_abs(overlaps)), squared);
+}
+
+ALWAYS_INLINE void measure_15_axes(const Query *query, const Transform *b, NativeVec3 faces[2], NativeVec3 edges[3])
 {
     const Cuboid *cuboids[2] = {query->hull[0]->cuboid, query->hull[1]->cuboid};
     Transform a;
     invert_transform(b, &a);
     NativeVec3 crosses[3];
-    NativeVec3 edges[3];
     for (int j = 0; j < 3; j++) crosses[j] = v_abs(v_cross(b->basis[(j + 1) % 3], b->basis[(j + 2) % 3]));
-    for (int j = 0; j < 3; j++) edges[j] = depths_of_edges(query, b, crosses, j);
-    const NativeVec3 faces[2] = {depths_of_faces(cuboids[0], cuboids[1], b->basis, b->position),
-                                 depths_of_faces(cuboids[1], cuboids[0], a.basis, a.position)};
+    for (int j = 0; j < 3; j++) edges[j] = overlaps_of_edges(query, b, crosses, j);
+    faces[0] = depths_of_faces(cuboids[0], cuboids[1], b->basis, b->position);
+    faces[1] = depths_of_faces(cuboids[1], cuboids[0], a.basis, a.position);
+}
+
+/* Whether some axis shows a wider gap than this. None is longer than a unit vector, so this needs no root. */
+ALWAYS_INLINE bool are_cuboids_apart(const Query *query, double gap)
+{
+    Transform b = relate_cuboids(query);
+    NativeVec3 faces[2];
+    NativeVec3 edges[3];
+    measure_15_axes(query, &b, faces, edges);
+    return v_at_most(v_min(v_min(v_min(faces[0], faces[1]), v_min(edges[0], edges[1])), edges[2]), v_splat(-gap));
+}
+
+/* Returns the least depth, and which axis has it: A's faces, then B's, and then the pairs of edges. */
+ALWAYS_INLINE double least_of_15_axes(const Query *query, const Transform *b, int *winner)
+{
+    NativeVec3 faces[2];
+    NativeVec3 edges[3];
+    measure_15_axes(query, b, faces, edges);
+    for (int j = 0; j < 3; j++) edges[j] = squared_depths(edges[j], b->basis[j]);
 
     double squared = v_least(v_min(v_min(edges[0], edges[1]), edges[2]));
     double of_edges = copysign(sqrt(fabs(squared)), squared);

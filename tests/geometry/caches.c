@@ -72,7 +72,8 @@ START_TEST(a_creeping_pair_meets_the_contract_and_has_the_bits_of_a_cold_one)
         Trial trial;
         start_trial(&trial, _i, 700, mode);
         for (int i = 0; i < 4; i++) creep(&trial, 2e-4 * pow(3, i));
-        ck_assert_uint_gt(rig_count(trial.tested, COUNT_AXIS_HITS), 0);
+        bool are_boxes = _i == 0; /* those test their 15 axes instead */
+        ck_assert_int_eq(rig_count(trial.tested, COUNT_AXIS_HITS) == 0, are_boxes);
         if (mode == CACHE_FEATURES) ck_assert_uint_eq(rig_count(trial.tested, COUNT_RECYCLED), 0);
         ck_assert_uint_eq(rig_count(trial.tested, COUNT_PAIRS_CREATED), 1); /* for both orders */
         end_trial(&trial);
