@@ -6,13 +6,18 @@
 
 typedef __m256d Quad;
 
+ALWAYS_INLINE Quad quad_load(const void *numbers, ptrdiff_t first, bool single)
+{
+    return single ? _mm256_cvtps_pd(_mm_loadu_ps((const float *)numbers + first))
+                  : _mm256_loadu_pd((const double *)numbers + first);
+}
+
 /* Four packed points of floats or doubles, from the point `first` on, as their x, their y and their z. */
 ALWAYS_INLINE void quad_load_points(const void *points, ptrdiff_t first, bool single, Quad parts[3])
 {
-    Quad row[3]; /* x y z x, y z x y, z x y z */
-    for (ptrdiff_t i = 0; i < 3; i++)
-        row[i] = single ? _mm256_cvtps_pd(_mm_loadu_ps((const float *)points + 3 * first + 4 * i))
-                        : _mm256_loadu_pd((const double *)points + 3 * first + 4 * i);
+    /* x y z x, y z x y, z x y z. Of a loop, GCC makes a copy in halves, which the wide loads then wait for. */
+    const Quad row[3] = {quad_load(points, 3 * first, single), quad_load(points, 3 * first + 4, single),
+                         quad_load(points, 3 * first + 8, single)};
     Quad xy = _mm256_blend_pd(row[0], row[1], 12);
     Quad zx = _mm256_permute2f128_pd(row[0], row[2], 0x21);
     Quad yz = _mm256_blend_pd(row[1], row[2], 12);
