@@ -1,6 +1,7 @@
 /* Lays a hull's vertices, edges and faces over the surface's triangles. */
 #pragma once
 #include "../hull/support.h"
+#include "cull.inl"
 #include "overlay_map.inl"
 
 /* Four bytes, each with a bit for each of eight triangles: a vertex is outside each of the three walls, and over the
@@ -15,30 +16,85 @@ ALWAYS_INLINE Lanes3 vertex_in_lanes(const Hull *hull, int vertex)
     return lanes3_splat(&hull->vertex_blocks[block_of(vertex)], lane_of(vertex));
 }
 
-/* The faces that look down, each with how far the hull must rise for each unit of depth behind it. */
+/* The part of the hull that can be under the surface: the edges that reach below its highest corner, their vertices,
+ * and those of their faces that look down. */
 typedef struct {
-    int32_t *faces;
-    float *lift_rates; /* for all faces */
-    int count;
+    uint64_t *vertices, *edges, *faces; /* a bit for each */
+    float *lift_rates; /* for all faces: how far the hull must rise for each unit of depth behind one */
 } Underside;
 
-ALWAYS_INLINE void list_underside(const Overlay *overlay, Underside *underside)
+static inline int words_for(int bits) { return (bits + 63) >> 6; }
+static inline void add_member(uint64_t *set, unsigned index, uint64_t bit) { set[index / 64] |= bit << index % 64; }
+
+/* Runs through the set bits, of so many in all. */
+#define EACH_MEMBER(index, set, total) \
+    for (int word = 0, index; word < words_for(total); word++) \
+        for (uint64_t left = (set)[word]; left && (index = 64 * word + lowest_bit(left), true); left &= left - 1)
+
+/* Along up, with room for the rounding of far corners. */
+ALWAYS_INLINE Lanes top_of_surface(const Overlay *overlay)
+{
+    Lanes top = lanes_splat(LANES_LOWEST);
+    for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++)
+        for (int k = 0; k < 3; k++) {
+            Lanes3 corners = lanes3_load(&block->corners[k]);
+            top = lanes_max(lanes_add(lanes3_dot(corners, overlay->ups),
+                                      lanes_mul(sum_of_sizes(corners), lanes_of(4 * SIDE_PLANE_NOISE))),
+                            top);
+        }
+    return lanes_of(lanes_reduce_max(top) + 16 * overlay->pair->noise);
+}
+
+ALWAYS_INLINE void measure_lift_rates(const Overlay *overlay, float *rates)
 {
     const Hull *hull = overlay->pair->hull;
-    int count = 0;
     for (int first = 0; first < hull->face_count; first += LANES) {
         Lanes facing =
             lanes_sub(lanes_splat(0), lanes3_dot(lanes3_load(&hull->planes[block_of(first)].normal), overlay->ups));
-        lanes_store(underside->lift_rates + first,
-                    lanes_div(lanes_splat(1), lanes_max(facing, lanes_of(MIN_FACING_DOWN))));
-        unsigned bits = lanes_bits(
-            lanes_and(lanes_above(facing, lanes_of(MIN_FACING_DOWN)), lanes_first(hull->face_count - first)));
-        for (int lane = 0; lane < LANES; lane++) {
-            underside->faces[count] = first + lane;
-            count += (int)(bits >> lane & 1);
-        }
+        lanes_store(rates + first, lanes_div(lanes_splat(1), lanes_max(facing, lanes_of(MIN_FACING_DOWN))));
     }
-    underside->count = count;
+}
+
+/* `are_low` has room for the vertices, in whole blocks. */
+ALWAYS_INLINE void find_low_edges(const Overlay *overlay, float *are_low, uint64_t *edges)
+{
+    const Hull *hull = overlay->pair->hull;
+    Lanes top = top_of_surface(overlay);
+    for (int first = 0; first < hull->vertex_count; first += LANES)
+        lanes_store(are_low + first,
+                    lanes_at_least(top, lanes3_dot(lanes3_load(&hull->vertex_blocks[block_of(first)]), overlay->ups)));
+    for (int word = 0; word < words_for(hull->edge_count); word++) {
+        uint64_t bits = 0;
+        for (ptrdiff_t i = clamped_index(64 * word + 63, hull->edge_count); i >= 64 * word; i--) {
+            int32_t masks[2];
+            for (int end = 0; end < 2; end++)
+                memcpy(&masks[end], &are_low[hull->edges[i].half[end].vertex], sizeof *masks);
+            bits = 2 * bits - (uint64_t)(masks[0] | masks[1]);
+        }
+        edges[word] = bits;
+    }
+}
+
+/* Fails if memory is short. */
+ALWAYS_INLINE bool find_underside(const Overlay *overlay, Underside *underside)
+{
+    const Hull *hull = overlay->pair->hull;
+    int words = words_for(hull->edge_count); /* a hull has more of those than of vertices or faces */
+    int face_room = blocks_for(hull->face_count) * LANES;
+    uint64_t *sets = arena_take(overlay->points.arena, 3 * words, sizeof *sets);
+    float *rates = arena_take(overlay->points.arena, face_room + blocks_for(hull->vertex_count) * LANES, sizeof *rates);
+    if (!sets || !rates) return false;
+    *underside = (Underside){sets, sets + words, sets + 2 * (ptrdiff_t)words, rates};
+    for (int i = 0; i < words; i++) underside->vertices[i] = underside->faces[i] = 0;
+    measure_lift_rates(overlay, rates);
+    find_low_edges(overlay, rates + face_room, underside->edges);
+    EACH_MEMBER (index, underside->edges, hull->edge_count)
+        for (int end = 0; end < 2; end++) {
+            const HalfEdge *half = &hull->edges[index].half[end];
+            add_member(underside->vertices, (unsigned)half->vertex, 1);
+            add_member(underside->faces, (unsigned)half->face, rates[half->face] < 1 / (float)MIN_FACING_DOWN);
+        }
+    return true;
 }
 
 ALWAYS_INLINE bool borders_underside(const Underside *underside, const Edge *edge)
@@ -53,12 +109,12 @@ typedef struct {
     float heights[LANES];
 } VertexPlace;
 
-ALWAYS_INLINE void overlay_hull_vertices(Overlay *overlay, const OverlayBlock *block, VertexPlace *places,
-                                         Outcodes *codes)
+ALWAYS_INLINE void overlay_hull_vertices(Overlay *overlay, const OverlayBlock *block, const Underside *underside,
+                                         VertexPlace *places, Outcodes *codes)
 {
     const Hull *hull = overlay->pair->hull;
     const Lanes zero = lanes_splat(0);
-    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
+    EACH_MEMBER (vertex, underside->vertices, hull->vertex_count) {
         Lanes3 point = vertex_in_lanes(hull, vertex);
         Lanes heights = height_over(&block->face, point);
         Outcodes code = lanes_bits(lanes_above(heights, zero)) << 24;
@@ -98,7 +154,8 @@ ALWAYS_INLINE void overlay_hull_edges(Overlay *overlay, const OverlayBlock *bloc
 {
     const Hull *hull = overlay->pair->hull;
     Lanes noise = lanes_of(4 * overlay->pair->noise);
-    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
+    EACH_MEMBER (index, underside->edges, hull->edge_count) {
+        const Edge *edge = &hull->edges[index];
         int tail = edge->half[0].vertex;
         int head = edge->half[1].vertex;
         Outcodes crossed = (codes[tail] ^ codes[head]) & (255 ^ any_outcode(codes[tail] & codes[head])) * 0x010101;
@@ -144,13 +201,15 @@ ALWAYS_INLINE void overlay_hull_faces(Overlay *overlay, const OverlayBlock *bloc
     const Hull *hull = overlay->pair->hull;
     Lanes drops[3]; /* minus the lifts */
     for (int k = 0; k < 3; k++) drops[k] = lanes_splat(LANES_LOWEST);
-    for (const int32_t *face = underside->faces; face < underside->faces + underside->count; face++)
+    EACH_MEMBER (face, underside->faces, hull->face_count)
         for (int k = 0; k < 3; k++)
-            drops[k] = lanes_max(lanes_mul(height_over_face(hull, *face, lanes3_load(&block->corners[k])),
-                                           lanes_splat(underside->lift_rates[*face])),
+            drops[k] = lanes_max(lanes_mul(height_over_face(hull, face, lanes3_load(&block->corners[k])),
+                                           lanes_splat(underside->lift_rates[face])),
                                  drops[k]);
     for (int k = 0; k < 3; k++) {
-        unsigned bits = lanes_bits(lanes_at_least(lanes_splat(0), drops[k])) & lanes_in_use(overlay, block);
+        unsigned bits = lanes_bits(lanes_and(lanes_at_least(lanes_splat(0), drops[k]),
+                                             lanes_above(drops[k], lanes_splat(LANES_LOWEST)))) &
+                        lanes_in_use(overlay, block);
         if (!bits) continue;
         float lifts[LANES];
         lanes_store(lifts, lanes_abs(drops[k]));
@@ -162,15 +221,13 @@ NEVER_INLINE void lay_hull_over(Overlay *overlay)
 {
     const Hull *hull = overlay->pair->hull;
     Arena *arena = overlay->points.arena;
-    int room = blocks_for(hull->face_count) * LANES;
     Outcodes *codes = arena_take(arena, hull->vertex_count, sizeof *codes);
     VertexPlace *places = arena_take(arena, hull->vertex_count, sizeof *places);
-    Underside underside = {arena_take(arena, room, sizeof(int32_t)), arena_take(arena, room, sizeof(float)), 0};
-    if (arena->failed) return;
-    list_underside(overlay, &underside);
+    Underside underside;
+    if (!find_underside(overlay, &underside)) return;
     for (const OverlayBlock *block = overlay->blocks; block < overlay->blocks + blocks_for(overlay->count); block++) {
-        overlay_hull_vertices(overlay, block, places, codes);
+        overlay_hull_vertices(overlay, block, &underside, places, codes);
         overlay_hull_edges(overlay, block, &underside, places, codes);
-        if (underside.count > 0) overlay_hull_faces(overlay, block, &underside);
+        overlay_hull_faces(overlay, block, &underside);
     }
 }
