@@ -54,13 +54,14 @@ ALWAYS_INLINE Slabs slabs_of(const Region *region)
                    (float)(region->rounding * region->rounding)};
 }
 
+/* Most nodes that fail do so along the mesh's axes, which is known long before the sum is. */
 ALWAYS_INLINE bool meets_slabs(const Slabs *slabs, const TreeNode *node)
 {
     Lanes offsets = lanes_sub(lanes3_dot(slabs->axes, lanes3_spread(node->center, 1)), slabs->centers);
     Lanes extents = lanes_add(lanes3_dot(slabs->sizes_of_axes, lanes3_spread(node->extents, 1)), slabs->half_lengths);
     Lanes gaps = lanes_max(lanes_sub(lanes_abs(offsets), extents), lanes_splat(0));
-    unsigned apart = lanes_bits(lanes_above(gaps, lanes_splat(0))) % (1 << OWN_AXES);
-    return !(apart | (lanes_reduce_sum(lanes_mul(gaps, gaps)) > slabs->squared_rounding));
+    unsigned apart = lanes_bits(lanes_above(lanes_abs(offsets), extents)) % (1 << OWN_AXES);
+    return !apart && !(lanes_reduce_sum(lanes_mul(gaps, gaps)) > slabs->squared_rounding);
 }
 
 static void descend_tree(const Region *region, Descent *descent)
