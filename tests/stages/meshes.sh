@@ -11,8 +11,8 @@ for variant in gimpact:ODE_EXT_gimpact narrow:ODE_OPC_16bit_indices; do
   done
 done
 
-quietly cc "$programs/compared.c" -o "$work/compared" -lode -lm
-on_gimpact() { LD_PRELOAD=$odes/gimpact/lib/libode.so "$build/bin/odesat-run" "$work/compared" solids 2>&1 | grep -c 'GIMPACT.*every triangle'; }
+quietly cc "$programs/compared.c" -o "$work/compared" -L"$odes/gimpact/lib" "-Wl,-rpath,$odes/gimpact/lib" -lode -lm
+on_gimpact() { "$build/bin/odesat-run" "$work/compared" solids 2>&1 | grep -c 'GIMPACT.*every triangle'; }
 check "gimpact: the user is told once that meshes are scanned" says '^1$' on_gimpact
 
 # Only the system's Python has DART's module.
