@@ -192,7 +192,7 @@ START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
         pose.position.y = 0.8 + 1.6 * i;
         geoms[i] = thrown(data, pose, 4);
     }
-    run_steps(480);
+    run_steps(600);
     double speed = 0;
     for (int i = 0; i < BODIES; i++) {
         Vec3 position = pose_of_geom(geoms[i]).position;
@@ -201,7 +201,7 @@ START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
         ck_assert_double_lt(overlap_between(data, geoms[i], ground, floor), 0.01);
         for (int k = 0; k < i; k++) ck_assert_double_lt(overlap_between(data, geoms[i], data, geoms[k]), 0.01);
     }
-    ck_assert_double_lt(speed, 0.05);
+    ck_assert_double_lt(speed, 0.04);
 }
 END_TEST
 
