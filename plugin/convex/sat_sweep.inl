@@ -24,7 +24,9 @@ ALWAYS_INLINE Maximum sweep_faces(const Query *query, int own, bool notes_vertic
 {
     const Hull *hull = query->hull[own];
     int count = query->hull[1 - own]->vertex_count;
-    for (int i = 0; i < count; i++) v_store_floats(swept->points[i], vertex_into(query, own, i));
+    int stored = 0;
+    do v_store_floats(swept->points[stored], vertex_into(query, own, stored));
+    while (++stored < count);
     Argmax argmax = argmax_start();
     for (ptrdiff_t block = 0; block < blocks_for(hull->face_count); block++) {
         Lanes3 normal = lanes3_load(&hull->planes[block].normal);

@@ -29,7 +29,7 @@ static inline void add_member(uint64_t *set, unsigned index, uint64_t bit) { set
 /* Runs through the set bits, of so many in all. */
 #define EACH_MEMBER(index, set, total) \
     for (int word = 0, index; word < words_for(total); word++) \
-        for (uint64_t left = (set)[word]; left && (index = 64 * word + lowest_bit(left), true); left &= left - 1)
+        for (uint64_t left = (set)[word]; left && ((index) = 64 * word + lowest_bit(left), true); left &= left - 1)
 
 /* Along up, with room for the rounding of far corners. */
 ALWAYS_INLINE Lanes top_of_surface(const Overlay *overlay)
@@ -65,7 +65,7 @@ ALWAYS_INLINE void find_low_edges(const Overlay *overlay, float *are_low, uint64
                     lanes_at_least(top, lanes3_dot(lanes3_load(&hull->vertex_blocks[block_of(first)]), overlay->ups)));
     for (int word = 0; word < words_for(hull->edge_count); word++) {
         uint64_t bits = 0;
-        for (ptrdiff_t i = clamped_index(64 * word + 63, hull->edge_count); i >= 64 * word; i--) {
+        for (int i = clamped_index(64 * word + 63, hull->edge_count); i >= 64 * word; i--) {
             int32_t masks[2];
             for (int end = 0; end < 2; end++)
                 memcpy(&masks[end], &are_low[hull->edges[i].half[end].vertex], sizeof *masks);

@@ -45,8 +45,10 @@ static const Finding *judge_pair(int pair, double gap, Side side, Answer own, An
     Answer answers[SIDES];
     answers[side] = own;
     answers[1 - side] = other;
-    for (Finding *finding = results.findings; finding < results.findings + DIFFERENCES; finding++)
-        finding->count = finding->better[0] = finding->better[1] = finding->cases_written = 0;
+    for (Finding *finding = results.findings; finding < results.findings + DIFFERENCES; finding++) {
+        finding->count = finding->better[0] = finding->better[1] = 0;
+        finding->cases_written = 0;
+    }
     ods_judge_answers(&results, shapes, false, answers, false);
     for (const Finding *finding = results.findings; finding < results.findings + DIFFERENCES; finding++)
         if (finding->count) return finding;
