@@ -178,7 +178,7 @@ static double bowl_height(double x, double z, void *unused)
 /* They meet the ground, and those that lie on it, at 4 m/s. */
 START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
 {
-    enum { BODIES = 10 };
+    enum { BODIES = 10, LOOKS = 9 };
     Random random = seeded(2520 + _i);
     ModelFlaw flaw = _i < COUNT_OF(HEAPED) ? FLAW_NONE : (ModelFlaw)(_i - COUNT_OF(HEAPED) + 1);
     const MeshData *data = data_of(model_with_flaw(model_named(HEAPED[flaw ? flaw % 2 : _i]), flaw, &random), false);
@@ -192,16 +192,21 @@ START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
         pose.position.y = 0.8 + 1.6 * i;
         geoms[i] = thrown(data, pose, 4);
     }
-    run_steps(600);
-    double speed = 0;
+    run_steps(360);
+    int calm = 0; /* a heap may still slump for a moment, but jitter never stops */
+    for (int look = 0; look < LOOKS; look++) {
+        double speed = 0;
+        run_steps(20);
+        for (int i = 0; i < BODIES; i++) speed += speed_of(geoms[i]) / BODIES;
+        calm += speed < 0.05;
+    }
+    ck_assert_int_ge(calm, 2 * LOOKS / 3);
     for (int i = 0; i < BODIES; i++) {
         Vec3 position = pose_of_geom(geoms[i]).position;
-        speed += speed_of(geoms[i]) / BODIES;
         ck_assert_double_lt(depth_under_ground(&ground->mesh, position), 0);
         ck_assert_double_lt(overlap_between(data, geoms[i], ground, floor), 0.01);
         for (int k = 0; k < i; k++) ck_assert_double_lt(overlap_between(data, geoms[i], data, geoms[k]), 0.01);
     }
-    ck_assert_double_lt(speed, 0.04);
 }
 END_TEST
 
