@@ -26,7 +26,7 @@ enum {
     /* With more vertices than this in both hulls, a climb starts again after so many steps, from so many runs of
      * GJK. */
     MAX_VERTICES_FOR_PLAIN_CLIMB = 400,
-    STEPS_BEFORE_GJK = 10,
+    STEPS_BEFORE_GJK = 30,
     GJK_START_ROUNDS = 2,
     /* With more than this left of each block, on average, a look into the other hull's cube map pays. */
     MANY_SURVIVORS = 2,
