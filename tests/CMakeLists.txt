@@ -17,6 +17,7 @@ function(odesat_suite name)
   add_executable(${name}-tests $<TARGET_OBJECTS:odesat_${name}_tests>)
   target_link_libraries(${name}-tests odesat_test_support odesat_instrumented odesat_oracle "${ODESAT_CHECK_LIBRARY}"
                         $<$<BOOL:${ODESAT_SUBUNIT_LIBRARY}>:${ODESAT_SUBUNIT_LIBRARY}> pthread rt m)
+  target_link_options(${name}-tests PRIVATE LINKER:--wrap=_tcase_add_test)
   foreach(source ${ARGN})
     file(STRINGS ${source} has_case REGEX "^TCase \\*[a-z_]+_tests\\(void\\)$")
     get_filename_component(topic ${source} NAME_WE)

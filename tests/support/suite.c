@@ -1,12 +1,24 @@
 #include "support/suite.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Random seeded(int salt)
 {
     const char *seed = getenv("ODESAT_TEST_SEED");
     return (Random){(seed ? strtoull(seed, NULL, 10) : 1) * 1000003 + (uint64_t)salt};
 }
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for a wrapped function
+void __real__tcase_add_test(TCase *tests, const TTest *test, int signal, int exit_value, int start, int end);
+
+/* Check selects only whole cases. With ODESAT_TEST_NAME, a test is added only if its name has that part. */
+void __wrap__tcase_add_test(TCase *tests, const TTest *test, int signal, int exit_value, int start, int end)
+{
+    const char *part = getenv("ODESAT_TEST_NAME");
+    if (!part || strstr(test->name, part)) __real__tcase_add_test(tests, test, signal, exit_value, start, end);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 void add_sampled_loop(TCase *tests, const TTest *test, int count)
 {
