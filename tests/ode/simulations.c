@@ -202,7 +202,7 @@ static void copy_state(dBodyID body, BodyState *state, bool restore)
         memcpy(restore ? own[i] : kept[i], restore ? kept[i] : own[i], (i == 4 ? 12 : i == 1 ? 4 : 3) * sizeof(dReal));
 }
 
-START_TEST(a_restored_world_repeats_on_any_split_over_threads)
+START_TEST(a_restored_world_repeats_however_its_calls_are_split)
 {
     Random random = seeded(13);
     use_shape(cloud_named("complex", &random));
@@ -285,6 +285,6 @@ TCase *simulation_tests(void)
     tcase_add_loop_test(tests, a_slab_rests_on_a_plateau_and_a_tower_on_level_terrain, 0, 2);
     tcase_add_test(tests, a_buried_cube_rises_to_the_surface);
     tcase_add_test(tests, a_hundred_prisms_on_one_spot_stay_finite);
-    tcase_add_test(tests, a_restored_world_repeats_on_any_split_over_threads);
+    tcase_add_test(tests, a_restored_world_repeats_however_its_calls_are_split);
     return tests;
 }

@@ -2,8 +2,9 @@
 
 #include <pthread.h>
 
-enum { GEOMS = 12, THREADS = 4, ROUNDS = 10 };
+enum { GEOMS = 12, THREADS = 4 };
 
+static int rounds = 10;
 static dGeomID geoms[GEOMS];
 static pthread_barrier_t barrier;
 
@@ -19,7 +20,7 @@ static void make_heap(void)
 
 static void *sum_depths(void *sum)
 {
-    for (int i = 0; i < ROUNDS * GEOMS * GEOMS; i++)
+    for (int i = 0; i < rounds * GEOMS * GEOMS; i++)
         *(double *)sum += collide(geoms[i % GEOMS], geoms[i / GEOMS % GEOMS]).at[0].depth;
     return NULL;
 }
@@ -30,10 +31,10 @@ START_TEST(threads_on_shared_geoms_agree_and_free_their_pairs)
     double sums[THREADS] = {0};
     for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, sum_depths, &sums[i]);
     for (int i = 0; i < 100; i++)
-        ck_assert_uint_le(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * GEOMS);
+        ck_assert_uint_le(odesat_get_counter("calls"), THREADS * (uint64_t)rounds * GEOMS * GEOMS);
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < THREADS; i++) ck_assert(sums[i] > 0 && sums[i] == sums[0]);
-    ck_assert_uint_eq(odesat_get_counter("calls"), THREADS * (uint64_t)ROUNDS * GEOMS * (GEOMS - 1));
+    ck_assert_uint_eq(odesat_get_counter("calls"), THREADS * (uint64_t)rounds * GEOMS * (GEOMS - 1));
     ck_assert_uint_eq(odesat_get_counter("pair_bytes"), 0);
 }
 END_TEST
@@ -60,6 +61,7 @@ END_TEST
 START_TEST(evictions_by_other_threads_change_no_answer)
 {
     Random random = seeded(11);
+    rounds = 2; /* nearly every call builds a hull */
     for (int i = 0; i < GEOMS; i++)
         geoms[i] = convex_of(cloud_named("ball300", &random), random_direction(&random)).geom;
     double expected = sum_on_a_new_thread();

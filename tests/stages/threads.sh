@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# The tests that start threads, under ThreadSanitizer. Each has "thread" in its name.
+# The tests in which threads run at once, under ThreadSanitizer. Each has "thread" in its name.
 quietly cmake -S "$root" -B "$build/threads" --preset threads
 quietly cmake --build "$build/threads" --parallel "$jobs" --target ode-tests
 
