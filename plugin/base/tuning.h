@@ -129,5 +129,7 @@ enum {
 #define NARROW_GAP 0.1
 /* In radii of a body: the sum of a node's half extents, below which a mesh is finely cut. */
 #define FINE_CUT 0.5
+/* The share of a hull's vertices below the top of a mesh, up to which it pays to leave out the rest. */
+#define FEW_LOW_VERTICES 0.3
 /* In the size of a shape and a triangle together: how near a cast in lanes must come, before doubles take over. */
 #define LANE_CAST_PRECISION 3e-3
