@@ -114,11 +114,7 @@ static void step(World *world, Input *input)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Input input = {data, data + size};
-    Settings settings = ods_default_settings();
-    settings.cache = CACHE_OFF;
-    World world = {.collider = rig_open(settings)};
-    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
-    world.twin = rig_open(settings);
+    World world = {.collider = rig_open_uncached(), .twin = rig_open_twin()};
     take_bodies(&input, world.bodies);
     while (input.next < input.end) step(&world, &input);
     for (int i = 0; i < 2; i++) body_free(&world.bodies[i]);

@@ -100,11 +100,7 @@ static void step(World *world, Input *input)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Input input = {data, data + size};
-    Settings settings = ods_default_settings();
-    settings.cache = CACHE_OFF;
-    World world = {.collider = rig_open(settings)};
-    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
-    world.twin = rig_open(settings);
+    World world = {.collider = rig_open_uncached(), .twin = rig_open_twin()};
     int mode = take(&input);
     world.ground = mode % 3 == 0 ? take_soup(&input)
                                  : ground_grid(3, mode & 128 ? 0.5 : 2, mode & 64 ? NULL : take_height, &input);

@@ -64,8 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     World world = {.kind = mode % 4 == 3 ? SHAPE_HEIGHTFIELD : SHAPE_TRIMESH,
                    pose_at((Vec3){0, 0.5, 0}),
                    .collider = rig_open(settings)};
-    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
-    world.twin = rig_open(settings);
+    world.twin = rig_open_twin();
     world.meshes[0] = take_mesh(&world, &input);
     world.meshes[1] =
         mode % 4 < 2 ? take_mesh(&world, &input) : ground_grid(3, mode & 128 ? 0.25 : 1, take_height, &input);

@@ -145,9 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     settings.cache = (CacheMode)(mode % 3);
 
     world->collider = rig_open(settings);
-    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
-    settings.cache = CACHE_OFF;
-    world->twin = rig_open(settings);
+    world->twin = rig_open_twin();
     if (mode / 3 % 4 == 3) {
         rig_switch_off(world->collider, (Techniques){.no_climb = true});
         rig_switch_off(world->twin, (Techniques){.no_climb = true});

@@ -37,6 +37,14 @@ Collider *rig_open_uncached(void)
     return rig_open(settings);
 }
 
+Collider *rig_open_twin(void)
+{
+    Settings settings = ods_default_settings();
+    settings.cache = CACHE_OFF;
+    for (int i = 0; ods_backend(i); i++) settings.backend = ods_backend(i);
+    return rig_open(settings);
+}
+
 void rig_switch_off(Collider *collider, Techniques techniques)
 {
     Rig *rig = (Rig *)collider;

@@ -8,6 +8,8 @@
 /* Each has a store of its own. */
 Collider *rig_open(Settings settings);
 Collider *rig_open_uncached(void);
+/* Uncached and with the plainest back end. Any other collider must give its bits. */
+Collider *rig_open_twin(void);
 /* Gives a new collider the instrumented kernel. */
 void rig_switch_off(Collider *collider, Techniques techniques);
 void rig_close(Collider *collider);
