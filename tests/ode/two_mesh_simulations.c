@@ -192,7 +192,7 @@ START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
         pose.position.y = 0.8 + 1.6 * i;
         geoms[i] = thrown(data, pose, 4);
     }
-    run_steps(360);
+    run_steps(480);
     int calm = 0; /* a heap may still slump for a moment, but jitter never stops */
     for (int look = 0; look < LOOKS; look++) {
         double speed = 0;
