@@ -62,7 +62,8 @@ ALWAYS_INLINE void search_other_faces(const Query *query, int own, Axis *best)
     if (-winner.score < best->depth) lead_with_face(query, own, index_of_max(winner), -winner.score, best);
 }
 
-/* Seen along the edge, the bound is its distance from the line through the two vertices. The score is minus that. */
+/* Seen along the edge, the bound is how far it lies beyond the line through the two vertices. On a long arc that can be
+ * negative. The score is minus the bound. */
 ALWAYS_INLINE Lanes score_edges(const Hull *hull, int block, const SweptFaces *swept)
 {
     const ArcBlock *arcs = &hull->tables.arcs[block];
@@ -82,7 +83,7 @@ ALWAYS_INLINE Lanes score_edges(const Hull *hull, int block, const SweptFaces *s
     Lanes dy = lanes_sub(y[1], y[0]);
     Lanes squared = lanes_dot2(dx, dx, dy, dy);
     Lanes scale = lanes_div(lanes_splat(1), lanes_sqrt(lanes_add(squared, lanes_splat(LANES_TINY))));
-    Lanes distance = lanes_mul(lanes_abs(lanes_sub(lanes_mul(x[0], dy), lanes_mul(y[0], dx))), scale);
+    Lanes distance = lanes_mul(lanes_sub(lanes_mul(x[0], dy), lanes_mul(y[0], dx)), scale);
     return lanes_where(lanes_and(lanes_above(squared, lanes_splat(0)), lanes_first(hull->edge_count - block * LANES)),
                        lanes_neg(distance));
 }
