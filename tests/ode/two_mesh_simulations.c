@@ -178,7 +178,7 @@ static double bowl_height(double x, double z, void *unused)
 /* They meet the ground, and those that lie on it, at 4 m/s. */
 START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
 {
-    enum { BODIES = 10, LOOKS = 9 };
+    enum { BODIES = 10, LOOKS = 18 };
     Random random = seeded(2520 + _i);
     ModelFlaw flaw = _i < COUNT_OF(HEAPED) ? FLAW_NONE : (ModelFlaw)(_i - COUNT_OF(HEAPED) + 1);
     const MeshData *data = data_of(model_with_flaw(model_named(HEAPED[flaw ? flaw % 2 : _i]), flaw, &random), false);
@@ -192,7 +192,7 @@ START_TEST(a_heap_comes_to_rest_with_nothing_tangled_or_lost)
         pose.position.y = 0.8 + 1.6 * i;
         geoms[i] = thrown(data, pose, 4);
     }
-    run_steps(480);
+    run_steps(360);
     int calm = 0; /* a heap may still slump for a moment, but jitter never stops */
     for (int look = 0; look < LOOKS; look++) {
         double speed = 0;
