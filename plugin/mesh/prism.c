@@ -155,6 +155,18 @@ static void add_points_under_edges(const MeshPair *pair, const Prism *prism, Poi
     }
 }
 
+/* Deep under a ridge or a peak, a round body's lowest point along each face's normal lies in another face's column,
+ * and no edge comes near it. Its centre is in some column. */
+static void add_point_under_center(const MeshPair *pair, const Prism *prism, PointList *points)
+{
+    const PlacedTriangle *triangle = prism->triangle;
+    for (int k = 0; k < 3; k++)
+        if (dot(prism->inward[k], triangle->corners[k]) > pair->noise) return;
+    double height = dot(triangle->normal, triangle->corners[0]);
+    if (height > 0)
+        add_point_under(pair, prism, scaled(prism->down, height / dot(triangle->normal, prism->down)), points);
+}
+
 static bool has_sharp_tip(const PlacedTriangle *triangle)
 {
     const Vec3 *along = triangle->along;
@@ -190,6 +202,7 @@ void ods_add_prism_points(const MeshPair *pair, const Prism *prism, PointList *p
     add_points_on_edges(prism, points);
     for (int k = 0; k < 3; k++) add_point_under(pair, prism, prism->triangle->corners[k], points);
     if (!pair->hull) add_points_under_edges(pair, prism, points);
+    if (!pair->hull && points->count == first) add_point_under_center(pair, prism, points);
     if (is_sliver) drop_points_beyond_tips(pair, prism, first, points);
 }
 
