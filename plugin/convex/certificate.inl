@@ -162,6 +162,14 @@ static inline double skew_of_cuboids(const Query *query)
            (hulls[0]->bounds.radius / hulls[0]->shortest_edge + hulls[1]->bounds.radius / hulls[1]->shortest_edge);
 }
 
+/* A search in floats cannot tell the ends of a very short edge apart, such as one across a flat hull. */
+static inline double fall_lost_in_rounding(const Query *query)
+{
+    const Hull *const *hulls = query->hull;
+    return SIDE_PLANE_NOISE *
+           max(hulls[0]->bounds.radius / hulls[0]->shortest_edge, hulls[1]->bounds.radius / hulls[1]->shortest_edge);
+}
+
 /* ---- the two kinds of certificate. ---- */
 
 /* Certifies the facet on which a climb has ended. Gives how far its axis may turn within the margin, from which the
@@ -175,7 +183,7 @@ static bool certify_facet(const Query *query, const Axis *axis, MarginRange want
     Basin basin = {axis->normal[0], axis->depth, axis->inset, .excess = 2 * search_error_of(query)};
     (axis->features.kind[0] == EDGE ? isolate_edges : isolate_face)(query, axis, &basin);
     if (are_cuboids(query)) basin.fall -= skew_of_cuboids(query) * basin.turn_rate;
-    if (basin.fall <= 0) return false;
+    if (basin.fall <= fall_lost_in_rounding(query)) return false;
     basin.turn_rate /= lever;
 
     wanted.most =
