@@ -2,7 +2,7 @@
 #include <immintrin.h>
 
 #define NATIVE_IS_AVX2
-enum { NATIVE_WIDTH = 8 };
+#define NATIVE_WIDTH 8
 typedef __m256 Native;
 
 ALWAYS_INLINE Native native_load(const float *from) { return _mm256_loadu_ps(from); }

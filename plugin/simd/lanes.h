@@ -44,19 +44,34 @@ typedef struct {
 /* Added to a divisor that may be zero, so that a host that traps division by zero is safe. */
 #define LANES_TINY 1e-36f
 
-#define EACH_PART(i) _Pragma("GCC unroll 8") for (ptrdiff_t i = 0; (i) < PARTS; (i)++)
+/* Runs a statement for each register, which it calls `i`. A compiler would unroll a loop only after it has inlined
+ * thousands of copies, and take twice as long. */
+#define ON_PART(number, statement) \
+    { \
+        const ptrdiff_t i = number; \
+        statement; \
+    }
+#define ON_TWO_PARTS(first, statement) ON_PART(first, statement) ON_PART((first) + 1, statement)
+#if NATIVE_WIDTH == 8
+#define EACH_PART(statement) ON_PART(0, statement)
+#elif NATIVE_WIDTH == 4
+#define EACH_PART(statement) ON_TWO_PARTS(0, statement)
+#else
+#define EACH_PART(statement) \
+    ON_TWO_PARTS(0, statement) ON_TWO_PARTS(2, statement) ON_TWO_PARTS(4, statement) ON_TWO_PARTS(6, statement)
+#endif
 
 #define LANES_UNARY(name) \
     ALWAYS_INLINE Lanes lanes_##name(Lanes a) \
     { \
-        EACH_PART (i) a.part[i] = native_##name(a.part[i]); \
+        EACH_PART(a.part[i] = native_##name(a.part[i])); \
         return a; \
     }
 
 #define LANES_BINARY(name) \
     ALWAYS_INLINE Lanes lanes_##name(Lanes a, Lanes b) \
     { \
-        EACH_PART (i) a.part[i] = native_##name(a.part[i], b.part[i]); \
+        EACH_PART(a.part[i] = native_##name(a.part[i], b.part[i])); \
         return a; \
     }
 
@@ -77,19 +92,16 @@ LANES_BINARY(xor)
 ALWAYS_INLINE Lanes lanes_load(const float *from)
 {
     Lanes a;
-    EACH_PART (i) a.part[i] = native_load(from + i * NATIVE_WIDTH);
+    EACH_PART(a.part[i] = native_load(from + i * NATIVE_WIDTH));
     return a;
 }
 
-ALWAYS_INLINE void lanes_store(float *to, Lanes a)
-{
-    EACH_PART (i) native_store(to + i * NATIVE_WIDTH, a.part[i]);
-}
+ALWAYS_INLINE void lanes_store(float *to, Lanes a) { EACH_PART(native_store(to + i * NATIVE_WIDTH, a.part[i])); }
 
 ALWAYS_INLINE Lanes lanes_splat(float value)
 {
     Lanes a;
-    EACH_PART (i) a.part[i] = native_splat(value);
+    EACH_PART(a.part[i] = native_splat(value));
     return a;
 }
 
@@ -99,7 +111,7 @@ ALWAYS_INLINE Lanes lanes_neg(Lanes a) { return lanes_xor(a, lanes_splat(-0.0f))
 
 ALWAYS_INLINE Lanes lanes_select(Lanes mask, Lanes yes, Lanes no)
 {
-    EACH_PART (i) no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]);
+    EACH_PART(no.part[i] = native_select(mask.part[i], yes.part[i], no.part[i]));
     return no;
 }
 
@@ -113,7 +125,7 @@ ALWAYS_INLINE Lanes lanes_where(Lanes mask, Lanes score)
 ALWAYS_INLINE Lanes lanes_equal(const int32_t *numbers, int32_t value)
 {
     Lanes a;
-    EACH_PART (i) a.part[i] = native_equal(numbers + i * NATIVE_WIDTH, value);
+    EACH_PART(a.part[i] = native_equal(numbers + i * NATIVE_WIDTH, value));
     return a;
 }
 
@@ -121,7 +133,7 @@ ALWAYS_INLINE Lanes lanes_equal(const int32_t *numbers, int32_t value)
 ALWAYS_INLINE unsigned lanes_bits(Lanes mask)
 {
     unsigned bits = 0;
-    EACH_PART (i) bits |= native_bits(mask.part[i]) << (i * NATIVE_WIDTH);
+    EACH_PART(bits |= native_bits(mask.part[i]) << (i * NATIVE_WIDTH));
     return bits;
 }
 
@@ -138,7 +150,7 @@ ALWAYS_INLINE Lanes lanes_spread_max(Lanes a)
     for (int half = PARTS / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++) a.part[i] = native_max(a.part[i], a.part[i + half]);
     Native most = native_spread_max(a.part[0]);
-    EACH_PART (i) a.part[i] = most;
+    EACH_PART(a.part[i] = most);
     return a;
 }
 

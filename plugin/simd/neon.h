@@ -1,7 +1,7 @@
 /* Four lanes, on every 64-bit Arm processor. */
 #include <arm_neon.h>
 
-enum { NATIVE_WIDTH = 4 };
+#define NATIVE_WIDTH 4
 typedef float32x4_t Native;
 
 ALWAYS_INLINE uint32x4_t bits_of(Native a) { return vreinterpretq_u32_f32(a); }

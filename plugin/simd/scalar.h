@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdint.h>
 
-enum { NATIVE_WIDTH = 1 };
+#define NATIVE_WIDTH 1
 typedef float Native;
 
 typedef union {

@@ -1,7 +1,7 @@
 /* Four lanes, on every x86-64 processor. */
 #include <emmintrin.h>
 
-enum { NATIVE_WIDTH = 4 };
+#define NATIVE_WIDTH 4
 typedef __m128 Native;
 
 ALWAYS_INLINE Native native_load(const float *from) { return _mm_loadu_ps(from); }
