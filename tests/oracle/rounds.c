@@ -9,6 +9,7 @@ typedef struct {
     const RoundBody *round;
     double least;
     Vec3 direction;
+    double steepest;      /* no overlap changes faster with the angle of its direction */
     Vec3 circle[SAMPLES]; /* evenly round the z axis */
 } Search;
 
@@ -19,7 +20,7 @@ double radius_of_round(const RoundBody *round)
     return hypot(round->half_length, round->disc_radius) + round->ball_radius;
 }
 
-static double overlap_with_point(const RoundBody *round, Vec3 point, Vec3 direction)
+static inline double overlap_with_point(const RoundBody *round, Vec3 point, Vec3 direction)
 {
     Vec3 axis = axis_of(round);
     return dot(direction, sub(point, round->pose.position)) + round->half_length * fabs(dot(direction, axis)) +
@@ -28,10 +29,10 @@ static double overlap_with_point(const RoundBody *round, Vec3 point, Vec3 direct
 
 double round_overlap_along(const Solid *solid, const RoundBody *round, Vec3 direction)
 {
-    Vec3 farthest = solid->cloud.points[0];
-    for (int i = 1; i < solid->cloud.count; i++)
-        if (dot(direction, sub(solid->cloud.points[i], farthest)) > 0) farthest = solid->cloud.points[i];
-    return overlap_with_point(round, farthest, direction);
+    double reach = -INFINITY;
+    for (int i = 0; i < solid->cloud.count; i++)
+        reach = max(reach, dot(direction, sub(solid->cloud.points[i], round->pose.position)));
+    return reach + overlap_with_point(round, round->pose.position, direction);
 }
 
 double distance_outside_round(const RoundBody *round, Vec3 point)
@@ -81,8 +82,8 @@ static void propose_for_edge(Search *search, const SolidEdge *edge)
         samples[i] = overlap_with_point(search->round, edge->start, unrotate(&frame, search->circle[i]));
     for (int i = 0; i < SAMPLES; i++) {
         if (samples[i] > samples[(i + 1) % SAMPLES] || samples[i] > samples[(i + SAMPLES - 1) % SAMPLES]) continue;
-        if (samples[i] -
-                2 * step * (radius_of_round(search->round) + length(sub(edge->start, search->round->pose.position))) >
+        if (round_overlap_along(search->solid, search->round, unrotate(&frame, search->circle[i])) -
+                step * search->steepest >
             search->least)
             continue;
         double low = (i - 1) * step;
@@ -102,6 +103,9 @@ double round_depth(const Solid *solid, const RoundBody *round, Vec3 *direction)
 {
     Search search = {.solid = solid, .round = round, .least = INFINITY, .direction = {0, 0, 1}};
     for (int i = 0; i < SAMPLES; i++) search.circle[i] = round_z(i * 2 * PI / SAMPLES);
+    for (int i = 0; i < solid->cloud.count; i++)
+        search.steepest = max(search.steepest, round->half_length + round->disc_radius +
+                                                   length(sub(solid->cloud.points[i], round->pose.position)));
     propose(&search, axis_of(round));
     for (int i = 0; i < solid->normal_count; i++) propose(&search, solid->normals[i]);
     for (int i = 0; i < solid->cloud.count; i++) propose_for_point(&search, solid->cloud.points[i]);

@@ -52,6 +52,12 @@ static double distance_from_facet(const Facet *facet, Vec3 point)
     return is_over ? fabs(dot(facet->normal, sub(point, facet->corners[0]))) : least;
 }
 
+static bool comes_within(const Facet *facet, Vec3 point, double reach)
+{
+    double bound = 1.01 * (reach + facet->length);
+    return squared_length(sub(point, facet->corners[0])) <= bound * bound && distance_from_facet(facet, point) <= reach;
+}
+
 double distance_from_triangle(const Ground *ground, int triangle, Vec3 point)
 {
     Facet facet = facet_of(ground, triangle);
@@ -63,8 +69,19 @@ typedef struct {
     double overlap, lowest, highest;
 } Verdict;
 
+/* The greatest overlap and lift of the facets before. Infinity stands for one that is not wanted. */
+typedef struct {
+    double overlap, lift;
+} Record;
+
+/* Further axes can only lower a verdict. */
+static bool may_beat(const Verdict *verdict, Record record)
+{
+    return verdict->overlap > record.overlap || (verdict->lowest <= verdict->highest && verdict->highest > record.lift);
+}
+
 /* For an axis along which the body's lowest point is at `bottom`. */
-static void weigh_normal(Vec3 normal, double bottom, const Vec3 corners[3], Vec3 up, Verdict *verdict)
+static inline void weigh_normal(Vec3 normal, double bottom, const Vec3 corners[3], Vec3 up, Verdict *verdict)
 {
     double overlap = max(dot(normal, corners[0]), max(dot(normal, corners[1]), dot(normal, corners[2]))) - bottom;
     double rate = dot(normal, up);
@@ -77,15 +94,18 @@ static void weigh_normal(Vec3 normal, double bottom, const Vec3 corners[3], Vec3
 static void weigh_axis(const Solid *solid, const Vec3 corners[3], Vec3 up, Vec3 axis, Verdict *verdict)
 {
     if (length(axis) < 1e-10) return;
-    for (int side = 0; side < 2; side++) {
-        Vec3 normal = scaled(unit(axis), side ? -1 : 1);
-        double bottom = INFINITY;
-        for (int i = 0; i < solid->cloud.count; i++) bottom = min(bottom, dot(normal, solid->cloud.points[i]));
-        weigh_normal(normal, bottom, corners, up, verdict);
+    axis = unit(axis);
+    double bottom = INFINITY;
+    double top = -INFINITY;
+    for (int i = 0; i < solid->cloud.count; i++) {
+        bottom = min(bottom, dot(axis, solid->cloud.points[i]));
+        top = max(top, dot(axis, solid->cloud.points[i]));
     }
+    weigh_normal(axis, bottom, corners, up, verdict);
+    weigh_normal(neg(axis), -top, corners, up, verdict);
 }
 
-static Verdict weigh_facet(const Solid *solid, const Pose *pose, const Facet *facet)
+static Verdict weigh_facet(const Solid *solid, const Pose *pose, const Facet *facet, Record record)
 {
     Verdict verdict = {INFINITY, -INFINITY, INFINITY};
     Pose back = inverse(pose);
@@ -94,11 +114,12 @@ static Verdict weigh_facet(const Solid *solid, const Pose *pose, const Facet *fa
     Vec3 corners[3];
     for (int k = 0; k < 3; k++) corners[k] = transform(&back, facet->corners[k]);
     weigh_axis(solid, corners, up, normal, &verdict);
-    for (int i = 0; i < solid->normal_count; i++) weigh_axis(solid, corners, up, solid->normals[i], &verdict);
+    for (int i = 0; i < solid->normal_count && may_beat(&verdict, record); i++)
+        weigh_axis(solid, corners, up, solid->normals[i], &verdict);
     for (int k = 0; k < 3; k++) {
         Vec3 way = unit(sub(corners[(k + 1) % 3], corners[k]));
         weigh_axis(solid, corners, up, cross(way, normal), &verdict);
-        for (int i = 0; i < solid->edge_count; i++)
+        for (int i = 0; i < solid->edge_count && may_beat(&verdict, record); i++)
             weigh_axis(solid, corners, up, cross(way, unit(solid->edges[i].way)), &verdict);
     }
     return verdict;
@@ -119,8 +140,8 @@ GroundOverlap overlap_with_ground(const Ground *ground, const Solid *solid, cons
     int end = row_start(ground, mean.z + 1.02 * solid->radius, true);
     for (int i = row_start(ground, mean.z - 1.02 * solid->radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
-        if (distance_from_facet(&facet, mean) > 1.01 * solid->radius + 1e-3 * ground->cell) continue;
-        double overlap = weigh_facet(solid, pose, &facet).overlap;
+        if (!comes_within(&facet, mean, 1.01 * solid->radius + 1e-3 * ground->cell)) continue;
+        double overlap = weigh_facet(solid, pose, &facet, (Record){most.wide, INFINITY}).overlap;
         most.any = max(most.any, overlap);
         if (!is_hair(&facet, solid->radius)) most.wide = max(most.wide, overlap);
     }
@@ -145,7 +166,7 @@ double lift_off_ground(const Ground *ground, const Solid *solid, const Pose *pos
     for (int i = row_start(ground, mean.z - 1.02 * solid->radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
         if (!is_under_ball(&facet, mean, solid->radius)) continue;
-        Verdict verdict = weigh_facet(solid, pose, &facet);
+        Verdict verdict = weigh_facet(solid, pose, &facet, (Record){INFINITY, lift});
         if (verdict.lowest <= verdict.highest) lift = max(lift, verdict.highest);
     }
     return lift;
@@ -169,7 +190,7 @@ static BoxedFacet boxed_facet(const Ground *mesh, int triangle, const Pose *pose
     return boxed;
 }
 
-static Verdict weigh_two_facets(Facet own, const Facet *other)
+static Verdict weigh_two_facets(Facet own, const Facet *other, Record record)
 {
     Vec3 normals[4] = {[3] = own.normal};
     SolidEdge edges[3];
@@ -178,7 +199,7 @@ static Verdict weigh_two_facets(Facet own, const Facet *other)
         normals[k] = cross(unit(edges[k].way), own.normal);
     }
     const Solid flat = {{own.corners, 3}, .normals = normals, .edges = edges, .normal_count = 4, .edge_count = 3};
-    return weigh_facet(&flat, &(Pose){.rotation = IDENTITY}, other);
+    return weigh_facet(&flat, &(Pose){.rotation = IDENTITY}, other, record);
 }
 
 /* Between two meshes, the contract lets a wider triangle be ignored than under a solid. */
@@ -201,7 +222,8 @@ MeshMeeting meeting_of_meshes(const Ground *ground, const Ground *model, const P
             if (max(gaps.x, gaps.z) > pad || (gaps.y > pad && other.high.y - boxed->low.y < meeting.lift) ||
                 !has_area(&boxed->facet))
                 continue;
-            Verdict verdict = weigh_two_facets(boxed->facet, &other.facet);
+            Verdict verdict =
+                weigh_two_facets(boxed->facet, &other.facet, (Record){meeting.overlap.wide, meeting.lift});
             if (verdict.lowest <= verdict.highest) meeting.lift = max(meeting.lift, verdict.highest);
             meeting.overlap.any = max(meeting.overlap.any, verdict.overlap);
             if (!is_sliver(&boxed->facet, radius) && !is_sliver(&other.facet, radius))
@@ -225,7 +247,7 @@ static void weigh_core_axis(const RoundBody *round, const Vec3 corners[3], Vec3 
 
 /* The body without its ball. A cylinder is measured truly, along the axes of a prism that is within 1e-5 radii of it.
  */
-static Verdict weigh_core(const RoundBody *round, const Facet *facet)
+static Verdict weigh_core(const RoundBody *round, const Facet *facet, Record record)
 {
     enum { HALF_OF_SIDES = 360 };
     const double step[2] = {cos(PI / HALF_OF_SIDES), sin(PI / HALF_OF_SIDES)};
@@ -244,7 +266,7 @@ static Verdict weigh_core(const RoundBody *round, const Facet *facet)
         weigh_core_axis(round, corners, up, cross(ways[k], (Vec3){0, 0, 1}), &verdict);
     }
     Vec3 radial = {1, 0, 0};
-    for (int i = 0; i < HALF_OF_SIDES && round->disc_radius > 0; i++) {
+    for (int i = 0; i < HALF_OF_SIDES && round->disc_radius > 0 && may_beat(&verdict, record); i++) {
         weigh_core_axis(round, corners, up, radial, &verdict);
         for (int k = 0; k < 3; k++) weigh_core_axis(round, corners, up, cross(ways[k], radial), &verdict);
         radial = (Vec3){step[0] * radial.x - step[1] * radial.y, step[1] * radial.x + step[0] * radial.y, 0};
@@ -283,10 +305,11 @@ GroundOverlap overlap_of_round(const Ground *ground, const RoundBody *round)
     int end = row_start(ground, center.z + 1.02 * radius, true);
     for (int i = row_start(ground, center.z - 1.02 * radius, false); i < end; i++) {
         Facet facet = facet_of(ground, i);
-        if (distance_from_facet(&facet, center) > 1.01 * radius + 1e-3 * ground->cell) continue;
+        if (!comes_within(&facet, center, 1.01 * radius + 1e-3 * ground->cell)) continue;
         double distance = round->disc_radius > 0 ? 0 : distance_after_lift(&facet, round, 0);
+        const Record record = {most.wide - round->ball_radius, INFINITY};
         double overlap =
-            round->ball_radius + (distance > 1e-9 * radius ? -distance : weigh_core(round, &facet).overlap);
+            round->ball_radius + (distance > 1e-9 * radius ? -distance : weigh_core(round, &facet, record).overlap);
         most.any = max(most.any, overlap);
         if (!is_hair(&facet, radius)) most.wide = max(most.wide, overlap);
     }
@@ -329,7 +352,7 @@ double lift_of_round(const Ground *ground, const RoundBody *round)
         if (round->disc_radius == 0) {
             lift = max(lift, lift_of_ball_off(&facet, round, low, top));
         } else {
-            Verdict verdict = weigh_core(round, &facet);
+            Verdict verdict = weigh_core(round, &facet, (Record){INFINITY, lift});
             if (verdict.lowest <= verdict.highest) lift = max(lift, verdict.highest);
         }
     }
@@ -345,8 +368,7 @@ double depth_under_ground(const Ground *ground, Vec3 point)
         Facet facet = facet_of(ground, i);
         if (facet.normal.y <= 0) continue;
         double rise = dot(facet.normal, sub(facet.corners[0], point)) / facet.normal.y;
-        if (distance_from_facet(&facet, add(point, (Vec3){0, rise, 0})) <= 1e-9 * facet.length)
-            depth = max(depth, rise);
+        if (comes_within(&facet, add(point, (Vec3){0, rise, 0}), 1e-9 * facet.length)) depth = max(depth, rise);
     }
     return depth;
 }
@@ -374,7 +396,7 @@ static bool is_hilltop(const Facet *facets, int count, Vec3 spot, double touchin
 {
     bool has_front = false;
     for (const Facet *facet = facets; facet < facets + count; facet++) {
-        if (distance_from_facet(facet, spot) > touching) continue;
+        if (!comes_within(facet, spot, touching)) continue;
         has_front |= dot(facet->normal, up) > 0;
         for (int k = 0; k < 3; k++) {
             Vec3 way = sub(facet->corners[k], spot);
@@ -391,7 +413,7 @@ bool ground_has_normal(const Ground *ground, Vec3 point, double reach, double we
     int count = 0;
     for (int i = 0; i < ground->triangle_count; i++) {
         facets[count] = facet_of(ground, i);
-        count += distance_from_facet(&facets[count], point) <= reach + touching;
+        count += comes_within(&facets[count], point, reach + touching);
     }
     bool found = false;
     for (const Facet *facet = facets; facet < facets + count && !found; facet++) {
