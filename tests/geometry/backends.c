@@ -46,6 +46,24 @@ static uint64_t mix_in_terrain(uint64_t hash, Collider *collider, const Solid *s
     return hash;
 }
 
+static uint64_t mix_in_mesh_queries(uint64_t hash, Collider *collider, const Solid *solids, Random *random)
+{
+    static const ShapeKind kinds[] = {SHAPE_CONVEX, SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_CYLINDER};
+    Ground ground = ground_scree(random, 12, 0.5, 0.3);
+    for (int i = 0; i < 40; i++) {
+        RigMesh mesh;
+        rig_open_mesh(&mesh, &ground, i % 2 ? SHAPE_TRIMESH : SHAPE_HEIGHTFIELD, pose_at((Vec3){0, -3, 0}), true);
+        const Body body = {&solids[i % COUNT_OF(SHAPES)], random_pose(random, 1), kinds[i % 5], {0.5, 1, 1}};
+        const Answer found[2] = {rig_ask_shape(collider, &body, &mesh.shape, (QuerySettings){4, false, INFINITY}),
+                                 rig_sweep(collider, &body, &mesh.shape, (Vec3){0.3, -9, 0}, 0.01 * (i % 3))};
+        ck_assert_int_gt(found[0].count, 0);
+        for (int k = 0; k < 2; k++) hash = mix_in(hash, &found[k]);
+        rig_close_mesh(&mesh);
+    }
+    ground_free(&ground);
+    return hash;
+}
+
 /* A rough sheet that is tossed onto the ground, which is level in every third case. */
 static uint64_t mix_in_two_meshes(uint64_t hash, Collider *collider, Random *random)
 {
@@ -117,6 +135,7 @@ static uint64_t hash_of_workload(const Backend *backend)
         ck_assert_msg(counter_value(&collider->counters, path) > 0, "path %d was not taken", path);
     for (int i = 0; i < 3; i++) hash = mix_in_terrain(hash, collider, solids, 0.4 * i, &random);
     hash = mix_in_queries(hash, backend, solids, &random);
+    hash = mix_in_mesh_queries(hash, collider, solids, &random);
     hash = mix_in_two_meshes(hash, collider, &random);
     for (int i = 0; i < COUNT_OF(SHAPES); i++) cloud_free(&solids[i].cloud);
     rig_close(collider);
