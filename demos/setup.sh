@@ -58,7 +58,7 @@ quietly() {
 
 # cmake_build SOURCE FOLDER [CMAKE_OPTION]...
 cmake_build() {
-  quietly cmake -S "$1" -B "$2" "${@:3}"
+  quietly cmake -S "$1" -B "$2" -DCMAKE_RULE_MESSAGES=OFF "${@:3}"
   quietly cmake --build "$2" --parallel "$jobs"
 }
 
@@ -78,13 +78,15 @@ private_apt() {
 # Prints the mirror and the suite that this system's ODE package comes from.
 ode_origin() {
   command -v apt-get >/dev/null || die "this is not Debian or Ubuntu, so set ODE_SOURCE_DIR to a copy of ODE's source"
-  [[ $(apt-cache madison libode-dev) == *Packages* ]] || update_package_lists
-  apt-cache madison libode-dev | awk -F'|' '/Packages/ { split($3, words, " "); sub("/[^/]*$", "", words[2]); print words[1], words[2]; exit }' || true
+  local known
+  known=$(apt-cache madison libode-dev | grep Packages) || { update_package_lists && known=$(apt-cache madison libode-dev); }
+  awk -F'|' '/Packages/ { split($3, words, " "); sub("/[^/]*$", "", words[2]); print words[1], words[2]; exit }' <<<"$known"
 }
 
 # ode_source [SUITE]: prints the folder of ODE's upstream source, from the source package of this system or of SUITE.
 ode_source() {
-  local mirror suite folder
+  local mirror suite folder=$build/ode-source/${1:-}
+  [[ ! -d $folder/ode ]] || { echo "$folder/ode" && return; }
   read -r mirror suite < <(ode_origin) || true
   [[ -n $mirror ]] || die "apt does not know libode-dev. Set ODE_SOURCE_DIR to a copy of ODE's source"
   suite=${1:-$suite}
