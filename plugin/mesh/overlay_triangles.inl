@@ -53,7 +53,7 @@ NEVER_INLINE bool fill_blocks(Overlay *overlay, const Triangle *near)
             for (int k = 0; k < LANES; k++) padded[k] = rows[i][clamped_index(k, lane)];
             lanes3_store(i < 3 ? &block->corners[i] : &block->face.normal, lanes3_transpose(padded));
         }
-        for (int k = lane; k < LANES; k++) block->face.offset[k] = block->face.offset[0];
+        for (int k = lane; k < LANES; k++) block->face.offset[k] = block->face.offset[lane - 1];
     }
     overlay->count = count;
     return true;
