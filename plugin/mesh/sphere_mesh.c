@@ -78,15 +78,23 @@ static void add_sphere_contact(SphereSearch *search, const SphereHit *hit, Vec3 
     add_point(points, add_scaled(hit->closest, normal, -depth), normal, max(depth, 0), hit->triangle->slot, NO_FEATURE);
 }
 
-/* For a hit whose neighbours have just been found. */
-static bool has_nearer_neighbour(const SphereSearch *search, const SphereHit *hit)
+/* For a hit whose neighbours have just been found: whether it comes before them all. A back that it only beats in a tie
+ * may still be a little nearer, and then has the truer normal. */
+static bool leads_neighbours(const SphereSearch *search, const SphereHit *hit, SphereHit *nearest)
 {
+    *nearest = *hit;
     for (int i = 0; i < search->adjacency.triangle_count; i++) {
         SphereHit other =
             closest_on_triangle(&search->mesh.triangles[search->adjacency.triangles[i]], search->mesh.weld);
-        if (by_order(&other, hit) < 0) return true;
+        if (by_order(&other, hit) < 0) return false;
+        if (other.distance < nearest->distance && other.aside > search->mesh.weld) *nearest = other;
     }
-    return false;
+    return true;
+}
+
+static void add_radial_contact(SphereSearch *search, const SphereHit *hit)
+{
+    add_sphere_contact(search, hit, scaled(hit->closest, -1 / hit->distance), search->mesh.radius - hit->distance);
 }
 
 /* For a closest point on an edge or a corner. From the front, the normal leads to the centre. From behind, the sphere
@@ -97,12 +105,13 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
     Vec3 front = hit->triangle->normal;
     Vec3 radial = scaled(hit->closest, -1 / hit->distance);
     if (search->is_floor && search->points->count == 0) { /* the nearest point of all needs no look at its neighbours */
-        add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
+        add_radial_contact(search, hit);
         search->touches_front = true;
         return;
     }
+    SphereHit nearest;
     if (is_passed(search, hit, mesh->weld) || !ods_find_neighbours(mesh, hit->closest, &search->adjacency) ||
-        has_nearer_neighbour(search, hit))
+        !leads_neighbours(search, hit, &nearest))
         return;
     bool is_open = ods_is_on_border(mesh, &search->adjacency, hit->closest);
     bool is_behind = is_open ? hit->height < MAX_RISE * hit->distance
@@ -113,7 +122,7 @@ static void add_feature_contact(SphereSearch *search, const SphereHit *hit, doub
     Vec3 sideways = unit(add_scaled(unit(add_scaled(radial, front, -dot(radial, front))), front, MAX_RISE));
     double side_depth = depth_to_clear(mesh->radius, -hit->aside, hit->height);
     bool is_low_step = is_open && face_depth < BORDER_STEP * mesh->radius;
-    if (!is_low_step && !is_behind) add_sphere_contact(search, hit, radial, mesh->radius - hit->distance);
+    if (!is_low_step && !is_behind) add_radial_contact(search, &nearest);
     else if (!is_low_step && is_open && side_depth < face_depth &&
              ods_steepest_rise(&search->adjacency, sideways) <= MIN_FEATURE_ANGLE)
         add_sphere_contact(search, hit, sideways, side_depth);
