@@ -72,6 +72,31 @@ static bool mark_redundant(const MeshPair *pair, TriangleManifolds *manifolds)
     return any;
 }
 
+static bool has_passed_face(const MeshPair *pair, const TriangleManifold *manifold)
+{
+    const PlacedTriangle *triangle = manifold->triangle;
+    return manifold->axis.kind == AXIS_OF_FACE &&
+           is_glancing(pair, extent_under(pair, triangle->normal) + dot(triangle->normal, triangle->corners[0]),
+                       manifold->axis.depth);
+}
+
+/* That box may also have one vertex just behind a small triangle of the riser, which is then no deeper than the tread.
+ * But much of the box has passed the riser's plane, and the tread's push frees that triangle anyway. */
+static void mark_glancing(const MeshPair *pair, TriangleManifolds *manifolds)
+{
+    TriangleManifold *end = manifolds->at + manifolds->count;
+    const TriangleAxis *tread = NULL;
+    for (const TriangleManifold *manifold = manifolds->at; manifold < end; manifold++)
+        if (!manifold->is_redundant && (!tread || manifold->axis.depth > tread->depth) &&
+            !has_passed_face(pair, manifold))
+            tread = &manifold->axis;
+    for (TriangleManifold *manifold = manifolds->at; tread && manifold < end; manifold++)
+        manifold->is_redundant |=
+            !manifold->obstacle && fabs(dot(manifold->axis.normal, tread->normal)) < SIDEWAYS &&
+            has_passed_face(pair, manifold) &&
+            is_freed_after(pair, manifold->triangle, tread->normal, tread->depth + 0.5 * pair->mesh.weld);
+}
+
 /* A new manifold can make one redundant that had itself displaced another, so all are judged again in each round. */
 void ods_keep_needed_manifolds(const MeshPair *pair, TriangleManifolds *manifolds)
 {
@@ -79,6 +104,7 @@ void ods_keep_needed_manifolds(const MeshPair *pair, TriangleManifolds *manifold
         judged = manifolds->count;
         ods_add_indirect_manifolds(pair, manifolds);
     }
+    mark_glancing(pair, manifolds);
     remove_redundant(manifolds);
 }
 

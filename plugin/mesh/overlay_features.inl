@@ -83,14 +83,15 @@ NEVER_INLINE bool drop_glancing_points(Overlay *overlay)
     for (const LocalContact *point = points->at + 1; point < points->at + points->count; point++)
         deepest = point->depth > deepest->depth ? point : deepest;
     const Vec3 main_normal = normal_at(deepest);
-    double most = 2 * (deepest->depth + PATCH_SLOPE * overlay->pair->bounds.radius);
+    const double main_depth = deepest->depth;
     int kept = 0;
     bool has_wall = dot(main_normal, overlay->up) < STEEP_WALL;
     for (const LocalContact *point = points->at; point < points->at + points->count; point++) {
         Vec3 normal = normal_at(point);
         bool differs = dot(normal, main_normal) < STEEP_WALL;
         has_wall |= differs;
-        if (!differs || extent_under(overlay->pair, normal) + dot(normal, position_of(point)) <= most)
+        if (!differs || !is_glancing(overlay->pair,
+                                     extent_under(overlay->pair, normal) + dot(normal, position_of(point)), main_depth))
             points->at[kept++] = *point;
     }
     points->count = kept;

@@ -135,6 +135,13 @@ static inline bool is_slender_along(const MeshPair *pair, Vec3 normal, double de
     return (is_blunt ? depth : extent_under(pair, normal)) > 4 * pair->inner_radius;
 }
 
+/* Whether the body reaches so much farther behind a wall's plane than a contact is deep, that it has passed the wall.
+ */
+static inline bool is_glancing(const MeshPair *pair, double behind, double depth)
+{
+    return behind > 2 * (depth + PATCH_SLOPE * pair->bounds.radius);
+}
+
 /* Whether the body is in deeper than it is thick. On a hollow surface it must then be held where it enters: see
  * ods_hold_where_pierced. */
 static inline bool has_pierced(const MeshPair *pair, const MeshContacts *found)

@@ -147,6 +147,22 @@ START_TEST(a_riser_does_not_throw_off_a_box_on_the_tread)
 }
 END_TEST
 
+/* The riser is at x = 0, and is cut into shards. */
+START_TEST(a_vertex_just_behind_the_riser_does_not_stop_it_either)
+{
+    Random random = seeded(1163);
+    ground = ground_named("terraces", &random);
+    place_box((Vec3){0.4, 0.3, 0.4}, UP);
+    for (int i = 0; i < 3000; i++) {
+        body.pose = pose_turned((Vec3){0, 1.89, random_real(&random, -3, 3)}, UP, random_real(&random, 0.2, 0.6));
+        body.pose.position.x = random_real(&random, 0, 0.02) - rotate(&body.pose.rotation, (Vec3){0.4, 0, -0.4}).x;
+        Answer found = ask(false, 8);
+        ck_assert_int_ge(found.count, 3);
+        for (int k = 0; k < found.count; k++) assert_near(found.at[k].normal, UP, 1e-5);
+    }
+}
+END_TEST
+
 /* The beam's top is at y = 0.5, and its end at x = 2. */
 START_TEST(a_crate_over_the_end_of_a_beam_is_borne_up_to_the_edges)
 {
@@ -282,6 +298,7 @@ TCase *terrain_case_tests(void)
     tcase_add_loop_test(tests, a_slab_on_a_plateau_gets_its_four_corners, 0, 2);
     tcase_add_test(tests, a_cube_in_a_corner_hears_from_every_wall);
     tcase_add_test(tests, a_riser_does_not_throw_off_a_box_on_the_tread);
+    tcase_add_test(tests, a_vertex_just_behind_the_riser_does_not_stop_it_either);
     tcase_add_loop_test(tests, a_crate_over_the_end_of_a_beam_is_borne_up_to_the_edges, 0, 2);
     tcase_add_test(tests, a_crate_that_has_only_clipped_the_corner_of_a_beam_is_pushed_aside);
     tcase_add_loop_test(tests, a_spike_just_under_a_tread_is_lifted_out, 0, 2);
