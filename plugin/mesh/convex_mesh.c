@@ -221,15 +221,16 @@ bool ods_is_outside_mesh(const ConvexMesh *mesh, Vec3 point)
                                   lanes_of(MAX_DENT * mesh->size))) != 0;
 }
 
-/* Of the triangles in the planes that the point is highest over, the one that it lies least aside from. */
-int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point)
+/* Of the triangles in the planes that `outside` is highest over, the one that the point lies least aside from. */
+int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point, Vec3 outside)
 {
     Lanes3 lanes = lanes3_of(v_of(sub(point, mesh->center)));
+    Lanes3 raised = lanes3_of(v_of(sub(outside, mesh->center)));
     const TriangleBlock *blocks = mesh->blocks;
-    Lanes high_enough = lanes_sub(height_over_mesh(mesh, lanes), lanes_of(MAX_DENT * mesh->size));
+    Lanes high_enough = lanes_sub(height_over_mesh(mesh, raised), lanes_of(MAX_DENT * mesh->size));
     Maximum best = {LANES_LOWEST, 0, 0};
     for (int i = 0; i < mesh->block_count; i++) {
-        Lanes is_high = lanes_at_least(height_over(&blocks[i].face, lanes), high_enough);
+        Lanes is_high = lanes_at_least(height_over(&blocks[i].face, raised), high_enough);
         if (!lanes_bits(is_high)) continue;
         const PlaneBlock *sides = blocks[i].sides;
         Lanes aside = lanes_max(lanes_max(height_over(&sides[0], lanes), height_over(&sides[1], lanes)),

@@ -26,8 +26,8 @@ typedef struct {
  * why, or else the first. Release the result with free(). */
 ConvexMesh *ods_examine_mesh(const Trimesh *mesh, int32_t *culprit);
 
-/* The triangle that a point near the surface lies over. */
-int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point);
+/* The triangle that a point near the surface lies over. At an edge or a corner, it is one that faces `outside`. */
+int32_t ods_triangle_under(const ConvexMesh *mesh, Vec3 point, Vec3 outside);
 
 /* Whether a point is in front of some face, by more than a dent. */
 bool ods_is_outside_mesh(const ConvexMesh *mesh, Vec3 point);

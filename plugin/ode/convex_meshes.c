@@ -11,9 +11,10 @@ static void name_triangles(const ConvexMesh *mesh, const Shape shapes[2], int in
     Pose pose = pose_of(&shapes[index]);
     double sign = index ? 1 : -1;
     for (ContactPoint *point = found->points; point < found->points + found->count; point++) {
-        Vec3 outside =
-            add_scaled(vec_of(point->position), vec_of(point->normal), sign * (point->depth + SLACK * mesh->size));
-        point->features[index] = ods_triangle_under(mesh, unrotate(&pose.rotation, sub(outside, pose.position)));
+        Vec3 own = unrotate(&pose.rotation, sub(vec_of(point->position), pose.position));
+        Vec3 normal = unrotate(&pose.rotation, vec_of(point->normal));
+        point->features[index] =
+            ods_triangle_under(mesh, own, add_scaled(own, normal, sign * (point->depth + SLACK * mesh->size)));
     }
 }
 
