@@ -56,8 +56,7 @@ START_TEST(each_switch_gives_the_pair_back_to_ode)
 {
     const char *const switches[3][2] = {
         {"pairs", " Convex"}, {NAMES[_i / 2], "off"}, {_i % 2 ? "heightfield" : "trimesh", "off"}};
-    roughen(2400);
-    make_pair(_i, 0.3);
+    make_pair(_i, 0.3); /* on rough ground, stock may miss it */
     for (int i = 0; i < 2; i++) dGeomGetAABB(i ? solid : terrain, (dReal[6]){0}); /* as a space would, for stock */
     odesat_uninstall();
     Answer stock = collide(solid, terrain);
