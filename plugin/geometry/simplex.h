@@ -92,38 +92,62 @@ ALWAYS_INLINE void keep_needed(Simplex *simplex, const Nearest *nearest, Vec3 ti
     simplex->count = nearest->count + 1;
 }
 
-/* For a triangle whose areas are only rounding. It is then as good as its longest edge. */
-NEVER_INLINE Vec3 nearest_on_a_of_needle(const Simplex *simplex, Vec3 nearest)
+/* The fraction of an edge at which a point lies, given its offset from the edge's start. */
+static inline double fraction_of_edge(Vec3 edge, Vec3 offset)
 {
-    Vec3 on_a = simplex->on_a[0];
-    double longest = 0;
-    for (int tail = 0; tail < 3; tail++) {
-        int head = (tail + 1) % 3;
-        Vec3 edge = sub(simplex->point[head], simplex->point[tail]);
-        double squared = dot(edge, edge);
-        if (squared <= longest) continue;
-        longest = squared;
-        double fraction = clamp(dot(edge, sub(nearest, simplex->point[tail])), 0, squared) / squared;
-        on_a = add_scaled(simplex->on_a[tail], sub(simplex->on_a[head], simplex->on_a[tail]), fraction);
-    }
-    return on_a;
+    double whole = dot(edge, edge);
+    return whole > 0 ? clamp(dot(edge, offset), 0, whole) / whole : 0;
 }
 
-/* The point of A that goes with the nearest point. A point's weight is the size of what the others span with the
- * nearest. */
-static inline Vec3 nearest_on_a(const Simplex *simplex, Vec3 nearest)
+static inline Vec3 on_a_of_segment(const Simplex *simplex, Vec3 nearest)
 {
-    Vec3 sum = scaled(nearest, 0);
+    double fraction = fraction_of_edge(sub(simplex->point[1], simplex->point[0]), sub(nearest, simplex->point[0]));
+    return add_scaled(simplex->on_a[0], sub(simplex->on_a[1], simplex->on_a[0]), fraction);
+}
+
+/* A long edge beside a round shape gives a needle, whose areas are mostly rounding. So the point is placed along the
+ * longest edge first, and only then across it, where an error is no greater than the needle's width. */
+static inline Vec3 on_a_of_triangle(const Simplex *simplex, Vec3 nearest)
+{
+    const Vec3 *points = simplex->point;
+    double lengths[3];
+    for (int i = 0; i < 3; i++) lengths[i] = squared_length(sub(points[(i + 1) % 3], points[i]));
+    int tail = lengths[0] >= max(lengths[1], lengths[2]) ? 0 : lengths[1] >= lengths[2] ? 1 : 2;
+    int head = (tail + 1) % 3;
+    int apex = (tail + 2) % 3;
+
+    Vec3 base = sub(points[head], points[tail]);
+    Vec3 to_apex = sub(points[apex], points[tail]);
+    Vec3 to_nearest = sub(nearest, points[tail]);
+    double foot = fraction_of_edge(base, to_apex);
+    double along = fraction_of_edge(base, to_nearest);
+    double across = fraction_of_edge(add_scaled(to_apex, base, -foot), add_scaled(to_nearest, base, -along));
+    if (across * foot > along) across = along / foot;
+    if (across * (1 - foot) > 1 - along) across = (1 - along) / (1 - foot);
+
+    const Vec3 *on_a = simplex->on_a;
+    return add_scaled(add_scaled(on_a[tail], sub(on_a[head], on_a[tail]), along - across * foot),
+                      sub(on_a[apex], on_a[tail]), across);
+}
+
+/* The origin is inside. A point's weight is the volume that the others span with it. */
+static inline Vec3 on_a_of_tetrahedron(const Simplex *simplex)
+{
+    const Vec3 *points = simplex->point;
+    Vec3 sum = {0, 0, 0};
     double total = 0;
-    double spread = 0;
-    for (int i = 0; simplex->count > 1 && i < simplex->count; i++) {
-        Vec3 spanned = sub(simplex->point[(i + 1) % simplex->count], nearest);
-        spread += dot(spanned, spanned);
-        if (simplex->count > 2) spanned = cross(spanned, sub(simplex->point[(i + 2) % simplex->count], nearest));
-        double weight = simplex->count == 4 ? fabs(dot(spanned, simplex->point[(i + 3) % 4])) : length(spanned);
+    for (int i = 0; i < 4; i++) {
+        double weight = fabs(dot(cross(points[(i + 1) % 4], points[(i + 2) % 4]), points[(i + 3) % 4]));
         sum = add_scaled(sum, simplex->on_a[i], weight);
         total += weight;
     }
-    if (simplex->count == 3 && total <= MIN_OFFSET * spread) return nearest_on_a_of_needle(simplex, nearest);
     return total > 0 ? scaled(sum, 1 / total) : simplex->on_a[0];
+}
+
+/* The point of A that goes with the nearest point. */
+static inline Vec3 nearest_on_a(const Simplex *simplex, Vec3 nearest)
+{
+    if (simplex->count == 2) return on_a_of_segment(simplex, nearest);
+    if (simplex->count == 3) return on_a_of_triangle(simplex, nearest);
+    return simplex->count == 4 ? on_a_of_tetrahedron(simplex) : simplex->on_a[0];
 }
