@@ -138,8 +138,9 @@ enum { MAX_GJK_STEPS = 200, MAX_NEWTON_STEPS = 40 };
 
 /* A cosine: how well each triangle must face up. It is the contract's ratio of a depth to the way out. */
 #define MIN_UPWARD 0.5
-/* A cosine. A face of a hull that looks down by less is a side. */
-#define MIN_FACING_DOWN 1e-3
+/* A cosine. A face of a hull that looks down by less is a side. Seen along up, a side is a strip of up to twice this
+ * many radii, in which the overlay finds nothing, so that must be within the band. */
+#define MIN_FACING_DOWN (0.25 * BAND_OF_SMALLER)
 /* In a triangle's length. Floats cannot tell where the tip of a narrower one is. */
 #define MIN_OVERLAY_WIDTH 1e-3
 /* In r. Triangles whose planes are within this of each other, all over the body, are one plane. */
