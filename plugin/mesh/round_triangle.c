@@ -120,14 +120,20 @@ static Vec3 normal_at_end(RoundSizes sizes, int end, Vec3 point, Vec3 along, Vec
                                        FLOAT_ROUNDING * sizes.disc_radius));
 }
 
+static Vec3 pulled_into_tube(double radius, Vec3 point)
+{
+    double scale = radius / max(sqrt(point.x * point.x + point.y * point.y), radius);
+    return (Vec3){scale * point.x, scale * point.y, point.z};
+}
+
 /* For an edge that runs at a slant to a rim, the two cross where the rim is lowest. If the edge lies along the cap, any
- * point under the cap is such a one. */
+ * point under the cap is such a one, but an edge beside the body has none. */
 static void set_crossing_of_end(const MeshPair *pair, const PlacedTriangle *triangle, Vec3 middle, TriangleAxis *axis)
 {
     Vec3 lowest = lowest_point_of_round(pair, &axis->normal);
     Vec3 along = triangle->along[axis->feature];
     bool lies_along = pair->round.disc_radius > 0 && fabs(along.z) < FLAT_ANGLE;
-    if (lies_along) lowest = add_scaled(middle, axis->normal, -axis->depth);
+    if (lies_along) lowest = pulled_into_tube(pair->round.disc_radius, add_scaled(middle, axis->normal, -axis->depth));
     axis->crossing = dot(along, sub(lowest, triangle->corners[axis->feature]));
     axis->miss = length(
         sub(add_scaled(point_on_edge(triangle, axis->feature, axis->crossing), axis->normal, -axis->depth), lowest));
