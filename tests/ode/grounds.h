@@ -1,6 +1,7 @@
 /* A grid as one of ODE's trimeshes or heightfields. */
 #pragma once
 #include "fixture.h"
+#include "oracle/surface.h"
 #include "oracle/triangles.h"
 
 enum { CELLS = 12, SIDE = CELLS + 1, VERTICES = SIDE * SIDE, TRIANGLES = 2 * CELLS * CELLS };

@@ -6,7 +6,7 @@ if(NOT ODESAT_QHULL_INCLUDE_DIR OR NOT ODESAT_QHULL_LIBRARY)
   message(FATAL_ERROR "odesat's tools and tests need reentrant Qhull 8 or later (Debian and Ubuntu: libqhull-dev). "
                       "The library does not: configure with -DODESAT_BUILD_TOOLS=OFF.")
 endif()
-odesat_objects(odesat_oracle clouds.c distances.c grounds.c models.c oracle.c rounds.c triangles.c)
+odesat_objects(odesat_oracle clouds.c distances.c grounds.c models.c oracle.c rounds.c surface.c triangles.c)
 target_include_directories(odesat_oracle PUBLIC .. "${ODESAT_PLUGIN_DIR}")
 target_include_directories(odesat_oracle SYSTEM PUBLIC "${ODESAT_QHULL_INCLUDE_DIR}")
 target_link_libraries(odesat_oracle PUBLIC "${ODESAT_QHULL_LIBRARY}" m)

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/kinds.h"
 #include "oracle/rounds.h"
+#include "oracle/surface.h"
 #include "oracle/triangles.h"
 
 /* The solid is the shape itself, the core of a sphere or a capsule, or a prism within 2e-5 radii of a cylinder. A ray
