@@ -6,7 +6,7 @@ if(NOT ODESAT_CHECK_INCLUDE_DIR OR NOT ODESAT_CHECK_LIBRARY)
 endif()
 
 set(ODESAT_WARNINGS -Wall)
-odesat_objects(odesat_test_support support/bodies.c support/judge.c support/rig.c support/validate.c)
+odesat_objects(odesat_test_support support/answer.c support/bodies.c support/judge.c support/rig.c support/validate.c)
 target_link_options(odesat_test_support INTERFACE LINKER:--wrap=ods_hull_from_points)
 
 # A program of Check tests, with a CTest test for each file that defines a case.

@@ -1,25 +1,12 @@
 /* The judge: it holds an answer to docs/contract.md, with the oracle as the truth. Each function that ends in `fault`
  * returns null, or says which promise is broken. */
 #pragma once
-#include "geometry/manifold.h"
+#include "support/answer.h"
 #include "support/bodies.h"
 
 /* In radii of the smaller body. */
 #define CONTRACT_SLACK 1e-3
 #define TWIN_DISTANCE 1e-6
-
-typedef struct {
-    Vec3 position;
-    Vec3 normal; /* into the first body */
-    double depth;
-    int32_t triangle;       /* of a trimesh, or -1 */
-    int32_t first_triangle; /* if the first is a trimesh too */
-} AnswerPoint;
-
-typedef struct {
-    int count; /* -1 for a refusal */
-    AnswerPoint at[MAX_MESH_CONTACTS];
-} Answer;
 
 double band_of_bodies(const Body *first, const Body *second);
 
@@ -58,13 +45,3 @@ const char *ground_fault(const Body *body, const Ground *ground, GroundTruth tru
 const char *meshes_fault(const Ground *model, const Pose *pose, const Ground *ground, GroundTruth truth,
                          const Answer *answer);
 const char *ray_on_ground_fault(const Body *ray, const Ground *ground, const Answer *answer);
-
-/* ---- measures of an answer ---- */
-
-/* Of the polygon that up to four contacts enclose. */
-double spanned_area(const Answer *answer);
-
-/* How many of the contacts have about this normal. */
-int count_with_normal(const Answer *answer, Vec3 normal);
-
-bool same_bits(const Answer *a, const Answer *b);
